@@ -1,0 +1,73 @@
+export type Environment = Readonly<Record<string, string>>;
+
+export type Activity = 'working' | 'idle' | 'asking';
+
+/** An agent CLI's own record of what was said, by which it can be reopened. */
+export interface Conversation {
+  id: string;
+  /** The transcript's path, where the CLI has reported one. */
+  transcript?: string;
+}
+
+/** All that a runtime needs to start its CLI once. */
+export interface Launch {
+  /** The agent's git checkout, which is the working folder. */
+  checkout: string;
+  /** An existing private folder for this run's generated files. It is outside the checkout. */
+  runFolder: string;
+  environment: Environment;
+  /** The first prompt. It is text: it must never become a flag, a slash command or a shell escape. */
+  prompt: string;
+  /** The profile's prompt, added to the CLI's own system prompt. May be empty. */
+  instructions: string;
+  model?: string;
+  /** `bypass` switches off the CLI's approvals and sandbox. */
+  permissions: 'default' | 'bypass';
+  /** The operator has trusted the project, so the CLI need not ask about the folder. */
+  trusted: boolean;
+  /** The shell text of a `command` agent. */
+  command?: string;
+  /** The operator's own arguments for the CLI. */
+  args: readonly string[];
+  /** The conversation to reopen. Without one, a new one starts. */
+  conversation?: Conversation;
+  /** A program and its arguments that pass the JSON on their standard input to the daemon. */
+  hookCommand: readonly string[];
+  /** The path of Caco's bundled extension for pi. */
+  piExtension: string;
+}
+
+export interface LaunchPlan {
+  /** The program, looked up on the agent's PATH, and its arguments. */
+  argv: string[];
+  /** Variables to add to the agent's environment. */
+  environment?: Environment;
+  /** The conversation, where the CLI lets its caller choose the ID. */
+  conversation?: Conversation;
+  /** Something that the operator should know, although the launch can go ahead. */
+  warning?: string;
+}
+
+/** What one hook call says about an agent. */
+export interface Report {
+  activity?: Activity;
+  /** With `asking`: what for, in a few words, such as "permission to run `npm test`". */
+  question?: string;
+  conversation?: Conversation;
+}
+
+export interface Runtime {
+  /** The name that people know it by. */
+  title: string;
+  /** Absent for a runtime that needs nothing installed. */
+  program?: {name: string; install: string};
+  /** Variables by which this CLI marks its own child processes. No agent inherits them. */
+  childMarkers: readonly string[];
+  plan(launch: Launch): Promise<LaunchPlan>;
+  /** Whether the CLI could still reopen this conversation. */
+  canReopen(conversation: Conversation, where: Pick<Launch, 'checkout' | 'environment'>): Promise<boolean>;
+  /** Reads a hook's payload. One that is malformed or says nothing of interest gives an empty report. */
+  readReport(payload: unknown): Report;
+  /** What the CLI asks on this screen before its first hook can fire, such as "whether to trust this folder". */
+  openingQuestion(screen: string): string | undefined;
+}
