@@ -1,0 +1,15 @@
+import type {Runtime} from '../runtime.ts';
+import {openingQuestion} from './dialogs.ts';
+import {plan} from './plan.ts';
+import {readReport} from './report.ts';
+import {canReopen} from './transcript.ts';
+
+export const pi: Runtime = {
+  title: 'pi',
+  program: {name: 'pi', install: 'npm install -g @earendil-works/pi-coding-agent'},
+  childMarkers: ['PI_CODING_AGENT'],
+  plan,
+  canReopen,
+  readReport,
+  openingQuestion,
+};
