@@ -1,0 +1,236 @@
+import * as z from 'zod';
+import {agentRecord, agentTypes} from '../records/agent.ts';
+import {diffRecord} from '../records/diff.ts';
+import {agentStates} from '../states.ts';
+import * as input from './inputs.ts';
+import {operation} from './operation.ts';
+
+const MIB = 1024 * 1024;
+
+const oneAgent = () => z.object(input.agentSelector());
+
+const endingInput = () =>
+  oneAgent().extend({
+    wait_secs: z.number().min(0).max(600).default(10).describe('how long to wait before answering "accepted"'),
+  });
+
+const endingOutput = () => agentRecord().extend({stopped: z.boolean(), completed: z.boolean()});
+
+const startModes = () => ({
+  sync: input.flag('wait until the agent is ready (the default)'),
+  async: input.flag('answer at once, while the agent is still starting'),
+});
+
+export const agentOperations = {
+  'agent.new': operation({
+    summary: 'Start an agent in a checkout of its own',
+    details:
+      'Past a `max_agents` ceiling the agent is queued as `pending`, and the command answers at once. ' +
+      'A start that is merely slow answers with `starting` and a warning.',
+    route: 'POST /agents',
+    callers: 'operator',
+    runsOn: 'node',
+    command: {afterDashes: 'args'},
+    input: () =>
+      z.object({
+        goal: input.longText().optional().describe('the first prompt; a command agent finds it in CACO_GOAL'),
+        type: z.enum(agentTypes).optional().describe("default: the profile's, the config's, or the first installed"),
+        name: input.agentName().optional().describe('default: the first words of the goal'),
+        profile: input.label().optional().describe('default: worker'),
+        project: input.projectName().optional().describe('default: the repository of the current folder'),
+        base: input.label().optional().describe('the branch to start from and work towards'),
+        model: input.label().optional().describe("default: the profile's, else the agent CLI's own"),
+        command: input.longText().optional().describe('shell text to run, for the type `command`'),
+        env: input.variables().default({}).describe('a variable for the agent; may be repeated'),
+        node: input.label().optional().describe('the node to run on'),
+        checkout_type: z.enum(['clone']).default('clone').describe('how the checkout is made'),
+        ...startModes(),
+        args: z.array(input.text(64 * 1024)).max(256).default([]).describe("arguments for the agent's CLI"),
+        columns: z.int().min(10).max(1000).default(120).meta({supplied: true}),
+        rows: z.int().min(3).max(1000).default(36).meta({supplied: true}),
+        cwd: input.cwd(),
+        environment: input.environment(),
+      }),
+    output: agentRecord,
+  }),
+
+  'agent.list': operation({
+    summary: 'List agents',
+    route: 'GET /agents',
+    callers: 'anyone',
+    runsOn: 'node',
+    input: () =>
+      z.object({
+        all: input.flag('include discarded agents'),
+        project: input.projectName().optional().describe('only this project'),
+        state: z.enum(agentStates).optional().describe('only this state'),
+      }),
+    output: () => z.array(agentRecord()),
+  }),
+
+  'agent.status': operation({
+    summary: "Show an agent's state and the reason for it",
+    route: 'GET /agents/:agent',
+    callers: 'anyone',
+    runsOn: 'agent_node',
+    command: {positional: ['agent']},
+    input: oneAgent,
+    output: agentRecord,
+  }),
+
+  'agent.status.set': operation({
+    summary: 'Say what an agent is doing',
+    details: 'An agent with no hooks can report its activity this way. `asking` puts it under "Needs you".',
+    route: 'POST /agents/:agent/status',
+    callers: 'self',
+    runsOn: 'agent_node',
+    command: {positional: ['text']},
+    input: () =>
+      oneAgent().extend({
+        text: input.text(1024).describe('a short note; empty text clears it'),
+        activity: z.enum(['working', 'idle', 'asking']).optional().describe("the agent's activity from now on"),
+      }),
+    output: agentRecord,
+  }),
+
+  'agent.logs': operation({
+    summary: "Print what an agent's terminal has shown",
+    route: 'GET /agents/:agent/logs',
+    callers: 'anyone',
+    runsOn: 'agent_node',
+    command: {positional: ['agent']},
+    input: () =>
+      oneAgent().extend({
+        lines: z.int().min(1).max(100_000).default(10_000).describe('how many lines, from the end'),
+        bootstrap: input.flag('print the start-up steps instead'),
+        color: input.flag('keep the colours of the live terminal'),
+      }),
+    output: () => z.object({text: z.string()}),
+  }),
+
+  'agent.diff': operation({
+    summary: "Show an agent's changes, uncommitted and untracked work included",
+    route: 'GET /agents/:agent/diff',
+    callers: 'anyone',
+    runsOn: 'agent_node',
+    command: {positional: ['agent']},
+    input: () =>
+      oneAgent().extend({
+        summary_only: input.flag('list the files and leave out the patch'),
+        max_diff_bytes: z.int().min(0).max(64 * MIB).default(2 * MIB).describe('cut the patch at this size'),
+      }),
+    output: diffRecord,
+  }),
+
+  'agent.attach': operation({
+    summary: "Open an agent's terminal; Ctrl+Q or Ctrl+] leaves it",
+    callers: 'operator',
+    runsOn: 'client',
+    command: {positional: ['agent']},
+    input: () => oneAgent().extend({raw: input.flag('attach with tmux itself, with no status line')}),
+    output: () => z.null(),
+  }),
+
+  'agent.pause': operation({
+    summary: 'Freeze an agent and all its processes',
+    route: 'POST /agents/:agent/pause',
+    callers: 'operator',
+    runsOn: 'agent_node',
+    command: {positional: ['agent']},
+    input: oneAgent,
+    output: agentRecord,
+  }),
+
+  'agent.resume': operation({
+    summary: 'Unpause an agent, or reopen the conversation of one that has ended',
+    details: 'A `command` agent that has ended runs its command again, in the same checkout.',
+    route: 'POST /agents/:agent/resume',
+    callers: 'operator',
+    runsOn: 'agent_node',
+    command: {positional: ['agent']},
+    input: () =>
+      oneAgent().extend({
+        env: input.variables().default({}).describe('change a variable of a relaunched agent; may be repeated'),
+        ...startModes(),
+      }),
+    output: agentRecord,
+  }),
+
+  'agent.stop': operation({
+    summary: 'End all processes of an agent, and keep its checkout',
+    details: 'A stop that outlasts the wait goes on. It answers HTTP 202 with `stopped` and `completed` false.',
+    route: 'POST /agents/:agent/stop',
+    callers: 'self',
+    runsOn: 'agent_node',
+    destructive: true,
+    command: {positional: ['agent']},
+    input: endingInput,
+    output: endingOutput,
+  }),
+
+  'agent.discard': operation({
+    summary: 'Stop an agent and hide it; `agent restore` undoes this',
+    route: 'POST /agents/:agent/discard',
+    callers: 'operator',
+    runsOn: 'agent_node',
+    destructive: true,
+    command: {positional: ['agent']},
+    input: endingInput,
+    output: endingOutput,
+  }),
+
+  'agent.restore': operation({
+    summary: 'Bring back a discarded agent, stopped',
+    details: 'A checkout that was deleted is rebuilt from its last checkpoint, also for an agent that has only ended.',
+    route: 'POST /agents/:agent/restore',
+    callers: 'operator',
+    runsOn: 'agent_node',
+    command: {positional: ['agent']},
+    input: oneAgent,
+    output: agentRecord,
+  }),
+
+  'agent.options': operation({
+    summary: 'Say what a new agent could be, from this folder and environment',
+    route: 'POST /agent-options',
+    callers: 'operator',
+    runsOn: 'node',
+    command: false,
+    repeatable: true,
+    input: () =>
+      z.object({project: input.projectName().optional(), cwd: input.cwd(), environment: input.environment()}),
+    output: () =>
+      z.object({
+        project: z.string().nullable(),
+        base: z.string().nullable(),
+        problem: z.string().nullable(),
+        type: z.enum(agentTypes).nullable(),
+        profile: z.string(),
+        profiles: z.array(z.string()),
+        runtimes: z.array(
+          z.object({type: z.enum(agentTypes), title: z.string(), installed: z.boolean(), install: z.string()}),
+        ),
+      }),
+  }),
+
+  'agent.terminal': operation({
+    summary: "Give the command that attaches to an agent's terminal",
+    route: 'GET /agents/:agent/terminal',
+    callers: 'operator',
+    runsOn: 'agent_node',
+    command: false,
+    input: oneAgent,
+    output: () => z.object({program: z.string(), args: z.array(z.string())}),
+  }),
+
+  'agent.report': operation({
+    summary: "Take the payload of an agent CLI's hook",
+    route: 'POST /agents/:agent/reports',
+    callers: 'self',
+    runsOn: 'agent_node',
+    command: false,
+    repeatable: true,
+    input: () => oneAgent().extend({run: input.label(), at: z.iso.datetime(), payload: z.unknown()}),
+    output: () => z.null(),
+  }),
+};

@@ -1,0 +1,36 @@
+import type * as z from 'zod';
+import {agentOperations} from './agents.ts';
+import type {Operation} from './operation.ts';
+import {projectOperations} from './projects.ts';
+import {systemOperations} from './system.ts';
+
+export const API_PREFIX = '/api/v1';
+
+export const catalog = {...agentOperations, ...projectOperations, ...systemOperations};
+
+type Catalog = typeof catalog;
+
+export type OperationName = keyof Catalog;
+export type ClientOperationName = {[N in OperationName]: Catalog[N]['runsOn'] extends 'client' ? N : never}[OperationName];
+export type DaemonOperationName = Exclude<OperationName, ClientOperationName | 'fleet.watch'>;
+
+/** What a caller sends. */
+export type Input<N extends OperationName> = z.input<ReturnType<Catalog[N]['input']>>;
+/** What a handler gets, with defaults filled in. */
+export type ParsedInput<N extends OperationName> = z.output<ReturnType<Catalog[N]['input']>>;
+export type Output<N extends OperationName> = z.output<ReturnType<Catalog[N]['output']>>;
+
+export const operations = Object.entries(catalog) as [OperationName, Operation][];
+
+/** The operations that have a command, with the words that follow `caco`. */
+export const commands = operations
+  .filter(([, declared]) => declared.command !== false)
+  .map(([name, declared]) => ({name, words: name.split('.'), operation: declared}));
+
+export type Command = (typeof commands)[number];
+
+export function routeOf(declared: Operation): {method: 'GET' | 'POST' | 'DELETE'; path: string} {
+  const [method, path] = declared.route?.split(' ') ?? [];
+  if (!path) throw new Error(`"${declared.summary}" runs in the client and has no route`);
+  return {method: method as 'GET' | 'POST' | 'DELETE', path: API_PREFIX + path};
+}

@@ -1,0 +1,58 @@
+import * as z from 'zod';
+import {projectRecord} from '../records/project.ts';
+import * as input from './inputs.ts';
+import {operation} from './operation.ts';
+
+export const projectOperations = {
+  'project.add': operation({
+    summary: 'Register a repository as a project',
+    details: 'Adding the same repository again changes nothing.',
+    route: 'POST /projects',
+    callers: 'operator',
+    runsOn: 'node',
+    command: {positional: ['repository']},
+    input: () =>
+      z.object({
+        repository: input.path().describe('a git URL or a path'),
+        name: input.projectName().optional().describe("default: the repository's folder name"),
+        trust: input.flag("let commands in the repository's own Caco files run"),
+        cwd: input.cwd(),
+      }),
+    output: projectRecord,
+  }),
+
+  'project.list': operation({
+    summary: 'List projects',
+    route: 'GET /projects',
+    callers: 'anyone',
+    runsOn: 'node',
+    input: () => z.object({}),
+    output: () => z.array(projectRecord()),
+  }),
+
+  'project.trust': operation({
+    summary: "Let commands in a repository's own Caco files run",
+    details: 'These are `checkout_bootstrap` in `.cacophony/project.yaml`, and `command` or `permissions` in a profile.',
+    route: 'POST /projects/:project/trust',
+    callers: 'operator',
+    runsOn: 'node',
+    command: {positional: ['project']},
+    input: () =>
+      z.object({
+        project: input.projectName().describe("the project's name"),
+        revoke: input.flag('withdraw the trust'),
+      }),
+    output: projectRecord,
+  }),
+
+  'project.remove': operation({
+    summary: "Forget a project; its repository and its agents' files stay",
+    route: 'DELETE /projects/:project',
+    callers: 'operator',
+    runsOn: 'node',
+    destructive: true,
+    command: {positional: ['project']},
+    input: () => z.object({project: input.projectName().describe("the project's name")}),
+    output: projectRecord,
+  }),
+};

@@ -1,0 +1,125 @@
+import {readFileSync} from 'node:fs';
+import type {Readable} from 'node:stream';
+import {catalog, routeOf} from './catalog/index.ts';
+import type {DaemonOperationName, Input, OperationName, Output} from './catalog/index.ts';
+import {isRefusal, messageOf, Refusal, type Envelope} from './errors.ts';
+import {operatorTokenPath, socketPath} from './locations.ts';
+import type {HttpResponse, Transport} from './transport.ts';
+
+export const REQUEST_ID_HEADER = 'x-request-id';
+export const VERSION_HEADER = 'x-caco-version';
+export const BUILD_HEADER = 'x-caco-build';
+
+/** Errors that prove that no daemon saw the request. */
+const NOBODY_LISTENS = ['ENOENT', 'ECONNREFUSED'];
+
+export interface Build {
+  version: string;
+  id: string;
+}
+
+export interface ClientOptions {
+  stateFolder: string;
+  transport: Transport;
+  /** An agent's token. Without one the client is the operator's. */
+  token?: string;
+  /** Called when no daemon listens. Without it, the call is refused. */
+  startDaemon?: () => Promise<void>;
+}
+
+export class DaemonClient {
+  /** The build of the daemon that answered last. */
+  daemonBuild: Build | undefined;
+  readonly #options: ClientOptions;
+
+  constructor(options: ClientOptions) {
+    this.#options = options;
+  }
+
+  /** A lost reply is asked for once more under the same request ID, which the daemon answers with the first outcome. */
+  async call<N extends DaemonOperationName>(name: N, input: Input<N>, requestId?: string): Promise<Output<N>> {
+    const isRead = routeOf(catalog[name]).method === 'GET';
+    const id = requestId ?? (isRead ? undefined : crypto.randomUUID());
+    const attempt = async () => readEnvelope(await this.#sendStarting(name, input, id));
+
+    const envelope = await attempt().catch(async (lost: unknown) => {
+      if (isRefusal(lost)) throw lost;
+      return attempt().catch(() => Promise.reject(lostReply(name, lost, id)));
+    });
+    if (!envelope.ok) throw Refusal.from(envelope.error);
+    return envelope.data as Output<N>;
+  }
+
+  /** Opens the event stream. It never starts the daemon. */
+  async openEvents(signal: AbortSignal): Promise<Readable> {
+    const response = await this.#send('fleet.watch', {}, {signal});
+    if (response.headers['content-type'] === 'text/event-stream') return response.body;
+
+    const envelope = await readEnvelope(response);
+    throw envelope.ok ? new Error('The daemon sent no event stream') : Refusal.from(envelope.error);
+  }
+
+  async #sendStarting(name: OperationName, input: object, requestId?: string): Promise<HttpResponse> {
+    try {
+      return await this.#send(name, input, {requestId});
+    } catch (error) {
+      if (!isRefusal(error, 'daemon_not_running') || !this.#options.startDaemon) throw error;
+      await this.#options.startDaemon();
+      return this.#send(name, input, {requestId});
+    }
+  }
+
+  async #send(name: OperationName, input: object, extra: {requestId?: string; signal?: AbortSignal}) {
+    const {stateFolder, transport, token} = this.#options;
+    try {
+      const response = await transport({
+        ...encode(name, input),
+        socket: socketPath(stateFolder),
+        signal: extra.signal,
+        headers: {
+          authorization: `Bearer ${token ?? readFileSync(operatorTokenPath(stateFolder), 'utf8').trim()}`,
+          'content-type': 'application/json',
+          ...(extra.requestId && {[REQUEST_ID_HEADER]: extra.requestId}),
+        },
+      });
+      const {[VERSION_HEADER]: version, [BUILD_HEADER]: id} = response.headers;
+      this.daemonBuild = {version: String(version), id: String(id)};
+      return response;
+    } catch (error) {
+      if (!NOBODY_LISTENS.includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
+      throw new Refusal('daemon_not_running', 'The Caco daemon is not running', {
+        guidance: 'The operator starts it with `caco daemon start`.',
+      });
+    }
+  }
+}
+
+function encode(name: OperationName, input: object): {method: string; path: string; body?: string} {
+  const {method, path: pattern} = routeOf(catalog[name]);
+  const rest = new Map(Object.entries(input).filter(([, value]) => value !== undefined));
+  const path = pattern.replace(/:(\w+)/g, (_, key: string) => {
+    const value = String(rest.get(key));
+    rest.delete(key);
+    return encodeURIComponent(value);
+  });
+  if (method === 'POST') return {method, path, body: JSON.stringify(Object.fromEntries(rest))};
+
+  const query = new URLSearchParams([...rest].map(([key, value]): [string, string] => [key, String(value)]));
+  return {method, path: query.size > 0 ? `${path}?${query.toString()}` : path};
+}
+
+async function readEnvelope({body}: HttpResponse): Promise<Envelope> {
+  return JSON.parse(Buffer.concat(await body.toArray()).toString()) as Envelope;
+}
+
+function lostReply(name: OperationName, cause: unknown, requestId: string | undefined): Refusal {
+  const message = `The daemon's reply was lost (${messageOf(cause)})`;
+  if (!requestId) return new Refusal('daemon_transport_error', message, {guidance: 'Try again.'});
+
+  const lifecycleCode = name === 'agent.resume' ? 'agent_resume_transport_error' : 'agent_lifecycle_transport_error';
+  return new Refusal(name.startsWith('agent.') ? lifecycleCode : 'daemon_transport_error', message, {
+    guidance: `It may have gone ahead. Check the status, or repeat it with \`--request-id ${requestId}\`.`,
+    may_be_in_progress: true,
+    request_id: requestId,
+  });
+}

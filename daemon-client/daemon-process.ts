@@ -1,0 +1,88 @@
+import {setTimeout as delay} from 'node:timers/promises';
+import {DaemonClient, type Build} from './client.ts';
+import {isRefusal, Refusal, type Envelope} from './errors.ts';
+import {daemonLogPath} from './locations.ts';
+import {nodeTransport} from './node-transport.ts';
+
+const PATIENCE_MS = 30_000;
+const POLL_MS = 20;
+
+/** What a starting daemon tells the client that started it. `lost_race` means that another daemon holds the lock. */
+export type StartReport = Envelope<'listening' | 'lost_race'>;
+
+/** Starts a detached daemon with the `caco` command given, and resolves when one answers. */
+export async function startDaemon(stateFolder: string, caco: readonly [string, ...string[]]): Promise<void> {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (Date.now() < deadline) {
+    const report = await launch(stateFolder, caco);
+    if (!report.ok) throw Refusal.from(report.error);
+    if (report.data === 'listening' || (await answers(stateFolder))) return;
+    // The holder of the lock is still starting, or on its way out.
+    await delay(5 * POLL_MS);
+  }
+  throw startFailure(stateFolder, 'another daemon holds its lock and does not answer');
+}
+
+/** Ends the daemon and waits until it has gone. Resolves to whether there was one. */
+export async function stopDaemon(stateFolder: string): Promise<boolean> {
+  if (!(await answers(stateFolder))) return false;
+
+  const {pid} = await quietClient(stateFolder).call('daemon.exit', {});
+  const deadline = Date.now() + PATIENCE_MS;
+  while ((await answeringPid(stateFolder)) === pid) {
+    if (Date.now() > deadline) {
+      throw new Refusal('daemon_transport_error', 'The daemon did not exit', {guidance: `End it with \`kill ${pid}\`.`});
+    }
+    await delay(POLL_MS);
+  }
+  return true;
+}
+
+/** Says why the running daemon should be restarted, if it should. */
+export function whyOutdated(daemon: Build, own: Build): string | undefined {
+  const order = own.version.localeCompare(daemon.version, 'en', {numeric: true});
+  if (order > 0) return `Caco is ${own.version}, but its daemon is still ${daemon.version}.`;
+  if (order === 0 && own.id !== daemon.id) return `The daemon runs another build of Caco ${own.version}.`;
+  return undefined;
+}
+
+function launch(stateFolder: string, [program, ...args]: readonly [string, ...string[]]): Promise<StartReport> {
+  const child = process.getBuiltinModule('node:child_process').spawn(program, [...args, 'daemon', 'start', '--foreground'], {
+    cwd: '/',
+    env: {...process.env, CACOPHONY_DIR: stateFolder},
+    detached: true,
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+  });
+  return new Promise((resolve, reject) => {
+    child.once('error', reject);
+    child.once('disconnect', () => reject(startFailure(stateFolder, 'it exited without a word')));
+    child.once('message', (report: StartReport) => {
+      resolve(report);
+      if (child.connected) child.disconnect();
+      child.unref();
+    });
+  });
+}
+
+function quietClient(stateFolder: string): DaemonClient {
+  return new DaemonClient({stateFolder, transport: nodeTransport});
+}
+
+async function answers(stateFolder: string): Promise<boolean> {
+  return (await answeringPid(stateFolder)) !== undefined;
+}
+
+async function answeringPid(stateFolder: string): Promise<number | undefined> {
+  try {
+    return (await quietClient(stateFolder).call('status', {})).daemon.pid;
+  } catch (error) {
+    if (isRefusal(error, 'daemon_not_running') || isRefusal(error, 'daemon_transport_error')) return undefined;
+    throw error;
+  }
+}
+
+function startFailure(stateFolder: string, cause: string): Refusal {
+  return new Refusal('daemon_start_failed', `The daemon could not start: ${cause}`, {
+    guidance: `See ${daemonLogPath(stateFolder)}, or run \`caco daemon start --foreground\`.`,
+  });
+}

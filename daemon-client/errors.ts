@@ -1,0 +1,99 @@
+interface ErrorKind {
+  status: number;
+  retryable?: true;
+  meaning: string;
+}
+
+export const errorKinds = {
+  usage: {status: 400, meaning: 'The command line is wrong. The exit status is 2.'},
+  invalid_request: {status: 400, meaning: 'An input is missing, malformed or past its limit. The exit status is 2.'},
+  request_too_large: {status: 413, meaning: 'The request body is over 2 MiB.'},
+  request_id_reused: {status: 409, meaning: 'This request ID was first used with another operation.'},
+  route_not_found: {status: 404, meaning: 'The daemon has no such route.'},
+  unauthorized: {status: 401, meaning: 'The token is missing or unknown.'},
+  forbidden: {status: 403, meaning: "The caller's token does not allow this operation."},
+  internal_error: {status: 500, meaning: 'A fault in Caco. The daemon log has the details.'},
+
+  daemon_not_running: {status: 503, retryable: true, meaning: 'No daemon answers, and this caller may not start one.'},
+  daemon_start_failed: {status: 503, meaning: 'The daemon could not start.'},
+  daemon_stopping: {status: 503, retryable: true, meaning: 'The fleet is going down.'},
+  daemon_transport_error: {status: 503, retryable: true, meaning: "The daemon's reply was lost."},
+  config_invalid: {status: 422, meaning: 'A config file has errors.'},
+  doctor_found_problems: {status: 422, meaning: 'Something that Caco needs is missing or broken.'},
+  terminal_required: {status: 400, meaning: 'The command needs a terminal.'},
+
+  project_not_found: {status: 404, meaning: 'No such project.'},
+  project_required: {status: 400, meaning: 'No project follows from the current folder.'},
+  project_exists: {status: 409, meaning: 'Another repository has this project name.'},
+  project_in_use: {status: 409, meaning: 'The project has live agents, or config.yaml declares it.'},
+  project_untrusted: {status: 403, meaning: "A repository's own file asks for something that needs trust."},
+  not_a_repository: {status: 422, meaning: 'The path is not a git repository.'},
+  repository_empty: {status: 422, meaning: 'The repository has no commits.'},
+  repository_unreachable: {status: 502, retryable: true, meaning: 'The repository could not be cloned or fetched.'},
+  base_required: {status: 422, meaning: 'HEAD is detached, so there is no branch to work towards.'},
+  base_not_found: {status: 404, meaning: 'The repository has no such branch.'},
+  checkout_missing: {status: 410, meaning: "The agent's checkout was deleted, or is not made yet."},
+
+  profile_not_found: {status: 404, meaning: 'No such profile.'},
+  profile_invalid: {status: 422, meaning: 'A profile has errors.'},
+  runtime_not_found: {status: 422, meaning: 'No type was given and no agent CLI is installed.'},
+  node_not_found: {status: 404, meaning: 'No such node.'},
+  host_unavailable: {status: 503, retryable: true, meaning: 'tmux is missing or does not answer.'},
+
+  agent_not_found: {status: 404, meaning: 'No agent matches.'},
+  agent_ambiguous: {status: 409, meaning: 'Several agents match. `candidates` lists them.'},
+  agent_name_taken: {status: 409, meaning: 'Another agent of the project has this name.'},
+  agent_invalid_state: {status: 409, meaning: "The agent's state does not allow this."},
+  agent_start_failed: {status: 422, meaning: 'The agent was recorded, and failed before it was ready.'},
+  agent_start_interrupted: {status: 409, retryable: true, meaning: 'The agent was stopped while it started.'},
+  agent_stop_in_progress: {status: 409, retryable: true, meaning: 'A stop or discard has not finished.'},
+  agent_stop_failed: {status: 500, retryable: true, meaning: 'Some of its processes would not end.'},
+  agent_lifecycle_backpressured: {status: 409, retryable: true, meaning: 'Another operation holds the agent.'},
+  agent_lifecycle_transport_error: {status: 503, meaning: 'The reply was lost. Check the status before retrying.'},
+  agent_resume_transport_error: {status: 503, retryable: true, meaning: 'The reply to a resume was lost.'},
+} satisfies Record<string, ErrorKind>;
+
+export type ErrorCode = keyof typeof errorKinds;
+
+/** An error as programs see it. Some codes add keys, such as `candidates`. */
+export interface ErrorBody {
+  code: ErrorCode;
+  message: string;
+  retryable: boolean;
+  guidance: string;
+  [detail: string]: unknown;
+}
+
+export type Envelope<Data = unknown> = {ok: true; data: Data} | {ok: false; error: ErrorBody};
+
+/** A failure that Caco expects, with a code for programs and a next step for people. */
+export class Refusal extends Error {
+  override readonly name = 'Refusal';
+  readonly body: ErrorBody;
+
+  constructor(code: ErrorCode, message: string, extra: {guidance: string; [detail: string]: unknown}) {
+    super(message);
+    // A newer daemon may answer with a code that this table lacks.
+    const kind: ErrorKind | undefined = errorKinds[code];
+    this.body = {code, message, retryable: kind?.retryable ?? false, ...extra};
+  }
+
+  static from({code, message, ...extra}: ErrorBody): Refusal {
+    return new Refusal(code, message, extra);
+  }
+}
+
+/** Each bundle has its own copy of the class, so `instanceof` would miss a refusal from another bundle. */
+export function isRefusal(error: unknown, code?: ErrorCode): error is Refusal {
+  const refusal = error as Partial<Refusal> | undefined;
+  return refusal?.name === 'Refusal' && (code === undefined || refusal.body?.code === code);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function errorBody(error: unknown): ErrorBody {
+  if (isRefusal(error)) return error.body;
+  return new Refusal('internal_error', messageOf(error), {guidance: 'Run `caco doctor`, and see the daemon log.'}).body;
+}

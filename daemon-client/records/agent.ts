@@ -1,0 +1,65 @@
+import * as z from 'zod';
+import {agentStates} from '../states.ts';
+
+export const agentTypes = ['claude', 'codex', 'pi', 'command'] as const;
+export type AgentType = (typeof agentTypes)[number];
+
+export const failureCauses = [
+  'checkout_failed',
+  'checkout_bootstrap_failed',
+  'runtime_launch_failed',
+  'provider_runtime_exited',
+  'confirmed_tmux_session_dead',
+  'tmux_socket_dead',
+] as const;
+export type FailureCause = (typeof failureCauses)[number];
+
+export const changesRecord = () => z.object({files: z.int(), added: z.int(), removed: z.int()});
+export type Changes = z.infer<ReturnType<typeof changesRecord>>;
+
+export const agentRecord = () =>
+  z.object({
+    id: z.string(),
+    full_id: z.string(),
+    node: z.string(),
+    project: z.string(),
+    name: z.string(),
+    type: z.enum(agentTypes),
+    profile: z.string(),
+    model: z.string().nullable(),
+    goal: z.string(),
+    state: z.enum(agentStates),
+    reason: z.string(),
+    activity: z.enum(['working', 'idle', 'asking', 'unknown']),
+    diagnosis: z.enum([
+      'healthy',
+      'frozen',
+      'rate_limited',
+      'auth_failed',
+      'stuck_on_prompt',
+      'merge_conflict',
+      'child_exited',
+      'child_zombie',
+    ]),
+    note: z.string().nullable(),
+    warnings: z.array(z.string()),
+    in_progress: z.enum(['pause', 'unpause', 'stop', 'discard']).nullable(),
+    branch: z.string(),
+    base: z.string(),
+    checkout: z.string(),
+    checkout_type: z.enum(['clone']),
+    changes: changesRecord().nullable(),
+    run_id: z.string().nullable(),
+    pid: z.int().nullable(),
+    port: z.int().nullable(),
+    session_id: z.string().nullable(),
+    exit_code: z.int().nullable(),
+    failure_cause: z.enum(failureCauses).nullable(),
+    last_output: z.string().nullable(),
+    parent: z.string().nullable(),
+    placement_reason: z.enum(['operator_preferred', 'only_eligible_node', 'highest_score', 'fleet_fallback']),
+    lineage: z.array(z.object({transition: z.string(), source: z.string(), reason: z.string(), at: z.iso.datetime()})),
+    created_at: z.iso.datetime(),
+    state_since: z.iso.datetime(),
+  });
+export type Agent = z.infer<ReturnType<typeof agentRecord>>;

@@ -1,0 +1,38 @@
+import * as z from 'zod';
+import {agentRecord} from './agent.ts';
+import {feedEventRecord} from './feed.ts';
+import {projectRecord} from './project.ts';
+
+export const daemonRecord = () =>
+  z.object({pid: z.int(), version: z.string(), build: z.string(), started_at: z.iso.datetime()});
+
+export const cockpitSettingsRecord = () =>
+  z.object({
+    theme: z.string(),
+    colors: z.record(z.string(), z.string()),
+    keys: z.record(z.string(), z.array(z.string())),
+    mouse: z.boolean(),
+  });
+export type CockpitSettings = z.infer<ReturnType<typeof cockpitSettingsRecord>>;
+
+export const nodeRecord = () =>
+  z.object({
+    name: z.string(),
+    daemon: daemonRecord(),
+    config_error: z.string().nullable(),
+    cockpit: cockpitSettingsRecord(),
+  });
+export type NodeInfo = z.infer<ReturnType<typeof nodeRecord>>;
+
+export const snapshotRecord = () =>
+  z.object({
+    revision: z.int(),
+    node: nodeRecord(),
+    projects: z.array(projectRecord()),
+    agents: z.array(agentRecord()),
+    feed: z.array(feedEventRecord()),
+  });
+export type Snapshot = z.infer<ReturnType<typeof snapshotRecord>>;
+
+/** What one revision changed: some agents, the new feed events, and `node` and `projects` whole. */
+export type Delta = Pick<Snapshot, 'revision'> & Partial<Snapshot>;

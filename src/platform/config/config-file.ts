@@ -1,0 +1,59 @@
+import {EventEmitter} from 'node:events';
+import {unwatchFile, statSync, watchFile} from 'node:fs';
+import {join} from 'node:path';
+import {configSchema, projectSettingsSchema, type Config, type ProjectSettings} from './schema.ts';
+import {checkFile, checkYaml, type Checked} from './yaml-document.ts';
+
+export const PROJECT_FILE = '.cacophony/project.yaml';
+
+export function configPath(stateFolder: string): string {
+  return join(stateFolder, 'config.yaml');
+}
+
+/** A missing file is an empty one. */
+export function checkConfig(file: string): Checked<Config> {
+  const check = (text: string) => checkYaml(configSchema, text, file);
+  return checkFile(file, check) ?? check('');
+}
+
+export function checkProjectSettings(text: string, file: string): Checked<ProjectSettings> {
+  return checkYaml(projectSettingsSchema, text, file);
+}
+
+/** The config of a running daemon. A bad edit sets `error` and keeps the last good config. */
+export class LiveConfig extends EventEmitter<{reloaded: [Checked<Config>]}> {
+  current: Config;
+  error: string | null = null;
+  readonly #file: string;
+  #fingerprint: string;
+
+  constructor(file: string, initial: Config) {
+    super();
+    this.#file = file;
+    this.current = initial;
+    this.#fingerprint = this.#readFingerprint();
+    // Polling survives editors that replace the file, and a file that is a link into a dotfiles folder.
+    watchFile(file, {interval: 1000, persistent: false}, () => this.refresh());
+  }
+
+  /** Also called before each request, so that a command sees the edit that was saved just before it. */
+  refresh(): void {
+    const fingerprint = this.#readFingerprint();
+    if (fingerprint === this.#fingerprint) return;
+    this.#fingerprint = fingerprint;
+
+    const checked = checkConfig(this.#file);
+    this.current = checked.value ?? this.current;
+    this.error = checked.value ? null : checked.errors.join('\n');
+    this.emit('reloaded', checked);
+  }
+
+  close(): void {
+    unwatchFile(this.#file);
+  }
+
+  #readFingerprint(): string {
+    const found = statSync(this.#file, {throwIfNoEntry: false});
+    return found ? `${found.ino} ${found.size} ${found.ctimeMs}` : 'missing';
+  }
+}

@@ -1,0 +1,77 @@
+import {hostname} from 'node:os';
+import * as z from 'zod';
+import {runtimes, type RuntimeType} from '../runtimes/index.ts';
+
+const name = () => z.string().regex(/^\w[\w.-]{0,63}$/, 'must be 1 to 64 letters, digits, dots, dashes or underscores');
+const seconds = () => z.number().min(0).max(86_400);
+const concurrency = () => z.object({max_agents: z.int().min(0).optional()}).prefault({});
+
+export const runtimeTypeSchema = () => z.enum(Object.keys(runtimes) as RuntimeType[]);
+
+const agentDefaults = () =>
+  z
+    .object({type: runtimeTypeSchema().optional(), profile: z.string().optional(), model: z.string().optional()})
+    .prefault({});
+
+function uniqueNames(entries: readonly {name: string}[], context: z.RefinementCtx): void {
+  entries.forEach((entry, index) => {
+    if (entries.findIndex((other) => other.name === entry.name) === index) return;
+    context.addIssue({code: 'custom', path: [index, 'name'], message: `${entry.name} is declared twice`});
+  });
+}
+
+function defaultNodeName(): string {
+  return hostname().split('.')[0]?.replace(/[^\w-]/g, '-') || 'localhost';
+}
+
+/** What a team may commit in `.cacophony/project.yaml`. */
+export const projectSettingsSchema = z.object({
+  concurrency: concurrency(),
+  checkout_bootstrap: z.string().optional(),
+  agent_defaults: agentDefaults(),
+});
+export type ProjectSettings = z.infer<typeof projectSettingsSchema>;
+
+const keyName = z.union([z.string(), z.int().transform(String)]);
+const color = z
+  .string()
+  .regex(
+    /^(#[\da-f]{6}|default|gray|black|(red|green|yellow|blue|magenta|cyan|white)(bright)?)$/i,
+    'must be a colour name such as cyan, or a quoted "#rrggbb"',
+  );
+
+export const configSchema = z.object({
+  node: name().default(defaultNodeName),
+  nodes: z
+    .array(z.object({name: name(), concurrency: concurrency()}))
+    .superRefine(uniqueNames)
+    .default([]),
+  concurrency: concurrency(),
+  agent_defaults: agentDefaults(),
+  agents: z
+    .object({
+      async_spawn: z.boolean().default(false),
+      startup_warning_secs: seconds().default(60),
+      stop_grace_secs: seconds().default(5),
+      runtime: z
+        .object({multiplexer: z.enum(['tmux'], 'must be tmux, the only host of this version').default('tmux')})
+        .prefault({}),
+    })
+    .prefault({}),
+  projects: z
+    .array(z.object({name: name(), remote: z.string().min(1).optional(), ...projectSettingsSchema.shape}))
+    .superRefine(uniqueNames)
+    .default([]),
+  cockpit: z
+    .object({
+      theme: z.enum(['terminal', 'dark', 'light', 'mono']).default('terminal'),
+      colors: z
+        .object({accent: color, muted: color, good: color, warning: color, bad: color, border: color})
+        .partial()
+        .prefault({}),
+      keys: z.record(z.string(), z.union([keyName.transform((key) => [key]), z.array(keyName)])).default({}),
+      mouse: z.boolean().default(true),
+    })
+    .prefault({}),
+});
+export type Config = z.infer<typeof configSchema>;

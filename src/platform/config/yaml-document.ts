@@ -1,0 +1,104 @@
+import {readFileSync, statSync} from 'node:fs';
+import {isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument, type Document} from 'yaml';
+import * as z from 'zod';
+
+export const MAX_DOCUMENT_BYTES = 1024 * 1024;
+
+type KeyPath = readonly PropertyKey[];
+
+/** Errors and warnings each read `file:line: key: what is wrong`. There is a value exactly when there is no error. */
+export type Checked<Value> = {warnings: string[]} & ({value: Value; errors: []} | {value: undefined; errors: string[]});
+
+export function refused(...errors: string[]): Checked<never> {
+  return {value: undefined, errors, warnings: []};
+}
+
+/** Reads a file that a person wrote, and checks it. A missing file gives `undefined`. */
+export function checkFile<Value>(file: string, check: (text: string) => Checked<Value>): Checked<Value> | undefined {
+  const found = statSync(file, {throwIfNoEntry: false});
+  if (!found) return undefined;
+  if (!found.isFile()) return refused(`${file}: is not a file`);
+  if (found.size > MAX_DOCUMENT_BYTES) return refused(`${file}: is larger than the limit of 1 MiB`);
+
+  const text = new TextDecoder().decode(readFileSync(file));
+  return text.includes('\0') ? refused(`${file}:1: is not UTF-8 text; save it as UTF-8`) : check(text);
+}
+
+export function checkYaml<Value>(schema: z.ZodType<Value>, text: string, file: string): Checked<Value> {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, {lineCounter, prettyErrors: false, merge: true});
+  const at = (offset: number) => `${file}:${lineCounter.linePos(offset).line}`;
+  const [syntaxError] = document.errors;
+  if (syntaxError) return refused(`${at(syntaxError.pos[0])}: ${syntaxError.message}`);
+
+  const locate = (path: KeyPath, message: string) =>
+    [at(offsetOf(document, path)), z.core.toDotPath([...path]), message].filter(Boolean).join(': ');
+  const findings: Findings = {unknown: [], repeated: []};
+  let written: unknown;
+  try {
+    written = document.toJS();
+  } catch (error) {
+    return refused(`${at(0)}: ${(error as Error).message}`);
+  }
+
+  const parsed = schema.safeParse(tidy(schema, written ?? {}, [], findings));
+  const warnings = findings.unknown.map((path) => locate(path, 'this version of Caco has no such key, and ignores it'));
+  const errors = [
+    ...findings.repeated.map((path) => locate(path, 'is given twice, in different spellings')),
+    ...(parsed.error?.issues ?? []).map((issue) => locate(issue.path, issue.message)),
+  ];
+  return parsed.success && errors.length === 0
+    ? {value: parsed.data, errors: [], warnings}
+    : {value: undefined, errors, warnings};
+}
+
+interface Findings {
+  unknown: KeyPath[];
+  repeated: KeyPath[];
+}
+
+/** `Max-Agents`, `maxAgents` and `max_agents` are one word. */
+function spelling(word: unknown): string {
+  return String(word).toLowerCase().replace(/[-_\s]/g, '');
+}
+
+/** Rewrites keys and choices to the schema's own spelling, and drops keys that were left empty. */
+function tidy(schema: z.core.$ZodType, value: unknown, path: KeyPath, findings: Findings): unknown {
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault) {
+    return tidy(schema.unwrap(), value, path, findings);
+  }
+  if (schema instanceof z.ZodEnum) return schema.options.find((choice) => spelling(choice) === spelling(value)) ?? value;
+  if (schema instanceof z.ZodString && typeof value === 'number') return String(value);
+  if (schema instanceof z.ZodArray && Array.isArray(value)) {
+    return value.map((item, index) => tidy(schema.element, item, [...path, index], findings));
+  }
+  if (!(schema instanceof z.ZodObject) || typeof value !== 'object' || !value || Array.isArray(value)) return value;
+
+  const fields = Object.entries<z.core.$ZodType>(schema.shape);
+  const tidied: Record<string, unknown> = {};
+  for (const [written, inner] of Object.entries(value)) {
+    const [key, field] = fields.find(([known]) => spelling(known) === spelling(written)) ?? [];
+    if (!key || !field) findings.unknown.push([...path, written]);
+    else if (key in tidied) findings.repeated.push([...path, key]);
+    else if (inner !== null) tidied[key] = tidy(field, inner, [...path, key], findings);
+  }
+  return tidied;
+}
+
+/** Where the key stands in the text, or else the nearest key above it that was written. */
+function offsetOf(document: Document, path: KeyPath): number {
+  let node: unknown = document.contents;
+  let offset = 0;
+  for (const step of path) {
+    if (isAlias(node)) node = node.resolve(document);
+    if (isSeq(node)) {
+      node = node.items[Number(step)];
+      if (isMap(node) || isScalar(node)) offset = node.range?.[0] ?? offset;
+    } else if (isMap(node)) {
+      const pair = node.items.findLast(({key}) => isScalar(key) && spelling(key.value) === spelling(step));
+      if (isScalar(pair?.key)) offset = pair.key.range?.[0] ?? offset;
+      node = pair?.value;
+    }
+  }
+  return offset;
+}

@@ -1,0 +1,28 @@
+import {closeSync, constants, fstatSync, openSync, readSync} from 'node:fs';
+
+/**
+ * Reads the end of a file that an agent can reach. Whatever is missing or not a regular file, such as a link or a FIFO,
+ * reads as nothing.
+ */
+export function readTail(path: string, maxBytes: number): string | undefined {
+  const descriptor = openRegular(path);
+  if (descriptor === undefined) return undefined;
+  try {
+    const found = fstatSync(descriptor);
+    if (!found.isFile()) return undefined;
+    const bytes = Buffer.alloc(Math.min(found.size, maxBytes));
+    const length = readSync(descriptor, bytes, 0, bytes.length, found.size - bytes.length);
+    return bytes.toString('utf8', 0, length);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function openRegular(path: string): number | undefined {
+  try {
+    return openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR', 'ELOOP', 'ENXIO'].includes((error as NodeJS.ErrnoException).code ?? '')) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,88 @@
+import {execa} from 'execa';
+import {redactUrls} from '../guard/redact.ts';
+
+const DEADLINE_MS = 30 * 60_000;
+const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
+
+/** Settings through which a repository's config could make a plain read start a program. */
+const NO_HELPERS = ['core.hooksPath=/dev/null', 'core.fsmonitor=false', 'gc.auto=0', 'maintenance.auto=false'];
+
+/** A daemon that was started from a git hook inherits variables that point at that hook's repository. */
+const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|PREFIX)$/;
+
+export interface GitOptions {
+  cwd?: string;
+  /** `key=value` settings for this call. */
+  config?: readonly string[];
+  environment?: Record<string, string>;
+  /** Ignore the user's and the system's config, with the filters that they may name. */
+  isolated?: boolean;
+  input?: string;
+  /** `latin1` carries file names that are not UTF-8 from one command to the next, byte for byte. */
+  encoding?: 'utf8' | 'latin1';
+  signal?: AbortSignal;
+}
+
+export class GitError extends Error {
+  override readonly name = 'GitError';
+}
+
+/** The one door to git. Resolves to its standard output, less one final line feed. */
+export async function git(args: readonly string[], options: GitOptions = {}): Promise<string> {
+  const result = await run(args, options, MAX_OUTPUT_BYTES);
+  if (result.failed) throw failure(args, result);
+  return decode(result.stdout, options).replace(/\n$/, '');
+}
+
+/** For a question to which git answers no with an exit status. Any other failure, such as a missing git, throws. */
+export async function askGit(args: readonly string[], options: GitOptions = {}): Promise<string | undefined> {
+  const result = await run(args, options, MAX_OUTPUT_BYTES);
+  if (result.exitCode === undefined) throw failure(args, result);
+  return result.failed ? undefined : decode(result.stdout, options).replace(/\n$/, '');
+}
+
+/** Reads at most so many bytes of output, and ends git there. */
+export async function gitHead(args: readonly string[], options: GitOptions, maxBytes: number) {
+  const result = await run(args, options, maxBytes);
+  if (result.failed && !result.isMaxBuffer) throw failure(args, result);
+  return {text: decode(result.stdout, options), truncated: result.isMaxBuffer};
+}
+
+/** Splits the output of a `-z` option. */
+export function splitZ(output: string): string[] {
+  return output.split('\0').slice(0, -1);
+}
+
+function run(args: readonly string[], options: GitOptions, maxBytes: number) {
+  const settings = [...NO_HELPERS, ...(options.config ?? [])].flatMap((setting) => ['-c', setting]);
+  const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
+  return execa('git', [...settings, ...args], {
+    cwd: options.cwd,
+    extendEnv: false,
+    env: {
+      ...Object.fromEntries(inherited),
+      GIT_OPTIONAL_LOCKS: '0',
+      GIT_TERMINAL_PROMPT: '0',
+      LC_ALL: 'C',
+      ...(options.isolated && {GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1'}),
+      ...options.environment,
+    },
+    input: Buffer.from(options.input ?? '', options.encoding),
+    encoding: 'buffer',
+    stripFinalNewline: false,
+    maxBuffer: {stdout: maxBytes, stderr: 1024 * 1024},
+    timeout: DEADLINE_MS,
+    cancelSignal: options.signal,
+    reject: false,
+  });
+}
+
+function decode(bytes: Uint8Array, {encoding}: GitOptions): string {
+  return Buffer.from(bytes).toString(encoding);
+}
+
+function failure(args: readonly string[], result: Awaited<ReturnType<typeof run>>): GitError {
+  const said = decode(result.stderr ?? new Uint8Array(), {}).trim();
+  const cause = result.code === 'ENOENT' ? 'git is not installed' : said.slice(-2000) || result.shortMessage;
+  return new GitError(redactUrls(`git ${args.find((arg) => !arg.startsWith('-'))}: ${cause}`));
+}

@@ -1,0 +1,50 @@
+/** Finds a pane again, also after the daemon has restarted. It is stored as JSON. */
+export interface PaneHandle {
+  host: 'tmux';
+  server: string;
+  session: string;
+  pane: string;
+}
+
+export interface PaneRequest {
+  /** The same for every run of an agent. A pane left by another run is replaced. */
+  session: string;
+  run: string;
+  argv: readonly string[];
+  columns: number;
+  rows: number;
+}
+
+export interface PaneStatus {
+  handle: PaneHandle;
+  exited: boolean;
+  /** The pane's own process, which is the wrapper. */
+  pid: number;
+  /** When it last printed, in whole seconds since 1970. */
+  outputAt: number;
+}
+
+export type Survey =
+  /** The panes that exist, by run. */
+  | {kind: 'known'; panes: Map<string, PaneStatus>}
+  /** Nothing listens. Panes may still live, behind a socket that was removed. */
+  | {kind: 'no_server'}
+  | {kind: 'unknown'; cause: string};
+
+export interface TerminalHost {
+  /** Launching the same run twice returns the first pane. */
+  launch(request: PaneRequest): Promise<PaneHandle>;
+  /** Never starts a server. */
+  survey(): Promise<Survey>;
+  /** The pane's text: its screen, after so many lines of history. */
+  capture(handle: PaneHandle, options: {history: number; color?: boolean}): Promise<string>;
+  close(handle: PaneHandle): Promise<void>;
+  /** The command with which a terminal shows the pane. */
+  attachCommand(handle: PaneHandle): {program: string; args: string[]};
+  /** Ends the server and every pane. */
+  shutDown(): Promise<void>;
+}
+
+export class HostError extends Error {
+  override readonly name = 'HostError';
+}

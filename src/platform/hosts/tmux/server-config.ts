@@ -1,0 +1,23 @@
+/** The whole config of Caco's private server. It takes no key from an agent but the two that leave. */
+export const SERVER_CONFIG = String.raw`
+set -s escape-time 0
+set -s exit-empty off
+set -s extended-keys always
+set -sq extended-keys-format csi-u
+set -s focus-events on
+set -s set-clipboard off
+set -s default-terminal tmux-256color
+set -as terminal-features ',xterm*:extkeys,tmux*:extkeys,*256color:RGB'
+set -g prefix None
+set -g prefix2 None
+set -g status off
+set -g assume-paste-time 0
+set -g history-limit 10000
+set -g update-environment ''
+set -gw automatic-rename off
+set -gw remain-on-exit on
+set -gwq remain-on-exit-format ''
+unbind -a -T root
+bind -n C-q detach-client
+bind -n C-] detach-client
+`;

@@ -1,0 +1,135 @@
+import {once} from 'node:events';
+import {connect} from 'node:net';
+import {join} from 'node:path';
+import pLimit from 'p-limit';
+import {writeFile} from '../../files/write-file.ts';
+import {findProgram} from '../../process/find-program.ts';
+import {HostError} from '../terminal-host.ts';
+import type {PaneHandle, PaneRequest, PaneStatus, Survey, TerminalHost} from '../terminal-host.ts';
+import {ControlClient} from './control-client.ts';
+import {SERVER_CONFIG} from './server-config.ts';
+
+const SERVER = 'tmux-1';
+/** A control client must be attached to some session. */
+const OWN_SESSION = 'caco';
+/** Agents bring their own environment, so the server passes on no more than a shell needs to start. */
+const SERVER_VARIABLES = ['PATH', 'HOME', 'TERMINFO', 'TERMINFO_DIRS'];
+const PANE_FORMAT = '#{pane_id} #{pane_dead} #{pane_pid} #{window_activity} #{session_name} #{window_name}';
+
+export class TmuxHost implements TerminalHost {
+  readonly #socketFolder: () => string;
+  readonly #oneAtATime = pLimit(1);
+  #client: ControlClient | undefined;
+
+  /** The folder is asked for at each use, since it may be a link that must be made again. */
+  constructor(socketFolder: () => string) {
+    this.#socketFolder = socketFolder;
+  }
+
+  async launch({session, run, argv, columns, rows}: PaneRequest): Promise<PaneHandle> {
+    const client = await this.#connect();
+    const name = session.replace(/[^\w-]/g, '_');
+    const panes = await listPanes(client);
+    const existing = panes.get(run);
+    if (existing) return existing.handle;
+
+    const leftover = [...panes.values()].find(({handle}) => handle.session === name);
+    if (leftover) await this.close(leftover.handle);
+
+    // The window is named after the run, in the same step that makes it, so no pane is ever without an owner.
+    const size = ['-x', String(columns), '-y', String(rows)];
+    const naming = ['-s', name, '-n', run, '-P', '-F', '#{pane_id}'];
+    const [pane = ''] = await client.send('new-session', '-d', ...size, ...naming, '--', ...argv);
+    return {host: 'tmux', server: SERVER, session: name, pane};
+  }
+
+  async survey(): Promise<Survey> {
+    try {
+      if (!(await this.#serverListens())) return {kind: 'no_server'};
+      return {kind: 'known', panes: await listPanes(await this.#connect())};
+    } catch (error) {
+      return {kind: 'unknown', cause: (error as Error).message};
+    }
+  }
+
+  async capture(handle: PaneHandle, {history, color}: {history: number; color?: boolean}): Promise<string> {
+    const client = await this.#connectIfListening();
+    const options = ['-p', '-J', '-S', String(-history), ...(color ? ['-e'] : [])];
+    const lines = await client.send('capture-pane', ...options, '-t', target(handle));
+    return lines
+      .map((line) => line.trimEnd())
+      .join('\n')
+      .trimEnd();
+  }
+
+  async close(handle: PaneHandle): Promise<void> {
+    await (await this.#connectIfListening()).send('kill-session', '-t', `=${handle.session}`);
+  }
+
+  attachCommand(handle: PaneHandle): {program: string; args: string[]} {
+    const args = ['-u', '-S', this.#socket(handle.server), 'attach-session', '-t', `=${handle.session}`];
+    return {program: findProgram('tmux', process.env) ?? 'tmux', args};
+  }
+
+  async shutDown(): Promise<void> {
+    if (!(await this.#serverListens())) return;
+    const client = await this.#connect();
+    // The server may go before it answers.
+    await client.send('kill-server').catch((error: unknown) => {
+      if (!client.closed) throw error;
+    });
+  }
+
+  #socket(server = SERVER): string {
+    return join(this.#socketFolder(), `${server}.sock`);
+  }
+
+  async #serverListens(): Promise<boolean> {
+    if (this.#client && !this.#client.closed) return true;
+    const probe = connect(this.#socket());
+    try {
+      await once(probe, 'connect');
+      return true;
+    } catch (error) {
+      if (['ENOENT', 'ECONNREFUSED'].includes((error as NodeJS.ErrnoException).code ?? '')) return false;
+      throw error;
+    } finally {
+      probe.destroy();
+    }
+  }
+
+  async #connectIfListening(): Promise<ControlClient> {
+    if (!(await this.#serverListens())) throw new HostError('tmux: the server has gone');
+    return this.#connect();
+  }
+
+  /** Starts the server if there is none. */
+  #connect(): Promise<ControlClient> {
+    return this.#oneAtATime(async () => {
+      if (this.#client && !this.#client.closed) return this.#client;
+
+      const configFile = join(this.#socketFolder(), 'tmux.conf');
+      writeFile(configFile, SERVER_CONFIG);
+      const environment = Object.fromEntries(SERVER_VARIABLES.map((name) => [name, process.env[name]]));
+      const session = ['new-session', '-A', '-s', OWN_SESSION, '-n', '-', '/bin/sh', '-c', 'exec cat'];
+      this.#client = new ControlClient(['-S', this.#socket(), '-f', configFile, ...session], environment);
+      await this.#client.ready;
+      return this.#client;
+    });
+  }
+}
+
+/** A new server uses pane IDs again, so the ID alone could name another agent's pane. */
+function target({session, pane}: PaneHandle): string {
+  return `=${session}:.${pane}`;
+}
+
+async function listPanes(client: ControlClient): Promise<Map<string, PaneStatus>> {
+  const panes = new Map<string, PaneStatus>();
+  for (const line of await client.send('list-panes', '-a', '-F', PANE_FORMAT)) {
+    const [pane = '', dead, pid, outputAt, session = '', run = ''] = line.split(' ');
+    const handle: PaneHandle = {host: 'tmux', server: SERVER, session, pane};
+    panes.set(run, {handle, exited: dead === '1', pid: Number(pid), outputAt: Number(outputAt)});
+  }
+  return panes;
+}

@@ -1,0 +1,21 @@
+import {execa} from 'execa';
+import type {ProcessTable} from './process-table.ts';
+
+const ROW = /^\s*(\d+)\s+(\d+)\s+(\S+)\s+(\w+\s+\w+\s+\d+\s+[\d:]+\s+\d+)\s+(.*)$/;
+
+/** For macOS, which has no /proc. `ps` shows no open files, so only the variable marks a detached process. */
+export const psProcessTable: ProcessTable = {
+  async read({variable}) {
+    const withEnvironment = process.platform === 'darwin' ? '-E' : 'e';
+    const {stdout} = await execa('ps', [withEnvironment, '-A', '-ww', '-o', 'pid=,ppid=,stat=,lstart=,command='], {
+      env: {LC_ALL: 'C'},
+      timeout: 10_000,
+    });
+    return stdout.split('\n').flatMap((line) => {
+      const [, pid, parent, state = 'Z', startedAt = '', command = ''] = ROW.exec(line) ?? [];
+      if (state.startsWith('Z')) return [];
+      const [frozen, marked] = [state.startsWith('T'), command.includes(variable)];
+      return {pid: Number(pid), parent: Number(parent), session: undefined, startedAt, frozen, marked};
+    });
+  },
+};

@@ -1,0 +1,4 @@
+import {fleet} from './001-fleet.ts';
+
+/** Migration N brings the schema from version N - 1 to N. A released migration never changes. */
+export const migrations: readonly string[] = [fleet];

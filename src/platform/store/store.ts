@@ -1,0 +1,99 @@
+import {DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance} from '@photostructure/sqlite';
+import {migrations} from './migrations/index.ts';
+
+export type Value = string | number | null;
+
+/** The one door to SQLite. */
+export class Store {
+  readonly #database: DatabaseSyncInstance;
+  readonly #statements = new Map<string, StatementSyncInstance>();
+  #afterCommit: (() => void)[] = [];
+
+  constructor(file: string) {
+    this.#database = new DatabaseSync(file, {timeout: 5000});
+    try {
+      this.#open();
+    } catch (error) {
+      this.#database.close();
+      throw new Error(`${file} cannot be used, and was left as it is: ${(error as Error).message}`, {cause: error});
+    }
+  }
+
+  all<Row>(sql: string, ...values: Value[]): Row[] {
+    return this.#statement(sql).all(...values.map(checked)) as Row[];
+  }
+
+  get<Row>(sql: string, ...values: Value[]): Row | undefined {
+    return this.all<Row>(sql, ...values)[0];
+  }
+
+  run(sql: string, ...values: Value[]): void {
+    this.#statement(sql).run(...values.map(checked));
+  }
+
+  /** Table and column names come from code, never from input. */
+  insert<Row extends {[Column in keyof Row]: Value}>(table: string, row: Row): void {
+    const columns = Object.keys(row);
+    const marks = columns.map(() => '?').join(', ');
+    this.run(`INSERT INTO ${table} (${columns.join(', ')}) VALUES (${marks})`, ...Object.values<Value>(row));
+  }
+
+  update(table: string, id: string, change: Partial<Record<string, Value>>): void {
+    const entries = Object.entries(change).filter((entry): entry is [string, Value] => entry[1] !== undefined);
+    if (entries.length === 0) return;
+    const assignments = entries.map(([column]) => `${column} = ?`).join(', ');
+    this.run(`UPDATE ${table} SET ${assignments} WHERE id = ?`, ...entries.map(([, value]) => value), id);
+  }
+
+  /** Does synchronous work wholly or not at all. Inside another transaction, it joins that one. */
+  transaction<Result>(work: () => Result): Result {
+    if (this.#database.isTransaction) return work();
+
+    let result: Result;
+    this.#database.exec('BEGIN IMMEDIATE');
+    try {
+      result = work();
+      this.#database.exec('COMMIT');
+    } catch (error) {
+      this.#afterCommit = [];
+      if (this.#database.isTransaction) this.#database.exec('ROLLBACK');
+      throw error;
+    }
+    for (const announce of this.#afterCommit.splice(0)) announce();
+    return result;
+  }
+
+  /** Nobody hears of a change that may still be rolled back. */
+  afterCommit(announce: () => void): void {
+    if (this.#database.isTransaction) this.#afterCommit.push(announce);
+    else announce();
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+
+  #open(): void {
+    const version = this.get<{user_version: number}>('PRAGMA user_version')?.user_version ?? 0;
+    if (version > migrations.length) {
+      throw new Error(`a newer Caco wrote it (schema ${version}; this one knows ${migrations.length})`);
+    }
+    this.#database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON');
+    migrations.slice(version).forEach((sql, index) => {
+      this.transaction(() => this.#database.exec(`${sql}; PRAGMA user_version = ${version + index + 1}`));
+    });
+  }
+
+  #statement(sql: string): StatementSyncInstance {
+    const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+}
+
+/** The driver would cut a string at NUL and bind an object as NULL, both without a word. */
+function checked(value: Value): Value {
+  if (typeof value === 'string') return value.replaceAll('\0', '\ufffd');
+  if (typeof value === 'number' || value === null) return value;
+  throw new TypeError(`The store cannot hold a value of type ${typeof value}`);
+}

@@ -1,0 +1,96 @@
+import {mkdirSync, mkdtempSync, rmSync, writeFileSync} from 'node:fs';
+import {dirname, join} from 'node:path';
+import type {ScriptedModel} from './scripted-model.ts';
+
+export interface Home {
+  path: string;
+  /** A whole environment: add nothing of the test's own to it. */
+  environment: Record<string, string>;
+  remove(): void;
+}
+
+/**
+ * A fresh home folder in which plain `claude`, `codex` and `pi` talk to the scripted model. Each may edit files in its
+ * working folder, and asks before a scripted `run`. Folder trust is the only first-run dialog left.
+ */
+export function prepareHome(model: Pick<ScriptedModel, 'url'>): Home {
+  const {CACO_TEST_CACHE: cache, PATH} = process.env;
+  if (!cache || !PATH) throw new Error('Start these tests with `npm run test:real`, which keeps them off the network.');
+
+  // Under /tmp, Codex would not set up its helpers, and its sandbox would let it write anywhere in the folder.
+  const path = mkdtempSync(join(cache, 'home-'));
+  const environment: Record<string, string> = {HOME: path, PATH, LANG: 'C.UTF-8', SHELL: '/bin/bash'};
+  for (const setUp of [git, claude, codex, pi].map((program) => program(model.url))) {
+    Object.assign(environment, setUp.variables);
+    for (const [name, content] of Object.entries(setUp.files)) {
+      mkdirSync(dirname(join(path, name)), {recursive: true});
+      writeFileSync(join(path, name), typeof content === 'string' ? content : JSON.stringify(content));
+    }
+  }
+  return {path, environment, remove: () => rmSync(path, {recursive: true, force: true, maxRetries: 10})};
+}
+
+interface SetUp {
+  variables?: Record<string, string>;
+  files: Record<string, string | object>;
+}
+
+function git(): SetUp {
+  return {files: {'.gitconfig': '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n'}};
+}
+
+function claude(url: string): SetUp {
+  return {
+    variables: {
+      ANTHROPIC_BASE_URL: url,
+      ANTHROPIC_AUTH_TOKEN: 'dummy',
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      CLAUDE_CODE_MAX_RETRIES: '0',
+      DISABLE_AUTOUPDATER: '1',
+      DISABLE_ERROR_REPORTING: '1',
+      DISABLE_TELEMETRY: '1',
+    },
+    files: {
+      '.claude.json': {hasCompletedOnboarding: true},
+      '.claude/settings.json': {permissions: {defaultMode: 'acceptEdits', ask: ['Bash']}},
+    },
+  };
+}
+
+function codex(url: string): SetUp {
+  // Codex's newer models use a tool format that aimock lacks.
+  const config = `
+    model = "gpt-5.5"
+    model_provider = "scripted"
+    check_for_update_on_startup = false
+    analytics.enabled = false
+    feedback.enabled = false
+    features = {plugins = false, apps = false, daemon_updates = false}
+    notice.model_migrations = {"gpt-5.5" = "gpt-6-sol"}
+
+    [model_providers.scripted]
+    name = "scripted"
+    base_url = "${url}/v1"
+    env_key = "SCRIPTED_MODEL_KEY"
+    wire_api = "responses"
+  `;
+  return {variables: {SCRIPTED_MODEL_KEY: 'dummy'}, files: {'.codex/config.toml': config}};
+}
+
+function pi(url: string): SetUp {
+  const scripted = {baseUrl: `${url}/v1`, api: 'openai-completions', apiKey: 'dummy', models: [{id: 'demo'}]};
+  // pi has no permission prompts until its user adds them.
+  const askFirst = `
+    export default (pi) => pi.on('tool_call', async ({toolName, input}, {ui}) => {
+      if (toolName === 'bash' && !(await ui.confirm('Allow ' + input.command + '?', ''))) return {block: true};
+    });
+  `;
+  return {
+    variables: {PI_OFFLINE: '1', PI_SKIP_VERSION_CHECK: '1', PI_TELEMETRY: '0'},
+    files: {
+      '.pi/agent/models.json': {providers: {scripted}},
+      '.pi/agent/settings.json': {defaultProvider: 'scripted', defaultModel: 'demo'},
+      '.pi/agent/extensions/ask-first.js': askFirst,
+    },
+  };
+}
