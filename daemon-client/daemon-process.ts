@@ -31,7 +31,9 @@ export async function stopDaemon(stateFolder: string): Promise<boolean> {
   const deadline = Date.now() + PATIENCE_MS;
   while ((await answeringPid(stateFolder)) === pid) {
     if (Date.now() > deadline) {
-      throw new Refusal('daemon_transport_error', 'The daemon did not exit', {guidance: `End it with \`kill ${pid}\`.`});
+      throw new Refusal('daemon_transport_error', 'The daemon did not exit', {
+        guidance: `End it with \`kill ${pid}\`.`,
+      });
     }
     await delay(POLL_MS);
   }
@@ -47,12 +49,14 @@ export function whyOutdated(daemon: Build, own: Build): string | undefined {
 }
 
 function launch(stateFolder: string, [program, ...args]: readonly [string, ...string[]]): Promise<StartReport> {
-  const child = process.getBuiltinModule('node:child_process').spawn(program, [...args, 'daemon', 'start', '--foreground'], {
-    cwd: '/',
-    env: {...process.env, CACOPHONY_DIR: stateFolder},
-    detached: true,
-    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-  });
+  const child = process
+    .getBuiltinModule('node:child_process')
+    .spawn(program, [...args, 'daemon', 'start', '--foreground'], {
+      cwd: '/',
+      env: {...process.env, CACOPHONY_DIR: stateFolder},
+      detached: true,
+      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    });
   return new Promise((resolve, reject) => {
     child.once('error', reject);
     child.once('disconnect', () => reject(startFailure(stateFolder, 'it exited without a word')));

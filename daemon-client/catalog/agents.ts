@@ -45,7 +45,11 @@ export const agentOperations = {
         node: input.label().optional().describe('the node to run on'),
         checkout_type: z.enum(['clone']).default('clone').describe('how the checkout is made'),
         ...startModes(),
-        args: z.array(input.text(64 * 1024)).max(256).default([]).describe("arguments for the agent's CLI"),
+        args: z
+          .array(input.text(64 * 1024))
+          .max(256)
+          .default([])
+          .describe("arguments for the agent's CLI"),
         columns: z.int().min(10).max(1000).default(120).meta({supplied: true}),
         rows: z.int().min(3).max(1000).default(36).meta({supplied: true}),
         cwd: input.cwd(),
@@ -117,7 +121,12 @@ export const agentOperations = {
     input: () =>
       oneAgent().extend({
         summary_only: input.flag('list the files and leave out the patch'),
-        max_diff_bytes: z.int().min(0).max(64 * MIB).default(2 * MIB).describe('cut the patch at this size'),
+        max_diff_bytes: z
+          .int()
+          .min(0)
+          .max(64 * MIB)
+          .default(2 * MIB)
+          .describe('cut the patch at this size'),
       }),
     output: diffRecord,
   }),

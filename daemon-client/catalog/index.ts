@@ -11,7 +11,9 @@ export const catalog = {...agentOperations, ...projectOperations, ...systemOpera
 type Catalog = typeof catalog;
 
 export type OperationName = keyof Catalog;
-export type ClientOperationName = {[N in OperationName]: Catalog[N]['runsOn'] extends 'client' ? N : never}[OperationName];
+export type ClientOperationName = {
+  [N in OperationName]: Catalog[N]['runsOn'] extends 'client' ? N : never;
+}[OperationName];
 export type DaemonOperationName = Exclude<OperationName, ClientOperationName | 'fleet.watch'>;
 
 /** What a caller sends. */

@@ -30,11 +30,7 @@ export const agentName = () =>
       'must start with a letter or digit, and hold only letters, digits, emoji, spaces and _ . + -',
     );
 
-export const variables = () =>
-  z.record(
-    z.string().regex(/^[A-Za-z_]\w*$/, 'is not a variable name'),
-    text(64 * KIB),
-  );
+export const variables = () => z.record(z.string().regex(/^[A-Za-z_]\w*$/, 'is not a variable name'), text(64 * KIB));
 
 /** The client fills these in from where it runs, so they have no flag. */
 export const cwd = () => path().optional().meta({supplied: true});

@@ -21,7 +21,11 @@ function uniqueNames(entries: readonly {name: string}[], context: z.RefinementCt
 }
 
 function defaultNodeName(): string {
-  return hostname().split('.')[0]?.replace(/[^\w-]/g, '-') || 'localhost';
+  return (
+    hostname()
+      .split('.')[0]
+      ?.replace(/[^\w-]/g, '-') || 'localhost'
+  );
 }
 
 /** What a team may commit in `.cacophony/project.yaml`. */

@@ -59,7 +59,9 @@ interface Findings {
 
 /** `Max-Agents`, `maxAgents` and `max_agents` are one word. */
 function spelling(word: unknown): string {
-  return String(word).toLowerCase().replace(/[-_\s]/g, '');
+  return String(word)
+    .toLowerCase()
+    .replace(/[-_\s]/g, '');
 }
 
 /** Rewrites keys and choices to the schema's own spelling, and drops keys that were left empty. */
@@ -67,7 +69,8 @@ function tidy(schema: z.core.$ZodType, value: unknown, path: KeyPath, findings: 
   if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault) {
     return tidy(schema.unwrap(), value, path, findings);
   }
-  if (schema instanceof z.ZodEnum) return schema.options.find((choice) => spelling(choice) === spelling(value)) ?? value;
+  if (schema instanceof z.ZodEnum)
+    return schema.options.find((choice) => spelling(choice) === spelling(value)) ?? value;
   if (schema instanceof z.ZodString && typeof value === 'number') return String(value);
   if (schema instanceof z.ZodArray && Array.isArray(value)) {
     return value.map((item, index) => tidy(schema.element, item, [...path, index], findings));

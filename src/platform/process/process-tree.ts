@@ -26,7 +26,9 @@ export class ProcessTree {
 
   async members(): Promise<ProcessEntry[]> {
     const everyone = (await this.#table.read(this.#mark)).filter(({pid}) => pid !== process.pid);
-    const pids = new Set(everyone.filter((entry) => entry.marked || this.#seen.has(identity(entry))).map(({pid}) => pid));
+    const pids = new Set(
+      everyone.filter((entry) => entry.marked || this.#seen.has(identity(entry))).map(({pid}) => pid),
+    );
     for (let known = 0; known < pids.size;) {
       known = pids.size;
       for (const {pid, parent, session} of everyone) {
