@@ -23,13 +23,13 @@ export async function findTranscript(
   return undefined;
 }
 
-async function hasContent(path: string): Promise<boolean> {
+export async function hasContent(path: string): Promise<boolean> {
   const found = await stat(path).catch(unlessMissing);
   return found !== undefined && found.isFile() && found.size > 0;
 }
 
-/** Any other failure leaves it unknown whether the conversation exists, which must not read as "gone". */
-function unlessMissing(error: NodeJS.ErrnoException): undefined {
+/** Any other failure leaves it unknown whether the file exists, which must not read as "gone". */
+export function unlessMissing(error: NodeJS.ErrnoException): undefined {
   if (error.code === 'ENOENT' || error.code === 'ENOTDIR') return undefined;
   throw error;
 }

@@ -1,21 +1,42 @@
 import {randomUUID} from 'node:crypto';
-import {writeFile} from 'node:fs/promises';
 import {join} from 'node:path';
-import {shellCommand} from '../../process/shell-quote.ts';
-import {promptArguments} from '../arguments.ts';
-import type {Launch, LaunchPlan} from '../runtime.ts';
-import {HOOK_EVENTS} from './report.ts';
+import {writeJson} from '../../files/write-file.ts';
+import {hasFlag, takeFlags, withPrompt} from '../arguments.ts';
+import type {Conversation, Launch, LaunchPlan} from '../runtime.ts';
+import {settingsWithHooks} from './settings.ts';
 
+const CONVERSATION_FLAGS = ['--resume', '-r', '--continue', '-c', '--session-id', '--fork-session', '--from-pr'];
+const FLAGS_WITHOUT_HOOKS = ['--bare', '--safe-mode'];
+
+/** `launch.trusted` is not passed on: Claude Code has no flag or setting that trusts a folder for one launch. */
 export async function plan(launch: Launch): Promise<LaunchPlan> {
-  const conversation = launch.conversation ?? {id: randomUUID()};
-  const hook = [{hooks: [{type: 'command', command: shellCommand(launch.hookCommand)}]}];
-  const settings = join(launch.runFolder, 'claude-settings.json');
-  await writeFile(settings, JSON.stringify({hooks: Object.fromEntries(HOOK_EVENTS.map((event) => [event, hook]))}));
+  const {conversation, args} = chooseConversation(launch);
+  const ownSettings = takeFlags(args, '--settings');
+  const ownInstructions = takeFlags(ownSettings.rest, '--append-system-prompt');
 
-  const argv = ['claude', '--settings', settings, launch.conversation ? '--resume' : '--session-id', conversation.id];
-  if (launch.instructions) argv.push(`--append-system-prompt=${launch.instructions}`);
-  if (launch.model) argv.push(`--model=${launch.model}`);
-  if (launch.permissions === 'bypass') argv.push('--dangerously-skip-permissions');
-  argv.push(...launch.args, ...promptArguments(launch.prompt));
-  return {argv, conversation, environment: {CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN: '1'}};
+  const settingsFile = join(launch.runFolder, 'claude-settings.json');
+  writeJson(settingsFile, await settingsWithHooks(launch, ownSettings.values.at(-1)));
+
+  const argv = ['claude', '--settings', settingsFile];
+  const instructions = [launch.instructions, ...ownInstructions.values].filter(Boolean).join('\n\n');
+  if (instructions) argv.push(`--append-system-prompt=${instructions}`);
+  if (launch.model && !hasFlag(args, '--model')) argv.push(`--model=${launch.model}`);
+  if (launch.permissions === 'bypass' && !hasFlag(args, '--permission-mode', '--dangerously-skip-permissions')) {
+    argv.push('--dangerously-skip-permissions');
+  }
+  argv.push(...withPrompt(ownInstructions.rest, launch.prompt));
+
+  const silencer = FLAGS_WITHOUT_HOOKS.find((flag) => hasFlag(args, flag));
+  const warning = silencer && `${silencer} switches hooks off, so Caco cannot tell what this agent is doing`;
+  return {argv, conversation, environment: {CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN: '1'}, warning};
+}
+
+/** The operator's arguments may choose where the agent starts. From then on it continues its own conversation. */
+function chooseConversation({conversation, args}: Launch): {conversation?: Conversation; args: readonly string[]} {
+  if (conversation) {
+    return {conversation, args: ['--resume', conversation.id, ...takeFlags(args, ...CONVERSATION_FLAGS).rest]};
+  }
+  if (hasFlag(args, ...CONVERSATION_FLAGS)) return {args};
+  const id = randomUUID();
+  return {conversation: {id}, args: ['--session-id', id, ...args]};
 }

@@ -1,17 +1,29 @@
-import {promptArguments} from '../arguments.ts';
+import {realpath} from 'node:fs/promises';
+import {hasFlag, withPrompt} from '../arguments.ts';
 import type {Launch, LaunchPlan} from '../runtime.ts';
+import {hookArguments} from './hooks.ts';
 import {override} from './toml.ts';
+import {warningFor} from './warning.ts';
 
-export function plan(launch: Launch): Promise<LaunchPlan> {
-  const argv = [
-    'codex',
-    ...(launch.conversation ? ['resume', launch.conversation.id] : []),
-    '--no-daemon',
-    '--no-alt-screen',
-  ];
+const BYPASS = '--dangerously-bypass-approvals-and-sandbox';
+const PERMISSION_FLAGS = [BYPASS, '--yolo', '--approve-for-me', '--ask-for-approval', '-a', '--sandbox', '-s'];
+
+/** Codex refuses a flag that is given twice, so each of Caco's gives way to the operator's. */
+export async function plan(launch: Launch): Promise<LaunchPlan> {
+  const {args, conversation} = launch;
+  const argv = ['codex'];
+  // Without `resume_cwd`, Codex offers to go back to the folder in which the conversation began.
+  if (conversation) argv.push('resume', conversation.id, ...override('tui.resume_cwd', 'current'));
+  // Codex's shared daemon would do the work outside the pane, beyond pause and stop.
+  if (!hasFlag(args, '--no-daemon', '--remote')) argv.push('--no-daemon');
+  if (!hasFlag(args, '--no-alt-screen')) argv.push('--no-alt-screen');
+  if (launch.model && !hasFlag(args, '--model', '-m')) argv.push(`--model=${launch.model}`);
+  if (launch.permissions === 'bypass' && !hasFlag(args, ...PERMISSION_FLAGS)) argv.push(BYPASS);
+
+  argv.push(...hookArguments(launch.hookCommand));
   if (launch.instructions) argv.push(...override('developer_instructions', launch.instructions));
-  if (launch.model) argv.push(`--model=${launch.model}`);
-  if (launch.permissions === 'bypass') argv.push('--dangerously-bypass-approvals-and-sandbox');
-  argv.push(...launch.args, ...promptArguments(launch.prompt));
-  return Promise.resolve({argv});
+  if (launch.trusted) argv.push(...override('projects', {[await realpath(launch.checkout)]: {trust_level: 'trusted'}}));
+
+  argv.push(...withPrompt(args, launch.prompt));
+  return {argv, warning: await warningFor(launch)};
 }

@@ -1,8 +1,7 @@
-import {join, resolve} from 'node:path';
+import {join} from 'node:path';
 import type {Runtime} from '../runtime.ts';
-import {findTranscript, homeFolder} from '../transcripts.ts';
+import {findTranscript} from '../transcripts.ts';
+import {codexHome} from './home.ts';
 
-export const canReopen: Runtime['canReopen'] = async ({id, transcript}, {checkout, environment}) => {
-  const home = resolve(checkout, environment.CODEX_HOME || join(homeFolder(environment), '.codex'));
-  return (await findTranscript(transcript, join(home, 'sessions'), `-${id}.jsonl`)) !== undefined;
-};
+export const canReopen: Runtime['canReopen'] = async ({id, transcript}, where) =>
+  (await findTranscript(transcript, join(codexHome(where), 'sessions'), `-${id}.jsonl`)) !== undefined;

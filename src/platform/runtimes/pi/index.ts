@@ -7,7 +7,15 @@ import {canReopen} from './transcript.ts';
 export const pi: Runtime = {
   title: 'pi',
   program: {name: 'pi', install: 'npm install -g @earendil-works/pi-coding-agent'},
-  childMarkers: ['PI_CODING_AGENT'],
+  childMarkers: [
+    'AI_AGENT',
+    'PI_CODING_AGENT',
+    'PI_MODEL',
+    'PI_PROVIDER',
+    'PI_REASONING_LEVEL',
+    'PI_SESSION_FILE',
+    'PI_SESSION_ID',
+  ],
   plan,
   canReopen,
   readReport,

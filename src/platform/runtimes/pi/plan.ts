@@ -1,20 +1,40 @@
 import {randomUUID} from 'node:crypto';
-import {writeFile} from 'node:fs/promises';
 import {join} from 'node:path';
-import {hasFlag, promptArguments} from '../arguments.ts';
+import {writeFile} from '../../files/write-file.ts';
+import {hasFlag, takeFlags, withPrompt} from '../arguments.ts';
 import type {Launch, LaunchPlan} from '../runtime.ts';
+import {hasContent} from '../transcripts.ts';
+import {piHome} from './home.ts';
 
+const CONVERSATION_FLAGS = ['--session', '--session-id', '--continue', '-c', '--resume', '-r', '--fork'];
+
+/** Of a flag that is given twice, pi takes the last, which is the operator's. */
 export async function plan(launch: Launch): Promise<LaunchPlan> {
-  const conversation = launch.conversation ?? {id: randomUUID()};
-  const argv = ['pi', '--extension', launch.piExtension, '--session-id', conversation.id];
-  if (!hasFlag(launch.args, '--tui-mode')) argv.push('--tui-mode', 'regular');
-  if (launch.instructions) {
-    const file = join(launch.runFolder, 'instructions.md');
-    await writeFile(file, launch.instructions);
-    argv.push('--append-system-prompt', file);
-  }
+  // The operator's arguments may choose where the agent starts. From then on it continues its own conversation.
+  const args = launch.conversation ? takeFlags(launch.args, ...CONVERSATION_FLAGS).rest : launch.args;
+  const conversation = launch.conversation ?? (hasFlag(args, ...CONVERSATION_FLAGS) ? undefined : {id: randomUUID()});
+
+  const argv = ['pi', '--extension', launch.piExtension, '--tui-mode', 'regular'];
+  if (conversation) argv.push('--session-id', conversation.id);
   if (launch.model) argv.push('--model', launch.model);
   if (launch.trusted) argv.push('--approve');
-  argv.push(...launch.args, ...promptArguments(launch.prompt));
+  for (const file of await instructionFiles(launch)) argv.push('--append-system-prompt', file);
+  argv.push(...withPrompt(args, launch.prompt));
   return {argv, conversation};
+}
+
+/**
+ * The instructions go in a file, since pi reads text that happens to be a path as that file. The flag stops pi from
+ * looking for `APPEND_SYSTEM.md`, so the one that it would have found is passed too.
+ */
+async function instructionFiles(launch: Launch): Promise<string[]> {
+  if (!launch.instructions) return [];
+  const file = join(launch.runFolder, 'instructions.md');
+  writeFile(file, launch.instructions);
+
+  const folders = [...(launch.trusted ? [join(launch.checkout, '.pi')] : []), piHome(launch)];
+  for (const usual of folders.map((folder) => join(folder, 'APPEND_SYSTEM.md'))) {
+    if (await hasContent(usual)) return [usual, file];
+  }
+  return [file];
 }
