@@ -39,6 +39,7 @@ CREATE TABLE checkouts (
   branch TEXT NOT NULL,
   target TEXT NOT NULL,
   base_commit TEXT,
+  last_checkpoint TEXT,
   files_changed INTEGER,
   lines_added INTEGER,
   lines_removed INTEGER
@@ -71,6 +72,7 @@ CREATE TABLE agents (
   state_since TEXT NOT NULL,
   intent TEXT,
   activity TEXT NOT NULL,
+  question TEXT,
   note TEXT,
   warnings TEXT NOT NULL,
   run_id TEXT,
@@ -85,6 +87,7 @@ CREATE TABLE agents (
 CREATE INDEX agents_by_state ON agents (state);
 CREATE INDEX agents_by_name ON agents (project, name);
 CREATE INDEX agents_by_checkout ON agents (checkout_id);
+CREATE INDEX agents_with_intent ON agents (intent) WHERE intent IS NOT NULL;
 
 CREATE TABLE runs (
   id TEXT PRIMARY KEY,

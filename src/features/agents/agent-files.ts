@@ -1,0 +1,44 @@
+import {join} from 'node:path';
+import type {RunMark} from '../../platform/process/process-table.ts';
+import type {AgentRow, RunRow} from './rows.ts';
+
+export function agentFiles(stateFolder: string, {project, id}: Pick<AgentRow, 'project' | 'id'>) {
+  const folder = join(stateFolder, 'agents', project, id);
+  return {
+    folder,
+    checkout: join(folder, 'checkout'),
+    record: join(folder, 'agent.json'),
+    environment: join(folder, 'environment.json'),
+    wrapper: join(folder, 'init.sh'),
+    bootstrapped: join(folder, 'bootstrapped'),
+    bootstrapLog: join(folder, 'logs', 'bootstrap.log'),
+    result: join(folder, 'result'),
+    status: join(folder, 'result', 'status.json'),
+    output: join(folder, 'result', 'stdout.log'),
+    errors: join(folder, 'result', 'stderr.log'),
+  };
+}
+export type AgentFiles = ReturnType<typeof agentFiles>;
+
+/** The wrapper's sentinels tell a daemon, even one that started later, how far a run got. */
+export function runFiles(agent: AgentFiles, run: Pick<RunRow, 'number'>) {
+  const folder = join(agent.folder, 'runs', String(run.number));
+  return {
+    folder,
+    variables: join(folder, 'env.sh'),
+    program: join(folder, 'program.sh'),
+    /** Holds the wrapper's pid, and stays open in every process of the run. */
+    alive: join(folder, 'alive'),
+    /** Names the step that the wrapper has reached. */
+    step: join(folder, 'step'),
+    /** Holds the pid of the agent's program, written just before it is executed. */
+    ready: join(folder, 'ready'),
+    exit: join(folder, 'exit'),
+    unsentReport: join(folder, 'unsent-report.json'),
+  };
+}
+export type RunFiles = ReturnType<typeof runFiles>;
+
+export function runMark(run: RunRow, files: RunFiles): RunMark {
+  return {variable: `CACO_RUN_ID=${run.id}`, file: files.alive};
+}

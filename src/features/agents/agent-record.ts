@@ -1,0 +1,49 @@
+import type {Agent} from '../../../daemon-client/records/agent.ts';
+import {hasEnded} from '../../../daemon-client/states.ts';
+import type {CheckoutRow} from '../checkouts/checkout-row.ts';
+import {fullId, hasPane, type AgentRow, type RunRow} from './rows.ts';
+
+/** An agent as clients see it. */
+export function toRecord(agent: AgentRow, run: RunRow, checkout: CheckoutRow): Agent {
+  const {files_changed: files, lines_added: added, lines_removed: removed} = checkout;
+  return {
+    id: agent.id,
+    full_id: fullId(agent),
+    node: agent.node,
+    project: agent.project,
+    name: agent.name,
+    type: agent.type,
+    profile: agent.profile,
+    model: agent.model,
+    goal: agent.goal,
+    state: agent.state,
+    reason: agent.reason,
+    activity: agent.activity,
+    diagnosis: diagnosis(agent),
+    note: agent.note,
+    warnings: JSON.parse(agent.warnings) as string[],
+    in_progress: agent.intent,
+    branch: checkout.branch,
+    base: checkout.target,
+    checkout: checkout.folder,
+    checkout_type: checkout.type,
+    changes: files === null ? null : {files, added: added ?? 0, removed: removed ?? 0},
+    run_id: hasPane(run) ? run.id : null,
+    pid: hasPane(run) ? run.pid : null,
+    port: hasEnded(agent.state) ? null : agent.port,
+    session_id: agent.session_id,
+    exit_code: run.exit_code,
+    failure_cause: agent.failure_cause,
+    last_output: agent.last_output,
+    parent: null,
+    placement_reason: agent.placement_reason,
+    lineage: [],
+    created_at: agent.created_at,
+    state_since: agent.state_since,
+  };
+}
+
+function diagnosis({state, activity}: AgentRow): Agent['diagnosis'] {
+  if (state === 'failed') return 'child_exited';
+  return state === 'waiting' && activity === 'asking' ? 'stuck_on_prompt' : 'healthy';
+}

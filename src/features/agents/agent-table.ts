@@ -1,0 +1,125 @@
+import {randomBytes} from 'node:crypto';
+import {EventEmitter} from 'node:events';
+import {Refusal} from '../../../daemon-client/errors.ts';
+import type {AgentState} from '../../../daemon-client/states.ts';
+import type {Feed} from '../../platform/store/feed.ts';
+import type {Store} from '../../platform/store/store.ts';
+import type {AgentRow, RunRow} from './rows.ts';
+import {mayChange} from './transitions.ts';
+
+export type AgentChange = Partial<Omit<AgentRow, 'id' | 'state' | 'state_since' | 'reason'>>;
+
+export function newId(): string {
+  return randomBytes(8).toString('hex');
+}
+
+/** The stored agents and their runs. Every write is announced once it has committed. */
+export class AgentTable extends EventEmitter<{changed: [id: string]}> {
+  readonly #store: Store;
+  readonly #feed: Feed;
+
+  constructor(store: Store, feed: Feed) {
+    super();
+    // Each caller that waits for a start listens.
+    this.setMaxListeners(0);
+    this.#store = store;
+    this.#feed = feed;
+  }
+
+  all(): AgentRow[] {
+    return this.#store.all<AgentRow>('SELECT * FROM agents ORDER BY rowid');
+  }
+
+  where(condition: string, ...values: string[]): AgentRow[] {
+    return this.#store.all<AgentRow>(`SELECT * FROM agents WHERE ${condition} ORDER BY rowid`, ...values);
+  }
+
+  get(id: string): AgentRow {
+    const [agent] = this.where('id = ?', id);
+    if (!agent) throw new Error(`The store has no agent ${id}`);
+    return agent;
+  }
+
+  together<Result>(work: () => Result): Result {
+    return this.#store.transaction(work);
+  }
+
+  /** Stores a new agent, queued for its first run. */
+  create(agent: Partial<AgentRow> & Pick<AgentRow, 'id'>): void {
+    const now = new Date().toISOString();
+    const blank = {state: 'pending', reason: 'queued', activity: 'unknown', resume_on_up: 0};
+    this.together(() => {
+      this.#store.insert('agents', {...blank, ...agent, state_since: now, created_at: now});
+      this.queueRun(agent.id, 'spawn');
+    });
+  }
+
+  update(id: string, change: AgentChange): void {
+    this.#store.update('agents', id, change);
+    this.#announce(id);
+  }
+
+  /** The one function that writes an agent's state. A new state goes into the feed in the same transaction. */
+  changeState(id: string, state: AgentState, reason: string, change: AgentChange = {}): void {
+    const agent = this.get(id);
+    if (!mayChange(agent.state, state)) {
+      throw new Refusal('agent_invalid_state', `${agent.name} is ${agent.state}, and cannot become ${state}`, {
+        guidance: `See \`caco agent status ${id}\`.`,
+      });
+    }
+    this.together(() => {
+      const isNew = state !== agent.state;
+      this.#store.update('agents', id, {...change, state, reason, ...(isNew && {state_since: new Date().toISOString()})});
+      if (isNew) this.tell(agent, `agent.${state}`, `${state}: ${reason}`);
+      this.#announce(id);
+    });
+  }
+
+  /** Puts a line about the agent in the feed. */
+  tell({id, name, project}: AgentRow, kind: string, text: string): void {
+    this.#feed.append(kind, `${name} ${text}`, {agentId: id, project});
+  }
+
+  warnings(id: string): string[] {
+    return JSON.parse(this.get(id).warnings) as string[];
+  }
+
+  warn(id: string, warning: string): void {
+    if (this.warnings(id).includes(warning)) return;
+    this.together(() => {
+      this.update(id, {warnings: JSON.stringify([...this.warnings(id), warning])});
+      this.tell(this.get(id), 'agent.warning', `warning: ${warning}`);
+    });
+  }
+
+  dropWarning(id: string, warning: string): void {
+    this.update(id, {warnings: JSON.stringify(this.warnings(id).filter((other) => other !== warning))});
+  }
+
+  runsWhere(condition: string, ...values: string[]): RunRow[] {
+    return this.#store.all<RunRow>(`SELECT * FROM runs WHERE ${condition} ORDER BY rowid`, ...values);
+  }
+
+  /** The agent's latest run. */
+  runOf(id: string): RunRow {
+    const [run] = this.runsWhere('id = (SELECT run_id FROM agents WHERE id = ?)', id);
+    if (!run) throw new Error(`The store has no run of agent ${id}`);
+    return run;
+  }
+
+  queueRun(id: string, kind: RunRow['kind']): void {
+    const number = this.runsWhere('agent_id = ?', id).length + 1;
+    const run = {id: newId(), agent_id: id, number, kind, phase: 'queued', requested_at: new Date().toISOString()};
+    this.#store.insert('runs', run);
+    this.update(id, {run_id: run.id});
+  }
+
+  updateRun(run: RunRow, change: Partial<RunRow>): void {
+    this.#store.update('runs', run.id, change);
+    this.#announce(run.agent_id);
+  }
+
+  #announce(id: string): void {
+    this.#store.afterCommit(() => this.emit('changed', id));
+  }
+}

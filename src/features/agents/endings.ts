@@ -1,0 +1,40 @@
+import type {AgentType, FailureCause} from '../../../daemon-client/records/agent.ts';
+import {runtimes} from '../../platform/runtimes/index.ts';
+import type {Sentinels} from './wrapper.ts';
+
+export interface Ending {
+  state: 'completed' | 'failed' | 'stopped' | 'discarded';
+  reason: string;
+  cause?: FailureCause;
+  /** What to show as its last output, where it never had a pane. */
+  output?: string;
+}
+
+/** How a run ended by itself, from what its wrapper wrote. */
+export function endingAfterExit(type: AgentType, sentinels: Sentinels, wasReady: boolean): Ending {
+  const {title, program} = runtimes[type];
+  const exited = `exited with code ${sentinels.exitCode}`;
+  const failed = (cause: FailureCause, reason: string): Ending => ({state: 'failed', cause, reason});
+
+  if (sentinels.pid === undefined) {
+    if (sentinels.step === 'checkout_bootstrap') return failed('checkout_bootstrap_failed', `checkout_bootstrap ${exited}`);
+    if (sentinels.step === 'enter_checkout') return failed('checkout_failed', 'its checkout could not be entered');
+    const missing = sentinels.step === 'find_runtime' && program;
+    const reason = missing ? `${missing.name} is not on PATH; install it with \`${missing.install}\`` : `the wrapper ${exited}`;
+    return failed('runtime_launch_failed', reason);
+  }
+  if (!program) {
+    if (sentinels.exitCode === 0) return {state: 'completed', reason: `the command ${exited}`};
+    return failed('provider_runtime_exited', `the command ${exited}`);
+  }
+  if (!wasReady) return failed('runtime_launch_failed', `${title} ${exited} as it started`);
+  if (sentinels.exitCode === 0) return {state: 'stopped', reason: `${title} was quit`};
+  return failed('provider_runtime_exited', `${title} ${exited}`);
+}
+
+/** How a run ended whose wrapper is gone without a word. */
+export function endingAfterLoss(lost: 'pane' | 'server'): Ending {
+  return lost === 'server'
+    ? {state: 'failed', cause: 'tmux_socket_dead', reason: 'the tmux server has gone, as after a reboot'}
+    : {state: 'failed', cause: 'confirmed_tmux_session_dead', reason: 'its terminal was closed'};
+}

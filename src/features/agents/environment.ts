@@ -1,0 +1,69 @@
+import {readFileSync} from 'node:fs';
+import {delimiter, join} from 'node:path';
+import {shortRoute} from '../../../daemon-client/locations.ts';
+import {writeFile} from '../../platform/files/write-file.ts';
+import {cacoCommand} from '../../platform/installation.ts';
+import {shellCommand} from '../../platform/process/shell-quote.ts';
+import {runtimes} from '../../platform/runtimes/index.ts';
+import type {Environment} from '../../platform/runtimes/runtime.ts';
+import type {AgentFiles, RunFiles} from './agent-files.ts';
+import type {AgentRow} from './rows.ts';
+
+/** These describe the client's terminal, shell or agent, none of which is the new agent's. */
+const NOT_INHERITED = [
+  /^(TMUX|TMUX_PANE|STY|TERM|TERM_PROGRAM|TERM_PROGRAM_VERSION|COLUMNS|LINES)$/,
+  /^(_|PWD|OLDPWD|SHLVL|IFS|OPTIND|PPID|UID|EUID|SHELLOPTS|BASHOPTS|BASH_VERSINFO)$/,
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/,
+  /^CACO_(AGENT_ID|PROJECT|NODE|GOAL|RESULT_DIR|PORT|TOKEN|RUN_ID|RUN_DIR)$/,
+];
+const CHILD_MARKERS = new Set(Object.values(runtimes).flatMap(({childMarkers}) => childMarkers));
+const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
+
+export function inheritedFrom(client: Environment): Environment {
+  const passes = ([name, value]: [string, string]) =>
+    /^[A-Za-z_]\w*$/.test(name) &&
+    !value.includes('\0') &&
+    !CHILD_MARKERS.has(name) &&
+    !NOT_INHERITED.some((pattern) => pattern.test(name));
+  return Object.fromEntries(Object.entries(client).filter(passes));
+}
+
+/** It holds the operator's keys, so it stays in a private file and out of the store. */
+export function saveEnvironment(files: AgentFiles, environment: Environment): void {
+  writeFile(files.environment, JSON.stringify(environment), {flush: true});
+}
+
+export function savedEnvironment(files: AgentFiles): Environment {
+  return JSON.parse(readFileSync(files.environment, 'utf8')) as Environment;
+}
+
+export function runEnvironment(
+  stateFolder: string,
+  agent: AgentRow,
+  run: {token: string; files: RunFiles; agentFiles: AgentFiles},
+): Environment {
+  const saved = savedEnvironment(run.agentFiles);
+  return {
+    ...saved,
+    PATH: [join(shortRoute(stateFolder), 'bin'), saved.PATH || SYSTEM_PATH].join(delimiter),
+    CACOPHONY_DIR: stateFolder,
+    CACO_AGENT_ID: agent.id,
+    CACO_PROJECT: agent.project,
+    CACO_NODE: agent.node,
+    CACO_GOAL: agent.goal,
+    CACO_RESULT_DIR: run.agentFiles.result,
+    CACO_PORT: String(agent.port),
+    CACO_TOKEN: run.token,
+    CACO_RUN_ID: agent.run_id,
+    CACO_RUN_DIR: run.files.folder,
+  };
+}
+
+/** Agents and their hooks reach Caco through this one path, which follows upgrades of Caco and of Node. */
+export function cacoShim(stateFolder: string): string {
+  return join(stateFolder, 'bin', 'caco');
+}
+
+export function writeCacoShim(stateFolder: string): void {
+  writeFile(cacoShim(stateFolder), `#!/bin/sh\nexec ${shellCommand(cacoCommand)} "$@"\n`, {mode: 0o700});
+}

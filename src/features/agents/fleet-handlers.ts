@@ -1,0 +1,52 @@
+import type {Output} from '../../../daemon-client/catalog/index.ts';
+import {messageOf} from '../../../daemon-client/errors.ts';
+import {hasEnded} from '../../../daemon-client/states.ts';
+import type {TerminalHost} from '../../platform/hosts/terminal-host.ts';
+import type {Handlers} from '../feature.ts';
+import type {AgentTable} from './agent-table.ts';
+import {awaitStart} from './await-start.ts';
+import type {Directory} from './directory.ts';
+import type {Lifecycle} from './lifecycle.ts';
+import type {Starter} from './starter.ts';
+
+interface Needs {
+  agents: AgentTable;
+  directory: Directory;
+  starter: Starter;
+  lifecycle: Lifecycle;
+  host: TerminalHost;
+}
+
+/** `down` and `up`. */
+export function fleetHandlers({agents, directory, starter, lifecycle, host}: Needs): Handlers {
+  return {
+    async 'fleet.stop'() {
+      starter.closed = true;
+      try {
+        const live = agents.all().filter(({state}) => !hasEnded(state));
+        await Promise.all(live.map(({id, intent}) => lifecycle.end(id, 'stop', {resumeOnUp: intent !== 'stop' && intent !== 'discard'})));
+        await host.shutDown();
+        return {stopped: live.map(({id}) => id)};
+      } catch (error) {
+        starter.closed = false;
+        throw error;
+      }
+    },
+
+    async up() {
+      starter.closed = false;
+      const outcome: Output<'up'> = {resumed: [], failed: []};
+      const resume = async (id: string) => {
+        try {
+          await lifecycle.resume(id, 'restart');
+          await awaitStart(agents, id, directory.describe);
+          outcome.resumed.push(id);
+        } catch (error) {
+          outcome.failed.push({id, reason: messageOf(error)});
+        }
+      };
+      await Promise.all(agents.where("resume_on_up = 1 AND state = 'stopped'").map(({id}) => resume(id)));
+      return outcome;
+    },
+  };
+}

@@ -1,0 +1,69 @@
+import {Refusal} from '../../../daemon-client/errors.ts';
+import {shortRoute} from '../../../daemon-client/locations.ts';
+import {hasEnded} from '../../../daemon-client/states.ts';
+import {count} from '../../../daemon-client/text.ts';
+import {TmuxHost} from '../../platform/hosts/tmux/tmux-host.ts';
+import type {CheckoutsFeature} from '../checkouts/index.ts';
+import type {Feature, Foundation} from '../feature.ts';
+import {AgentTable} from './agent-table.ts';
+import {announcer} from './announcer.ts';
+import {ChangeCounter} from './change-counter.ts';
+import {Directory} from './directory.ts';
+import type {Ending} from './endings.ts';
+import {writeCacoShim} from './environment.ts';
+import {fleetHandlers} from './fleet-handlers.ts';
+import {Launcher} from './launcher.ts';
+import {Lifecycle} from './lifecycle.ts';
+import {Monitor} from './monitor.ts';
+import {orderHandlers} from './order-handlers.ts';
+import {readingHandlers} from './reading-handlers.ts';
+import {reportHandlers} from './report-handlers.ts';
+import type {RunRow} from './rows.ts';
+import {closeRun} from './run-closer.ts';
+import {RunObserver} from './run-observer.ts';
+import {Starter} from './starter.ts';
+import {Turns} from './turns.ts';
+
+export interface AgentsFeature extends Feature {
+  directory: Directory;
+}
+
+export function agentsFeature(foundation: Foundation, {projects, checkouts}: CheckoutsFeature): AgentsFeature {
+  const {stateFolder, store, feed, config, log, publish} = foundation;
+  const host = new TmuxHost(() => shortRoute(stateFolder));
+  const agents = new AgentTable(store, feed);
+  const directory = new Directory(agents, projects, checkouts);
+  const turns = new Turns(log);
+  const changes = new ChangeCounter(checkouts, log);
+  const launcher = new Launcher(stateFolder, agents, projects, host);
+  const close = (id: string, ending: Ending) => closeRun(id, ending, {stateFolder, config, agents, checkouts, host});
+  const starter = new Starter({stateFolder, config, agents, projects, checkouts, launcher, turns, close});
+  const lifecycle = new Lifecycle({stateFolder, agents, checkouts, turns, starter, launcher, close});
+  const observe = (run: RunRow) => new RunObserver(run, {stateFolder, log, agents, host, close});
+  const monitor = new Monitor({config, log, host, agents, turns, starter, lifecycle, changes, observe});
+
+  const announce = announcer({stateFolder, log, describe: directory.describe, publish});
+  agents.on('changed', announce);
+  checkouts.on('changed', (checkout) => agents.where('checkout_id = ?', checkout).forEach(({id}) => announce(id)));
+  starter.on('started', () => monitor.hurry());
+  projects.removalGates.push((project) => refuseIfInUse(agents, project));
+  writeCacoShim(stateFolder);
+
+  return {
+    directory,
+    start: () => monitor.start(),
+    snapshot: () => ({agents: agents.all().map((agent) => directory.record(agent))}),
+    handlers: {
+      ...readingHandlers({stateFolder, feed, agents, directory, checkouts, host}),
+      ...orderHandlers({stateFolder, config, agents, directory, projects, checkouts, starter, lifecycle}),
+      ...reportHandlers(agents, directory, changes),
+      ...fleetHandlers({agents, directory, starter, lifecycle, host}),
+    },
+  };
+}
+
+function refuseIfInUse(agents: AgentTable, project: string): void {
+  const live = agents.where('project = ?', project).filter(({state}) => !hasEnded(state));
+  if (live.length === 0) return;
+  throw new Refusal('project_in_use', `${project} has ${count(live.length, 'live agent')}`, {guidance: 'Stop them first.'});
+}

@@ -1,0 +1,93 @@
+import {existsSync, mkdirSync} from 'node:fs';
+import {HostError, type PaneHandle, type TerminalHost} from '../../platform/hosts/terminal-host.ts';
+import {piExtensionPath} from '../../platform/installation.ts';
+import {runtimes} from '../../platform/runtimes/index.ts';
+import type {Conversation, Environment} from '../../platform/runtimes/runtime.ts';
+import type {Projects} from '../checkouts/projects.ts';
+import {agentFiles, runFiles} from './agent-files.ts';
+import type {AgentTable} from './agent-table.ts';
+import {cacoShim, runEnvironment} from './environment.ts';
+import {CONVERSATION_LOST, firstPrompt, type Memory} from './first-prompt.ts';
+import type {AgentRow, LaunchSettings, RunRow} from './rows.ts';
+import {newToken, tokenHash} from './tokens.ts';
+import {writeWrapper} from './wrapper.ts';
+
+/** Opens the pane of a run whose checkout is there. */
+export class Launcher {
+  readonly #stateFolder: string;
+  readonly #agents: AgentTable;
+  readonly #projects: Projects;
+  readonly #host: TerminalHost;
+
+  constructor(stateFolder: string, agents: AgentTable, projects: Projects, host: TerminalHost) {
+    this.#stateFolder = stateFolder;
+    this.#agents = agents;
+    this.#projects = projects;
+    this.#host = host;
+  }
+
+  /** Takes over a run that an earlier daemon launched and did not live to record. Resolves to whether there was one. */
+  async adopt(agent: AgentRow, run: RunRow): Promise<boolean> {
+    if (!run.token_hash) return false;
+    const survey = await this.#host.survey();
+    if (survey.kind === 'unknown') throw new HostError(survey.cause);
+
+    const pane = survey.kind === 'known' ? survey.panes.get(run.id)?.handle : undefined;
+    const hasRun = existsSync(runFiles(agentFiles(this.#stateFolder, agent), run).alive);
+    if (pane || hasRun) this.#record(run, pane);
+    return pane !== undefined || hasRun;
+  }
+
+  async launch(agent: AgentRow, run: RunRow, signal: AbortSignal): Promise<void> {
+    const files = agentFiles(this.#stateFolder, agent);
+    const ownFiles = runFiles(files, run);
+    mkdirSync(ownFiles.folder, {recursive: true, mode: 0o700});
+
+    const token = newToken();
+    const environment = runEnvironment(this.#stateFolder, agent, {token, files: ownFiles, agentFiles: files});
+    const {bootstrap, columns, rows, ...settings} = JSON.parse(agent.launch_settings) as LaunchSettings;
+    const {memory, conversation} = await this.#recall(agent, files.checkout, environment);
+    const plan = await runtimes[agent.type].plan({
+      ...settings,
+      checkout: files.checkout,
+      runFolder: ownFiles.folder,
+      environment,
+      prompt: firstPrompt(agent.goal, run.kind, memory),
+      model: agent.model ?? undefined,
+      trusted: Boolean(this.#projects.find(agent.project)?.trusted),
+      conversation,
+      hookCommand: [cacoShim(this.#stateFolder), 'hook'],
+      piExtension: piExtensionPath,
+    });
+    const program = {argv: plan.argv, environment: {...environment, ...plan.environment}, bootstrap};
+    const argv = writeWrapper(run.id, files, ownFiles, program);
+    signal.throwIfAborted();
+
+    // Stored first, so that a hook that fires at once is believed, and recovery looks for this pane.
+    this.#agents.together(() => {
+      this.#agents.updateRun(run, {token_hash: tokenHash(token)});
+      if (!conversation) this.#agents.update(agent.id, {session_id: plan.conversation?.id ?? null, transcript: null});
+      if (memory === 'lost') this.#agents.warn(agent.id, CONVERSATION_LOST);
+      if (plan.warning) this.#agents.warn(agent.id, plan.warning);
+    });
+    const session = ['caco', agent.node, agent.project, agent.id].join('-');
+    this.#record(run, await this.#host.launch({session, run: run.id, argv, columns, rows}));
+  }
+
+  async #recall(agent: AgentRow, checkout: string, environment: Environment) {
+    const runtime = runtimes[agent.type];
+    const conversation: Conversation | undefined = agent.session_id
+      ? {id: agent.session_id, transcript: agent.transcript ?? undefined}
+      : undefined;
+    if (conversation && (await runtime.canReopen(conversation, {checkout, environment}))) {
+      return {memory: 'kept' as Memory, conversation};
+    }
+    const hasSpoken = this.#agents.runsWhere('agent_id = ? AND reported_at IS NOT NULL', agent.id).length > 0;
+    return {memory: (runtime.program && hasSpoken ? 'lost' : 'none') as Memory, conversation: undefined};
+  }
+
+  #record(run: RunRow, pane: PaneHandle | undefined): void {
+    const launchedAt = new Date().toISOString();
+    this.#agents.updateRun(run, {phase: 'launched', pane: pane ? JSON.stringify(pane) : null, launched_at: launchedAt});
+  }
+}

@@ -1,0 +1,102 @@
+import type {Logger} from 'pino';
+import type {LiveConfig} from '../../platform/config/config-file.ts';
+import type {TerminalHost} from '../../platform/hosts/terminal-host.ts';
+import type {AgentTable} from './agent-table.ts';
+import type {ChangeCounter} from './change-counter.ts';
+import type {Lifecycle} from './lifecycle.ts';
+import {hasPane, type RunRow} from './rows.ts';
+import {warnOfSlowStart, type RunObserver} from './run-observer.ts';
+import type {Starter} from './starter.ts';
+import type {Turns} from './turns.ts';
+
+const TICK_MS = 500;
+const TICK_WHILE_STARTING_MS = 40;
+/** A start that has taken longer than this is waiting for something slow, and need not be watched so closely. */
+const CLOSE_WATCH_MS = 5000;
+
+interface Needs {
+  config: LiveConfig;
+  log: Logger;
+  host: TerminalHost;
+  agents: AgentTable;
+  turns: Turns;
+  starter: Starter;
+  lifecycle: Lifecycle;
+  changes: ChangeCounter;
+  observe: (run: RunRow) => RunObserver;
+}
+
+/**
+ * Compares what is stored with the world, again and again, with one question to the terminal host a tick.
+ * Recovery after a restart is just the first tick.
+ */
+export class Monitor {
+  readonly #needs: Needs;
+  #observers = new Map<string, RunObserver>();
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(needs: Needs) {
+    this.#needs = needs;
+  }
+
+  async start(): Promise<void> {
+    let isStarting = false;
+    try {
+      isStarting = await this.#tick();
+    } catch (err) {
+      this.#needs.log.error({err}, 'a tick of the monitor failed');
+    }
+    this.#schedule(isStarting ? TICK_WHILE_STARTING_MS : TICK_MS);
+  }
+
+  /** Brings the next tick forward, unless one is under way. */
+  hurry(): void {
+    if (this.#timer) this.#schedule(TICK_WHILE_STARTING_MS);
+  }
+
+  #schedule(delayMs: number): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      this.#timer = undefined;
+      void this.start();
+    }, delayMs);
+  }
+
+  /** Resolves to whether an agent has just begun to start. */
+  async #tick(): Promise<boolean> {
+    const {agents, turns, starter, lifecycle, config} = this.#needs;
+    for (const {id} of agents.where('intent IS NOT NULL')) {
+      if (!turns.isBusy(id)) turns.inBackground(id, () => lifecycle.finishIntent(id));
+    }
+    starter.admitQueue();
+
+    const runs = agents.runsWhere("phase IN ('preparing', 'launched', 'ready')");
+    const starting = runs.filter(({phase}) => phase !== 'ready');
+    for (const {agent_id: id, phase} of starting) {
+      warnOfSlowStart(agents, id, config.current.agents.startup_warning_secs);
+      if (phase === 'preparing' && !turns.isBusy(id)) starter.start(id);
+    }
+    await this.#observe(runs.filter(hasPane));
+    return starting.some(({agent_id: id}) => Date.now() - Date.parse(agents.get(id).state_since) < CLOSE_WATCH_MS);
+  }
+
+  /** The runs were read before the survey, so each had its pane by then. */
+  async #observe(runs: readonly RunRow[]): Promise<void> {
+    const {agents, turns, host, changes, observe} = this.#needs;
+    this.#observers = new Map(runs.map((run) => [run.id, this.#observers.get(run.id) ?? observe(run)]));
+    if (runs.length === 0) return;
+
+    const survey = await host.survey();
+    for (const run of runs) {
+      const observer = this.#observers.get(run.id);
+      const pane = survey.kind === 'known' ? survey.panes.get(run.id) : undefined;
+      if (turns.isBusy(run.agent_id) || !observer?.hasNews(run, pane)) continue;
+
+      if (pane && run.phase === 'ready') changes.noteOutput(agents.get(run.agent_id).checkout_id);
+      turns.inBackground(run.agent_id, async () => {
+        const current = agents.runOf(run.agent_id);
+        if (current.id === run.id && hasPane(current) && !agents.get(run.agent_id).intent) await observer.look(survey);
+      });
+    }
+  }
+}

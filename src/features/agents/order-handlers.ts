@@ -1,0 +1,82 @@
+import {setTimeout as delay} from 'node:timers/promises';
+import type {ParsedInput} from '../../../daemon-client/catalog/index.ts';
+import {Refusal} from '../../../daemon-client/errors.ts';
+import type {LiveConfig} from '../../platform/config/config-file.ts';
+import type {Checkouts} from '../checkouts/checkouts.ts';
+import type {Projects} from '../checkouts/projects.ts';
+import type {Call, Handlers} from '../feature.ts';
+import type {AgentTable} from './agent-table.ts';
+import {awaitStart} from './await-start.ts';
+import type {Directory} from './directory.ts';
+import type {Lifecycle} from './lifecycle.ts';
+import {spawnOptions} from './spawn-plan.ts';
+import {createAgent} from './spawn.ts';
+import type {Starter} from './starter.ts';
+
+interface Needs {
+  stateFolder: string;
+  config: LiveConfig;
+  agents: AgentTable;
+  directory: Directory;
+  projects: Projects;
+  checkouts: Checkouts;
+  starter: Starter;
+  lifecycle: Lifecycle;
+}
+
+export function orderHandlers(needs: Needs): Handlers {
+  const {stateFolder, config, agents, directory, projects, checkouts, starter, lifecycle} = needs;
+  const surroundings = () => ({stateFolder, config: config.current, projects});
+
+  /** Refuses a start that cannot be, and says whether the caller waits for it. */
+  function checkStart(mode: {sync?: boolean | undefined; async?: boolean | undefined}): boolean {
+    if (starter.closed) throw new Refusal('daemon_stopping', 'The fleet is going down', {guidance: 'Run `caco up`.'});
+    if (mode.sync && mode.async) {
+      throw new Refusal('invalid_request', 'A start cannot be both sync and async', {guidance: 'Give one of them.'});
+    }
+    return mode.sync ?? !(mode.async ?? config.current.agents.async_spawn);
+  }
+
+  async function end(order: 'stop' | 'discard', input: ParsedInput<'agent.stop'>, {caller}: Call) {
+    const id = await directory.find(input, caller);
+    const ended = lifecycle.end(id, order).then(() => true);
+    const finished = await Promise.race([ended, delay(input.wait_secs * 1000, false, {ref: false})]);
+    return {...directory.describe(id), stopped: finished, completed: finished};
+  }
+
+  return {
+    async 'agent.new'(order, {requestId}) {
+      const waits = checkStart(order);
+      const id = await createAgent(order, requestId, {...surroundings(), agents, checkouts});
+      starter.admitQueue();
+      if (waits) await awaitStart(agents, id, directory.describe);
+      return directory.describe(id);
+    },
+
+    'agent.options': (input) => spawnOptions(input, surroundings()),
+
+    async 'agent.pause'(input, {caller}) {
+      const id = await directory.find(input, caller);
+      await lifecycle.pause(id);
+      return directory.describe(id);
+    },
+
+    async 'agent.resume'(input, {caller}) {
+      const waits = checkStart(input);
+      const id = await directory.find(input, caller);
+      await lifecycle.resume(id, 'resume', input.env);
+      if (waits) await awaitStart(agents, id, directory.describe);
+      return directory.describe(id);
+    },
+
+    'agent.stop': (input, call) => end('stop', input, call),
+    'agent.discard': (input, call) => end('discard', input, call),
+
+    async 'agent.restore'(input, {caller}) {
+      const id = await directory.find(input, caller);
+      await lifecycle.restore(id);
+      return directory.describe(id);
+    },
+  };
+}
+

@@ -1,0 +1,61 @@
+import {Refusal} from '../../../daemon-client/errors.ts';
+import type {TerminalHost} from '../../platform/hosts/terminal-host.ts';
+import type {Feed} from '../../platform/store/feed.ts';
+import type {Checkouts} from '../checkouts/checkouts.ts';
+import type {Handlers} from '../feature.ts';
+import {agentFiles} from './agent-files.ts';
+import type {AgentTable} from './agent-table.ts';
+import type {Directory} from './directory.ts';
+import {bootstrapLog, capturePane, joinRuns, lastLines, paneOf, savedOutput} from './run-output.ts';
+
+interface Needs {
+  stateFolder: string;
+  feed: Feed;
+  agents: AgentTable;
+  directory: Directory;
+  checkouts: Checkouts;
+  host: TerminalHost;
+}
+
+export function readingHandlers({stateFolder, feed, agents, directory, checkouts, host}: Needs): Handlers {
+  return {
+    'agent.list': ({all, project, state}) =>
+      agents
+        .all()
+        .filter((agent) => (state ? agent.state === state : all || agent.state !== 'discarded'))
+        .filter((agent) => project === undefined || agent.project === project)
+        .map((agent) => directory.record(agent)),
+
+    'agent.status': async (input, {caller}) => directory.describe(await directory.find(input, caller)),
+
+    async 'agent.logs'({lines, bootstrap, color, ...selector}, {caller}) {
+      const id = await directory.find(selector, caller);
+      const files = agentFiles(stateFolder, agents.get(id));
+      if (bootstrap) return {text: lastLines(bootstrapLog(files), lines)};
+
+      const run = agents.runOf(id);
+      const live = await capturePane(host, run, {history: lines, color});
+      const text = live === undefined ? savedOutput(files) : joinRuns(savedOutput(files), run, live);
+      return {text: lastLines(text.trim() ? text : (agents.get(id).last_output ?? ''), lines)};
+    },
+
+    async 'agent.diff'({summary_only: summaryOnly, max_diff_bytes: maxBytes, ...selector}, {caller}) {
+      const agent = agents.get(await directory.find(selector, caller));
+      return checkouts.diff(agent.checkout_id, summaryOnly ? undefined : maxBytes);
+    },
+
+    async 'agent.terminal'(input, {caller}) {
+      const {id, name, state} = agents.get(await directory.find(input, caller));
+      const pane = paneOf(agents.runOf(id));
+      if (pane) return host.attachCommand(pane);
+      throw new Refusal('agent_invalid_state', `${name} is ${state}, and has no terminal`, {
+        guidance: `\`caco agent logs ${id}\` shows what it printed, and \`caco agent resume ${id}\` starts it again.`,
+      });
+    },
+
+    async feed({limit, after, agent, project}, {caller}) {
+      const agentId = agent === undefined ? undefined : await directory.find({agent, project}, caller);
+      return feed.read({limit, after, agentId, project});
+    },
+  };
+}

@@ -1,0 +1,75 @@
+import type {Agent, AgentType, FailureCause} from '../../../daemon-client/records/agent.ts';
+import type {AgentState} from '../../../daemon-client/states.ts';
+
+export interface AgentRow {
+  id: string;
+  request_id: string | null;
+  node: string;
+  project: string;
+  name: string;
+  type: AgentType;
+  profile: string;
+  model: string | null;
+  goal: string;
+  /** `LaunchSettings`, as JSON. */
+  launch_settings: string;
+  placement_reason: Agent['placement_reason'];
+  checkout_id: string;
+  state: AgentState;
+  reason: string;
+  state_since: string;
+  /** An order that was acknowledged and is not finished. The next daemon finishes it if this one dies. */
+  intent: Agent['in_progress'];
+  activity: Agent['activity'];
+  question: string | null;
+  note: string | null;
+  /** An array of strings, as JSON. */
+  warnings: string;
+  /** The latest run. */
+  run_id: string;
+  port: number | null;
+  session_id: string | null;
+  transcript: string | null;
+  failure_cause: FailureCause | null;
+  last_output: string | null;
+  resume_on_up: number;
+  created_at: string;
+}
+
+/** What was settled at the spawn, and holds for every run. */
+export interface LaunchSettings {
+  instructions: string;
+  permissions: 'default' | 'bypass';
+  command?: string | undefined;
+  bootstrap?: string | undefined;
+  args: string[];
+  columns: number;
+  rows: number;
+}
+
+/** One launch of an agent's program. */
+export interface RunRow {
+  id: string;
+  agent_id: string;
+  number: number;
+  kind: 'spawn' | 'resume' | 'restart';
+  phase: 'queued' | 'preparing' | 'launched' | 'ready' | 'ended';
+  token_hash: string | null;
+  /** A `PaneHandle`, as JSON. */
+  pane: string | null;
+  pid: number | null;
+  exit_code: number | null;
+  reported_at: string | null;
+  requested_at: string;
+  launched_at: string | null;
+  ready_at: string | null;
+  ended_at: string | null;
+}
+
+export function fullId({node, project, id}: Pick<AgentRow, 'node' | 'project' | 'id'>): string {
+  return `${node}:${project}:${id}`;
+}
+
+export function hasPane({phase}: RunRow): boolean {
+  return phase === 'launched' || phase === 'ready';
+}

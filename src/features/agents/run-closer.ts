@@ -1,0 +1,87 @@
+import {rmSync} from 'node:fs';
+import {messageOf, Refusal} from '../../../daemon-client/errors.ts';
+import type {LiveConfig} from '../../platform/config/config-file.ts';
+import {writeJson} from '../../platform/files/write-file.ts';
+import type {TerminalHost} from '../../platform/hosts/terminal-host.ts';
+import {ProcessTree} from '../../platform/process/process-tree.ts';
+import type {Checkouts} from '../checkouts/checkouts.ts';
+import {agentFiles, runFiles, runMark, type AgentFiles} from './agent-files.ts';
+import type {AgentTable} from './agent-table.ts';
+import type {Ending} from './endings.ts';
+import type {AgentRow, RunRow} from './rows.ts';
+import {appendLog, capturePane, HISTORY_LINES, lastLines, paneOf, saveOutput, unlessHostError} from './run-output.ts';
+import {readSentinels} from './wrapper.ts';
+
+const LAST_OUTPUT_LINES = 12;
+const LAST_OUTPUT_CHARACTERS = 2000;
+
+interface Needs {
+  stateFolder: string;
+  config: LiveConfig;
+  agents: AgentTable;
+  checkouts: Checkouts;
+  host: TerminalHost;
+}
+
+/**
+ * Ends an agent's run: no process is left, its output and work are saved, and only then does its state change.
+ * Every step can be repeated, so a daemon that is killed on the way loses nothing.
+ */
+export async function closeRun(id: string, ending: Ending, needs: Needs): Promise<void> {
+  const {agents, checkouts} = needs;
+  const agent = agents.get(id);
+  const run = agents.runOf(id);
+  const files = agentFiles(needs.stateFolder, agent);
+  const wasLive = run.phase !== 'ended';
+
+  const output = wasLive ? ((await clearPane(agent, run, files, needs)) ?? ending.output) : undefined;
+  await checkouts.keep(agent.checkout_id, ending.state).catch((error: unknown) => {
+    agents.warn(id, `No checkpoint could be taken, so its work is in the checkout only: ${messageOf(error)}`);
+  });
+
+  const {exitCode = null} = readSentinels(runFiles(files, run));
+  const endedAt = new Date().toISOString();
+  if (wasLive) writeResult(files, ending, exitCode, endedAt);
+
+  agents.together(() => {
+    if (wasLive) agents.updateRun(run, {phase: 'ended', exit_code: exitCode, ended_at: endedAt});
+    // A discard that was ordered meanwhile is still to be done.
+    const keepsIntent = agents.get(id).intent === 'discard' && ending.state !== 'discarded';
+    const lastOutput = lastLines(output ?? '', LAST_OUTPUT_LINES).slice(-LAST_OUTPUT_CHARACTERS);
+    agents.changeState(id, ending.state, ending.reason, {
+      activity: 'unknown',
+      question: null,
+      ...(!keepsIntent && {intent: null}),
+      ...(wasLive && {failure_cause: ending.cause ?? null, last_output: (ending.cause && lastOutput) || null}),
+    });
+  });
+}
+
+/** Resolves to what the pane showed. */
+async function clearPane(agent: AgentRow, run: RunRow, files: AgentFiles, {config, host}: Needs) {
+  const ownFiles = runFiles(files, run);
+  const look = () => capturePane(host, run, {history: HISTORY_LINES});
+  // A full-screen program takes its screen with it when it exits.
+  const before = await look();
+
+  const survivors = await new ProcessTree(runMark(run, ownFiles)).end(config.current.agents.stop_grace_secs * 1000);
+  if (survivors.length > 0) {
+    const pids = survivors.map(({pid}) => pid).join(' ');
+    throw new Refusal('agent_stop_failed', `Some processes of ${agent.name} would not end: ${pids}`, {
+      guidance: 'They may belong to another user. End them yourself, then stop the agent again.',
+    });
+  }
+
+  const after = await look();
+  const output = (after?.length ?? 0) >= (before?.length ?? 0) ? after : before;
+  if (output !== undefined) saveOutput(files, run, output);
+  const pane = paneOf(run);
+  if (pane) await host.close(pane).catch(unlessHostError);
+  rmSync(ownFiles.variables, {force: true});
+  return output;
+}
+
+function writeResult(files: AgentFiles, {state, reason, cause}: Ending, exitCode: number | null, endedAt: string) {
+  writeJson(files.status, {state, reason, exit_code: exitCode, failure_cause: cause ?? null, ended_at: endedAt});
+  if (cause) appendLog(files.errors, `${cause}: ${reason}`);
+}

@@ -1,0 +1,139 @@
+import {existsSync} from 'node:fs';
+import {isActive} from '../../../daemon-client/states.ts';
+import type {PaneStatus, Survey, TerminalHost} from '../../platform/hosts/terminal-host.ts';
+import {ProcessTree} from '../../platform/process/process-tree.ts';
+import {runtimes} from '../../platform/runtimes/index.ts';
+import type {Logger} from 'pino';
+import {liveState, setActivity, takeUnsentReport} from './activity.ts';
+import {agentFiles, runFiles, runMark, type RunFiles} from './agent-files.ts';
+import type {AgentTable} from './agent-table.ts';
+import {endingAfterExit, endingAfterLoss, type Ending} from './endings.ts';
+import type {AgentRow, RunRow} from './rows.ts';
+import {capturePane} from './run-output.ts';
+import {readSentinels, type Sentinels} from './wrapper.ts';
+
+/** A CLI that has reported nothing counts as started once it has lasted this long. */
+const SETTLE_MS = 1500;
+const SLOW_START = 'It is slow to start. Nothing has failed, and it goes on.';
+const OUT_OF_REACH = 'its terminal does not answer, and its processes have not been touched';
+
+interface Needs {
+  stateFolder: string;
+  log: Logger;
+  agents: AgentTable;
+  host: TerminalHost;
+  close: (id: string, ending: Ending) => Promise<void>;
+}
+
+/** Follows one launched run, and records what its pane and its sentinels show. */
+export class RunObserver {
+  readonly #id: string;
+  readonly #files: RunFiles;
+  readonly #needs: Needs;
+  /** In whole seconds, as the host counts. Output in that same second may not have been seen. */
+  #lookedAt = 0;
+  #executedAt: number | undefined;
+
+  constructor(run: RunRow, needs: Needs) {
+    this.#id = run.agent_id;
+    this.#needs = needs;
+    this.#files = runFiles(agentFiles(needs.stateFolder, needs.agents.get(run.agent_id)), run);
+  }
+
+  /** Cheap enough to ask of every run on every tick. */
+  hasNews(run: RunRow, pane: PaneStatus | undefined): boolean {
+    if (run.phase !== 'ready' || !pane || pane.exited) return true;
+    return pane.outputAt >= this.#lookedAt || existsSync(this.#files.exit);
+  }
+
+  async look(survey: Survey): Promise<void> {
+    const {agents, close, log} = this.#needs;
+    const run = agents.runOf(this.#id);
+    const pane = survey.kind === 'known' ? survey.panes.get(run.id) : undefined;
+    this.#lookedAt = pane ? Math.floor(Date.now() / 1000) : 0;
+    try {
+      takeUnsentReport(agents, this.#id, this.#files);
+    } catch (err) {
+      log.warn({err, agent: this.#id}, 'a report that a hook left behind could not be read');
+    }
+
+    const sentinels = readSentinels(this.#files);
+    if (sentinels.exitCode !== undefined) return this.#recordExit(sentinels);
+    if (pane && !pane.exited) return this.#recordLife(sentinels);
+
+    // "Unknown" is never "dead": only a wrapper that is gone ends a run.
+    if (survey.kind === 'unknown' || (await this.#wrapperLives(run, sentinels))) {
+      const {state} = agents.get(this.#id);
+      if (isActive(state) && state !== 'stale') agents.changeState(this.#id, 'stale', OUT_OF_REACH);
+      return;
+    }
+    const lastWord = readSentinels(this.#files);
+    if (lastWord.exitCode !== undefined) return this.#recordExit(lastWord);
+    await close(this.#id, endingAfterLoss(survey.kind === 'no_server' ? 'server' : 'pane'));
+  }
+
+  async #recordExit(sentinels: Sentinels): Promise<void> {
+    const {agents, close} = this.#needs;
+    const agent = agents.get(this.#id);
+    const run = agents.runOf(this.#id);
+    const hadStarted = sentinels.pid !== undefined && (agent.type === 'command' || run.reported_at !== null);
+    if (run.phase === 'launched' && hadStarted) this.#markReady(agent, run, sentinels);
+    await close(this.#id, endingAfterExit(agent.type, sentinels, run.phase === 'ready' || hadStarted));
+  }
+
+  async #recordLife(sentinels: Sentinels): Promise<void> {
+    const {agents} = this.#needs;
+    if (sentinels.pid !== undefined) await this.#readOpeningQuestion();
+
+    const agent = agents.get(this.#id);
+    const run = agents.runOf(this.#id);
+    if (agent.reason === OUT_OF_REACH) agents.changeState(this.#id, ...liveState(agent));
+    if (run.phase === 'ready') return;
+
+    if (sentinels.pid !== undefined) this.#executedAt ??= performance.now();
+    const hasSettled = performance.now() - (this.#executedAt ?? Infinity) > SETTLE_MS;
+    const showsLife = agent.type === 'command' || run.reported_at !== null || agent.activity === 'asking';
+    if (sentinels.pid !== undefined && (showsLife || hasSettled)) return this.#markReady(agent, run, sentinels);
+
+    const step = sentinels.step === 'checkout_bootstrap' ? 'running checkout_bootstrap' : `launching ${agent.type}`;
+    if (step !== agent.reason) agents.changeState(this.#id, 'starting', step);
+  }
+
+  /** Before its first hook, only the screen tells that a CLI is asking something. */
+  async #readOpeningQuestion(): Promise<void> {
+    const {agents, host} = this.#needs;
+    const runtime = runtimes[agents.get(this.#id).type];
+    const isSilent = () => agents.runOf(this.#id).reported_at === null;
+    if (!runtime.program || !isSilent()) return;
+
+    const screen = await capturePane(host, agents.runOf(this.#id), {history: 0});
+    if (screen === undefined || !isSilent()) return;
+    const question = runtime.openingQuestion(screen);
+    if (question) setActivity(agents, this.#id, 'asking', question);
+    else if (agents.get(this.#id).activity === 'asking') setActivity(agents, this.#id, 'unknown');
+  }
+
+  #markReady(agent: AgentRow, run: RunRow, {pid}: Sentinels): void {
+    const {agents} = this.#needs;
+    agents.together(() => {
+      agents.updateRun(run, {phase: 'ready', pid, ready_at: new Date().toISOString()});
+      agents.dropWarning(agent.id, SLOW_START);
+      agents.changeState(agent.id, ...liveState(agent));
+    });
+  }
+
+  async #wrapperLives(run: RunRow, {wrapperPid}: Sentinels): Promise<boolean> {
+    const members = await new ProcessTree(runMark(run, this.#files)).members();
+    return members.some(({pid}) => wrapperPid === undefined || pid === wrapperPid);
+  }
+}
+
+/** A slow start is a warning, never a failure. */
+export function warnOfSlowStart(agents: AgentTable, id: string, patienceSecs: number): void {
+  const {state, state_since: since} = agents.get(id);
+  if (state === 'starting' && Date.now() - Date.parse(since) >= patienceSecs * 1000) agents.warn(id, SLOW_START);
+}
+
+export function isSlowToStart(agents: AgentTable, id: string): boolean {
+  return agents.warnings(id).includes(SLOW_START);
+}

@@ -1,0 +1,153 @@
+import {homedir} from 'node:os';
+import type {Output, ParsedInput} from '../../../daemon-client/catalog/index.ts';
+import {isRefusal, Refusal} from '../../../daemon-client/errors.ts';
+import {agentTypes, type AgentType} from '../../../daemon-client/records/agent.ts';
+import type {Config, ProjectSettings} from '../../platform/config/schema.ts';
+import {findProgram} from '../../platform/process/find-program.ts';
+import {runtimes} from '../../platform/runtimes/index.ts';
+import type {Environment} from '../../platform/runtimes/runtime.ts';
+import {chooseProject} from '../checkouts/project-choice.ts';
+import type {ProjectRow, Projects} from '../checkouts/projects.ts';
+import {findTarget, type Target} from '../checkouts/target.ts';
+import type {Profile} from './profile-file.ts';
+import {chooseProfile, DEFAULT_PROFILE, findProfiles, profileNames, type ProfileSource} from './profiles.ts';
+import type {LaunchSettings} from './rows.ts';
+
+type Order = ParsedInput<'agent.new'>;
+
+/** An order with every default filled in. Nothing has been stored yet. */
+export interface SpawnPlan {
+  project: ProjectRow;
+  target: string;
+  sharedCeiling: number | null;
+  type: AgentType;
+  profile: string;
+  model: string | null;
+  settings: LaunchSettings;
+  warnings: string[];
+}
+
+export interface Surroundings {
+  stateFolder: string;
+  config: Config;
+  projects: Projects;
+}
+
+export async function planSpawn(order: Order, surroundings: Surroundings): Promise<SpawnPlan> {
+  const choice = await chooseProject(surroundings.projects, order);
+  const {project} = choice;
+  const target = await findTarget(surroundings.stateFolder, choice, order.base);
+  const {shared, defaults, profiles} = await readProject(project, target, order.environment, surroundings);
+  const profile = loadProfile(chooseProfile(profiles, order.profile ?? defaults.profile ?? DEFAULT_PROFILE), project);
+
+  const impliedType = (order.command && 'command') ?? profile.type ?? (profile.command && 'command');
+  const type = order.type ?? (impliedType || defaults.type) ?? firstInstalled({...order.environment, ...order.env});
+  const command = type === 'command' ? (order.command ?? profile.command) : undefined;
+  checkOrder(order, type, command);
+
+  const warnings = [...target.warnings];
+  let bootstrap = surroundings.projects.declared(project.id)?.checkout_bootstrap;
+  if (bootstrap === undefined && shared.checkout_bootstrap) {
+    if (project.trusted) bootstrap = shared.checkout_bootstrap;
+    else warnings.push(`The repository's checkout_bootstrap was skipped. Allow it with \`caco project trust ${project.id}\`.`);
+  }
+
+  // A model is named for one CLI, so it does not follow the agent to another.
+  const model = [profile, defaults].find((from) => from.model && (from.type ?? type) === type)?.model;
+  const {args, columns, rows} = order;
+  return {
+    project,
+    target: target.branch,
+    sharedCeiling: shared.concurrency.max_agents ?? null,
+    type,
+    profile: profile.name,
+    model: order.model ?? (type === 'command' ? undefined : model) ?? null,
+    settings: {instructions: profile.prompt, permissions: profile.permissions, command, bootstrap, args, columns, rows},
+    warnings,
+  };
+}
+
+/** What the spawn form starts with. It registers the current folder's repository, if an agent could work there. */
+export async function spawnOptions(input: ParsedInput<'agent.options'>, surroundings: Surroundings) {
+  const {stateFolder, projects} = surroundings;
+  let [project, target, problem]: [ProjectRow?, Target?, string?] = [];
+  try {
+    const choice = await chooseProject(projects, input);
+    project = choice.project;
+    const found = await findTarget(stateFolder, choice);
+    await found.settings();
+    target = found;
+    projects.register(project);
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    problem = `${error.message}. ${error.body.guidance}`;
+  }
+
+  const {defaults, profiles} = await readProject(project, target, input.environment, surroundings);
+  const clis = agentClis(input.environment);
+  return {
+    project: project?.id ?? null,
+    base: target?.branch ?? null,
+    problem: problem ?? null,
+    type: defaults.type ?? clis.find(({installed}) => installed)?.type ?? null,
+    profile: defaults.profile ?? DEFAULT_PROFILE,
+    profiles: profileNames(profiles),
+    runtimes: clis,
+  } satisfies Output<'agent.options'>;
+}
+
+async function readProject(
+  project: ProjectRow | undefined,
+  target: Target | undefined,
+  environment: Environment,
+  {stateFolder, config, projects}: Surroundings,
+) {
+  const shared: ProjectSettings = (await target?.settings()) ?? {concurrency: {}, agent_defaults: {}};
+  const declared = project && projects.declared(project.id);
+  const defaults = {...config.agent_defaults, ...shared.agent_defaults, ...declared?.agent_defaults};
+  const home = environment.HOME || homedir();
+  return {shared, defaults, profiles: await findProfiles({target, projectFolder: project?.path, stateFolder, home})};
+}
+
+/** A repository's profile may run a command or switch off approvals only from the target branch of a trusted project. */
+function loadProfile(source: ProfileSource, project: ProjectRow): Profile {
+  const profile = source.load();
+  const power = profile.command ? 'runs a command' : profile.permissions === 'bypass' && 'switches off approvals';
+  if (!power || source.origin === 'operator') return profile;
+  if (source.origin === 'target_branch' && project.trusted) return profile;
+
+  const trust = `run \`caco project trust ${project.id}\``;
+  throw new Refusal('project_untrusted', `The repository's profile ${profile.source} ${power}`, {
+    guidance:
+      source.origin === 'uncommitted'
+        ? `Commit it on the target branch${project.trusted ? '' : `, and ${trust}`}.`
+        : `Read it, and if you agree, ${trust}.`,
+    project: project.id,
+  });
+}
+
+function checkOrder(order: Order, type: AgentType, command: string | undefined): void {
+  const refuse = (message: string, guidance: string) => new Refusal('invalid_request', message, {guidance});
+  if (type === 'command' && !command) throw refuse('A command agent needs a command', "Add --command 'SHELL TEXT'.");
+  if (type !== 'command' && order.command) {
+    throw refuse(`--command is for the type command, not ${type}`, `Pass arguments to ${type} after \`--\`.`);
+  }
+  if (type !== 'command' && !order.goal) throw refuse('goal is required', "Say what to do: --goal 'TEXT'.");
+}
+
+function agentClis(environment: Environment) {
+  return agentTypes.flatMap((type) => {
+    const {title, program} = runtimes[type];
+    if (!program) return [];
+    return {type, title, installed: findProgram(program.name, environment) !== undefined, install: program.install};
+  });
+}
+
+function firstInstalled(environment: Environment): AgentType {
+  const clis = agentClis(environment);
+  const found = clis.find(({installed}) => installed);
+  if (found) return found.type;
+  throw new Refusal('runtime_not_found', 'No agent CLI is on your PATH', {
+    guidance: `Install one (${clis.map(({install}) => `\`${install}\``).join(', ')}), or run any program with --command.`,
+  });
+}

@@ -1,0 +1,75 @@
+import {rmSync} from 'node:fs';
+import type {ParsedInput} from '../../../daemon-client/catalog/index.ts';
+import {Refusal} from '../../../daemon-client/errors.ts';
+import {oneLine} from '../../../daemon-client/text.ts';
+import type {Checkouts} from '../checkouts/checkouts.ts';
+import {agentFiles} from './agent-files.ts';
+import {newId, type AgentTable} from './agent-table.ts';
+import {inheritedFrom, saveEnvironment} from './environment.ts';
+import {branchName, nameFromGoal} from './naming.ts';
+import {planSpawn, type Surroundings} from './spawn-plan.ts';
+
+const GOAL_IN_FEED = 120;
+
+/** Stores a new agent, queued, and resolves to its ID. A refused order leaves nothing behind. */
+export async function createAgent(
+  order: ParsedInput<'agent.new'>,
+  requestId: string | undefined,
+  {agents, checkouts, ...surroundings}: Surroundings & {agents: AgentTable; checkouts: Checkouts},
+): Promise<string> {
+  // The daemon that took this order may have died before it could answer.
+  const [earlier] = requestId === undefined ? [] : agents.where('request_id = ?', requestId);
+  if (earlier) return earlier.id;
+
+  const {stateFolder, projects, config} = surroundings;
+  const {node} = config;
+  if (order.node !== undefined && order.node !== node) {
+    throw new Refusal('node_not_found', `There is no node named ${order.node}`, {guidance: `This node is ${node}.`});
+  }
+
+  const plan = await planSpawn(order, surroundings);
+  const [id, project, goal] = [newId(), plan.project.id, order.goal ?? ''];
+  const name = chooseName(agents, project, order.name, goal, plan.type);
+  const files = agentFiles(stateFolder, {project, id});
+  saveEnvironment(files, {...inheritedFrom(order.environment), ...order.env});
+
+  try {
+    agents.together(() => {
+      projects.register(plan.project);
+      projects.rememberSharedCeiling(project, plan.sharedCeiling);
+      const branch = branchName(node, project, id);
+      checkouts.plan(plan.project, {id, type: order.checkout_type, folder: files.checkout, branch, target: plan.target});
+      agents.create({
+        id,
+        request_id: requestId ?? null,
+        node,
+        project,
+        name,
+        goal,
+        type: plan.type,
+        profile: plan.profile,
+        model: plan.model,
+        launch_settings: JSON.stringify(plan.settings),
+        placement_reason: order.node ? 'operator_preferred' : 'only_eligible_node',
+        checkout_id: id,
+        warnings: '[]',
+      });
+      const purpose = goal && `: ${[...oneLine(goal)].slice(0, GOAL_IN_FEED).join('')}`;
+      agents.tell(agents.get(id), 'agent.created', `created (${plan.type}, from ${plan.target})${purpose}`);
+      for (const warning of plan.warnings) agents.warn(id, warning);
+    });
+  } catch (error) {
+    rmSync(files.folder, {recursive: true, force: true});
+    throw error;
+  }
+  return id;
+}
+
+function chooseName(agents: AgentTable, project: string, wanted: string | undefined, goal: string, type: string) {
+  const taken = new Set(agents.where("project = ? AND state != 'discarded'", project).map(({name}) => name));
+  if (wanted === undefined) return nameFromGoal(goal, type, taken);
+  if (!taken.has(wanted)) return wanted;
+  throw new Refusal('agent_name_taken', `${project} already has an agent named ${wanted}`, {
+    guidance: 'Choose another name, or discard that agent.',
+  });
+}

@@ -1,0 +1,87 @@
+import {mkdirSync} from 'node:fs';
+import {dirname} from 'node:path';
+import {readTail} from '../../platform/files/read-file.ts';
+import {writeFile} from '../../platform/files/write-file.ts';
+import {MARK_DESCRIPTOR} from '../../platform/process/process-table.ts';
+import {shellCommand, shellQuote as quote} from '../../platform/process/shell-quote.ts';
+import type {Environment} from '../../platform/runtimes/runtime.ts';
+import type {AgentFiles, RunFiles} from './agent-files.ts';
+
+export type Step = 'enter_checkout' | 'checkout_bootstrap' | 'find_runtime' | 'launch_runtime';
+
+/** What the wrapper has written so far. */
+export interface Sentinels {
+  wrapperPid: number | undefined;
+  step: Step | undefined;
+  pid: number | undefined;
+  exitCode: number | undefined;
+}
+
+interface Program {
+  argv: readonly string[];
+  environment: Environment;
+  bootstrap: string | undefined;
+}
+
+/** Writes the scripts of one run, and returns the command for its pane. */
+export function writeWrapper(runId: string, agent: AgentFiles, run: RunFiles, program: Program): string[] {
+  const exports = Object.entries(program.environment).map(([name, value]) => `export ${name}=${quote(value)}\n`);
+  mkdirSync(dirname(agent.bootstrapLog), {recursive: true});
+  mkdirSync(agent.result, {recursive: true});
+  writeFile(run.variables, exports.join(''));
+  writeFile(run.program, `echo $$ >${quote(run.ready)}\nexec ${shellCommand(program.argv)}\n`);
+  writeFile(agent.wrapper, wrapperScript(agent, run, program));
+  return ['/usr/bin/env', '-u', 'TMUX', '-u', 'TMUX_PANE', `CACO_RUN_ID=${runId}`, '/bin/sh', agent.wrapper];
+}
+
+export function readSentinels(run: RunFiles): Sentinels {
+  const step = readTail(run.step, 64)?.trim() as Step | '' | undefined;
+  return {wrapperPid: readNumber(run.alive), step: step || undefined, pid: readNumber(run.ready), exitCode: readNumber(run.exit)};
+}
+
+/** A number counts only with its line feed, so a file that is half written reads as none. */
+export function readNumber(file: string): number | undefined {
+  const text = readTail(file, 32) ?? '';
+  return /^\d+\n$/.test(text) ? Number(text) : undefined;
+}
+
+/**
+ * The program is a child of the wrapper, because tmux would undo a SIGSTOP of its own child and does not always learn
+ * an exit code. Ctrl+C reaches the whole pane, so the wrapper outlasts it.
+ */
+function wrapperScript(agent: AgentFiles, run: RunFiles, {argv, bootstrap}: Program): string {
+  const name = quote(argv[0] ?? '');
+  const bootstrapStep = `
+if [ ! -e ${quote(agent.bootstrapped)} ]; then
+  step checkout_bootstrap
+  (. ${quote(run.variables)} && exec /bin/sh -c ${quote(bootstrap ?? '')}) || finish $?
+  : >${quote(agent.bootstrapped)}
+fi
+`;
+  return `#!/bin/sh
+# Caco writes this file for each run of the agent.
+log() { printf '%s %s\\n' "$(date -u +%Y-%m-%dT%H:%M:%SZ)" "$*" >>${quote(agent.bootstrapLog)}; }
+step() { current_step=$1; echo "$1" >${quote(run.step)}; log "step $1"; }
+finish() {
+  log "exit $1 in step $current_step"
+  [ -e ${quote(run.ready)} ] || (. ${quote(run.variables)}; printf '  PWD=%s\\n  PATH=%s\\n' "$PWD" "$PATH" >>${quote(agent.bootstrapLog)})
+  echo "$1" >${quote(run.exit)}
+  exit "$1"
+}
+
+echo $$ >${quote(run.alive)}
+exec ${MARK_DESCRIPTOR}<${quote(run.alive)}
+trap : INT QUIT
+trap 'finish $?' TERM
+
+step enter_checkout
+cd ${quote(agent.checkout)} || finish $?
+${bootstrap ? bootstrapStep : ''}
+step find_runtime
+(. ${quote(run.variables)} && command -v ${name} >/dev/null) || { echo ${name} 'is not on PATH'; finish 127; }
+
+step launch_runtime
+(. ${quote(run.variables)} && exec /bin/sh ${quote(run.program)})
+finish $?
+`;
+}

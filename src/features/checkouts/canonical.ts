@@ -1,0 +1,69 @@
+import {hash} from 'node:crypto';
+import {existsSync} from 'node:fs';
+import {join} from 'node:path';
+import {messageOf, Refusal} from '../../../daemon-client/errors.ts';
+import {makeFolderWhole} from '../../platform/files/make-folder.ts';
+import {askGit, git} from '../../platform/git/git.ts';
+import {KeyedQueue} from '../../platform/process/keyed-queue.ts';
+
+/** Checkouts borrow the canonical repository's objects, so nothing may ever prune them. */
+const NEVER_PRUNE = ['gc.auto=0', 'gc.pruneExpire=never', 'receive.autogc=false', 'maintenance.auto=false'];
+
+const updates = new KeyedQueue();
+
+/** A project that is given another remote gets another folder, so older checkouts keep their objects. */
+export function canonicalFolder(stateFolder: string, project: string, remote: string): string {
+  return join(stateFolder, 'projects', `${project}-${hash('sha256', remote).slice(0, 8)}.git`);
+}
+
+/** Where the target branch was last seen. An agent that pushes to its origin moves the branch, but not this. */
+export function targetRef(target: string): string {
+  return `refs/caco/targets/${hash('sha256', target).slice(0, 16)}`;
+}
+
+/** Clones the remote if it must, and brings the target branch up to date. */
+export function updateCanonical(canonical: string, remote: string, target: string): Promise<void> {
+  return updates.run(canonical, async () => {
+    if (!existsSync(canonical)) await cloneCanonical(canonical, remote);
+    const branch = `refs/heads/${target}`;
+    const refspecs = [`+${branch}:${branch}`, `+${branch}:${targetRef(target)}`];
+    const options = ['--quiet', '--update-shallow', '--no-recurse-submodules'];
+    await git(['--git-dir', canonical, 'fetch', ...options, '--', remote, ...refspecs]).catch(unreachable);
+  });
+}
+
+async function cloneCanonical(canonical: string, remote: string): Promise<void> {
+  const settings = NEVER_PRUNE.flatMap((setting) => ['--config', setting]);
+  await makeFolderWhole(canonical, async (draft) => {
+    await git(['clone', '--bare', '--quiet', '--dissociate', '--template=', ...settings, '--', remote, draft]);
+  }).catch(unreachable);
+}
+
+/** The branch that was asked for, or else the remote's default branch. */
+export async function remoteTarget(remote: string, base: string | undefined): Promise<string> {
+  const ref = base === undefined ? 'HEAD' : `refs/heads/${base}`;
+  const listing = await git(['ls-remote', '--symref', '--', remote, ref]).catch(unreachable);
+  if (base !== undefined) {
+    if (listing.split('\n').some((line) => line.endsWith(`\t${ref}`))) return base;
+    throw new Refusal('base_not_found', `The remote has no branch named ${base}`, {guidance: 'Push it first.'});
+  }
+
+  const branch = /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listing)?.[1];
+  if (branch) return branch;
+  throw new Refusal('repository_empty', 'The remote has no commits on its default branch', {
+    guidance: 'Push a first commit, or name another branch with `--base BRANCH`.',
+  });
+}
+
+/** As `remoteTarget`, from what was fetched before. */
+export async function rememberedTarget(canonical: string, base: string | undefined): Promise<string | undefined> {
+  const ask = (...args: string[]) => askGit(['--git-dir', canonical, ...args]);
+  const branch = base ?? (await ask('symbolic-ref', 'HEAD'))?.replace(/^refs\/heads\//, '');
+  return branch && (await ask('show-ref', '--verify', targetRef(branch))) ? branch : undefined;
+}
+
+function unreachable(error: unknown): never {
+  throw new Refusal('repository_unreachable', messageOf(error), {
+    guidance: 'Check that `git ls-remote` can reach the repository without a prompt.',
+  });
+}

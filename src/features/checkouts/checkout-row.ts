@@ -1,0 +1,28 @@
+import {join} from 'node:path';
+
+export interface CheckoutRow {
+  id: string;
+  type: 'clone';
+  folder: string;
+  canonical: string;
+  remote: string;
+  /** The operator's own working folder, from which untracked files and submodules are copied. */
+  source_path: string | null;
+  branch: string;
+  target: string;
+  /** Set once the folder has been made. */
+  base_commit: string | null;
+  last_checkpoint: string | null;
+  files_changed: number | null;
+  lines_added: number | null;
+  lines_removed: number | null;
+}
+
+/** The daemon's own files about a checkout. They lie outside it, so they are in no diff. */
+export function sideFile({canonical, id}: CheckoutRow, name: 'index' | 'included' | 'exclude'): string {
+  return join(canonical, 'caco', id, name);
+}
+
+export function privateRef({id}: CheckoutRow, name: string): string {
+  return `refs/caco/checkouts/${id}/${name}`;
+}

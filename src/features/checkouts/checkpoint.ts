@@ -1,0 +1,97 @@
+import {existsSync, realpathSync, rmSync} from 'node:fs';
+import {join} from 'node:path';
+import {readTail} from '../../platform/files/read-file.ts';
+import {writeFile} from '../../platform/files/write-file.ts';
+import {askGit, git, splitZ, type GitOptions} from '../../platform/git/git.ts';
+import {privateRef, sideFile, type CheckoutRow} from './checkout-row.ts';
+import {includedFiles} from './included-files.ts';
+import {lfsSettings} from './large-files.ts';
+import {keepSubmoduleCommits} from './submodules.ts';
+
+const MAX_EXCLUDE_BYTES = 16 * 1024 * 1024;
+const AUTHOR = ['user.name=Caco', 'user.email=caco@localhost'];
+
+/**
+ * Commits the working tree, on top of the checkout's HEAD, in the canonical repository. It uses the daemon's own git
+ * folder and index, so nothing that the agent configured is run and nothing in the checkout changes.
+ *
+ * Resolves to the last checkpoint if nothing has changed since.
+ */
+export async function takeCheckpoint(checkout: CheckoutRow): Promise<string> {
+  const inCanonical = (...args: string[]) =>
+    git(['--git-dir', checkout.canonical, ...args], {isolated: true, config: AUTHOR});
+  const last = checkout.last_checkpoint;
+  const [lastTree, lastHead] = last ? (await inCanonical('rev-parse', `${last}^{tree}`, `${last}^`)).split('\n') : [];
+
+  const head = (await fetchHead(checkout, lastHead)) ?? lastHead ?? String(checkout.base_commit);
+  const tree = await writeWorkingTree(checkout);
+  if (last && tree === lastTree && head === lastHead) return last;
+
+  await keepSubmoduleCommits(checkout, tree);
+  const commit = await inCanonical('commit-tree', tree, '-p', head, '-m', 'Checkpoint');
+  await inCanonical('update-ref', privateRef(checkout, 'latest'), commit);
+  return commit;
+}
+
+/** Copies every branch of the checkout into the canonical repository, with its HEAD. */
+export async function fetchBranches(checkout: CheckoutRow): Promise<boolean> {
+  const refspecs = [`+HEAD:${privateRef(checkout, 'head')}`, `+refs/heads/*:${privateRef(checkout, 'heads/*')}`];
+  const options = ['--quiet', '--prune', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head'];
+  const source = join(checkout.folder, '.git');
+  const fetched = await askGit(['--git-dir', checkout.canonical, 'fetch', ...options, '--', source, ...refspecs], {
+    isolated: true,
+    environment: {GIT_NO_LAZY_FETCH: '1'},
+  });
+  return fetched !== undefined;
+}
+
+/** Nothing, if the agent has broken its repository. Its files are still worth keeping. */
+async function fetchHead(checkout: CheckoutRow, known: string | undefined): Promise<string | undefined> {
+  const head = await askGit(['rev-parse', '--verify', 'HEAD'], inCheckout(checkout));
+  if (head === undefined || head === (known ?? checkout.base_commit)) return head;
+  if (!(await fetchBranches(checkout))) return undefined;
+  return git(['--git-dir', checkout.canonical, 'rev-parse', privateRef(checkout, 'head')]);
+}
+
+/** `git add -A` would run a nested repository's filters, die on one with no commit, and miss force-added files. */
+async function writeWorkingTree(checkout: CheckoutRow): Promise<string> {
+  const index = sideFile(checkout, 'index');
+  const own: GitOptions = {
+    ...inCheckout(checkout),
+    config: ['core.bare=false', ...lfsSettings()],
+    environment: {GIT_DIR: checkout.canonical, GIT_WORK_TREE: checkout.folder, GIT_INDEX_FILE: index},
+  };
+  const excludes = `--exclude-from=${await writeExcludes(checkout)}`;
+  const listings = await Promise.all([
+    git(['diff-files', '-z', '--name-only', '--ignore-submodules=dirty'], own),
+    git(['ls-files', '-z', '--others', '--exclude-standard', excludes], own),
+    askGit(['ls-files', '-z', '--cached', '--ignored', '--exclude-per-directory=.gitignore', excludes], inCheckout(checkout)),
+  ]);
+  const hidden = includedFiles(checkout);
+  const paths = listings.flatMap((listing = '') => splitZ(listing)).filter((path) => !path.endsWith('/') && !hidden.has(path));
+
+  // Checkpoints of one checkout take turns, so a lock here was left by a daemon that was killed.
+  rmSync(`${index}.lock`, {force: true});
+  if (paths.length > 0) {
+    await git(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {...own, input: `${paths.join('\0')}\0`});
+  }
+  return git(['write-tree'], own);
+}
+
+/** The ignore rules that lie outside the working tree, copied so that git never opens a FIFO in their place. */
+async function writeExcludes(checkout: CheckoutRow): Promise<string> {
+  const personal = await askGit(['config', '--global', '--includes', '--path', '--get', 'core.excludesFile']);
+  const sources = [personal && realPath(personal), join(checkout.folder, '.git/info/exclude')];
+  const rules = sources.map((source) => source && readTail(source, MAX_EXCLUDE_BYTES));
+  writeFile(sideFile(checkout, 'exclude'), rules.join('\n'));
+  return sideFile(checkout, 'exclude');
+}
+
+function realPath(path: string): string | undefined {
+  return existsSync(path) ? realpathSync(path) : undefined;
+}
+
+function inCheckout({folder}: CheckoutRow): GitOptions {
+  const environment = {GIT_DIR: join(folder, '.git'), GIT_WORK_TREE: folder};
+  return {cwd: folder, isolated: true, encoding: 'latin1', environment};
+}

@@ -1,0 +1,30 @@
+import type {Feature, Foundation} from '../feature.ts';
+import {Checkouts} from './checkouts.ts';
+import {addProject} from './project-choice.ts';
+import {Projects} from './projects.ts';
+
+export interface CheckoutsFeature extends Feature {
+  projects: Projects;
+  checkouts: Checkouts;
+}
+
+export function checkoutsFeature({stateFolder, store, feed, config, publish}: Foundation): CheckoutsFeature {
+  const projects = new Projects(store, feed, config);
+  const list = () => projects.all().map((project) => projects.record(project));
+
+  projects.followConfig();
+  config.on('reloaded', () => projects.followConfig());
+  projects.on('changed', () => publish({projects: list()}));
+
+  return {
+    projects,
+    checkouts: new Checkouts(store, stateFolder),
+    snapshot: () => ({projects: list()}),
+    handlers: {
+      'project.add': async (input) => projects.record(await addProject(projects, input)),
+      'project.list': list,
+      'project.trust': ({project, revoke}) => projects.record(projects.setTrust(project, !revoke)),
+      'project.remove': ({project}) => projects.record(projects.remove(project)),
+    },
+  };
+}

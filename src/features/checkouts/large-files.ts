@@ -1,0 +1,37 @@
+import {messageOf} from '../../../daemon-client/errors.ts';
+import {count} from '../../../daemon-client/text.ts';
+import {git, splitZ} from '../../platform/git/git.ts';
+import {findProgram} from '../../platform/process/find-program.ts';
+import type {CheckoutRow} from './checkout-row.ts';
+
+/** Leaves pointers in place, also where the user's config demands a git-lfs that is not installed. */
+export const LFS_OFF = ['filter.lfs.process=', 'filter.lfs.smudge=', 'filter.lfs.clean=', 'filter.lfs.required=false'];
+
+const LFS_ON = ['filter.lfs.clean=git-lfs clean -- %f', 'filter.lfs.smudge=git-lfs smudge -- %f'];
+
+/** The one filter that a checkpoint runs, as Caco spells it and not as any config does. */
+export function lfsSettings(): string[] {
+  return findProgram('git-lfs', process.env) ? LFS_ON : [];
+}
+
+/** Replaces Git LFS pointers with their files. Resolves to warnings. */
+export async function fetchLargeFiles(checkout: CheckoutRow, cwd: string, signal: AbortSignal): Promise<string[]> {
+  const files = splitZ(await git(['ls-files', '-z', '--', ':(attr:filter=lfs)'], {cwd}));
+  if (files.length === 0) return [];
+
+  const pointers = `The checkout has pointers in place of ${count(files.length, 'Git LFS file')}`;
+  const installed = lfsSettings().length > 0;
+  for (const setting of installed ? LFS_ON : LFS_OFF) {
+    const [key = '', value = ''] = setting.split('=');
+    await git(['config', key, value], {cwd});
+  }
+  if (!installed) return [`${pointers}, because git-lfs is not installed.`];
+
+  try {
+    await git(['lfs', 'pull', 'source'], {cwd, config: [`remote.source.url=${checkout.remote}`], signal});
+    return [];
+  } catch (error) {
+    signal.throwIfAborted();
+    return [`${pointers}: ${messageOf(error).split('\n')[0]}`];
+  }
+}

@@ -1,0 +1,155 @@
+import {EventEmitter} from 'node:events';
+import {existsSync, realpathSync} from 'node:fs';
+import {Refusal} from '../../../daemon-client/errors.ts';
+import type {Project} from '../../../daemon-client/records/project.ts';
+import type {LiveConfig} from '../../platform/config/config-file.ts';
+import {redactUrls} from '../../platform/guard/redact.ts';
+import type {Feed} from '../../platform/store/feed.ts';
+import type {Store} from '../../platform/store/store.ts';
+import type {LocalRepository} from './local-repository.ts';
+import {nameForRemote, sameRemote} from './remotes.ts';
+
+export interface ProjectRow {
+  id: string;
+  remote: string;
+  path: string | null;
+  source: Project['source'];
+  trusted: number;
+  /** The ceiling in the repository's own project.yaml, as last read. */
+  shared_max_agents: number | null;
+  created_at: string;
+}
+
+/** The registered projects, and those that config.yaml declares with a remote. */
+export class Projects extends EventEmitter<{changed: []}> {
+  /** Each may refuse to let a project go, by throwing. */
+  readonly removalGates: ((project: string) => void)[] = [];
+  readonly #store: Store;
+  readonly #feed: Feed;
+  readonly #config: LiveConfig;
+
+  constructor(store: Store, feed: Feed, config: LiveConfig) {
+    super();
+    this.#store = store;
+    this.#feed = feed;
+    this.#config = config;
+  }
+
+  all(): ProjectRow[] {
+    return this.#store.all<ProjectRow>('SELECT * FROM projects ORDER BY id');
+  }
+
+  find(name: string): ProjectRow | undefined {
+    return this.#store.get<ProjectRow>('SELECT * FROM projects WHERE id = ?', name);
+  }
+
+  get(name: string): ProjectRow {
+    const project = this.find(name);
+    if (project) return project;
+    throw new Refusal('project_not_found', `There is no project named ${name}`, {
+      guidance: '`caco project list` shows the projects, and `caco project add` adds one.',
+    });
+  }
+
+  /** The project that is this repository, or that declares the remote which it was cloned from. */
+  ofRepository({root, origin}: LocalRepository): ProjectRow | undefined {
+    const projects = this.all();
+    const isHere = ({remote}: ProjectRow) => existsSync(remote) && realpathSync(remote) === root;
+    const isOrigin = ({remote, path}: ProjectRow) => !path && origin !== undefined && sameRemote(remote, origin);
+    return projects.find(isHere) ?? projects.find(isOrigin);
+  }
+
+  /** A project that is not stored yet, under a name that is free. */
+  draft(remote: string, path: string | null): ProjectRow {
+    const stem = nameForRemote(remote);
+    let id = stem;
+    for (let number = 2; this.find(id); number += 1) id = `${stem}-${number}`;
+    const now = new Date().toISOString();
+    return {id, remote, path, source: 'registered', trusted: 0, shared_max_agents: null, created_at: now};
+  }
+
+  /** Stores a draft. Two spawns in a new repository may both try, and get the same project. */
+  register(draft: ProjectRow): ProjectRow {
+    const existing = this.find(draft.id);
+    if (existing?.remote === draft.remote) return existing;
+    if (existing) {
+      throw new Refusal('project_exists', `The project ${draft.id} is ${redactUrls(existing.remote)}`, {
+        guidance: 'Choose another name: `caco project add PATH --name NAME`.',
+      });
+    }
+    this.#commit(draft.id, 'project.added', `project ${draft.id} added: ${redactUrls(draft.remote)}`, () =>
+      this.#store.insert('projects', draft),
+    );
+    return draft;
+  }
+
+  setTrust(name: string, trusted: boolean): ProjectRow {
+    if (Boolean(this.get(name).trusted) !== trusted) {
+      this.#commit(name, 'project.trust', `project ${name} is ${trusted ? 'now' : 'no longer'} trusted`, () =>
+        this.#store.update('projects', name, {trusted: Number(trusted)}),
+      );
+    }
+    return this.get(name);
+  }
+
+  rememberSharedCeiling(name: string, ceiling: number | null): void {
+    if (this.get(name).shared_max_agents === ceiling) return;
+    this.#store.update('projects', name, {shared_max_agents: ceiling});
+    this.#store.afterCommit(() => this.emit('changed'));
+  }
+
+  remove(name: string): ProjectRow {
+    const project = this.get(name);
+    if (this.declared(name)?.remote) {
+      throw new Refusal('project_in_use', `config.yaml declares ${name}`, {guidance: 'Remove it there.'});
+    }
+    for (const gate of this.removalGates) gate(name);
+    this.#delete(name);
+    return project;
+  }
+
+  /** Makes the stored projects agree with config.yaml. */
+  followConfig(): void {
+    for (const {id, source} of this.all()) {
+      if (source === 'config' && !this.declared(id)?.remote) this.#delete(id);
+    }
+    for (const {name, remote} of this.#config.current.projects) {
+      const stored = this.find(name);
+      if (!remote || (stored?.remote === remote && stored.source === 'config')) continue;
+      // Trust was given to a repository, not to a name.
+      const trusted = stored?.remote === remote ? stored.trusted : 0;
+      this.#store.transaction(() => {
+        if (stored) this.#delete(name);
+        this.register({...this.draft(remote, null), id: name, source: 'config', trusted});
+      });
+    }
+    this.emit('changed');
+  }
+
+  declared(name: string) {
+    return this.#config.current.projects.find((project) => project.name === name);
+  }
+
+  ceiling(name: string): number | undefined {
+    return this.declared(name)?.concurrency.max_agents ?? this.find(name)?.shared_max_agents ?? undefined;
+  }
+
+  record({id, remote, path, source, trusted, created_at}: ProjectRow): Project {
+    const max_agents = this.ceiling(id) ?? null;
+    return {name: id, remote: redactUrls(remote), path, source, trusted: Boolean(trusted), max_agents, created_at};
+  }
+
+  #delete(name: string): void {
+    this.#commit(name, 'project.removed', `project ${name} removed`, () =>
+      this.#store.run('DELETE FROM projects WHERE id = ?', name),
+    );
+  }
+
+  #commit(project: string, kind: string, text: string, change: () => void): void {
+    this.#store.transaction(() => {
+      change();
+      this.#feed.append(kind, text, {project});
+      this.#store.afterCommit(() => this.emit('changed'));
+    });
+  }
+}
