@@ -14,7 +14,9 @@ function loopbackOnly() {
   const path = `${process.env.PATH}:/usr/sbin:/sbin`;
   const [unshare, ip] = ['unshare', 'ip'].map((name) => which.sync(name, {path, nothrow: true}));
   if (process.platform !== 'linux' || !unshare || !ip) {
-    throw new Error('These tests run only without a network, which takes Linux, unshare (util-linux) and ip (iproute2).');
+    throw new Error(
+      'These tests run only without a network, which takes Linux, unshare (util-linux) and ip (iproute2).',
+    );
   }
 
   const flags = process.getuid() === 0 ? '-n' : '-rn';

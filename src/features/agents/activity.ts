@@ -13,9 +13,14 @@ const MAX_REPORT_BYTES = 2 * 1024 * 1024;
 const hookReport = z.object({run: z.string(), at: z.iso.datetime(), payload: z.unknown()});
 
 /** The state of a live agent follows from what it is doing. */
-export function liveState({type, activity, question}: Pick<AgentRow, 'type' | 'activity' | 'question'>): [AgentState, string] {
+export function liveState({
+  type,
+  activity,
+  question,
+}: Pick<AgentRow, 'type' | 'activity' | 'question'>): [AgentState, string] {
   if (activity === 'asking') return ['waiting', question ?? 'a question'];
-  if (activity === 'unknown') return ['running', `${type === 'command' ? 'the command' : runtimes[type].title} is running`];
+  if (activity === 'unknown')
+    return ['running', `${type === 'command' ? 'the command' : runtimes[type].title} is running`];
   return ['running', activity === 'idle' ? 'idle, ready for more' : 'working'];
 }
 
@@ -33,7 +38,11 @@ export function setActivity(agents: AgentTable, id: string, activity: Agent['act
 }
 
 /** Hooks run side by side, so a report that a later one has overtaken is dropped, as is one from an earlier run. */
-export function takeReport(agents: AgentTable, id: string, {run: runId, at, payload}: z.infer<typeof hookReport>): void {
+export function takeReport(
+  agents: AgentTable,
+  id: string,
+  {run: runId, at, payload}: z.infer<typeof hookReport>,
+): void {
   const run = agents.runOf(id);
   if (run.id !== runId || run.phase === 'ended' || (run.reported_at && at < run.reported_at)) return;
 

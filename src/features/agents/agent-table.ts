@@ -69,7 +69,12 @@ export class AgentTable extends EventEmitter<{changed: [id: string]}> {
     }
     this.together(() => {
       const isNew = state !== agent.state;
-      this.#store.update('agents', id, {...change, state, reason, ...(isNew && {state_since: new Date().toISOString()})});
+      this.#store.update('agents', id, {
+        ...change,
+        state,
+        reason,
+        ...(isNew && {state_since: new Date().toISOString()}),
+      });
       if (isNew) this.tell(agent, `agent.${state}`, `${state}: ${reason}`);
       this.#announce(id);
     });

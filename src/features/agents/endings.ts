@@ -17,10 +17,13 @@ export function endingAfterExit(type: AgentType, sentinels: Sentinels, wasReady:
   const failed = (cause: FailureCause, reason: string): Ending => ({state: 'failed', cause, reason});
 
   if (sentinels.pid === undefined) {
-    if (sentinels.step === 'checkout_bootstrap') return failed('checkout_bootstrap_failed', `checkout_bootstrap ${exited}`);
+    if (sentinels.step === 'checkout_bootstrap')
+      return failed('checkout_bootstrap_failed', `checkout_bootstrap ${exited}`);
     if (sentinels.step === 'enter_checkout') return failed('checkout_failed', 'its checkout could not be entered');
     const missing = sentinels.step === 'find_runtime' && program;
-    const reason = missing ? `${missing.name} is not on PATH; install it with \`${missing.install}\`` : `the wrapper ${exited}`;
+    const reason = missing
+      ? `${missing.name} is not on PATH; install it with \`${missing.install}\``
+      : `the wrapper ${exited}`;
     return failed('runtime_launch_failed', reason);
   }
   if (!program) {

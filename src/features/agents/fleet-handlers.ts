@@ -24,7 +24,11 @@ export function fleetHandlers({agents, directory, starter, lifecycle, host}: Nee
       starter.closed = true;
       try {
         const live = agents.all().filter(({state}) => !hasEnded(state));
-        await Promise.all(live.map(({id, intent}) => lifecycle.end(id, 'stop', {resumeOnUp: intent !== 'stop' && intent !== 'discard'})));
+        await Promise.all(
+          live.map(({id, intent}) =>
+            lifecycle.end(id, 'stop', {resumeOnUp: intent !== 'stop' && intent !== 'discard'}),
+          ),
+        );
         await host.shutDown();
         return {stopped: live.map(({id}) => id)};
       } catch (error) {

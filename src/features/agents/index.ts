@@ -65,5 +65,7 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
 function refuseIfInUse(agents: AgentTable, project: string): void {
   const live = agents.where('project = ?', project).filter(({state}) => !hasEnded(state));
   if (live.length === 0) return;
-  throw new Refusal('project_in_use', `${project} has ${count(live.length, 'live agent')}`, {guidance: 'Stop them first.'});
+  throw new Refusal('project_in_use', `${project} has ${count(live.length, 'live agent')}`, {
+    guidance: 'Stop them first.',
+  });
 }

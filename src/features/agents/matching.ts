@@ -10,7 +10,8 @@ const WAYS: ((agent: Named, text: string) => boolean)[] = [
   (agent, text) => fullId(agent) === text || agent.id === text.toLowerCase(),
   (agent, text) => agent.name === text,
   (agent, text) => fold(agent.name) === fold(text),
-  (agent, text) => agent.id.startsWith(text.toLowerCase()) || (text.split(':').length === 3 && fullId(agent).startsWith(text)),
+  (agent, text) =>
+    agent.id.startsWith(text.toLowerCase()) || (text.split(':').length === 3 && fullId(agent).startsWith(text)),
   (agent, text) => fold(agent.name).endsWith(fold(text)),
   (agent, text) => fold(agent.name).includes(fold(text)),
 ];
@@ -29,7 +30,12 @@ export function onlyMatch<Agent extends Named>(matches: readonly Agent[], text: 
   }
   if (matches.length === 1) return first;
 
-  const candidates = matches.map((agent) => ({id: agent.id, full_id: fullId(agent), name: agent.name, state: agent.state}));
+  const candidates = matches.map((agent) => ({
+    id: agent.id,
+    full_id: fullId(agent),
+    name: agent.name,
+    state: agent.state,
+  }));
   const some = candidates.slice(0, 5).map(({id, name}) => `${name} (${id})`);
   throw new Refusal('agent_ambiguous', `${matches.length} agents match ${text}`, {
     guidance: `Name one by its ID: ${some.join(', ')}${matches.length > some.length ? ', …' : '.'}`,

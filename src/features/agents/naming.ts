@@ -4,7 +4,11 @@ const LONGEST = 28;
 
 /** A short name from the first words of a goal, with a number if it is taken. */
 export function nameFromGoal(goal: string, fallback: string, taken: ReadonlySet<string>): string {
-  const words = goal.slice(0, 500).toLowerCase().match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
+  const words =
+    goal
+      .slice(0, 500)
+      .toLowerCase()
+      .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
   const telling = words.filter((word) => !FILLER.has(word)).slice(0, MOST_WORDS);
   const stem = [...telling.join('-')].slice(0, LONGEST).join('').replace(/-$/, '') || fallback;
 

@@ -79,4 +79,3 @@ export function orderHandlers(needs: Needs): Handlers {
     },
   };
 }
-

@@ -31,7 +31,8 @@ export function parseProfile(text: string, file: string): Profile {
   const {frontmatter, body} = split(text);
   if (text.includes('\0')) throw refuse(`${file}:1: is not UTF-8 text; save it as UTF-8`);
   if (!frontmatter && OPENING.test(body)) throw refuse(`${file}: the frontmatter has no closing --- line`);
-  if (Buffer.byteLength(body) > MAX_PROMPT_BYTES) throw refuse(`${file}: the prompt is longer than the limit of 64 KiB`);
+  if (Buffer.byteLength(body) > MAX_PROMPT_BYTES)
+    throw refuse(`${file}: the prompt is longer than the limit of 64 KiB`);
 
   const {value, errors} = checkYaml(frontmatterSchema, withoutDescription(frontmatter), file);
   if (!value) throw refuse(errors.join('\n'));

@@ -20,7 +20,9 @@ export function reportHandlers(agents: AgentTable, directory: Directory, changes
     async 'agent.status.set'({text, activity, ...selector}, {caller}) {
       const agent = agents.get(await directory.find(selector, caller));
       if (activity && hasEnded(agent.state)) {
-        throw new Refusal('agent_invalid_state', `${agent.name} is ${agent.state}`, {guidance: 'Leave out --activity.'});
+        throw new Refusal('agent_invalid_state', `${agent.name} is ${agent.state}`, {
+          guidance: 'Leave out --activity.',
+        });
       }
       const note = oneLine(text) || null;
       agents.together(() => {
@@ -33,4 +35,3 @@ export function reportHandlers(agents: AgentTable, directory: Directory, changes
     },
   };
 }
-

@@ -49,7 +49,10 @@ export async function planSpawn(order: Order, surroundings: Surroundings): Promi
   let bootstrap = surroundings.projects.declared(project.id)?.checkout_bootstrap;
   if (bootstrap === undefined && shared.checkout_bootstrap) {
     if (project.trusted) bootstrap = shared.checkout_bootstrap;
-    else warnings.push(`The repository's checkout_bootstrap was skipped. Allow it with \`caco project trust ${project.id}\`.`);
+    else
+      warnings.push(
+        `The repository's checkout_bootstrap was skipped. Allow it with \`caco project trust ${project.id}\`.`,
+      );
   }
 
   // A model is named for one CLI, so it does not follow the agent to another.

@@ -38,7 +38,13 @@ export async function createAgent(
       projects.register(plan.project);
       projects.rememberSharedCeiling(project, plan.sharedCeiling);
       const branch = branchName(node, project, id);
-      checkouts.plan(plan.project, {id, type: order.checkout_type, folder: files.checkout, branch, target: plan.target});
+      checkouts.plan(plan.project, {
+        id,
+        type: order.checkout_type,
+        folder: files.checkout,
+        branch,
+        target: plan.target,
+      });
       agents.create({
         id,
         request_id: requestId ?? null,

@@ -112,7 +112,12 @@ export class Starter extends EventEmitter<{started: []}> {
       // The stop that interrupted this is next in turn. A host that was only slow may have opened the pane after all.
       if (signal.aborted || (await launcher.adopt(agent, agents.runOf(id)))) return;
       appendLog(log, `failed: ${messageOf(error)}`);
-      await close(id, {state: 'failed', cause, reason: messageOf(error).split('\n')[0] ?? cause, output: messageOf(error)});
+      await close(id, {
+        state: 'failed',
+        cause,
+        reason: messageOf(error).split('\n')[0] ?? cause,
+        output: messageOf(error),
+      });
     }
   }
 }

@@ -36,7 +36,12 @@ export function writeWrapper(runId: string, agent: AgentFiles, run: RunFiles, pr
 
 export function readSentinels(run: RunFiles): Sentinels {
   const step = readTail(run.step, 64)?.trim() as Step | '' | undefined;
-  return {wrapperPid: readNumber(run.alive), step: step || undefined, pid: readNumber(run.ready), exitCode: readNumber(run.exit)};
+  return {
+    wrapperPid: readNumber(run.alive),
+    step: step || undefined,
+    pid: readNumber(run.ready),
+    exitCode: readNumber(run.exit),
+  };
 }
 
 /** A number counts only with its line feed, so a file that is half written reads as none. */

@@ -65,15 +65,23 @@ async function writeWorkingTree(checkout: CheckoutRow): Promise<string> {
   const listings = await Promise.all([
     git(['diff-files', '-z', '--name-only', '--ignore-submodules=dirty'], own),
     git(['ls-files', '-z', '--others', '--exclude-standard', excludes], own),
-    askGit(['ls-files', '-z', '--cached', '--ignored', '--exclude-per-directory=.gitignore', excludes], inCheckout(checkout)),
+    askGit(
+      ['ls-files', '-z', '--cached', '--ignored', '--exclude-per-directory=.gitignore', excludes],
+      inCheckout(checkout),
+    ),
   ]);
   const hidden = includedFiles(checkout);
-  const paths = listings.flatMap((listing = '') => splitZ(listing)).filter((path) => !path.endsWith('/') && !hidden.has(path));
+  const paths = listings
+    .flatMap((listing = '') => splitZ(listing))
+    .filter((path) => !path.endsWith('/') && !hidden.has(path));
 
   // Checkpoints of one checkout take turns, so a lock here was left by a daemon that was killed.
   rmSync(`${index}.lock`, {force: true});
   if (paths.length > 0) {
-    await git(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {...own, input: `${paths.join('\0')}\0`});
+    await git(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {
+      ...own,
+      input: `${paths.join('\0')}\0`,
+    });
   }
   return git(['write-tree'], own);
 }

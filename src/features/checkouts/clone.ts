@@ -39,7 +39,10 @@ async function copyLocalSettings({source_path: source}: CheckoutRow, cwd: string
 }
 
 async function restoreWork(checkout: CheckoutRow, cwd: string, checkpoint: string): Promise<void> {
-  const branches = [`+${privateRef(checkout, 'heads/*')}:refs/heads/*`, `^${privateRef(checkout, `heads/${checkout.branch}`)}`];
+  const branches = [
+    `+${privateRef(checkout, 'heads/*')}:refs/heads/*`,
+    `^${privateRef(checkout, `heads/${checkout.branch}`)}`,
+  ];
   await git(['fetch', '--quiet', '--no-recurse-submodules', '--', checkout.canonical, ...branches], {cwd});
   await git(['read-tree', '--reset', '-u', checkpoint], {cwd, config: LFS_OFF});
   await git(['reset', '--quiet'], {cwd});

@@ -42,7 +42,9 @@ export async function restoreSubmoduleCommits(checkout: CheckoutRow, folder: str
   for (const {path, commit} of await movedSubmodules(checkout, checkpoint)) {
     const cwd = join(folder, path);
     if (!existsSync(join(cwd, '.git'))) continue;
-    const fetched = await askGit([...FETCH, '--', checkout.canonical, privateRef(checkout, `submodules/${commit}`)], {cwd});
+    const fetched = await askGit([...FETCH, '--', checkout.canonical, privateRef(checkout, `submodules/${commit}`)], {
+      cwd,
+    });
     if (fetched !== undefined) await git(['checkout', '--quiet', '--detach', commit], {cwd});
   }
 }

@@ -1,21 +1,39 @@
-/** A dialog that a CLI shows before its first hook can fire. */
-export interface Dialog {
-  question: string;
-  /** Phrases that it shows, all of them. */
-  shows: readonly string[];
+/** How one CLI's dialogs look. */
+export interface Dialogs {
+  /** The box in which a prompt is typed. A dialog replaces it. */
+  inputBox: RegExp;
+  /** The keys that a dialog lists at its foot. */
+  keyHints: RegExp;
+  /** What each known dialog asks, by a phrase that it shows. The phrases sit low in it, since a short pane loses its top. */
+  questions: Readonly<Record<string, string>>;
 }
+
+const UNKNOWN_QUESTION = 'a question in its terminal';
 
 /**
- * Finds the dialog on a screen. White space is ignored, since a narrow pane wraps a phrase at any point.
- *
- * A dialog replaces the input box, so a screen that has one only talks about a dialog, whatever it says.
+ * What the dialog on a screen asks. A dialog is known by its shape, and only named by its words: an agent may quote
+ * one, and each release of a CLI brings new ones.
  */
-export function findDialog(screen: string, dialogs: readonly Dialog[], inputBox: RegExp): string | undefined {
-  if (inputBox.test(screen)) return undefined;
+export function findDialog(screen: string, {inputBox, keyHints, questions}: Dialogs): string | undefined {
+  if (inputBox.test(screen) || !keyHints.test(lastParagraph(screen))) return undefined;
+
   const text = squeeze(screen);
-  return dialogs.find(({shows}) => shows.every((phrase) => text.includes(squeeze(phrase))))?.question;
+  const shown = Object.entries(questions)
+    .map(([phrase, question]) => ({question, at: text.lastIndexOf(squeeze(phrase))}))
+    .filter(({at}) => at >= 0);
+  // A dialog that has been answered can stay on the screen above the next one.
+  return shown.sort((a, b) => b.at - a.at)[0]?.question ?? UNKNOWN_QUESTION;
 }
 
+function lastParagraph(screen: string): string {
+  const paragraphs = screen
+    .replaceAll('─', '')
+    .trimEnd()
+    .split(/\n\s*\n/);
+  return (paragraphs.at(-1) ?? '').replace(/\s+/g, ' ');
+}
+
+/** A narrow pane wraps a phrase at any point. */
 function squeeze(text: string): string {
-  return text.replace(/\s+/g, '').toLowerCase();
+  return text.replace(/\s+/g, '');
 }

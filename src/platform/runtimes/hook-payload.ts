@@ -3,6 +3,8 @@ import {asking, conversationId, inBrief, optionalText} from './reports.ts';
 import type {Report} from './runtime.ts';
 
 const LONGEST_SUBJECT = 80;
+/** Codex's `apply_patch` names its files only inside the patch. */
+const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)$/m;
 
 const toolInput = z.object({
   command: optionalText,
@@ -36,6 +38,6 @@ export function askingPermission({tool_name: tool = 'a tool', tool_input: input}
   const quoted = (subject: string) => `\`${inBrief(subject, LONGEST_SUBJECT)}\``;
   if (tool === 'Bash' && input.command) return asking(`permission to run ${quoted(input.command)}`);
 
-  const subject = input.file_path ?? input.url;
+  const subject = input.file_path ?? input.url ?? input.command?.match(PATCHED_FILE)?.[1];
   return asking(subject ? `permission to use ${tool} on ${quoted(subject)}` : `permission to use ${tool}`);
 }

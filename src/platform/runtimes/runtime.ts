@@ -63,11 +63,15 @@ export interface Runtime {
   program?: {name: string; install: string};
   /** Variables by which this CLI marks its own child processes. No agent inherits them. */
   childMarkers: readonly string[];
+  /** Rejects, with a message for the operator, if their arguments cannot be honoured. */
   plan(launch: Launch): Promise<LaunchPlan>;
   /** Whether the CLI could still reopen this conversation. */
   canReopen(conversation: Conversation, where: Pick<Launch, 'checkout' | 'environment'>): Promise<boolean>;
   /** Reads a hook's payload. One that is malformed or says nothing of interest gives an empty report. */
   readReport(payload: unknown): Report;
-  /** What the CLI asks on this screen before its first hook can fire, such as "whether to trust this folder". */
+  /**
+   * What the CLI asks on this screen before its first hook can fire, such as "whether to trust this folder". Give it the
+   * visible screen, without colours. A dialog that it does not know is "a question in its terminal".
+   */
   openingQuestion(screen: string): string | undefined;
 }

@@ -51,14 +51,14 @@ function claude(url: string): SetUp {
       DISABLE_TELEMETRY: '1',
     },
     files: {
-      '.claude.json': {hasCompletedOnboarding: true},
+      '.claude.json': {hasCompletedOnboarding: true, hasSeenAutoDefaultNudge: true},
       '.claude/settings.json': {permissions: {defaultMode: 'acceptEdits', ask: ['Bash']}},
     },
   };
 }
 
 function codex(url: string): SetUp {
-  // Codex's newer models use a tool format that aimock lacks.
+  // Codex's newer models use a tool format that aimock lacks. Without the `tui` line, it writes notes to this file.
   const config = `
     model = "gpt-5.5"
     model_provider = "scripted"
@@ -67,6 +67,7 @@ function codex(url: string): SetUp {
     feedback.enabled = false
     features = {plugins = false, apps = false, daemon_updates = false}
     notice.model_migrations = {"gpt-5.5" = "gpt-6-sol"}
+    tui = {screen_reader_detection_done = true, show_tooltips = false}
 
     [model_providers.scripted]
     name = "scripted"

@@ -41,7 +41,11 @@ export async function startScriptedModel(): Promise<ScriptedModel> {
     requests.push({messages});
     const {prompt, usedTool} = currentTurn(request.messages);
     const turn = script.findLast(({text}) => prompt.includes(text))?.turn ?? {answer: 'Nothing is scripted for that.'};
-    const call = turn.write ? tools.write(turn.write.file, turn.write.content) : turn.run ? tools.run(turn.run) : turn.call;
+    const call = turn.write
+      ? tools.write(turn.write.file, turn.write.content)
+      : turn.run
+        ? tools.run(turn.run)
+        : turn.call;
     if (!call || usedTool) return {content: turn.answer};
     return {toolCalls: [{name: call.name, arguments: JSON.stringify(call.input)}]};
   }
@@ -55,7 +59,11 @@ export async function startScriptedModel(): Promise<ScriptedModel> {
 /** The CLIs add user messages of their own around the typed one, and around tool results. */
 function currentTurn(messages: ChatMessage[]): {prompt: string; usedTool: boolean} {
   const typed = (message: ChatMessage) =>
-    message.role === 'user' ? textOf(message).replace(/<system-reminder>.*?<\/system-reminder>/gs, '').trim() : '';
+    message.role === 'user'
+      ? textOf(message)
+          .replace(/<system-reminder>.*?<\/system-reminder>/gs, '')
+          .trim()
+      : '';
   const start = messages.findLastIndex(typed);
   const prompt = start < 0 ? '' : typed(messages[start]!);
   return {prompt, usedTool: messages.slice(start).some(({role}) => role === 'tool')};

@@ -20,6 +20,7 @@ const readers = new Map<string, (payload: Payload) => Report>([
   ['PostToolUse', working],
   ['PostToolUseFailure', working],
   ['Elicitation', ({message}) => asking(message ?? 'a question')],
+  ['ElicitationResult', working],
   ['Notification', ({notification_type: type}) => (type === 'idle_prompt' ? idle() : {})],
   ['Stop', idle],
   ['StopFailure', idle],

@@ -1,9 +1,14 @@
-import {findDialog, type Dialog} from '../dialogs.ts';
+import {findDialog, type Dialogs} from '../dialogs.ts';
 
-const INPUT_BOX = /%\/\d+k/;
-
-const dialogs: Dialog[] = [{question: 'whether to trust this folder', shows: ['Trust project folder?']}];
+const dialogs: Dialogs = {
+  inputBox: /^─.*\n *\n─/m,
+  keyHints: /↑↓ navigate|press any key to continue/i,
+  questions: {
+    'Do not trust (this session only)': 'whether to trust this folder',
+    'Share anonymous usage data': 'whether to share usage data',
+  },
+};
 
 export function openingQuestion(screen: string): string | undefined {
-  return findDialog(screen, dialogs, INPUT_BOX);
+  return findDialog(screen, dialogs);
 }
