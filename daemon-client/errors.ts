@@ -8,7 +8,7 @@ export const errorKinds = {
   usage: {status: 400, meaning: 'The command line is wrong. The exit status is 2.'},
   invalid_request: {status: 400, meaning: 'An input is missing, malformed or past its limit. The exit status is 2.'},
   request_too_large: {status: 413, meaning: 'The request body is over 2 MiB.'},
-  request_id_reused: {status: 409, meaning: 'This request ID was first used with another operation.'},
+  request_id_reused: {status: 409, meaning: 'This request ID was first used for another request.'},
   route_not_found: {status: 404, meaning: 'The daemon has no such route.'},
   unauthorized: {status: 401, meaning: 'The token is missing or unknown.'},
   forbidden: {status: 403, meaning: "The caller's token does not allow this operation."},

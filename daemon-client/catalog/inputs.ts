@@ -26,7 +26,7 @@ export const agentName = () =>
     .string()
     .max(64, 'is longer than the limit of 64 characters')
     .regex(
-      /^[\p{L}\p{N}\p{So}_][\p{L}\p{M}\p{N}\p{So}\p{Emoji_Modifier}_ .+\u200c\u200d-]*$/u,
+      /^[\p{L}\p{N}\p{So}_][\p{L}\p{M}\p{N}\p{So}\p{Emoji_Modifier}\p{Join_Control}_ .+-]*$/u,
       'must start with a letter or digit, and hold only letters, digits, emoji, spaces and _ . + -',
     );
 

@@ -1,0 +1,104 @@
+import {hash} from 'node:crypto';
+import type {IncomingMessage, RequestListener, ServerResponse} from 'node:http';
+import createRouter, {type HTTPMethod} from 'find-my-way';
+import type {Logger} from 'pino';
+import type * as z from 'zod';
+import {fieldsOf, parseInput, type Field} from '../../daemon-client/catalog/fields.ts';
+import {operations, routeOf, type OperationName} from '../../daemon-client/catalog/index.ts';
+import type {Operation} from '../../daemon-client/catalog/operation.ts';
+import {BUILD_HEADER, VERSION_HEADER} from '../../daemon-client/client.ts';
+import {errorBody, errorKinds, isRefusal, Refusal, type Envelope} from '../../daemon-client/errors.ts';
+import type {Call, Handlers} from '../features/feature.ts';
+import {build} from '../platform/installation.ts';
+import type {Access} from './access.ts';
+import type {Outcomes} from './outcomes.ts';
+import {gatherInput, requestIdOf} from './request-input.ts';
+
+interface Route {
+  name: OperationName;
+  operation: Operation;
+  schema: z.ZodObject;
+  fields: Field[];
+}
+
+type Handler = (input: object, call: Call) => unknown;
+
+interface Needs {
+  handlers: Handlers;
+  access: Access;
+  outcomes: Outcomes;
+  log: Logger;
+  beforeEach: () => void;
+  watch: (response: ServerResponse) => void;
+}
+
+/** Serves every operation of the catalog that has a route. */
+export function createApi({handlers, access, outcomes, log, beforeEach, watch}: Needs): RequestListener {
+  const router = createRouter({maxParamLength: 1024, ignoreTrailingSlash: true});
+  for (const [name, operation] of operations.filter(([, {route}]) => route)) {
+    const {method, path} = routeOf(operation);
+    const route: Route = {name, operation, schema: operation.input().strict(), fields: fieldsOf(operation)};
+    router.on(method, path, () => undefined, route);
+  }
+
+  function failure(error: unknown): Envelope {
+    if (!isRefusal(error)) log.error({err: error}, 'a request failed');
+    return {ok: false, error: errorBody(error)};
+  }
+
+  async function perform({name}: Route, input: object, call: Call): Promise<Envelope> {
+    try {
+      return {ok: true, data: await (handlers[name as keyof Handlers] as Handler)(input, call)};
+    } catch (error) {
+      return failure(error);
+    }
+  }
+
+  async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const caller = access.identify(request.headers.authorization);
+    const found = router.find(request.method as HTTPMethod, request.url ?? '');
+    const route = found?.store as Route | null | undefined;
+    if (!found || !route) {
+      throw new Refusal('route_not_found', `The daemon has no route for ${request.method} ${request.url}`, {
+        guidance: 'If Caco was upgraded, run `caco daemon restart`.',
+      });
+    }
+
+    const input = parseInput(
+      route.schema,
+      await gatherInput(request, {...found.searchParams, ...found.params}, route.fields),
+    );
+    await access.permit(caller, route.operation, input);
+    beforeEach();
+    if (route.name === 'fleet.watch') return watch(response);
+
+    const requestId = request.method === 'GET' || route.operation.repeatable ? undefined : requestIdOf(request);
+    const attempt = () => perform(route, input, {caller, requestId});
+    const key = caller.kind === 'agent' ? `${caller.id} ${requestId}` : requestId;
+    const outcome = await (requestId && key ? outcomes.once(key, fingerprint(route, input), attempt) : attempt());
+    if (requestId) log.info({operation: route.name, caller, requestId, code: outcome.ok ? 'ok' : outcome.error.code});
+    reply(response, outcome);
+  }
+
+  return (request, response) => {
+    response.setHeader(VERSION_HEADER, build.version).setHeader(BUILD_HEADER, build.id);
+    serve(request, response).catch((error: unknown) => {
+      // A client that is still sending reads no reply until it has finished.
+      request.resume();
+      reply(response, failure(error));
+    });
+  };
+}
+
+/** What the client supplies, such as its environment, may differ between a request and its repeat. */
+function fingerprint({name, fields}: Route, input: Record<string, unknown>): string {
+  const asked = fields.filter(({supplied}) => !supplied).map(({key}) => input[key]);
+  return `${name} ${hash('sha256', JSON.stringify(asked))}`;
+}
+
+function reply(response: ServerResponse, outcome: Envelope): void {
+  const isUnfinished = outcome.ok && (outcome.data as {completed?: unknown} | null)?.completed === false;
+  const success = isUnfinished ? 202 : 200;
+  response.statusCode = outcome.ok ? success : errorKinds[outcome.error.code].status;
+  response.setHeader('content-type', 'application/json').end(JSON.stringify(outcome));
+}

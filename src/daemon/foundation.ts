@@ -1,0 +1,22 @@
+import {join} from 'node:path';
+import {Refusal} from '../../daemon-client/errors.ts';
+import type {Foundation} from '../features/feature.ts';
+import {checkConfig, configPath, LiveConfig} from '../platform/config/config-file.ts';
+import {Feed} from '../platform/store/feed.ts';
+import {Store} from '../platform/store/store.ts';
+import {openLog} from './log.ts';
+
+export function openFoundation(stateFolder: string, publish: Foundation['publish']): Foundation {
+  const config = openConfig(configPath(stateFolder));
+  const store = new Store(join(stateFolder, 'caco.db'));
+  const feed = new Feed(store, () => config.current.node);
+  feed.on('appended', (event) => publish({feed: [event]}));
+  return {stateFolder, config, store, feed, publish, log: openLog(stateFolder)};
+}
+
+/** At a start there is no last good config to keep, and defaults would lift the ceilings that the file sets. */
+function openConfig(file: string): LiveConfig {
+  const {value, errors} = checkConfig(file);
+  if (value) return new LiveConfig(file, value);
+  throw new Refusal('config_invalid', errors.join('\n'), {guidance: 'Correct the file and try again.', errors});
+}

@@ -1,0 +1,48 @@
+import type {NodeInfo, Snapshot} from '../../daemon-client/records/fleet.ts';
+import type {Feature, Foundation} from '../features/feature.ts';
+import {build} from '../platform/installation.ts';
+
+const FEED_IN_SNAPSHOT = 1000;
+
+/** What the daemon says of itself. */
+export function nodeFeature(foundation: Foundation, daemon: {snapshot: () => Snapshot; exit: () => void}): Feature {
+  const {stateFolder, config, feed, publish} = foundation;
+  const self = {pid: process.pid, version: build.version, build: build.id, started_at: new Date().toISOString()};
+  const describe = (): NodeInfo => ({
+    name: config.current.node,
+    daemon: self,
+    config_error: config.error,
+    cockpit: config.current.cockpit,
+  });
+
+  config.on('reloaded', ({warnings}) => {
+    if (config.error) feed.append('config.rejected', `The last good config stays in use. ${config.error}`);
+    else feed.append('config.reloaded', ['config.yaml was reloaded', ...warnings].join('. '));
+    publish({node: describe()});
+  });
+  feed.append('daemon.started', `Daemon ${build.version} started`);
+
+  return {
+    snapshot: () => ({node: describe(), feed: feed.read({limit: FEED_IN_SNAPSHOT})}),
+    handlers: {
+      status() {
+        const {agents, projects} = daemon.snapshot();
+        const byState: Record<string, number> = {};
+        for (const {state} of agents) byState[state] = (byState[state] ?? 0) + 1;
+        return {
+          node: config.current.node,
+          daemon: self,
+          state_folder: stateFolder,
+          config_error: config.error,
+          projects: projects.length,
+          agents: byState,
+        };
+      },
+
+      'daemon.exit'() {
+        setImmediate(daemon.exit);
+        return self;
+      },
+    },
+  };
+}

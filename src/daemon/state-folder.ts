@@ -1,0 +1,24 @@
+import {chmodSync, mkdirSync, statSync} from 'node:fs';
+import {join} from 'node:path';
+import {lockForLife} from '../platform/store/lock.ts';
+
+const STICKY = 0o1000;
+
+const lockPath = (stateFolder: string) => join(stateFolder, 'daemon.lock');
+
+/** Makes the folder, private, and takes its lock. False means that another daemon has it. */
+export function claimStateFolder(stateFolder: string): boolean {
+  mkdirSync(stateFolder, {recursive: true, mode: 0o700});
+  if (statSync(stateFolder).mode & STICKY) {
+    throw new Error(`CACOPHONY_DIR is ${stateFolder}, which all users share; give Caco a folder of its own`);
+  }
+  chmodSync(stateFolder, 0o700);
+  return lockForLife(lockPath(stateFolder));
+}
+
+/** Returns a check that the lock is still the one that was taken. Once it is deleted, another daemon can start. */
+export function lockWitness(stateFolder: string): () => boolean {
+  const inode = () => statSync(lockPath(stateFolder), {throwIfNoEntry: false})?.ino;
+  const taken = inode();
+  return () => inode() === taken;
+}
