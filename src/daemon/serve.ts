@@ -14,7 +14,6 @@ const UPKEEP_MS = 2000;
 
 /** Opens the store, listens, and lets each feature recover. The state folder's lock is already held. */
 export async function startServing(stateFolder: string): Promise<void> {
-  forgetParentAgent();
   const events = new EventStream();
   const foundation = openFoundation(stateFolder, events.publish);
   const {config, store, log} = foundation;
@@ -57,9 +56,4 @@ export async function startServing(stateFolder: string): Promise<void> {
   process.on('unhandledRejection', (err) => log.error({err}, 'background work failed'));
   setInterval(() => void keepUp(), UPKEEP_MS);
   for (const feature of features) await feature.start?.();
-}
-
-/** A daemon that was started from an agent's shell is not that agent's, and a stop of it must not reach here. */
-function forgetParentAgent(): void {
-  for (const name of Object.keys(process.env).filter((key) => key.startsWith('CACO_'))) delete process.env[name];
 }

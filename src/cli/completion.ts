@@ -1,0 +1,59 @@
+import type {Field} from '../../daemon-client/catalog/fields.ts';
+import {isRefusal} from '../../daemon-client/errors.ts';
+import {CANDIDATES_COMMAND, findCommand} from './command-line.ts';
+import {syntaxOf} from './flags.ts';
+import {commandsBelow} from './help.ts';
+import type {Session} from './session.ts';
+
+/** Each script asks `caco` itself, so it never goes out of date. */
+export const completionScripts = {
+  bash: `_caco() {
+  local candidate
+  COMPREPLY=()
+  while IFS= read -r candidate; do
+    COMPREPLY+=("$(printf %q "$candidate")")
+  done < <(caco ${CANDIDATES_COMMAND} "\${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)
+}
+complete -o default -F _caco caco`,
+  zsh: `#compdef caco
+_caco() {
+  local -a candidates
+  candidates=(\${(f)"$(caco ${CANDIDATES_COMMAND} "\${(@)words[2,CURRENT]}" 2>/dev/null)"})
+  compadd -a candidates || _files
+}
+(( $+functions[compdef] )) || { autoload -Uz compinit && compinit; }
+compdef _caco caco`,
+  fish: `function __caco_candidates
+  set -l current (commandline -ct)
+  caco ${CANDIDATES_COMMAND} (commandline -opc)[2..-1] "$current" 2>/dev/null
+end
+complete -c caco -f -a '(__caco_candidates)'`,
+};
+
+/** Prints what the last of these words could become. It never starts the daemon. */
+export async function printCandidates(words: readonly string[], session: Session): Promise<void> {
+  const current = words.at(-1) ?? '';
+  const all = await candidates(words.slice(0, -1), current, session).catch((error: unknown) => {
+    if (isRefusal(error)) return [];
+    throw error;
+  });
+  for (const candidate of new Set(all)) if (candidate.startsWith(current)) console.log(candidate);
+}
+
+async function candidates(before: readonly string[], current: string, session: Session): Promise<string[]> {
+  const nextWords = commandsBelow(before).flatMap(({words}) => words[before.length] ?? []);
+  const command = findCommand(before);
+  if (!command) return nextWords;
+
+  const {flags, positional} = syntaxOf(command);
+  const awaiting = flags.find(({name, placeholder}) => placeholder && `--${name}` === before.at(-1));
+  if (awaiting) return valuesOf(awaiting.field, session);
+  if (current.startsWith('-')) return [...flags.map(({name}) => `--${name}`), '--json', '--help'];
+  return [...nextWords, ...(await valuesOf(positional[0], session))];
+}
+
+async function valuesOf(field: Field | undefined, {quietClient}: Session): Promise<string[]> {
+  if (field?.key === 'agent') return (await quietClient.call('agent.list', {all: true})).map(({name}) => name);
+  if (field?.key === 'project') return (await quietClient.call('project.list', {})).map(({name}) => name);
+  return field?.choices ?? [];
+}

@@ -1,0 +1,70 @@
+import {fieldsOf, type Field} from '../../daemon-client/catalog/fields.ts';
+import type {Command} from '../../daemon-client/catalog/index.ts';
+
+/** How one input of an operation is written on the command line. */
+export interface Flag {
+  name: string;
+  /** What stands for its value in help. A switch has none. */
+  placeholder: string | undefined;
+  description: string;
+  field: Field;
+}
+
+export interface Syntax {
+  fields: Field[];
+  positional: Field[];
+  afterDashes: Field | undefined;
+  flags: Flag[];
+}
+
+/** Parsing, help, completion and the reference all read a command through this. */
+export function syntaxOf({operation}: Command): Syntax {
+  const fields = fieldsOf(operation);
+  const {positional = [], afterDashes} = operation.command || {};
+  const flags = fields
+    .filter(({key, supplied}) => !supplied && key !== afterDashes)
+    .flatMap((field) => {
+      if (namesAnAgent(field)) return [agentFlag('id', field), agentFlag('name', field)];
+      return positional.includes(field.key) ? [] : flagOf(field);
+    });
+  return {
+    fields,
+    flags,
+    positional: fields.filter(({key}) => positional.includes(key)),
+    afterDashes: fields.find(({key}) => key === afterDashes),
+  };
+}
+
+export function namesAnAgent({key, required}: Field): boolean {
+  return key === 'agent' && required;
+}
+
+export function usageLine(command: Command, {positional, afterDashes, flags}: Syntax): string {
+  const operands = positional.map((field) => {
+    const word = field.choices?.join('|') ?? field.key.toUpperCase();
+    return field.required && !namesAnAgent(field) ? word : `[${word}]`;
+  });
+  const tail = afterDashes ? [`[-- ${afterDashes.key.toUpperCase()}]`] : [];
+  return ['caco', ...command.words, ...operands, ...(flags.length > 0 ? ['[FLAGS]'] : []), ...tail].join(' ');
+}
+
+export function flagLabel({name, placeholder}: Flag): string {
+  return placeholder ? `--${name} ${placeholder}` : `--${name}`;
+}
+
+function agentFlag(name: 'id' | 'name', field: Field): Flag {
+  return {name, placeholder: 'AGENT', description: name === 'id' ? field.description : 'the same as --id', field};
+}
+
+function flagOf(field: Field): Flag {
+  const placeholders = {switch: undefined, number: 'N', pairs: 'K=V', list: 'TEXT', text: field.key.toUpperCase()};
+  const hasDefault = field.defaultValue !== undefined;
+  return {
+    name: field.key.replaceAll('_', '-'),
+    placeholder: placeholders[field.kind],
+    description: [field.description, field.choices?.join(', '), hasDefault && `default: ${field.defaultValue}`]
+      .filter(Boolean)
+      .join('; '),
+    field,
+  };
+}

@@ -1,0 +1,39 @@
+import type {ParsedInput} from '../../daemon-client/catalog/index.ts';
+import {isRefusal} from '../../daemon-client/errors.ts';
+import type {FeedEvent} from '../../daemon-client/records/feed.ts';
+import {watchFleet} from '../../daemon-client/watch.ts';
+import {currentFolder} from '../platform/process/current-folder.ts';
+import {toJson} from './print/result.ts';
+import {feedLine} from './print/system.ts';
+import type {Session} from './session.ts';
+
+const PAGE = 1000;
+
+/** Prints events until it is interrupted, with no gap or repeat across restarts of the daemon. */
+export async function followFeed(input: ParsedInput<'feed'>, session: Session, json: boolean): Promise<void> {
+  const {client, quietClient} = session;
+  const {project, limit} = input;
+  const named = input.agent && (await client.call('agent.status', {agent: input.agent, project, cwd: currentFolder()}));
+  const filter = {project, agent: named ? named.id : undefined};
+  let after = input.after ?? 0;
+
+  function print(events: readonly FeedEvent[]): number {
+    for (const event of events) console.log(json ? toJson(event) : feedLine(event));
+    after = events.at(-1)?.seq ?? after;
+    return events.length;
+  }
+
+  async function catchUp(): Promise<void> {
+    if (print(await quietClient.call('feed', {...filter, after, limit: PAGE})) === PAGE) await catchUp();
+  }
+
+  print(await client.call('feed', {...filter, limit, after: input.after}));
+  for await (const update of watchFleet(quietClient, new AbortController().signal)) {
+    if (update.kind === 'away' && isRefusal(update.cause, 'unauthorized')) throw update.cause;
+    if (update.kind === 'away' || (update.kind === 'delta' && !update.delta.feed)) continue;
+    // If the daemon has gone, the snapshot of the next one leads here again.
+    await catchUp().catch((error: unknown) => {
+      if (!isRefusal(error) || !error.body.retryable) throw error;
+    });
+  }
+}

@@ -1,0 +1,48 @@
+import {existsSync} from 'node:fs';
+import {basename, join, resolve} from 'node:path';
+import type {Output, ParsedInput} from '../../../daemon-client/catalog/index.ts';
+import {Refusal} from '../../../daemon-client/errors.ts';
+import {checkConfig, checkProjectSettings, configPath, PROJECT_FILE} from '../../platform/config/config-file.ts';
+import {checkFile, refused, type Checked} from '../../platform/config/yaml-document.ts';
+import {askGit} from '../../platform/git/git.ts';
+import {redactUrls} from '../../platform/guard/redact.ts';
+import {currentFolder} from '../../platform/process/current-folder.ts';
+import type {Session} from '../session.ts';
+
+export async function validateConfig(
+  {file, strict}: ParsedInput<'config.validate'>,
+  {stateFolder}: Pick<Session, 'stateFolder'>,
+): Promise<Output<'config.validate'>> {
+  const files = file ? [resolve(file)] : await usualFiles(stateFolder);
+  const checks = files.map(check);
+  const warnings = checks.flatMap((checked) => checked.warnings);
+  const errors = [...checks.flatMap((checked) => checked.errors), ...(strict ? warnings : [])];
+  if (errors.length > 0) throw invalid(errors);
+  return {files, warnings};
+}
+
+export function showConfig(stateFolder: string): Output<'config.show'> {
+  const {value, errors} = checkConfig(configPath(stateFolder));
+  if (!value) throw invalid(errors);
+  const projects = value.projects.map((project) => ({
+    ...project,
+    remote: project.remote && redactUrls(project.remote),
+  }));
+  return {...value, projects};
+}
+
+async function usualFiles(stateFolder: string): Promise<string[]> {
+  const cwd = currentFolder();
+  const repository = cwd && (await askGit(['rev-parse', '--show-toplevel'], {cwd}).catch(() => undefined));
+  return [configPath(stateFolder), ...(repository ? [join(repository, PROJECT_FILE)] : [])].filter(existsSync);
+}
+
+function check(file: string): Checked<unknown> {
+  if (!existsSync(file)) return refused(`${file}: there is no such file`);
+  if (basename(file) !== basename(PROJECT_FILE)) return checkConfig(file);
+  return checkFile(file, (text) => checkProjectSettings(text, file)) ?? refused(`${file}: there is no such file`);
+}
+
+function invalid(errors: string[]): Refusal {
+  return new Refusal('config_invalid', errors.join('\n'), {guidance: 'Correct the file and try again.', errors});
+}

@@ -1,0 +1,103 @@
+import {spawnSync} from 'node:child_process';
+import {accessSync, constants, existsSync} from 'node:fs';
+import {dirname} from 'node:path';
+import {inspectPrograms, installCommand} from '../../../bin/system-programs.cjs';
+import type {Output} from '../../../daemon-client/catalog/index.ts';
+import {whyOutdated} from '../../../daemon-client/daemon-process.ts';
+import {errorBody, isRefusal, messageOf, Refusal} from '../../../daemon-client/errors.ts';
+import {count} from '../../../daemon-client/text.ts';
+import {build} from '../../platform/installation.ts';
+import {findProgram} from '../../platform/process/find-program.ts';
+import {runtimes} from '../../platform/runtimes/index.ts';
+import {checkLines} from '../print/system.ts';
+import type {Session} from '../session.ts';
+import {validateConfig} from './config.ts';
+
+type Check = Output<'doctor'>[number];
+
+const ok = (name: string, detail: string): Check => ({name, status: 'ok', detail, fix: null});
+const warning = (name: string, detail: string, fix: string): Check => ({name, status: 'warning', detail, fix});
+const problem = (name: string, detail: string, fix: string): Check => ({name, status: 'problem', detail, fix});
+
+/** It changes nothing, and does not start the daemon. */
+export async function doctor(session: Session): Promise<Check[]> {
+  const checks = [
+    ok('node', process.version),
+    ...systemPrograms(),
+    ...agentClis(),
+    gitIdentity(),
+    await nativeModules(),
+    stateFolder(session.stateFolder),
+    await config(session),
+    await daemon(session),
+  ];
+  const problems = checks.filter(({status}) => status === 'problem');
+  if (problems.length === 0) return checks;
+  throw new Refusal('doctor_found_problems', `${count(problems.length, 'problem')}\n${checkLines(checks)}`, {
+    guidance: 'Apply each fix, then run `caco doctor` again.',
+    checks,
+  });
+}
+
+function systemPrograms(): Check[] {
+  return inspectPrograms().map(({name, version, problem: fault}) => {
+    if (!fault) return ok(name, version ?? '');
+    return problem(name, fault, installCommand([name])?.join(' ') ?? `Install ${name} with your package manager.`);
+  });
+}
+
+function agentClis(): Check[] {
+  return Object.values(runtimes).flatMap(({program}) => {
+    if (!program) return [];
+    const path = findProgram(program.name, process.env);
+    return path ? ok(program.name, path) : warning(program.name, 'not on PATH', program.install);
+  });
+}
+
+function gitIdentity(): Check {
+  const {status, stdout} = spawnSync('git', ['config', 'user.email'], {encoding: 'utf8', timeout: 10_000});
+  if (status === 0) return ok('git identity', stdout.trim());
+  const fix = 'git config --global user.name NAME && git config --global user.email EMAIL';
+  return warning('git identity', 'not set, so agents may be unable to commit', fix);
+}
+
+async function nativeModules(): Promise<Check> {
+  try {
+    await Promise.all([import('node-pty'), import('@photostructure/sqlite')]);
+    return ok('native modules', `load on ${process.platform} ${process.arch}`);
+  } catch (error) {
+    return problem('native modules', messageOf(error), 'Install Caco again, with this version of Node.');
+  }
+}
+
+function stateFolder(folder: string): Check {
+  let nearest = folder;
+  while (!existsSync(nearest)) nearest = dirname(nearest);
+  try {
+    accessSync(`${nearest}/.`, constants.W_OK);
+    return ok('state folder', folder);
+  } catch (error) {
+    return problem('state folder', messageOf(error), 'Set CACOPHONY_DIR to a folder that you can write to.');
+  }
+}
+
+async function config(session: Session): Promise<Check> {
+  try {
+    const {files, warnings} = await validateConfig({}, session);
+    if (warnings.length > 0) return warning('config', warnings.join('\n'), 'Remove or correct these keys.');
+    return ok('config', files.join(', ') || 'none, so the defaults apply');
+  } catch (error) {
+    return problem('config', messageOf(error), errorBody(error).guidance);
+  }
+}
+
+async function daemon({quietClient}: Session): Promise<Check> {
+  try {
+    const {pid, version, build: id} = (await quietClient.call('status', {})).daemon;
+    const why = whyOutdated({version, id}, build);
+    return why ? warning('daemon', why, 'caco daemon restart') : ok('daemon', `${version}, pid ${pid}`);
+  } catch (error) {
+    if (isRefusal(error, 'daemon_not_running')) return ok('daemon', 'not running; it starts on demand');
+    return problem('daemon', messageOf(error), errorBody(error).guidance);
+  }
+}

@@ -1,0 +1,22 @@
+import type {ClientOperationName, Output, ParsedInput} from '../../../daemon-client/catalog/index.ts';
+import {completionScripts} from '../completion.ts';
+import type {Session} from '../session.ts';
+import {showConfig, validateConfig} from './config.ts';
+import {daemonHandlers} from './daemon.ts';
+import {doctor} from './doctor.ts';
+import {attach, openDemo} from './terminal.ts';
+
+export type LocalHandlers = {
+  [Name in ClientOperationName]: (input: ParsedInput<Name>, session: Session) => Output<Name> | Promise<Output<Name>>;
+};
+
+/** The operations that run in the client. */
+export const localHandlers: LocalHandlers = {
+  ...daemonHandlers,
+  'agent.attach': attach,
+  'config.validate': validateConfig,
+  'config.show': (_, {stateFolder}) => showConfig(stateFolder),
+  doctor: (_, session) => doctor(session),
+  demo: (_, session) => openDemo(session),
+  completion: ({shell}) => ({text: completionScripts[shell]}),
+};

@@ -1,0 +1,57 @@
+import {spawnSync} from 'node:child_process';
+import {offerMissingPrograms} from '../../../bin/system-programs.cjs';
+import type {ParsedInput} from '../../../daemon-client/catalog/index.ts';
+import {Refusal} from '../../../daemon-client/errors.ts';
+import {currentFolder} from '../../platform/process/current-folder.ts';
+import {findProgram} from '../../platform/process/find-program.ts';
+import {noticeOutdatedDaemon} from '../outdated.ts';
+import type {Session} from '../session.ts';
+
+export async function openCockpit(session: Session): Promise<void> {
+  await requirePrograms();
+  await session.client.call('status', {});
+  await noticeOutdatedDaemon(session, false);
+
+  const {entry} = await import('../../cockpit/main.tsx');
+  const {stateFolder, token} = session;
+  while ((await entry({stateFolder, token, cwd: currentFolder(), environment: process.env})) === 'demo') {
+    await openDemo(session);
+  }
+}
+
+export async function openDemo(session: Session): Promise<null> {
+  requireTerminal(session);
+  await requirePrograms();
+  await (await import('../../demo/main.ts')).entry();
+  return null;
+}
+
+export async function attach({raw, ...selector}: ParsedInput<'agent.attach'>, session: Session): Promise<null> {
+  const {id} = await session.client.call('agent.status', selector);
+  const {program, args} = await session.client.call('agent.terminal', {agent: id});
+  requireTerminal(session);
+  if (raw) {
+    const {error, status} = spawnSync(program, args, {stdio: 'inherit', env: {...process.env, TMUX: undefined}});
+    if (error) throw error;
+    process.exitCode = status ? 1 : 0;
+  } else {
+    const {entry} = await import('../../cockpit/main.tsx');
+    await entry({stateFolder: session.stateFolder, cwd: currentFolder(), environment: process.env, attachTo: id});
+  }
+  return null;
+}
+
+function requireTerminal({isInteractive}: Session): void {
+  if (isInteractive) return;
+  throw new Refusal('terminal_required', 'This command needs a terminal', {
+    guidance: 'Run it in one, with its input and output not redirected.',
+  });
+}
+
+/** Versions are left to `caco doctor`: asking for them would delay every first frame. */
+async function requirePrograms(): Promise<void> {
+  if (['git', 'tmux'].every((name) => findProgram(name, process.env)) || (await offerMissingPrograms())) return;
+  throw new Refusal('doctor_found_problems', 'A program that Caco needs is missing', {
+    guidance: 'Install it, then try again.',
+  });
+}

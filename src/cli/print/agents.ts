@@ -1,0 +1,80 @@
+import type {Agent, Changes} from '../../../daemon-client/records/agent.ts';
+import type {Diff} from '../../../daemon-client/records/diff.ts';
+import {age, count, oneLine} from '../../../daemon-client/text.ts';
+import type {Printers} from './result.ts';
+import {facts, table} from './table.ts';
+
+export const agentPrinters: Printers = {
+  'agent.new': (agent) => `${outcome(agent)}\n${facts({id: agent.id, branch: agent.branch, checkout: agent.checkout})}`,
+  'agent.list': agentTable,
+  'agent.status': details,
+  'agent.status.set': ({name, note}) => (note ? `${name}: ${note}` : `${name} has no note`),
+  'agent.logs': ({text}) => text,
+  'agent.diff': diff,
+  'agent.pause': outcome,
+  'agent.resume': outcome,
+  'agent.restore': outcome,
+  'agent.stop': (agent) => (agent.completed ? outcome(agent) : accepted('stop', agent)),
+  'agent.discard': (agent) => (agent.completed ? outcome(agent) : accepted('discard', agent)),
+};
+
+function outcome({name, state, reason, warnings}: Agent): string {
+  return [`${name} is ${state}: ${reason}`, ...warnings.map((text) => `warning: ${text}`)].join('\n');
+}
+
+function accepted(order: string, {id, name}: Agent): string {
+  return `The ${order} of ${name} is accepted and not yet finished. \`caco agent status ${id}\` shows when it is.`;
+}
+
+function agentTable(agents: readonly Agent[]): string {
+  if (agents.length === 0) return "No agents. Start one with `caco agent new --goal 'TEXT'`, or with n in `caco`.";
+  const now = Date.now();
+  const rows = agents.map(({full_id: fullId, name, state, type, created_at: createdAt, changes, reason}) => [
+    fullId,
+    name,
+    state,
+    type,
+    age(createdAt, now),
+    lineCounts(changes),
+    reason,
+  ]);
+  return table([['ID', 'NAME', 'STATE', 'TYPE', 'AGE', 'DIFF', 'REASON'], ...rows]);
+}
+
+function lineCounts(changes: Changes | null): string {
+  return changes?.files ? `+${changes.added} -${changes.removed}` : '';
+}
+
+function details(agent: Agent): string {
+  const now = Date.now();
+  return facts({
+    name: agent.name,
+    id: agent.full_id,
+    state: `${agent.state} for ${age(agent.state_since, now)}: ${agent.reason}`,
+    'under way': agent.in_progress,
+    activity: agent.activity,
+    note: agent.note,
+    warning: agent.warnings.join('\n'),
+    type: [agent.type, agent.profile, agent.model].filter(Boolean).join(', '),
+    goal: agent.goal,
+    branch: `${agent.branch}, from ${agent.base}`,
+    checkout: agent.checkout,
+    changes: agent.changes?.files ? `${count(agent.changes.files, 'file')}, ${lineCounts(agent.changes)}` : null,
+    pid: agent.pid,
+    port: agent.port,
+    session: agent.session_id,
+    'exit code': agent.exit_code,
+    cause: agent.failure_cause,
+    'last output': agent.last_output,
+  });
+}
+
+/** A patch goes out alone, so that `git apply` can read it. */
+function diff({files, patch, truncated}: Diff): string {
+  if (truncated) console.error('The patch was cut at its limit. Raise it with --max-diff-bytes.');
+  if (patch) return patch.replace(/\n$/, '');
+  if (files.length === 0) return process.stdout.isTTY ? 'No changes.' : '';
+  return table(
+    files.map((file) => [file.status, file.binary ? 'binary' : `+${file.added} -${file.removed}`, oneLine(file.path)]),
+  );
+}

@@ -1,0 +1,29 @@
+import type {OperationName, Output} from '../../../daemon-client/catalog/index.ts';
+import {printable, printableWithColor} from '../../../daemon-client/text.ts';
+import {agentPrinters} from './agents.ts';
+import {systemPrinters} from './system.ts';
+
+export type Printers = {[Name in OperationName]?: (output: Output<Name>) => string | Promise<string>};
+
+const printers: Printers = {...agentPrinters, ...systemPrinters};
+
+export async function printResult(name: OperationName, output: unknown, json: boolean): Promise<void> {
+  if (json) return console.log(toJson({ok: true, data: output}));
+
+  const printer = printers[name] as ((output: unknown) => string | Promise<string>) | undefined;
+  const text = await printer?.(output);
+  if (text) console.log(forDisplay(name, text));
+}
+
+/** JSON leaves C1 controls and the marks that reorder text as they are, and a terminal would obey them. */
+export function toJson(value: unknown): string {
+  return JSON.stringify(value).replace(/[^ -~]/g, (character) =>
+    printable(character) === character ? character : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+function forDisplay(name: OperationName, text: string): string {
+  // A patch that is saved or piped must apply, whatever characters its files hold.
+  if (name === 'agent.diff' && !process.stdout.isTTY) return text;
+  return name === 'agent.logs' ? printableWithColor(text) : printable(text);
+}

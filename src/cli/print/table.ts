@@ -1,0 +1,20 @@
+import stringWidth from 'string-width';
+import {oneLine} from '../../../daemon-client/text.ts';
+
+/** Aligns cells under their headings. The last column is left as long as it is. */
+export function table(rows: readonly (readonly string[])[]): string {
+  const cells = rows.map((row) => row.map(oneLine).map((text) => ({text, width: stringWidth(text)})));
+  const widths = (cells[0] ?? []).map((_, column) => Math.max(...cells.map((row) => row[column]?.width ?? 0)));
+  const pad = ({text, width}: {text: string; width: number}, column: number) =>
+    text + ' '.repeat((widths[column] ?? 0) - width);
+  return cells.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
+}
+
+/** Labels and their values, one a line. A value that is missing is left out. */
+export function facts(values: Record<string, string | number | null | undefined>): string {
+  const entries = Object.entries(values).filter(([, value]) => value !== null && value !== undefined && value !== '');
+  const width = Math.max(...entries.map(([label]) => label.length)) + 2;
+  return entries
+    .map(([label, value]) => label.padEnd(width) + String(value).replaceAll('\n', `\n${' '.repeat(width)}`))
+    .join('\n');
+}

@@ -1,0 +1,53 @@
+import {parseInput} from '../../daemon-client/catalog/fields.ts';
+import type {ClientOperationName, DaemonOperationName, ParsedInput} from '../../daemon-client/catalog/index.ts';
+import {isRefusal, Refusal} from '../../daemon-client/errors.ts';
+import {currentFolder} from '../platform/process/current-folder.ts';
+import type {CommandRequest} from './command-line.ts';
+import {namesAnAgent} from './flags.ts';
+import {printResult} from './print/result.ts';
+import {pickAgent, type Candidate} from './prompts.ts';
+import type {Session} from './session.ts';
+
+export async function runCommand(request: CommandRequest, session: Session): Promise<void> {
+  const input = completeInput(request, session);
+  try {
+    await perform(request, input, session);
+  } catch (error) {
+    if (!isRefusal(error, 'agent_ambiguous') || request.json || !session.isInteractive) throw error;
+    const agent = await pickAgent(error.body.candidates as Candidate[]);
+    if (!agent) throw error;
+    await perform({...request, requestId: undefined}, {...input, agent}, session);
+  }
+}
+
+async function perform({command, json, requestId}: CommandRequest, input: object, session: Session): Promise<void> {
+  const {name, operation} = command;
+  if (name === 'feed' && 'follow' in input) {
+    return (await import('./follow-feed.ts')).followFeed(input as ParsedInput<'feed'>, session, json);
+  }
+  if (operation.runsOn !== 'client') {
+    const output = await session.client.call(name as DaemonOperationName, input, requestId);
+    return printResult(name, output, json);
+  }
+  if (session.token && operation.callers === 'operator') {
+    throw new Refusal('forbidden', 'Only the operator may do this', {guidance: 'Ask the operator.'});
+  }
+  const {localHandlers} = await import('./local/index.ts');
+  const handler = localHandlers[name as ClientOperationName] as (input: object, session: Session) => unknown;
+  await printResult(name, await handler(input, session), json);
+}
+
+/** Adds what the user does not type, and refuses bad input before any daemon is started for it. */
+function completeInput({command, fields, input}: CommandRequest, {agentId}: Session): object {
+  const supplies: Record<string, () => unknown> = {cwd: currentFolder, environment: () => ({...process.env})};
+  const complete = {...input};
+  for (const field of fields) {
+    if (field.supplied) complete[field.key] = supplies[field.key]?.();
+    if (!namesAnAgent(field)) continue;
+    complete.agent ??= agentId;
+    if (complete.agent === undefined) {
+      throw new Refusal('usage', 'Name an agent', {guidance: 'Give its ID or name. `caco agent list` shows them.'});
+    }
+  }
+  return parseInput(command.operation.input(), complete);
+}

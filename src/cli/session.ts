@@ -1,0 +1,34 @@
+import {DaemonClient} from '../../daemon-client/client.ts';
+import {startDaemon} from '../../daemon-client/daemon-process.ts';
+import {stateFolder} from '../../daemon-client/locations.ts';
+import {nodeTransport} from '../../daemon-client/node-transport.ts';
+import {cacoCommand} from '../platform/installation.ts';
+
+/** Who runs this command, and where. */
+export interface Session {
+  stateFolder: string;
+  /** For the operator, it starts the daemon when it must. */
+  client: DaemonClient;
+  /** It never starts the daemon. */
+  quietClient: DaemonClient;
+  /** Set inside an agent. */
+  token: string | undefined;
+  agentId: string | undefined;
+  isInteractive: boolean;
+}
+
+export function openSession(): Session {
+  const folder = stateFolder();
+  const token = process.env.CACO_TOKEN || undefined;
+  const options = {stateFolder: folder, transport: nodeTransport, token};
+  return {
+    stateFolder: folder,
+    client: new DaemonClient({...options, startDaemon: token ? undefined : () => startDaemon(folder, cacoCommand)}),
+    quietClient: new DaemonClient(options),
+    token,
+    agentId: token && process.env.CACO_AGENT_ID,
+    get isInteractive() {
+      return Boolean(process.stdout.isTTY && process.stdin.isTTY);
+    },
+  };
+}
