@@ -30,12 +30,13 @@ function looksLikeFlag(arg: string): boolean {
 
 /**
  * The end of a command line: the operator's arguments, then the first prompt. `--` keeps the prompt from being read as a
- * flag, a flag's value or a subcommand, but the CLIs still act on a leading `/`, `!` or `@`, so such a prompt gets a
- * plain word in front.
+ * flag or a flag's value, but the CLIs still act on a leading `/`, `!` or `@`, so such a prompt gets a plain word in
+ * front. So does one that matches `ownCommands`, by which a CLI names what else it would act on.
  */
-export function withPrompt(args: readonly string[], prompt: string): string[] {
+export function withPrompt(args: readonly string[], prompt: string, ownCommands?: RegExp): string[] {
   if (args.includes('--'))
     throw new Error("An agent's arguments cannot hold `--`: what follows it would replace the goal");
   if (prompt.trim() === '') return [...args];
-  return [...args, '--', /^\s*[/!@]/.test(prompt) ? `Task: ${prompt}` : prompt];
+  const readsAsCommand = /^\s*[/!@]/.test(prompt) || ownCommands?.test(prompt);
+  return [...args, '--', readsAsCommand ? `Task: ${prompt}` : prompt];
 }

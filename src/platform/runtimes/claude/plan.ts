@@ -7,6 +7,8 @@ import {settingsWithHooks} from './settings.ts';
 
 const CONVERSATION_FLAGS = ['--resume', '-r', '--continue', '-c', '--session-id', '--fork-session', '--from-pr'];
 const FLAGS_WITHOUT_HOOKS = ['--bare', '--safe-mode'];
+/** Even after `--`, Claude Code runs `doctor` as a subcommand, refuses `docter` as a typo and does not send `exit`. */
+const LONE_WORD = /^\s*\S+\s*$/;
 
 /** `launch.trusted` is not passed on: Claude Code has no flag or setting that trusts a folder for one launch. */
 export async function plan(launch: Launch): Promise<LaunchPlan> {
@@ -24,7 +26,7 @@ export async function plan(launch: Launch): Promise<LaunchPlan> {
   if (launch.permissions === 'bypass' && !hasFlag(args, '--permission-mode', '--dangerously-skip-permissions')) {
     argv.push('--dangerously-skip-permissions');
   }
-  argv.push(...withPrompt(ownInstructions.rest, launch.prompt));
+  argv.push(...withPrompt(ownInstructions.rest, launch.prompt, LONE_WORD));
 
   const silencer = FLAGS_WITHOUT_HOOKS.find((flag) => hasFlag(args, flag));
   const warning = silencer && `${silencer} switches hooks off, so Caco cannot tell what this agent is doing`;
