@@ -17,7 +17,7 @@ export function prepareHome(model: Pick<ScriptedModel, 'url'>): Home {
   const {CACO_TEST_CACHE: cache, PATH} = process.env;
   if (!cache || !PATH) throw new Error('Start these tests with `npm run test:real`, which keeps them off the network.');
 
-  // Under /tmp, Codex would not set up its helpers, and its sandbox would let it write anywhere in the folder.
+  // Under /tmp, Codex would not link its own tools, and its sandbox would let it write anywhere in the folder.
   const path = mkdtempSync(join(cache, 'home-'));
   const environment: Record<string, string> = {HOME: path, PATH, LANG: 'C.UTF-8', SHELL: '/bin/bash'};
   for (const setUp of [git, claude, codex, pi].map((program) => program(model.url))) {
@@ -86,11 +86,13 @@ function pi(url: string): SetUp {
       if (toolName === 'bash' && !(await ui.confirm('Allow ' + input.command + '?', ''))) return {block: true};
     });
   `;
+  // Without `lastChangelogVersion`, pi adds it to this file.
+  const settings = {defaultProvider: 'scripted', defaultModel: 'demo', lastChangelogVersion: '999.0.0'};
   return {
     variables: {PI_OFFLINE: '1', PI_SKIP_VERSION_CHECK: '1', PI_TELEMETRY: '0'},
     files: {
       '.pi/agent/models.json': {providers: {scripted}},
-      '.pi/agent/settings.json': {defaultProvider: 'scripted', defaultModel: 'demo'},
+      '.pi/agent/settings.json': settings,
       '.pi/agent/extensions/ask-first.js': askFirst,
     },
   };

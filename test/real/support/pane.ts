@@ -20,15 +20,16 @@ export interface Pane {
   scrollback(): string;
   usesAlternateScreen(): boolean;
   shows(text: string): Promise<void>;
-  /** Presses a key until the screen changes, since a dialog ignores keys for a moment after it appears. */
-  answer(key: string): Promise<void>;
-  resize(columns: number): void;
+  /** Waits for a dialog, and picks the option whose label starts with this text. */
+  choose(label: string): Promise<void>;
   /** Resolves once every process of the pane has ended. */
   close(): Promise<void>;
 }
 
 const ROWS = '30';
 const REPEAT_MS = 1000;
+const LASTING_MS = 400;
+const SELECTED_OPTION = /^ *[❯›→] (?:\d\. )?(.+)$/gm;
 
 /** Runs a program in the only pane of a tmux server of its own, which has Caco's config. */
 export function openPane({argv, folder, environment, columns = 120}: PaneCommand): Pane {
@@ -45,24 +46,35 @@ export function openPane({argv, folder, environment, columns = 120}: PaneCommand
   const group = Number(tmux('new-session', '-d', ...size, '-P', '-F', '#{pane_pid}', 'sh', join(own, 'start')));
 
   const screen = () => tmux('capture-pane', '-p', '-J').replace(/ +$/gm, '').trimEnd();
+  const selection = () => [...screen().matchAll(SELECTED_OPTION)].at(-1)?.[1];
+
+  /** A dialog ignores keys for a moment after it appears, and Claude Code takes an early one and then undoes it. */
+  async function pressUntil(key: string, hasWorked: () => boolean): Promise<void> {
+    let pressedAt = 0;
+    let failedAt = Date.now();
+    const lasts = () => {
+      if (hasWorked()) return Date.now() - failedAt >= LASTING_MS;
+      failedAt = Date.now();
+      if (failedAt - pressedAt < REPEAT_MS) return false;
+      pressedAt = failedAt;
+      tmux('send-keys', key);
+      return false;
+    };
+    await until(`${key} to be taken`, lasts, screen);
+  }
+
+  const shows = async (text: string) => void (await until(`"${text}"`, () => screen().includes(text), screen));
   return {
     screen,
     scrollback: () => tmux('capture-pane', '-p', '-J', '-S', '-', '-E', '-1'),
     usesAlternateScreen: () => tmux('display-message', '-p', '#{alternate_on}').trim() === '1',
-    shows: async (text) => void (await until(`"${text}"`, () => screen().includes(text), screen)),
-    async answer(key) {
-      const before = screen();
-      let pressedAt = 0;
-      const pressUnlessChanged = () => {
-        if (screen() !== before) return true;
-        if (Date.now() - pressedAt < REPEAT_MS) return false;
-        pressedAt = Date.now();
-        tmux('send-keys', key);
-        return false;
-      };
-      await until(`${key} to be taken`, pressUnlessChanged, screen);
+    shows,
+    async choose(label) {
+      const isSelected = () => selection()?.startsWith(label) === true;
+      await shows(label);
+      await pressUntil('Down', isSelected);
+      await pressUntil('Enter', () => !isSelected());
     },
-    resize: (width) => void tmux('resize-window', '-x', String(width), '-y', ROWS),
     async close() {
       tmux('kill-server');
       rmSync(own, {recursive: true, force: true});

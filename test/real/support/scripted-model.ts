@@ -17,6 +17,7 @@ export interface Turn {
 }
 
 export interface ModelRequest {
+  model: string;
   messages: {role: ChatMessage['role']; text: string}[];
 }
 
@@ -38,7 +39,7 @@ export async function startScriptedModel(): Promise<ScriptedModel> {
     if (!tools) return {content: 'Errand'};
 
     const messages = request.messages.map((message) => ({role: message.role, text: textOf(message)}));
-    requests.push({messages});
+    requests.push({model: request.model, messages});
     const {prompt, usedTool} = currentTurn(request.messages);
     const turn = script.findLast(({text}) => prompt.includes(text))?.turn ?? {answer: 'Nothing is scripted for that.'};
     const call = turn.write

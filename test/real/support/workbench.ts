@@ -33,7 +33,7 @@ export interface Workbench {
   checkout: string;
   git(...args: string[]): string;
   /** Starts the CLI as the runtime plans it, in place of the one that was running. */
-  launch(choices: Partial<Launch>): Promise<RunningCli>;
+  launch(choices: Partial<Launch>, columns?: number): Promise<RunningCli>;
   quit(): Promise<void>;
   remove(): Promise<void>;
 }
@@ -53,7 +53,7 @@ export async function prepareWorkbench(runtime: Runtime): Promise<Workbench> {
     pane = undefined;
   }
 
-  async function launch(choices: Partial<Launch>): Promise<RunningCli> {
+  async function launch(choices: Partial<Launch>, columns?: number): Promise<RunningCli> {
     await quit();
     const runFolder = mkdtempSync(join(home.path, 'run-'));
     const run = basename(runFolder);
@@ -62,7 +62,12 @@ export async function prepareWorkbench(runtime: Runtime): Promise<Workbench> {
     const usual = {prompt: '', instructions: '', permissions: 'default', trusted: true, args: []} as const;
     const request = {...usual, checkout, runFolder, hookCommand, piExtension, ...choices, environment};
     const plan = await runtime.plan(request);
-    pane = openPane({argv: plan.argv, folder: request.checkout, environment: {...environment, ...plan.environment}});
+    pane = openPane({
+      argv: plan.argv,
+      folder: request.checkout,
+      environment: {...environment, ...plan.environment},
+      columns,
+    });
     return watch(plan, pane, () => sink.payloads(run).map((payload) => runtime.readReport(payload)));
   }
 
