@@ -14,9 +14,7 @@ export async function openCockpit(session: Session): Promise<void> {
 
   const {entry} = await import('../../cockpit/main.tsx');
   const {stateFolder, token} = session;
-  while ((await entry({stateFolder, token, cwd: currentFolder(), environment: process.env})) === 'demo') {
-    await openDemo(session);
-  }
+  await entry.open({stateFolder, token, cwd: currentFolder(), environment: process.env});
 }
 
 export async function openDemo(session: Session): Promise<null> {
@@ -36,7 +34,7 @@ export async function attach({raw, ...selector}: ParsedInput<'agent.attach'>, se
     process.exitCode = status ? 1 : 0;
   } else {
     const {entry} = await import('../../cockpit/main.tsx');
-    await entry({stateFolder: session.stateFolder, cwd: currentFolder(), environment: process.env, attachTo: id});
+    await entry.open({stateFolder: session.stateFolder, cwd: currentFolder(), environment: process.env, attachTo: id});
   }
   return null;
 }

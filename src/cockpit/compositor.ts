@@ -1,0 +1,121 @@
+import type {Mouse} from '../../hooks/input/input.ts';
+import type {Point, Size} from '../../hooks/screen/area.ts';
+import {crop, type Row} from '../../hooks/screen/cells.ts';
+import {Layer, type PlacedArea} from './layer.tsx';
+import {ScreenWriter} from './screen-writer.ts';
+
+const FRAME_MS = 16;
+const NOTHING: Row = [];
+
+/** Some columns of a row, and where they go. */
+interface Patch {
+  row: Row;
+  from: number;
+  x: number;
+  width: number;
+}
+
+interface Output {
+  size(): Size;
+  /** False means that the terminal is behind, or is another program's for now. */
+  isReady(): boolean;
+  write(text: string): void;
+  hasTrueColor: boolean;
+}
+
+/** Owns standard output. It merges Ink's frames, the painted regions and the dialogs, and writes what changed. */
+export class Compositor {
+  readonly base = new Layer(() => this.requestPaint());
+  readonly overlay = new Layer(() => this.requestPaint());
+  readonly #output: Output;
+  readonly #writer: ScreenWriter;
+  #merged: {patches: Patch[]; row: Row}[] = [];
+  #paintedAt = -Infinity;
+  #planned: 'soon' | NodeJS.Timeout | undefined;
+
+  constructor(output: Output) {
+    this.#output = output;
+    this.#writer = new ScreenWriter(output);
+  }
+
+  repaintAll(): void {
+    this.#writer.forget();
+    this.requestPaint();
+  }
+
+  /** The answer to a key is painted at once, even if a frame has just gone out. */
+  expectAnswer(): void {
+    this.#paintedAt = -Infinity;
+  }
+
+  /** Paints on the leading edge, at up to 60 frames a second. */
+  requestPaint(): void {
+    const waitMs = this.#paintedAt + FRAME_MS - performance.now();
+    if (this.#planned === 'soon' || (this.#planned && waitMs > 0)) return;
+    clearTimeout(this.#planned);
+    this.#planned = waitMs > 0 ? setTimeout(() => this.#paint(), waitMs) : 'soon';
+    if (this.#planned === 'soon') queueMicrotask(() => this.#paint());
+  }
+
+  /** Gives a mouse event to the topmost area under it. With `overlayOnly`, what lies beneath a dialog gets none. */
+  point(mouse: Mouse, {overlayOnly}: {overlayOnly: boolean}): void {
+    const areas = [...(overlayOnly ? [] : this.base.areas()), ...this.overlay.areas()];
+    const hit = areas.findLast(({area, box}) => (area.onClick ?? area.source) && contains(box, mouse));
+    if (hit && mouse.action === 'press') hit.area.onClick?.();
+    hit?.area.source?.onMouse?.({...mouse, x: mouse.x - hit.box.x, y: mouse.y - hit.box.y});
+  }
+
+  #paint(): void {
+    this.#planned = undefined;
+    if (!this.#output.isReady()) return;
+
+    const {width, height} = this.#output.size();
+    const [below, above] = [this.base.areas(), this.overlay.areas()];
+    this.#merged = Array.from({length: height}, (_, y) => {
+      const crossing = (areas: PlacedArea[]) => areas.filter(({box}) => y >= box.y && y < box.y + box.height);
+      const covers = crossing(above).filter(({area}) => area.opaque);
+      const patches: Patch[] = [
+        {row: this.base.frameRow(y), from: 0, x: 0, width},
+        ...crossing(below).flatMap((placed) => pictureRow(placed, y)),
+        ...covers.map(({box}) => ({row: this.overlay.frameRow(y), from: box.x, x: box.x, width: box.width})),
+        ...crossing(above).flatMap((placed) => pictureRow(placed, y)),
+      ];
+      const earlier = this.#merged[y];
+      return earlier && areSame(earlier.patches, patches) ? earlier : {patches, row: merge(patches, width)};
+    });
+
+    const rows = this.#merged.map(({row}) => row);
+    const changes = this.#writer.update(rows, cursorOf([...below, ...above]));
+    if (!changes) return;
+    this.#output.write(changes);
+    this.#paintedAt = performance.now();
+  }
+}
+
+function pictureRow({picture, box}: PlacedArea, y: number): Patch[] {
+  return picture ? [{row: picture.rows[y - box.y] ?? NOTHING, from: 0, x: box.x, width: box.width}] : [];
+}
+
+function areSame(old: readonly Patch[], patches: readonly Patch[]): boolean {
+  const isKept = ({row, x, width}: Patch, index: number) =>
+    old[index]?.row === row && old[index].x === x && old[index].width === width;
+  return old.length === patches.length && patches.every(isKept);
+}
+
+function merge(patches: readonly Patch[], screenWidth: number): Row {
+  return patches.reduce<Row>((under, {row, from, x, width: wanted}) => {
+    const width = Math.min(wanted, screenWidth - x);
+    if (x < 0 || width <= 0) return under;
+    return crop(under, 0, x).concat(crop(row, from, width), crop(under, x + width, screenWidth - x - width));
+  }, NOTHING);
+}
+
+function cursorOf(areas: readonly PlacedArea[]): Point | undefined {
+  const owner = areas.findLast(({picture}) => picture?.cursor);
+  const cursor = owner?.picture?.cursor;
+  return cursor && {x: owner.box.x + cursor.x, y: owner.box.y + cursor.y};
+}
+
+function contains(box: Point & Size, {x, y}: Point): boolean {
+  return x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height;
+}

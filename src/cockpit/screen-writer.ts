@@ -1,0 +1,75 @@
+import type {Point} from '../../hooks/screen/area.ts';
+import {isSimple, type Cell, type Row} from '../../hooks/screen/cells.ts';
+
+/** Remembers what the terminal shows, and gives the shortest output that it cheaply can to change that. */
+export class ScreenWriter {
+  readonly #hasTrueColor: boolean;
+  #shown: readonly Row[] = [];
+  #cursor = '';
+  #sgr: string | undefined;
+
+  constructor({hasTrueColor}: {hasTrueColor: boolean}) {
+    this.#hasTrueColor = hasTrueColor;
+  }
+
+  /** After a resize or another program, nothing is known of the screen. */
+  forget(): void {
+    this.#shown = [];
+    this.#cursor = '';
+    this.#sgr = undefined;
+  }
+
+  update(rows: readonly Row[], cursor: Point | undefined): string {
+    const changes = rows.map((row, y) => this.#updateRow(row, this.#shown[y], y)).join('');
+    const parking = cursor ? `${moveTo(cursor.x, cursor.y)}\x1b[?25h` : '\x1b[?25l';
+    if (!changes && parking === this.#cursor) return '';
+    this.#shown = rows;
+    this.#cursor = parking;
+    return `\x1b[?2026h${changes}${parking}\x1b[?2026l`;
+  }
+
+  #updateRow(row: Row, old: Row | undefined, y: number): string {
+    if (row === old) return '';
+    const differs = (cell: Cell, x: number) => cell.text !== old?.[x]?.text || cell.sgr !== old[x].sgr;
+    const first = row.findIndex(differs);
+    if (first < 0) return '';
+
+    // Terminals disagree on the width of emoji and joined letters, so such a row may have spilled anywhere.
+    const isPlain = [row, old ?? []].every((cells) => cells.every(({text}) => text !== '' && isSimple(text)));
+    return isPlain ? this.#write(row, y, first, row.findLastIndex(differs) + 1) : this.#write(row, y, 0, row.length);
+  }
+
+  #write(row: Row, y: number, from: number, to: number): string {
+    let output = moveTo(from, y);
+    for (let x = from; x < to; x += 1) {
+      const {text, sgr} = row[x] as Cell;
+      output += this.#changeStyle(sgr);
+      let width = 1;
+      while (row[x + width]?.text === '') width += 1;
+      // Whatever width the terminal gives this character, its cells are cleared and the next one is in its column.
+      output += width === 1 && isSimple(text) ? text : `\x1b[${width}X${text}${moveTo(x + width, y)}`;
+      x += width - 1;
+    }
+    return output;
+  }
+
+  #changeStyle(sgr: string): string {
+    if (sgr === this.#sgr) return '';
+    this.#sgr = sgr;
+    return `\x1b[0${this.#hasTrueColor ? sgr : sgr.replace(/;[34]8;(?:5;\d+|2;(\d+);(\d+);(\d+))/g, toPalette)}m`;
+  }
+}
+
+function moveTo(x: number, y: number): string {
+  return `\x1b[${y + 1};${x + 1}H`;
+}
+
+/** The nearest of the 256 colours: a step of the grey ramp, or a corner of the 6x6x6 cube. */
+function toPalette(color: string, ...groups: string[]): string {
+  if (groups[0] === undefined) return color;
+  const [red = 0, green = 0, blue = 0] = groups.slice(0, 3).map(Number);
+  const step = (value: number) => (value < 48 ? 0 : Math.max(1, Math.round((value - 55) / 40)));
+  const isGrey = Math.max(red, green, blue) - Math.min(red, green, blue) < 16 && green > 4 && green < 244;
+  const grey = 232 + Math.min(23, Math.max(0, Math.round((green - 8) / 10)));
+  return `${color.slice(0, 4)}5;${isGrey ? grey : 16 + 36 * step(red) + 6 * step(green) + step(blue)}`;
+}

@@ -1,0 +1,77 @@
+import {spawn} from 'node:child_process';
+import {once} from 'node:events';
+import {writeSync} from 'node:fs';
+import type {Size} from '../../hooks/screen/area.ts';
+import type {Program} from '../../hooks/stores/surroundings.ts';
+
+/** Each mode that the cockpit needs, as the sequences that set and reset it. */
+const MODES = {
+  alternateScreen: ['\x1b[?1049h', '\x1b[0m\x1b[?25h\x1b[?1049l'],
+  noWrapping: ['\x1b[?7l', '\x1b[?7h'],
+  bracketedPaste: ['\x1b[?2004h', '\x1b[?2004l'],
+  focusReports: ['\x1b[?1004h', '\x1b[?1004l'],
+  kittyKeys: ['\x1b[>1u', '\x1b[<u'],
+  xtermKeys: ['\x1b[>4;2m', '\x1b[>4m'],
+} as const;
+const MOUSE = {on: '\x1b[?1000h\x1b[?1002h\x1b[?1006h', off: '\x1b[?1006l\x1b[?1002l\x1b[?1000l'};
+const ASK_FOR_COLORS = '\x1b]10;?\x1b\\\x1b]11;?\x1b\\';
+
+/** The operator's real terminal. */
+export class Terminal {
+  readonly hasTrueColor = /^(truecolor|24bit)$/.test(process.env.COLORTERM ?? '');
+  #isTaken = false;
+  #wantsMouse = false;
+
+  size(): Size {
+    return {width: process.stdout.columns || 80, height: process.stdout.rows || 24};
+  }
+
+  isReady(): boolean {
+    return this.#isTaken && !process.stdout.writableNeedDrain;
+  }
+
+  write(text: string): void {
+    process.stdout.write(text);
+  }
+
+  take(): void {
+    this.#isTaken = true;
+    process.stdin.setRawMode(true).setEncoding('utf8').resume();
+    const modes = Object.values(MODES).map(([set]) => set);
+    this.write(modes.join('') + (this.#wantsMouse ? MOUSE.on : '') + ASK_FOR_COLORS);
+  }
+
+  /** Synchronous, so that it can be the last thing that the process does. */
+  readonly release = (): void => {
+    if (!this.#isTaken) return;
+    this.#isTaken = false;
+    try {
+      const resets = Object.values(MODES).map(([, reset]) => reset);
+      writeSync(process.stdout.fd, MOUSE.off + resets.toReversed().join(''));
+      process.stdin.setRawMode(false).pause();
+    } catch {
+      // The terminal has been closed, so there is nothing to restore.
+    }
+  };
+
+  useMouse(wanted: boolean): void {
+    if (this.#isTaken && wanted !== this.#wantsMouse) this.write(wanted ? MOUSE.on : MOUSE.off);
+    this.#wantsMouse = wanted;
+  }
+
+  get isLent(): boolean {
+    return !this.#isTaken;
+  }
+
+  /** Lends the terminal to another program, and resolves to its exit status. */
+  async lend({argv: [program, ...args], cwd, environment, greeting}: Program): Promise<number | null> {
+    this.release();
+    try {
+      if (greeting) this.write(`${greeting}\n`);
+      const [status] = (await once(spawn(program, args, {cwd, env: environment, stdio: 'inherit'}), 'exit')) as [number];
+      return status;
+    } finally {
+      this.take();
+    }
+  }
+}
