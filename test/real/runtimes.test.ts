@@ -89,8 +89,10 @@ describe.each(clis)('$type', ({type, subcommand, trust, question}) => {
     const cli = await bench.launch({prompt: 'Make a file'});
 
     expect(await cli.becomes('asking')).toMatchObject({question});
+    await until('a dialog', () => runtime.openingQuestion(cli.pane.screen()), cli.pane.screen);
     await approve(cli);
 
+    expect(runtime.openingQuestion(cli.pane.screen())).toBeUndefined();
     expect(cli.activities()).toEqual(['working', 'asking', 'working', 'idle']);
     expect(cli.conversation()).toMatchObject(cli.plan.conversation ?? {id: expect.any(String)});
     rmSync(join(bench.checkout, 'made'));

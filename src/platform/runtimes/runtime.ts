@@ -71,7 +71,8 @@ export interface Runtime {
   readReport(payload: unknown): Report;
   /**
    * What the CLI asks on this screen before its first hook can fire, such as "whether to trust this folder". Give it the
-   * visible screen, without colours. A dialog that it does not know is "a question in its terminal".
+   * visible screen, without colours. A dialog that it does not know is "a question in its terminal". That
+   * includes permission dialogs, whose answer no hook of Claude Code or Codex reports.
    */
   openingQuestion(screen: string): string | undefined;
 }

@@ -2,7 +2,7 @@ import {findDialog, type Dialogs} from '../dialogs.ts';
 
 const dialogs: Dialogs = {
   inputBox: /^─.*\n›/m,
-  keyHints: /enter(\/esc)? (to )?(confirm|continue)|esc to cancel|r retry/i,
+  keyHints: /enter(\/esc)? (to )?(confirm|continue|submit)|esc to cancel|r retry/i,
   questions: {
     '1. Trust and continue': 'whether to trust this folder',
     'Sign in with ChatGPT': 'how to log in',

@@ -1,6 +1,7 @@
 import {realpath} from 'node:fs/promises';
-import {hasFlag, withPrompt} from '../arguments.ts';
+import {withPrompt} from '../arguments.ts';
 import type {Launch, LaunchPlan} from '../runtime.ts';
+import {hasCodexFlag, setsKey} from './arguments.ts';
 import {hookArguments} from './hooks.ts';
 import {override} from './toml.ts';
 import {warningFor} from './warning.ts';
@@ -15,10 +16,11 @@ export async function plan(launch: Launch): Promise<LaunchPlan> {
   // Without `resume_cwd`, Codex offers to go back to the folder in which the conversation began.
   if (conversation) argv.push('resume', conversation.id, ...override('tui.resume_cwd', 'current'));
   // Codex's shared daemon would do the work outside the pane, beyond pause and stop.
-  if (!hasFlag(args, '--no-daemon', '--remote')) argv.push('--no-daemon');
-  if (!hasFlag(args, '--no-alt-screen')) argv.push('--no-alt-screen');
-  if (launch.model && !hasFlag(args, '--model', '-m')) argv.push(`--model=${launch.model}`);
-  if (launch.permissions === 'bypass' && !hasFlag(args, ...PERMISSION_FLAGS)) argv.push(BYPASS);
+  if (!hasCodexFlag(args, '--no-daemon', '--remote')) argv.push('--no-daemon');
+  if (!hasCodexFlag(args, '--no-alt-screen')) argv.push('--no-alt-screen');
+  const namesModel = hasCodexFlag(args, '--model', '-m') || setsKey(args, /^model$/);
+  if (launch.model && !namesModel) argv.push(`--model=${launch.model}`);
+  if (launch.permissions === 'bypass' && !hasCodexFlag(args, ...PERMISSION_FLAGS)) argv.push(BYPASS);
 
   argv.push(...hookArguments(launch.hookCommand));
   if (launch.instructions) argv.push(...override('developer_instructions', launch.instructions));

@@ -3,21 +3,20 @@ import {join} from 'node:path';
 import {takeFlags} from '../arguments.ts';
 import type {Launch} from '../runtime.ts';
 import {unlessMissing} from '../transcripts.ts';
+import {setsKey} from './arguments.ts';
 import {codexHome} from './home.ts';
 
 const SETS_INSTRUCTIONS = /^\s*developer_instructions\s*=/m;
-const SETS_HOOKS = /^\s*(features\.)?hooks\b/;
 
 /** A Codex setting has one value, so where both Caco and the operator set it, one of them loses. This says which. */
 export async function warningFor(launch: Launch): Promise<string | undefined> {
-  const overrides = takeFlags(launch.args, '-c', '--config').values;
   const disabled = takeFlags(launch.args, '--disable').values;
-  if (disabled.includes('hooks') || overrides.some((setting) => SETS_HOOKS.test(setting))) {
+  if (disabled.includes('hooks') || setsKey(launch.args, /^(features\.)?hooks\b/)) {
     return "The agent's arguments override Codex's hooks, so Caco may not see what it is doing";
   }
 
   if (!launch.instructions) return undefined;
-  if (overrides.some((setting) => SETS_INSTRUCTIONS.test(setting))) {
+  if (setsKey(launch.args, /^developer_instructions$/)) {
     return "developer_instructions in the agent's arguments replaces the profile's instructions";
   }
   const file = join(codexHome(launch), 'config.toml');

@@ -9,6 +9,9 @@ const dialogs: Dialogs = {
   },
 };
 
+/** Once pi has started, its status lines stay under a dialog. */
+const FOOTER = /(?<=─\n)[^─]*$/;
+
 export function openingQuestion(screen: string): string | undefined {
-  return findDialog(screen, dialogs);
+  return findDialog(screen.replace(FOOTER, ''), dialogs);
 }

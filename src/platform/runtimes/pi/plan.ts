@@ -17,8 +17,9 @@ export async function plan(launch: Launch): Promise<LaunchPlan> {
   const argv = ['pi', '--extension', launch.piExtension, '--tui-mode', 'regular'];
   if (conversation) argv.push('--session-id', conversation.id);
   if (launch.model) argv.push('--model', launch.model);
-  if (launch.trusted) argv.push('--approve');
-  for (const file of await instructionFiles(launch)) argv.push('--append-system-prompt', file);
+  const trusted = launch.trusted && !hasFlag(args, '--no-approve', '-na');
+  if (trusted) argv.push('--approve');
+  for (const file of await instructionFiles({...launch, trusted})) argv.push('--append-system-prompt', file);
   argv.push(...withPrompt(args, launch.prompt));
   return {argv, conversation};
 }
