@@ -1,0 +1,55 @@
+import type {Agent} from '../../daemon-client/records/agent.ts';
+import {hasEnded} from '../../daemon-client/states.ts';
+
+export interface Group {
+  title: string;
+  glyph: string;
+  tone: 'warning' | 'good' | 'accent' | 'muted';
+  holds: (agent: Agent) => boolean;
+}
+
+const isIdle = ({state, activity}: Agent) => state === 'dormant' || (state === 'running' && activity === 'idle');
+const isOver = ({state}: Agent) => state === 'completed' || state === 'stopped';
+const hasChanges = ({changes}: Agent) => Boolean(changes?.files);
+
+export function needsYou({state}: Agent): boolean {
+  return state === 'waiting' || state === 'failed' || state === 'blocked';
+}
+
+function isWorking(agent: Agent): boolean {
+  return !isIdle(agent) && !hasEnded(agent.state) && agent.state !== 'paused' && agent.state !== 'pending';
+}
+
+const DISCARDED: Group = {title: 'DISCARDED', glyph: '·', tone: 'muted', holds: ({state}) => state === 'discarded'};
+
+/** By what they need from the operator, most first. An agent is in the first group that holds it. */
+export const groups: readonly Group[] = [
+  {title: 'NEEDS YOU', glyph: '?', tone: 'warning', holds: needsYou},
+  {title: 'WORKING', glyph: '●', tone: 'accent', holds: isWorking},
+  {title: 'READY TO REVIEW', glyph: '✓', tone: 'good', holds: (agent) => hasChanges(agent) && (isIdle(agent) || isOver(agent))},
+  {title: 'IDLE', glyph: '○', tone: 'muted', holds: isIdle},
+  {title: 'PAUSED', glyph: '‖', tone: 'muted', holds: ({state}) => state === 'paused'},
+  {title: 'QUEUED', glyph: '…', tone: 'muted', holds: ({state}) => state === 'pending'},
+  {title: 'ENDED', glyph: '■', tone: 'muted', holds: isOver},
+  DISCARDED,
+];
+
+export function groupOf(agent: Agent): Group {
+  return groups.find((group) => group.holds(agent)) ?? DISCARDED;
+}
+
+const UNDER_WAY = {pause: 'pausing', unpause: 'unpausing', stop: 'stopping', discard: 'discarding'};
+
+/** A state as a glyph, a word and a colour, any one of which can be missed. */
+export function stateLook(agent: Agent): {glyph: string; word: string; tone: Group['tone'] | 'bad'} {
+  const word = agent.in_progress ? UNDER_WAY[agent.in_progress] : agent.state;
+  if (agent.state === 'failed') return {glyph: '✗', word, tone: 'bad'};
+  if (agent.state === 'stale') return {glyph: '!', word, tone: 'warning'};
+  const {glyph, tone} = groupOf(agent);
+  return {glyph: agent.state === 'starting' ? '◌' : glyph, word, tone};
+}
+
+/** Whether it has, or is about to have, a terminal to show. */
+export function hasTerminal({state}: Agent): boolean {
+  return !hasEnded(state) && state !== 'pending';
+}

@@ -1,0 +1,47 @@
+import {createStore} from 'zustand/vanilla';
+import type {Agent} from '../../daemon-client/records/agent.ts';
+import type {FeedEvent} from '../../daemon-client/records/feed.ts';
+import type {Delta, NodeInfo} from '../../daemon-client/records/fleet.ts';
+import type {Project} from '../../daemon-client/records/project.ts';
+import type {FleetUpdate} from '../../daemon-client/watch.ts';
+
+const FEED_KEPT = 2000;
+
+export interface Fleet {
+  node: NodeInfo | undefined;
+  projects: readonly Project[];
+  agents: ReadonlyMap<string, Agent>;
+  feed: readonly FeedEvent[];
+  /** When the daemon was last heard, while it is away. */
+  awaySince: number | undefined;
+}
+
+/** The daemon's state, as last heard. */
+export const fleetStore = createStore<Fleet>(() => ({
+  node: undefined,
+  projects: [],
+  agents: new Map(),
+  feed: [],
+  awaySince: undefined,
+}));
+
+export function applyUpdate(update: FleetUpdate): void {
+  const fleet = fleetStore.getState();
+  if (update.kind === 'snapshot') fleetStore.setState(withDelta(fleetStore.getInitialState(), update.snapshot));
+  else if (update.kind === 'delta') fleetStore.setState(withDelta(fleet, update.delta));
+  else if (fleet.awaySince === undefined) fleetStore.setState({awaySince: Date.now()});
+}
+
+export function agentById(id: string | undefined): Agent | undefined {
+  return id === undefined ? undefined : fleetStore.getState().agents.get(id);
+}
+
+function withDelta(fleet: Fleet, {node, projects, agents, feed}: Delta): Fleet {
+  return {
+    node: node ?? fleet.node,
+    projects: projects ?? fleet.projects,
+    agents: agents ? new Map([...fleet.agents, ...agents.map((agent) => [agent.id, agent] as const)]) : fleet.agents,
+    feed: feed ? [...fleet.feed, ...feed].slice(-FEED_KEPT) : fleet.feed,
+    awaySince: undefined,
+  };
+}

@@ -1,0 +1,37 @@
+import type {Size} from '../screen/area.ts';
+import type {Ui} from './ui.ts';
+
+const NARROWEST_SIDE_BY_SIDE = 120;
+const BORDERS = 2;
+const HEADER_AND_FOOTER = 2;
+
+export const SMALLEST_SCREEN: Size = {width: 40, height: 12};
+
+export interface Layout {
+  isStacked: boolean;
+  /** The list's width beside the detail, or its height above it. It is 0 while a stacked detail has the focus. */
+  listExtent: number;
+  feedLines: number;
+  statusLines: number;
+  pane: Size;
+}
+
+/** It depends on nothing in the fleet, since each change of the pane's size makes its agent redraw. */
+export function layoutOf({size: {width, height}, focus, attached}: Pick<Ui, 'size' | 'focus' | 'attached'>): Layout {
+  const isStacked = width < NARROWEST_SIDE_BY_SIDE;
+  if (attached) return {isStacked, listExtent: 0, feedLines: 0, statusLines: 1, pane: {width, height: height - 1}};
+
+  const feedLines = height < 30 ? 1 : 3;
+  const statusLines = height < 30 ? 1 : 2;
+  const body = height - HEADER_AND_FOOTER - feedLines;
+  const pane = {width: width - BORDERS, height: body - BORDERS - statusLines};
+  let listExtent: number;
+  if (isStacked) {
+    listExtent = focus === 'pane' || focus === 'reader' ? 0 : Math.round(body * 0.42);
+    pane.height -= listExtent;
+  } else {
+    listExtent = Math.min(64, Math.max(46, Math.round(width * 0.28)));
+    pane.width -= listExtent;
+  }
+  return {isStacked, listExtent, feedLines, statusLines, pane};
+}

@@ -1,0 +1,57 @@
+import {createStore} from 'zustand/vanilla';
+import type {Typed} from '../input/input.ts';
+import type {Size} from '../screen/area.ts';
+
+/** A view keeps its digit as others are added. */
+export const views = [
+  {id: 'agents', title: 'Agents', key: '1'},
+  {id: 'feed', title: 'Feed', key: '6'},
+] as const;
+export type View = (typeof views)[number]['id'];
+
+export const tabs = [
+  {id: 'pane', title: 'Pane'},
+  {id: 'diff', title: 'Diff'},
+  {id: 'logs', title: 'Logs'},
+] as const;
+export type Tab = (typeof tabs)[number]['id'];
+
+/** Where keys go while no dialog is open. */
+export type Focus = 'list' | 'pane' | 'reader' | 'filter';
+
+export interface Dialog {
+  kind: 'spawn' | 'palette' | 'menu' | 'prompt' | 'sheet';
+  press: (input: Typed) => void;
+}
+
+export interface Ui {
+  size: Size;
+  view: View;
+  tab: Tab;
+  focus: Focus;
+  dialog: Dialog | undefined;
+  /** The list fills the screen, as a table. */
+  zoomed: boolean;
+  /** The pane fills the screen. Leaving it goes back to the cockpit, or ends `caco agent attach`. */
+  attached: false | 'from_cockpit' | 'from_shell';
+}
+
+export const uiStore = createStore<Ui>(() => ({
+  size: {width: 80, height: 24},
+  view: 'agents',
+  tab: 'pane',
+  focus: 'list',
+  dialog: undefined,
+  zoomed: false,
+  attached: false,
+}));
+
+export function closeDialog(): void {
+  uiStore.setState({dialog: undefined});
+}
+
+/** Whether something may open by itself without taking keys that are meant for something else. */
+export function isAtRest(): boolean {
+  const {dialog, focus} = uiStore.getState();
+  return !dialog && focus === 'list';
+}

@@ -1,0 +1,110 @@
+import {createStore} from 'zustand/vanilla';
+import type {Agent} from '../../daemon-client/records/agent.ts';
+import {hasEnded} from '../../daemon-client/states.ts';
+import {clockTime, oneLine} from '../../daemon-client/text.ts';
+import {hasTerminal} from '../agents/groups.ts';
+import {selectionStore, shownAgent} from '../agents/selection.ts';
+import {fleetStore} from '../stores/fleet.ts';
+import {explain} from '../stores/notice.ts';
+import {surroundings} from '../stores/surroundings.ts';
+import {uiStore, type Tab} from '../stores/ui.ts';
+import {message, type Content} from './document.ts';
+import {textContent} from './text-document.ts';
+import {detailViewer} from './viewer.ts';
+
+const POLL_MS = 1500;
+const LOG_LINES = 2000;
+
+/** `version` tells whether anything has changed since the last time. */
+type Loader = (agent: Agent) => Promise<{version: string; content: Content}>;
+
+const LOADERS: Record<Tab, Loader> = {
+  async pane({id, state, reason}) {
+    const {text} = await surroundings.reader.call('agent.logs', {agent: id, color: true});
+    return {version: text, content: text.trim() ? textContent([{text}]) : message(`${state}: ${reason}`)};
+  },
+
+  async diff({id}) {
+    const diff = await surroundings.reader.call('agent.diff', {agent: id});
+    const {diffContent} = await import('./diff/diff-document.ts');
+    return {version: diff.patch, content: diffContent(diff)};
+  },
+
+  async logs({id}) {
+    const {reader} = surroundings;
+    const [events, startUp, output] = await Promise.all([
+      reader.call('feed', {agent: id}),
+      reader.call('agent.logs', {agent: id, bootstrap: true, lines: LOG_LINES}),
+      reader.call('agent.logs', {agent: id, lines: LOG_LINES}),
+    ]);
+    const sections = [
+      {heading: 'Events', text: events.map(({at, text}) => `${clockTime(at)} ${oneLine(text)}`).join('\n')},
+      {heading: 'Start-up', text: startUp.text},
+      {heading: 'Output', text: output.text},
+    ];
+    return {version: JSON.stringify(sections), content: textContent(sections)};
+  },
+};
+
+/** One tab of one agent, for as long as it is on the screen. */
+interface Showing {
+  subject: string;
+  version?: string | undefined;
+  /** It is loaded afresh when the agent's state changes, and not polled once it has ended. */
+  state?: string;
+  next?: NodeJS.Timeout;
+  request?: symbol;
+}
+
+let showing: Showing | undefined;
+
+export const detailStore = createStore(() => ({isLoading: false}));
+
+/** Keeps the detail viewer filled with the tab that is on the screen. */
+export function followDetail(signal: AbortSignal): void {
+  for (const store of [uiStore, selectionStore, fleetStore]) store.subscribe(() => signal.aborted || refresh());
+  signal.addEventListener('abort', () => clearTimeout(showing?.next));
+}
+
+function refresh(): void {
+  const {view, tab, zoomed, focus} = uiStore.getState();
+  const agent = view === 'agents' && !zoomed ? shownAgent() : undefined;
+  const isLivePane = agent && tab === 'pane' && hasTerminal(agent) && focus !== 'reader';
+  const subject = agent && !isLivePane ? `${agent.id} ${tab}` : undefined;
+
+  if (subject !== showing?.subject) {
+    clearTimeout(showing?.next);
+    showing = subject === undefined ? undefined : {subject};
+    detailViewer.open(message('Loading…'), tab === 'diff' ? 'start' : 'end');
+    detailStore.setState({isLoading: subject !== undefined});
+  }
+  const state = `${agent?.state} ${fleetStore.getState().awaySince}`;
+  if (!agent || !showing || showing.state === state) return;
+  showing.state = state;
+  void load(showing, agent, LOADERS[tab]);
+}
+
+async function load(target: Showing, agent: Agent, loader: Loader): Promise<void> {
+  clearTimeout(target.next);
+  const request = (target.request = Symbol());
+  const startedAt = performance.now();
+  const loaded = await loader(agent).catch((error: unknown) => ({
+    version: undefined,
+    content: agent.state === 'pending' || agent.state === 'starting' ? message(agent.reason) : message(explain(error), 'bad'),
+  }));
+  if (target !== showing || target.request !== request) return;
+
+  // Nothing moves under a reader, and old data stays while the daemon is away, as the header says.
+  const isHeld = uiStore.getState().focus === 'reader' || fleetStore.getState().awaySince !== undefined;
+  const isNew = loaded.version === undefined || loaded.version !== target.version;
+  if (isNew && (!isHeld || detailStore.getState().isLoading)) {
+    target.version = loaded.version;
+    detailViewer.update(loaded.content);
+  }
+  detailStore.setState({isLoading: false});
+  if (hasEnded(agent.state) && loaded.version === target.version) return;
+
+  // A large repository is asked less often, so that it is busy for at most a tenth of the time.
+  const pauseMs = Math.max(POLL_MS, 10 * (performance.now() - startedAt));
+  target.next = setTimeout(() => void load(target, agent, loader), Math.min(pauseMs, 10 * POLL_MS)).unref();
+}
