@@ -40,6 +40,10 @@ class LivePane {
     return () => this.#listeners.delete(listener);
   }
 
+  get isShown(): boolean {
+    return this.#showing !== undefined;
+  }
+
   get wantsMouse(): boolean {
     return this.#showing?.attachment?.wantsMouse ?? false;
   }

@@ -36,6 +36,18 @@ export function agentById(id: string | undefined): Agent | undefined {
   return id === undefined ? undefined : fleetStore.getState().agents.get(id);
 }
 
+/** A reply can overtake the delta that tells of the same change. */
+export function whenKnown(id: string, then: () => void, isCurrent: (agent: Agent) => boolean = () => true): void {
+  const check = () => {
+    const agent = agentById(id);
+    if (!agent || !isCurrent(agent)) return;
+    unsubscribe();
+    then();
+  };
+  const unsubscribe = fleetStore.subscribe(check);
+  check();
+}
+
 function withDelta(fleet: Fleet, {node, projects, agents, feed}: Delta): Fleet {
   return {
     node: node ?? fleet.node,

@@ -32,3 +32,8 @@ export function explain(error: unknown): string {
 export function inBackground(work: void | Promise<unknown>): void {
   Promise.resolve(work).catch((error: unknown) => notify(explain(error), 'error'));
 }
+
+/** Takes back news of work that has now finished. */
+export function withdrawNews(): void {
+  if (noticeStore.getState().notice?.tone === 'news') dismissNotice();
+}

@@ -34,6 +34,7 @@ export interface Ui {
   zoomed: boolean;
   /** The pane fills the screen. Leaving it goes back to the cockpit, or ends `caco agent attach`. */
   attached: false | 'from_cockpit' | 'from_shell';
+  banner: string | undefined;
 }
 
 export const uiStore = createStore<Ui>(() => ({
@@ -44,6 +45,7 @@ export const uiStore = createStore<Ui>(() => ({
   dialog: undefined,
   zoomed: false,
   attached: false,
+  banner: undefined,
 }));
 
 export function closeDialog(): void {

@@ -1,0 +1,23 @@
+import type {View} from '../stores/ui.ts';
+
+/** One thing that the operator can do. Keys, the footer, the palette, the help and the docs all derive from it. */
+export interface Action {
+  /** Its name under `cockpit.keys` in the config. */
+  id: string;
+  /** With none, it is in the palette only. */
+  keys: readonly string[];
+  summary: string;
+  /** Its word in the footer. */
+  label?: string | (() => string | undefined);
+  /** The view that it belongs to, if it does not work everywhere. */
+  view?: View;
+  /** It only moves the cursor, so it is not in the palette, and the detail panel need not catch up first. */
+  isMotion?: true;
+  whyNot?: () => string | undefined;
+  run: () => void | Promise<void>;
+}
+
+export interface ActionGroup {
+  title: string;
+  actions: readonly Action[];
+}

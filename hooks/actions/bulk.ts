@@ -1,0 +1,96 @@
+import type {Agent} from '../../daemon-client/records/agent.ts';
+import {count} from '../../daemon-client/text.ts';
+import {clearMarks, markedAgents, selectedAgent} from '../agents/selection.ts';
+import {confirm} from '../dialogs/menu.ts';
+import {openSheet} from '../dialogs/sheet.ts';
+import {paragraph} from '../screen/cells.ts';
+import {explain, notify} from '../stores/notice.ts';
+import {isAtRest} from '../stores/ui.ts';
+import {documentOf} from '../viewer/document.ts';
+import type {Action} from './action.ts';
+
+const NAMED_IN_QUESTION = 8;
+
+export const NO_AGENT = 'There is no agent to do that to';
+
+/** An order for the marked agents, or else for the selected one. */
+export interface Order {
+  verb: string;
+  /** The rest of a sentence that starts with the agent's name. */
+  whyNot: (agent: Agent) => string | undefined;
+  /** What the operator must agree to first. */
+  consequence?: string;
+  /** Resolves to the rest of a sentence that starts with the agent's name. */
+  give: (agent: Agent) => Promise<string>;
+  /** Told of the agents that the order is about to be given to. */
+  onGiven?: (agents: readonly Agent[]) => void;
+}
+
+interface Result {
+  status: 'done' | 'skipped' | 'failed';
+  text: string;
+}
+
+export function targets(): Agent[] {
+  const marked = markedAgents();
+  const selected = selectedAgent();
+  return marked.length > 0 || !selected ? marked : [selected];
+}
+
+/** The parts of an action that gives an order. Which order it is may depend on the agents. */
+export function giving(orderNow: () => Order): Pick<Action, 'view' | 'label' | 'whyNot' | 'run'> {
+  return {
+    view: 'agents',
+    label: () => orderNow().verb.toLowerCase(),
+    whyNot() {
+      const [order, agents] = [orderNow(), targets()];
+      const [first] = agents;
+      if (!first) return NO_AGENT;
+      if (agents.some((agent) => !order.whyNot(agent))) return undefined;
+      return `${first.name} ${order.whyNot(first)}${agents.length > 1 ? ', and it suits no other marked agent' : ''}`;
+    },
+    run() {
+      const [order, agents] = [orderNow(), targets()];
+      if (!order.consequence) return giveToEach(order, agents);
+
+      const touched = agents.filter((agent) => !order.whyNot(agent));
+      const subject = touched.length === 1 ? touched[0]?.name : count(touched.length, 'agent');
+      const more = touched.length > NAMED_IN_QUESTION ? [`and ${touched.length - NAMED_IN_QUESTION} more`] : [];
+      const lines = [...touched.slice(0, NAMED_IN_QUESTION).map(describe), ...more, '', order.consequence];
+      return confirm(`${order.verb} ${subject}?`, lines, {label: order.verb, run: () => giveToEach(order, agents)});
+    },
+  };
+}
+
+export async function giveToEach(order: Order, agents: readonly Agent[]): Promise<void> {
+  clearMarks();
+  order.onGiven?.(agents.filter((agent) => !order.whyNot(agent)));
+  const results = await Promise.all(agents.map((agent) => giveTo(order, agent)));
+  const [only] = results;
+  if (only && results.length === 1) return notify(only.text, only.status === 'done' ? 'news' : 'error');
+
+  const done = results.filter(({status}) => status === 'done');
+  const title = `${order.verb}: ${done.length} of ${results.length} done`;
+  if (!isAtRest()) {
+    const others = results.filter(({status}) => status !== 'done').map(({text}) => text);
+    return notify([title, ...others.slice(0, 3)].join('. '), others.length > 0 ? 'warning' : 'news');
+  }
+  openSheet(title, (width, theme) => {
+    const looks = {done: ['✓', undefined], skipped: ['·', theme.muted], failed: ['✗', theme.bad]} as const;
+    return documentOf(results.flatMap(({status, text}) => paragraph(`${looks[status][0]} ${text}`, width, looks[status][1])));
+  });
+}
+
+async function giveTo(order: Order, agent: Agent): Promise<Result> {
+  const why = order.whyNot(agent);
+  if (why) return {status: 'skipped', text: `${agent.name} ${why}`};
+  try {
+    return {status: 'done', text: `${agent.name} ${await order.give(agent)}`};
+  } catch (error) {
+    return {status: 'failed', text: `${agent.name}: ${explain(error)}`};
+  }
+}
+
+function describe({name, state, changes}: Agent): string {
+  return [name, state, changes?.files ? `${count(changes.files, 'file')} changed` : 'no changes'].join(' · ');
+}

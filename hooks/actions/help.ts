@@ -1,0 +1,45 @@
+import {LEAVE_KEYS} from '../input/input.ts';
+import {fit, span, toRow, type Row} from '../screen/cells.ts';
+import {documentOf, type Content} from '../viewer/document.ts';
+import {readerKeys} from '../viewer/reader.ts';
+import type {ActionGroup} from './action.ts';
+import type {Keymap} from './keymap.ts';
+
+const KEYS_WIDTH = 17;
+const COLUMN_WIDTH = 60;
+export const HELP_WIDTH = 2 * COLUMN_WIDTH + 4;
+
+export interface KeyGroup {
+  title: string;
+  entries: {id?: string; keys: readonly string[]; summary: string}[];
+}
+
+/** Every key, for the help and the docs. */
+export function keyGroups(groups: readonly ActionGroup[], {keysOf}: Keymap): KeyGroup[] {
+  return [
+    ...groups.map(({title, actions}) => ({
+      title,
+      entries: actions.map((action) => ({id: action.id, keys: keysOf.get(action) ?? [], summary: action.summary})),
+    })),
+    {title: 'In a pane', entries: [{keys: LEAVE_KEYS, summary: "Leave it; every other key is the agent's"}]},
+    {title: 'In scrollback', entries: readerKeys},
+  ];
+}
+
+export function helpContent(groups: readonly KeyGroup[]): Content {
+  return (width, theme) => {
+    const blocks = groups.map(({title, entries}): Row[] => [
+      toRow(span(title, theme.strong)),
+      ...entries
+        .filter(({keys}) => keys.length > 0)
+        .map(({keys, summary}) => [...fit(toRow(span(keys.slice(0, 2).join(' '), theme.accent)), KEYS_WIDTH), ...toRow(span(summary))]),
+      [],
+    ]);
+    if (width < 2 * COLUMN_WIDTH) return documentOf(blocks.flat().slice(0, -1));
+
+    const [left, right]: [Row[], Row[]] = [[], []];
+    for (const block of blocks) (left.length <= right.length ? left : right).push(...block);
+    const length = Math.max(left.length, right.length) - 1;
+    return documentOf(Array.from({length}, (_, y) => [...fit(left[y] ?? [], COLUMN_WIDTH), ...(right[y] ?? [])]));
+  };
+}

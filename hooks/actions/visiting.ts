@@ -1,0 +1,78 @@
+import {existsSync} from 'node:fs';
+import type {Agent} from '../../daemon-client/records/agent.ts';
+import {oneLine} from '../../daemon-client/text.ts';
+import {selectedAgent} from '../agents/selection.ts';
+import {openSpawnForm} from '../dialogs/spawn-form.ts';
+import {enterPane, whyNotType} from '../pane/typing.ts';
+import {notify} from '../stores/notice.ts';
+import {surroundings} from '../stores/surroundings.ts';
+import {uiStore, type Tab} from '../stores/ui.ts';
+import {openReader} from '../viewer/reader.ts';
+import type {Action} from './action.ts';
+import {NO_AGENT} from './bulk.ts';
+
+const COMMAND_NOT_FOUND = 127;
+
+/** The parts of an action on the selected agent alone. `whyNot` gives the rest of a sentence that starts with its name. */
+function onSelected(
+  run: (agent: Agent) => void | Promise<void>,
+  whyNot?: (agent: Agent) => string | undefined,
+): Pick<Action, 'view' | 'whyNot' | 'run'> {
+  return {
+    view: 'agents',
+    whyNot() {
+      const agent = selectedAgent();
+      const why = agent && whyNot?.(agent);
+      return agent ? why && `${agent.name} ${why}` : NO_AGENT;
+    },
+    run() {
+      const agent = selectedAgent();
+      return agent && run(agent);
+    },
+  };
+}
+
+const unlessCheckedOut = ({checkout}: Agent) => (existsSync(checkout) ? undefined : 'has no checkout');
+const showing = (tab: Tab) => ({
+  ...onSelected(() => uiStore.setState({tab, zoomed: false})),
+  label: () => (uiStore.getState().tab === tab ? undefined : tab),
+});
+
+async function openShell({name, checkout}: Agent): Promise<void> {
+  const {environment} = surroundings;
+  const greeting = `A shell in the checkout of ${oneLine(name)}. Exit it to return to Caco.`;
+  await surroundings.run({argv: [environment.SHELL || '/bin/sh'], cwd: checkout, environment, greeting});
+}
+
+async function openEditor({checkout}: Agent): Promise<void> {
+  const {environment} = surroundings;
+  // As in git, the setting is shell text, and may have arguments.
+  const editor = environment.VISUAL || environment.EDITOR || 'vi';
+  const status = await surroundings.run({argv: ['/bin/sh', '-c', `${editor} .`], cwd: checkout, environment});
+  if (status === COMMAND_NOT_FOUND) notify(`${editor} was not found. Set EDITOR, and open Caco again.`, 'error');
+}
+
+function copy(what: string, text: string): void {
+  surroundings.copy(text);
+  notify(`Copied the ${what}: ${text}`);
+}
+
+export const visitingActions: Action[] = [
+  {id: 'new', keys: ['n'], summary: 'Start a new agent', label: 'new', run: openSpawnForm},
+  {id: 'type', keys: ['enter'], summary: 'Type into its pane', label: 'type', ...onSelected(() => enterPane(), whyNotType)},
+  {id: 'attach', keys: ['a'], summary: 'Attach to it, full screen', label: 'attach', ...onSelected(() => enterPane('from_cockpit'), whyNotType)},
+  {id: 'diff', keys: ['d'], summary: 'Show its diff', ...showing('diff')},
+  {id: 'logs', keys: ['l'], summary: 'Show its logs', ...showing('logs')},
+  {
+    id: 'scrollback',
+    keys: ['v'],
+    summary: 'Scroll back, search and copy',
+    label: () => (uiStore.getState().view === 'agents' && uiStore.getState().tab === 'pane' ? 'scrollback' : 'search'),
+    whyNot: () => (uiStore.getState().view === 'feed' || selectedAgent() ? undefined : NO_AGENT),
+    run: () => openReader(),
+  },
+  {id: 'shell', keys: ['s'], summary: 'Open a shell in its checkout', label: 'shell', ...onSelected(openShell, unlessCheckedOut)},
+  {id: 'editor', keys: ['e'], summary: 'Open $EDITOR in its checkout', label: 'edit', ...onSelected(openEditor, unlessCheckedOut)},
+  {id: 'copy_id', keys: [], summary: 'Copy its ID', ...onSelected(({id}) => copy('ID', id))},
+  {id: 'copy_path', keys: [], summary: 'Copy the path of its checkout', ...onSelected(({checkout}) => copy('path', checkout))},
+];

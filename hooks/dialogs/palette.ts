@@ -1,0 +1,56 @@
+import fuzzysort from 'fuzzysort';
+import {createStore} from 'zustand/vanilla';
+import {nameOf, type Typed} from '../input/input.ts';
+import {edit, fieldWith, valueOf, type TextField} from '../input/text-field.ts';
+import {closeDialog, uiStore} from '../stores/ui.ts';
+
+export interface PaletteEntry {
+  title: string;
+  /** Its key, or for an agent its state. */
+  aside: string;
+  whyNot?: string | undefined;
+  run: () => void;
+}
+
+interface Palette {
+  entries: readonly PaletteEntry[];
+  query: TextField;
+  matches: readonly PaletteEntry[];
+  index: number;
+}
+
+const STEPS: Record<string, number> = {
+  ...{down: 1, tab: 1, 'ctrl+n': 1, pagedown: 10},
+  ...{up: -1, 'shift+tab': -1, 'ctrl+p': -1, pageup: -10},
+};
+
+export const paletteStore = createStore<Palette>(() => ({entries: [], query: fieldWith(), matches: [], index: 0}));
+
+export function openPalette(entries: readonly PaletteEntry[]): void {
+  paletteStore.setState({entries, query: fieldWith(), matches: entries, index: 0});
+  uiStore.setState({dialog: {kind: 'palette', press}});
+}
+
+export function movePalette(steps: number): void {
+  paletteStore.setState(({index, matches}) => ({index: Math.max(0, Math.min(matches.length - 1, index + steps))}));
+}
+
+export function runEntry(entry: PaletteEntry | undefined): void {
+  if (!entry) return;
+  closeDialog();
+  entry.run();
+}
+
+function press(input: Typed): void {
+  const {entries, query, matches, index} = paletteStore.getState();
+  const name = nameOf(input);
+  const step = STEPS[name];
+  if (step) return movePalette(step);
+  if (name === 'enter') return runEntry(matches[index]);
+  if (name === 'esc' || name === 'ctrl+c') return closeDialog();
+
+  const edited = edit(query, input);
+  const text = valueOf(edited).trim();
+  const found = text ? fuzzysort.go(text, entries, {key: 'title', limit: 200, threshold: 0}).map(({obj}) => obj) : entries;
+  paletteStore.setState({query: edited, matches: found, index: 0});
+}

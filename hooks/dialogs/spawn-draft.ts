@@ -1,0 +1,67 @@
+import type {Input} from '../../daemon-client/catalog/index.ts';
+import {agentTypes, type AgentType} from '../../daemon-client/records/agent.ts';
+import {fieldWith, valueOf, type TextField} from '../input/text-field.ts';
+import {fleetStore} from '../stores/fleet.ts';
+import type {SpawnOptions} from '../stores/spawn-options.ts';
+
+export const MAX_COUNT = 20;
+
+export type FieldName = 'goal' | 'type' | 'command' | 'model' | 'profile' | 'project' | 'base' | 'count' | 'name';
+
+/** What the operator has entered. An empty field means the default. */
+export type Draft = Record<FieldName, TextField>;
+
+export interface FormField {
+  name: FieldName;
+  /** What an empty field stands for. */
+  placeholder: string;
+  /** A field with choices is changed with the arrows, not typed in. */
+  choices?: readonly string[];
+}
+
+export function emptyDraft(): Draft {
+  const empty = fieldWith();
+  return {goal: empty, type: empty, command: empty, model: empty, profile: empty, project: empty, base: empty, count: empty, name: empty};
+}
+
+/** The fields that the form shows, in order. */
+export function formFields(draft: Draft, options: SpawnOptions | undefined): FormField[] {
+  const isCommand = valueOf(draft.type) === 'command';
+  const projects = fleetStore.getState().projects.map(({name}) => name);
+  return [
+    {name: 'goal', placeholder: 'What should the agent do?'},
+    {name: 'type', placeholder: options?.type ?? '', choices: agentTypes},
+    isCommand ? {name: 'command', placeholder: 'shell text to run'} : {name: 'model', placeholder: 'the default'},
+    {name: 'profile', placeholder: options?.profile ?? '', choices: options?.profiles ?? []},
+    {name: 'project', placeholder: options?.project ?? '', choices: projects},
+    {name: 'base', placeholder: options?.base ?? 'the branch to start from'},
+    {name: 'count', placeholder: '1'},
+    {name: 'name', placeholder: 'the first words of the goal'},
+  ];
+}
+
+/** One order for each agent, or the field that is wrong. */
+export function ordersOf(draft: Draft): {orders: Input<'agent.new'>[]} | {wrong: FieldName; why: string} {
+  const text = (name: FieldName) => valueOf(draft[name]).trim() || undefined;
+  const amount = Number(text('count') ?? 1);
+  const type = text('type') as AgentType | undefined;
+  if (!Number.isInteger(amount) || amount < 1 || amount > MAX_COUNT) {
+    return {wrong: 'count', why: `The count must be a whole number from 1 to ${MAX_COUNT}.`};
+  }
+  // A profile may bring the command.
+  if (!text('profile')) {
+    if (type === 'command' && !text('command')) return {wrong: 'command', why: 'Type the command to run.'};
+    if (type !== 'command' && !text('goal')) return {wrong: 'goal', why: 'Type a goal.'};
+  }
+
+  const name = text('name');
+  const order = {
+    type,
+    goal: text('goal'),
+    profile: text('profile'),
+    base: text('base'),
+    ...(type === 'command' ? {command: text('command')} : {model: text('model')}),
+  };
+  const nameAt = (index: number) => (name && amount > 1 ? `${name}-${index + 1}` : name);
+  return {orders: Array.from({length: amount}, (_, index) => ({...order, name: nameAt(index)}))};
+}

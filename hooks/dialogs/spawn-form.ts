@@ -1,0 +1,105 @@
+import {createStore} from 'zustand/vanilla';
+import type {Input} from '../../daemon-client/catalog/index.ts';
+import {reveal} from '../agents/selection.ts';
+import {nameOf, type Typed} from '../input/input.ts';
+import {edit, fieldWith, valueOf, type TextField} from '../input/text-field.ts';
+import {whenKnown} from '../stores/fleet.ts';
+import {layoutOf} from '../stores/layout.ts';
+import {explain, inBackground, notify, withdrawNews} from '../stores/notice.ts';
+import {agentEnvironment, loadOptions, optionsStore} from '../stores/spawn-options.ts';
+import {surroundings} from '../stores/surroundings.ts';
+import {closeDialog, isAtRest, uiStore} from '../stores/ui.ts';
+import {emptyDraft, formFields, ordersOf, type Draft, type FieldName, type FormField} from './spawn-draft.ts';
+
+interface SpawnForm {
+  draft: Draft;
+  active: FieldName;
+  error: string | undefined;
+}
+
+/** The draft outlasts Esc and a refusal, so no typed goal is lost. */
+export const spawnStore = createStore<SpawnForm>(() => ({draft: emptyDraft(), active: 'goal', error: undefined}));
+
+/** Goals that were sent, oldest first. Up recalls them. */
+const sentGoals: string[] = [];
+
+export function openSpawnForm(): void {
+  spawnStore.setState({active: 'goal'});
+  uiStore.setState({dialog: {kind: 'spawn', press}});
+  // The branch that is checked out may have changed. While the daemon is away, the old options will do.
+  loadOptions().catch(() => undefined);
+}
+
+function press(input: Typed): void {
+  const {draft, active} = spawnStore.getState();
+  const fields = formFields(draft, optionsStore.getState().options);
+  const index = fields.findIndex(({name}) => name === active);
+  const field = fields[index];
+  const key = nameOf(input);
+  const moveBy = (step: number) => spawnStore.setState({active: fields.at((index + step) % fields.length)?.name});
+
+  if (key === 'esc' || key === 'ctrl+c') closeDialog();
+  else if (key === 'enter') submit();
+  else if (key === 'up' && active === 'goal') recallGoal(valueOf(draft.goal));
+  else if (key === 'tab' || key === 'down') moveBy(1);
+  else if (key === 'shift+tab' || key === 'up') moveBy(-1);
+  else if (field?.choices) pressOnChoice(field, key);
+  else change(active, edit(draft[active], input, {multiline: active === 'goal'}));
+}
+
+/** The arrows go through the choices, and a letter goes to the next one that starts with it. */
+function pressOnChoice({name, placeholder, choices = []}: FormField, key: string): void {
+  const index = choices.indexOf(valueOf(spawnStore.getState().draft[name]) || placeholder);
+  const onward = [...choices.slice(index + 1), ...choices.slice(0, index + 1)];
+  let choice = onward.find((candidate) => key.length === 1 && candidate.toLowerCase().startsWith(key));
+  if (key === 'right' || key === 'space') choice = onward[0];
+  if (key === 'left') choice = choices.at(Math.max(index, 0) - 1);
+  if (choice === undefined) return;
+
+  change(name, fieldWith(choice));
+  if (name === 'project') inBackground(loadOptions(choice));
+}
+
+function recallGoal(current: string): void {
+  const earlier = current === '' ? sentGoals.at(-1) : sentGoals[sentGoals.indexOf(current) - 1];
+  if (earlier) change('goal', fieldWith(earlier));
+}
+
+function change(name: FieldName, field: TextField): void {
+  spawnStore.setState(({draft}) => ({draft: {...draft, [name]: field}, error: undefined}));
+}
+
+function submit(): void {
+  const {draft} = spawnStore.getState();
+  const checked = ordersOf(draft);
+  if ('wrong' in checked) return spawnStore.setState({active: checked.wrong, error: checked.why});
+
+  const goal = valueOf(draft.goal);
+  if (goal && !sentGoals.includes(goal)) sentGoals.push(goal);
+  const next = {...draft, goal: fieldWith(), name: fieldWith(), count: fieldWith()};
+  spawnStore.setState({draft: next, error: undefined});
+  closeDialog();
+  notify('Starting…');
+  start(checked.orders).catch((error: unknown) => {
+    const isUntouched = spawnStore.getState().draft === next;
+    if (isUntouched) spawnStore.setState({draft, error: explain(error)});
+    if (isUntouched && isAtRest()) openSpawnForm();
+    else notify(`The agent was not started. ${explain(error)}`, 'error');
+  });
+}
+
+async function start(orders: readonly Input<'agent.new'>[]): Promise<void> {
+  const {daemon, cwd} = surroundings;
+  const {pane} = layoutOf({size: uiStore.getState().size, focus: 'list', attached: false});
+  const size = {columns: Math.min(1000, Math.max(10, pane.width)), rows: Math.min(1000, Math.max(3, pane.height))};
+  const shared = {...size, cwd, async: true, project: optionsStore.getState().project, environment: agentEnvironment()};
+
+  for (const order of orders) {
+    const {id} = await daemon.call('agent.new', {...order, ...shared}).finally(withdrawNews);
+    whenKnown(id, () => {
+      if (!isAtRest()) return;
+      uiStore.setState({tab: 'pane'});
+      reveal(id);
+    });
+  }
+}

@@ -1,0 +1,51 @@
+import {watchFleet} from '../daemon-client/watch.ts';
+import {followKeySettings} from './actions/index.ts';
+import {followListing} from './agents/listing.ts';
+import {followSelection, select} from './agents/selection.ts';
+import {livePane} from './pane/live-pane.ts';
+import {enterPane} from './pane/typing.ts';
+import {startClock} from './stores/clock.ts';
+import {applyUpdate, fleetStore} from './stores/fleet.ts';
+import {inBackground, notify} from './stores/notice.ts';
+import {loadOptions} from './stores/spawn-options.ts';
+import {surroundings} from './stores/surroundings.ts';
+import {followThemeSetting} from './stores/theme.ts';
+import {uiStore} from './stores/ui.ts';
+import {followDetail} from './viewer/detail.ts';
+import {followFeed} from './viewer/feed.ts';
+import {followReader} from './viewer/reader.ts';
+
+export interface Opening {
+  /** Show only this agent's pane, and quit when the operator leaves it. */
+  attachTo?: string;
+  /** Words that stay in the header. */
+  banner?: string;
+}
+
+/** Links the stores to each other and to the daemon. It resolves when the first snapshot is in. */
+export async function startCockpit({attachTo, banner}: Opening, signal: AbortSignal): Promise<void> {
+  for (const follow of [followListing, followSelection, followThemeSetting, followKeySettings, followFeed, followReader]) follow();
+  followDetail(signal);
+  livePane.follow(signal);
+  startClock();
+  uiStore.setState({banner});
+  fleetStore.subscribe(({node}, before) => {
+    if (node?.config_error && node.config_error !== before.node?.config_error) notify(node.config_error, 'error');
+  });
+
+  const updates = watchFleet(surroundings.reader, signal);
+  const first = await updates.next();
+  if (first.done) return;
+  if (first.value.kind === 'away') throw first.value.cause;
+  applyUpdate(first.value);
+  inBackground(applyAll(updates));
+
+  if (attachTo) {
+    select(attachTo);
+    enterPane('from_shell');
+  } else inBackground(loadOptions());
+}
+
+async function applyAll(updates: ReturnType<typeof watchFleet>): Promise<void> {
+  for await (const update of updates) applyUpdate(update);
+}
