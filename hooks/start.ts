@@ -24,7 +24,15 @@ export interface Opening {
 
 /** Links the stores to each other and to the daemon. It resolves when the first snapshot is in. */
 export async function startCockpit({attachTo, banner}: Opening, signal: AbortSignal): Promise<void> {
-  for (const follow of [followListing, followSelection, followThemeSetting, followKeySettings, followFeed, followReader]) follow();
+  for (const follow of [
+    followListing,
+    followSelection,
+    followThemeSetting,
+    followKeySettings,
+    followFeed,
+    followReader,
+  ])
+    follow();
   followDetail(signal);
   livePane.follow(signal);
   startClock();

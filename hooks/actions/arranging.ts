@@ -32,7 +32,13 @@ function chooseSort(): void {
 }
 
 export const arrangingActions: Action[] = [
-  {id: 'filter', keys: ['/'], summary: 'Filter: state:waiting type:codex login', label: 'filter', run: () => uiStore.setState({focus: 'filter'})},
+  {
+    id: 'filter',
+    keys: ['/'],
+    summary: 'Filter: state:waiting type:codex login',
+    label: 'filter',
+    run: () => uiStore.setState({focus: 'filter'}),
+  },
   {
     id: 'mark',
     keys: ['space'],
@@ -69,7 +75,13 @@ export const arrangingActions: Action[] = [
     view: 'agents',
     run: chooseSort,
   },
-  {id: 'back', keys: ['esc'], summary: 'Clear marks or the filter, or go back', label: () => wayBack()?.label, run: () => wayBack()?.go()},
+  {
+    id: 'back',
+    keys: ['esc'],
+    summary: 'Clear marks or the filter, or go back',
+    label: () => wayBack()?.label,
+    run: () => wayBack()?.go(),
+  },
   {
     id: 'show_discarded',
     keys: [],

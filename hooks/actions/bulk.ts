@@ -77,7 +77,9 @@ export async function giveToEach(order: Order, agents: readonly Agent[]): Promis
   }
   openSheet(title, (width, theme) => {
     const looks = {done: ['✓', undefined], skipped: ['·', theme.muted], failed: ['✗', theme.bad]} as const;
-    return documentOf(results.flatMap(({status, text}) => paragraph(`${looks[status][0]} ${text}`, width, looks[status][1])));
+    return documentOf(
+      results.flatMap(({status, text}) => paragraph(`${looks[status][0]} ${text}`, width, looks[status][1])),
+    );
   });
 }
 

@@ -19,14 +19,18 @@ async function addProject(typed: string): Promise<void> {
   notify(`Adding ${typed}…`);
   const repository = typed.replace(/^~(?=\/|$)/, () => environment.HOME ?? '~');
   const {name} = await daemon.call('project.add', {repository, cwd});
-  spawnStore.setState(({draft}) => ({draft: {...draft, project: fieldWith(), profile: fieldWith(), base: fieldWith()}}));
+  spawnStore.setState(({draft}) => ({
+    draft: {...draft, project: fieldWith(), profile: fieldWith(), base: fieldWith()},
+  }));
   await loadOptions(name);
   notify(`New agents now start in ${name}`);
 }
 
 function askToTrust(): void {
   const project = currentProject() ?? '';
-  const lines = ["Commands in the repository's own Caco files will run as you, and agent CLIs will not ask about its folder."];
+  const lines = [
+    "Commands in the repository's own Caco files will run as you, and agent CLIs will not ask about its folder.",
+  ];
   confirm(`Trust ${project}?`, lines, {
     label: 'Trust',
     async run() {
@@ -52,7 +56,9 @@ async function restartDaemon(): Promise<void> {
 
 function askToGoDown(): void {
   const live = [...fleetStore.getState().agents.values()].filter(({state}) => !hasEnded(state));
-  const lines = [`${count(live.length, 'live agent')}, the tmux server and the daemon will stop. \`caco up\` resumes them.`];
+  const lines = [
+    `${count(live.length, 'live agent')}, the tmux server and the daemon will stop. \`caco up\` resumes them.`,
+  ];
   confirm('Stop everything?', lines, {
     label: 'Stop everything and quit',
     async run() {
@@ -92,10 +98,19 @@ export const fleetActions: Action[] = [
     id: 'restart_daemon',
     keys: [],
     summary: 'Start or restart the daemon',
-    whyNot: () => fleetStore.getState().node?.config_error && fleetStore.getState().awaySince === undefined ? 'Correct config.yaml first: a new daemon would refuse it' : undefined,
+    whyNot: () =>
+      fleetStore.getState().node?.config_error && fleetStore.getState().awaySince === undefined
+        ? 'Correct config.yaml first: a new daemon would refuse it'
+        : undefined,
     run: restartDaemon,
   },
   {id: 'fleet_up', keys: [], summary: 'Resume the agents that `down` stopped', run: comeUp},
   {id: 'fleet_down', keys: [], summary: 'Stop everything and quit, as `down` does', run: askToGoDown},
-  {id: 'quit', keys: ['q', 'ctrl+c'], summary: 'Quit; agents keep running', label: 'quit', run: () => surroundings.quit()},
+  {
+    id: 'quit',
+    keys: ['q', 'ctrl+c'],
+    summary: 'Quit; agents keep running',
+    label: 'quit',
+    run: () => surroundings.quit(),
+  },
 ];

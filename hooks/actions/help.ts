@@ -32,7 +32,10 @@ export function helpContent(groups: readonly KeyGroup[]): Content {
       toRow(span(title, theme.strong)),
       ...entries
         .filter(({keys}) => keys.length > 0)
-        .map(({keys, summary}) => [...fit(toRow(span(keys.slice(0, 2).join(' '), theme.accent)), KEYS_WIDTH), ...toRow(span(summary))]),
+        .map(({keys, summary}) => [
+          ...fit(toRow(span(keys.slice(0, 2).join(' '), theme.accent)), KEYS_WIDTH),
+          ...toRow(span(summary)),
+        ]),
       [],
     ]);
     if (width < 2 * COLUMN_WIDTH) return documentOf(blocks.flat().slice(0, -1));

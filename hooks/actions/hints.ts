@@ -32,11 +32,17 @@ export function currentHints(): {hints: Hint[]; always: Hint[]} {
   if (dialog) return {hints: hintsOf(DIALOG_HINTS[dialog.kind]), always: []};
   switch (focus) {
     case 'pane':
-      return {hints: [{key: LEAVE_KEYS.join(' or '), label: 'leaves the pane. Every other key goes to the agent.'}], always: []};
+      return {
+        hints: [{key: LEAVE_KEYS.join(' or '), label: 'leaves the pane. Every other key goes to the agent.'}],
+        always: [],
+      };
     case 'filter':
       return {hints: hintsOf({enter: 'keep', esc: 'clear'}), always: []};
     case 'reader':
-      return {hints: readerKeys.flatMap(({keys: [key = ''], label, run}) => (label ? {key, label, run} : [])), always: []};
+      return {
+        hints: readerKeys.flatMap(({keys: [key = ''], label, run}) => (label ? {key, label, run} : [])),
+        always: [],
+      };
     case 'list':
       return {hints: FOOTER.flatMap(actionHint), always: ALWAYS.flatMap(actionHint)};
   }

@@ -88,6 +88,10 @@ function showPalette(): void {
     }));
   const agentEntries = [...fleetStore.getState().agents.values()]
     .filter(({state}) => state !== 'discarded')
-    .map(({id, name, state, project}): PaletteEntry => ({title: `${name} (${project})`, aside: state, run: () => reveal(id)}));
+    .map(({id, name, state, project}): PaletteEntry => ({
+      title: `${name} (${project})`,
+      aside: state,
+      run: () => reveal(id),
+    }));
   openPalette([...actionEntries, ...agentEntries]);
 }

@@ -43,7 +43,9 @@ export function buildKeymap(actions: readonly Action[], settings: KeySettings): 
     for (const key of action.keys) if (!actionOf.has(key)) actionOf.set(key, action);
   }
 
-  const keysOf = new Map(actions.map((action) => [action, [...actionOf.keys()].filter((key) => actionOf.get(key) === action)]));
+  const keysOf = new Map(
+    actions.map((action) => [action, [...actionOf.keys()].filter((key) => actionOf.get(key) === action)]),
+  );
   return {keysOf, actionOf, problems};
 }
 

@@ -69,7 +69,12 @@ async function undoDiscard(): Promise<void> {
   const agents = lastDiscarded();
   await giveToEach(restore, agents);
   const [first] = agents;
-  if (first) whenKnown(first.id, () => isAtRest() && reveal(first.id), ({state}) => state !== 'discarded');
+  if (first)
+    whenKnown(
+      first.id,
+      () => isAtRest() && reveal(first.id),
+      ({state}) => state !== 'discarded',
+    );
 }
 
 export const orderActions: Action[] = [
@@ -77,7 +82,9 @@ export const orderActions: Action[] = [
     id: 'pause',
     keys: ['U'],
     summary: 'Pause, or unpause',
-    ...giving(() => (targets().some(({state}) => state === 'paused') && targets().every(pause.whyNot) ? unpause : pause)),
+    ...giving(() =>
+      targets().some(({state}) => state === 'paused') && targets().every(pause.whyNot) ? unpause : pause,
+    ),
   },
   {id: 'resume', keys: ['r'], summary: 'Resume its conversation', ...giving(() => resume)},
   {id: 'stop', keys: ['x'], summary: 'Stop it and keep its checkout', ...giving(() => stop)},

@@ -59,8 +59,20 @@ function copy(what: string, text: string): void {
 
 export const visitingActions: Action[] = [
   {id: 'new', keys: ['n'], summary: 'Start a new agent', label: 'new', run: openSpawnForm},
-  {id: 'type', keys: ['enter'], summary: 'Type into its pane', label: 'type', ...onSelected(() => enterPane(), whyNotType)},
-  {id: 'attach', keys: ['a'], summary: 'Attach to it, full screen', label: 'attach', ...onSelected(() => enterPane('from_cockpit'), whyNotType)},
+  {
+    id: 'type',
+    keys: ['enter'],
+    summary: 'Type into its pane',
+    label: 'type',
+    ...onSelected(() => enterPane(), whyNotType),
+  },
+  {
+    id: 'attach',
+    keys: ['a'],
+    summary: 'Attach to it, full screen',
+    label: 'attach',
+    ...onSelected(() => enterPane('from_cockpit'), whyNotType),
+  },
   {id: 'diff', keys: ['d'], summary: 'Show its diff', ...showing('diff')},
   {id: 'logs', keys: ['l'], summary: 'Show its logs', ...showing('logs')},
   {
@@ -71,8 +83,25 @@ export const visitingActions: Action[] = [
     whyNot: () => (uiStore.getState().view === 'feed' || selectedAgent() ? undefined : NO_AGENT),
     run: () => openReader(),
   },
-  {id: 'shell', keys: ['s'], summary: 'Open a shell in its checkout', label: 'shell', ...onSelected(openShell, unlessCheckedOut)},
-  {id: 'editor', keys: ['e'], summary: 'Open $EDITOR in its checkout', label: 'edit', ...onSelected(openEditor, unlessCheckedOut)},
+  {
+    id: 'shell',
+    keys: ['s'],
+    summary: 'Open a shell in its checkout',
+    label: 'shell',
+    ...onSelected(openShell, unlessCheckedOut),
+  },
+  {
+    id: 'editor',
+    keys: ['e'],
+    summary: 'Open $EDITOR in its checkout',
+    label: 'edit',
+    ...onSelected(openEditor, unlessCheckedOut),
+  },
   {id: 'copy_id', keys: [], summary: 'Copy its ID', ...onSelected(({id}) => copy('ID', id))},
-  {id: 'copy_path', keys: [], summary: 'Copy the path of its checkout', ...onSelected(({checkout}) => copy('path', checkout))},
+  {
+    id: 'copy_path',
+    keys: [],
+    summary: 'Copy the path of its checkout',
+    ...onSelected(({checkout}) => copy('path', checkout)),
+  },
 ];

@@ -26,7 +26,12 @@ const DISCARDED: Group = {title: 'DISCARDED', glyph: '·', tone: 'muted', holds:
 export const groups: readonly Group[] = [
   {title: 'NEEDS YOU', glyph: '?', tone: 'warning', holds: needsYou},
   {title: 'WORKING', glyph: '●', tone: 'accent', holds: isWorking},
-  {title: 'READY TO REVIEW', glyph: '✓', tone: 'good', holds: (agent) => hasChanges(agent) && (isIdle(agent) || isOver(agent))},
+  {
+    title: 'READY TO REVIEW',
+    glyph: '✓',
+    tone: 'good',
+    holds: (agent) => hasChanges(agent) && (isIdle(agent) || isOver(agent)),
+  },
   {title: 'IDLE', glyph: '○', tone: 'muted', holds: isIdle},
   {title: 'PAUSED', glyph: '‖', tone: 'muted', holds: ({state}) => state === 'paused'},
   {title: 'QUEUED', glyph: '…', tone: 'muted', holds: ({state}) => state === 'pending'},

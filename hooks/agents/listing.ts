@@ -30,7 +30,10 @@ export type SortColumn = keyof typeof SORT_KEYS;
 export const sortColumns = Object.keys(SORT_KEYS) as SortColumn[];
 
 /** The order of the zoomed table. The grouped list is always by state. */
-export const sortStore = createStore<{column: SortColumn; reversed: boolean}>(() => ({column: 'state', reversed: false}));
+export const sortStore = createStore<{column: SortColumn; reversed: boolean}>(() => ({
+  column: 'state',
+  reversed: false,
+}));
 
 /** The agents that are shown, in order. */
 export const listingStore = createStore<{agents: readonly Agent[]}>(() => ({agents: []}));
@@ -57,7 +60,11 @@ function relist(): void {
 
   const ranked = [...fleetStore.getState().agents.values()]
     .filter((agent) => (showsDiscarded || agent.state !== 'discarded') && matches(agent))
-    .map((agent) => ({agent, key: SORT_KEYS[column](agent), since: needsYou(agent) ? agent.state_since : agent.created_at}))
+    .map((agent) => ({
+      agent,
+      key: SORT_KEYS[column](agent),
+      since: needsYou(agent) ? agent.state_since : agent.created_at,
+    }))
     .sort((one, other) => compare(one.key, other.key) * (reversed ? -1 : 1) || compare(one.since, other.since));
   listingStore.setState({agents: ranked.map(({agent}) => agent)});
 }

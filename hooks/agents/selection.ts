@@ -17,7 +17,11 @@ interface Selection {
   marks: ReadonlySet<string>;
 }
 
-export const selectionStore = createStore<Selection>(() => ({selectedId: undefined, shownId: undefined, marks: new Set()}));
+export const selectionStore = createStore<Selection>(() => ({
+  selectedId: undefined,
+  shownId: undefined,
+  marks: new Set(),
+}));
 
 let timer: NodeJS.Timeout | undefined;
 

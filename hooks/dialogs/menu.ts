@@ -29,7 +29,15 @@ export function openMenu(menu: Pick<Menu, 'title' | 'items'> & Partial<Menu>): v
 
 /** Names what will be touched, with Cancel selected. */
 export function confirm(title: string, lines: readonly string[], action: Required<Omit<MenuItem, 'key'>>): void {
-  openMenu({title, lines, isDangerous: true, items: [{label: 'Cancel', key: 'n'}, {...action, key: 'y'}]});
+  openMenu({
+    title,
+    lines,
+    isDangerous: true,
+    items: [
+      {label: 'Cancel', key: 'n'},
+      {...action, key: 'y'},
+    ],
+  });
 }
 
 export function choose(item: MenuItem | undefined): void {

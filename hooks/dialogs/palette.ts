@@ -51,6 +51,8 @@ function press(input: Typed): void {
 
   const edited = edit(query, input);
   const text = valueOf(edited).trim();
-  const found = text ? fuzzysort.go(text, entries, {key: 'title', limit: 200, threshold: 0}).map(({obj}) => obj) : entries;
+  const found = text
+    ? fuzzysort.go(text, entries, {key: 'title', limit: 200, threshold: 0}).map(({obj}) => obj)
+    : entries;
   paletteStore.setState({query: edited, matches: found, index: 0});
 }

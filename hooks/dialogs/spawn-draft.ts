@@ -21,7 +21,17 @@ export interface FormField {
 
 export function emptyDraft(): Draft {
   const empty = fieldWith();
-  return {goal: empty, type: empty, command: empty, model: empty, profile: empty, project: empty, base: empty, count: empty, name: empty};
+  return {
+    goal: empty,
+    type: empty,
+    command: empty,
+    model: empty,
+    profile: empty,
+    project: empty,
+    base: empty,
+    count: empty,
+    name: empty,
+  };
 }
 
 /** The fields that the form shows, in order. */

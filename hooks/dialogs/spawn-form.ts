@@ -91,7 +91,7 @@ function submit(): void {
 async function start(orders: readonly Input<'agent.new'>[]): Promise<void> {
   const {daemon, cwd} = surroundings;
   const {pane} = layoutOf({size: uiStore.getState().size, focus: 'list', attached: false});
-  const size = {columns: Math.min(1000, Math.max(10, pane.width)), rows: Math.min(1000, Math.max(3, pane.height))};
+  const size = {columns: Math.min(1000, pane.width), rows: Math.min(1000, pane.height)};
   const shared = {...size, cwd, async: true, project: optionsStore.getState().project, environment: agentEnvironment()};
 
   for (const order of orders) {

@@ -93,7 +93,10 @@ export class Attachment {
     };
     parser.registerCsiHandler({prefix: '>', final: 'q'}, () => answer('\x1bP>|Caco\x1b\\'));
     const {foreground = '#d0d0d0', background = '#000000'} = terminalColors;
-    for (const [code, hex] of [[10, foreground], [11, background]] as const) {
+    for (const [code, hex] of [
+      [10, foreground],
+      [11, background],
+    ] as const) {
       const color = hex.slice(1).replace(/../g, '$&$&/').slice(0, -1);
       parser.registerOscHandler(code, (query) => query === '?' && answer(`\x1b]${code};rgb:${color}\x1b\\`));
     }

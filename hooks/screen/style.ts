@@ -25,7 +25,8 @@ export function sgrOf(style: Style | undefined): string {
   let sgr = known.get(style);
   if (sgr === undefined) {
     const switches = Object.entries(SWITCHES).filter(([key]) => style[key as keyof Style]);
-    sgr = switches.map(([, code]) => `;${code}`).join('') + colorSgr(style.color, 30) + colorSgr(style.backgroundColor, 40);
+    sgr =
+      switches.map(([, code]) => `;${code}`).join('') + colorSgr(style.color, 30) + colorSgr(style.backgroundColor, 40);
     known.set(style, sgr);
   }
   return sgr;

@@ -5,7 +5,11 @@ const NARROWEST_SIDE_BY_SIDE = 120;
 const BORDERS = 2;
 const HEADER_AND_FOOTER = 2;
 
-export const SMALLEST_SCREEN: Size = {width: 40, height: 12};
+export const SMALLEST_SCREEN: Size = {width: 40, height: 16};
+
+export function isTooSmall({width, height}: Size): boolean {
+  return width < SMALLEST_SCREEN.width || height < SMALLEST_SCREEN.height;
+}
 
 export interface Layout {
   isStacked: boolean;
@@ -33,5 +37,11 @@ export function layoutOf({size: {width, height}, focus, attached}: Pick<Ui, 'siz
     listExtent = Math.min(64, Math.max(46, Math.round(width * 0.28)));
     pane.width -= listExtent;
   }
-  return {isStacked, listExtent, feedLines, statusLines, pane};
+  return {
+    isStacked,
+    listExtent,
+    feedLines,
+    statusLines,
+    pane: {width: Math.max(10, pane.width), height: Math.max(3, pane.height)},
+  };
 }

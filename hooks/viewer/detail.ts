@@ -90,7 +90,8 @@ async function load(target: Showing, agent: Agent, loader: Loader): Promise<void
   const startedAt = performance.now();
   const loaded = await loader(agent).catch((error: unknown) => ({
     version: undefined,
-    content: agent.state === 'pending' || agent.state === 'starting' ? message(agent.reason) : message(explain(error), 'bad'),
+    content:
+      agent.state === 'pending' || agent.state === 'starting' ? message(agent.reason) : message(explain(error), 'bad'),
   }));
   if (target !== showing || target.request !== request) return;
 

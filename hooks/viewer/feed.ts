@@ -22,7 +22,11 @@ const FILTER_FIELDS: Record<string, (event: FeedEvent) => string | null> = {
 export let shownEvents: readonly FeedEvent[] = [];
 
 export function eventRow({at, kind, text}: FeedEvent, theme: Theme, {withKind = false} = {}): Row {
-  const tone = /failed|rejected/.test(kind) ? theme.bad : /waiting|warning|stale/.test(kind) ? theme.warning : undefined;
+  const tone = /failed|rejected/.test(kind)
+    ? theme.bad
+    : /waiting|warning|stale/.test(kind)
+      ? theme.warning
+      : undefined;
   return [
     ...toRow(span(` ${clockTime(at)} `, theme.muted)),
     ...(withKind ? fit(toRow(span(` ${kind}`, theme.muted)), KIND_WIDTH + 2) : []),
@@ -43,10 +47,15 @@ export function followFeed(): void {
 
 function feedContent(): Content {
   const filter = valueOf(filterStore.getState().feed);
-  const matches = compileFilter(filter, FILTER_FIELDS, (event: FeedEvent) => `${event.kind} ${event.agent_id} ${event.text}`);
+  const matches = compileFilter(
+    filter,
+    FILTER_FIELDS,
+    (event: FeedEvent) => `${event.kind} ${event.agent_id} ${event.text}`,
+  );
   const events = fleetStore.getState().feed.filter(matches);
   shownEvents = events;
-  if (events.length === 0) return message(filter ? ' No event matches the filter. Esc clears it.' : ' Nothing has happened yet.');
+  if (events.length === 0)
+    return message(filter ? ' No event matches the filter. Esc clears it.' : ' Nothing has happened yet.');
 
   return (width, theme) => ({
     length: events.length,

@@ -12,6 +12,7 @@ const COPIERS: [applies: (environment: NodeJS.ProcessEnv) => unknown, ...argv: [
 export function copyToClipboard(text: string, write: (sequence: string) => void): void {
   write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
   for (const [applies, program, ...args] of COPIERS) {
-    if (applies(process.env)) spawnSync(program, args, {input: text, stdio: ['pipe', 'ignore', 'ignore'], timeout: 1000});
+    if (applies(process.env))
+      spawnSync(program, args, {input: text, stdio: ['pipe', 'ignore', 'ignore'], timeout: 1000});
   }
 }

@@ -28,7 +28,9 @@ export function keyOf(sequence: string): Key | undefined {
   if (final) {
     const name = final === '~' ? BY_NUMBER[Number(number)] : BY_LETTER[final];
     const held = modifiersOf(modifiers);
-    const bytes = modifiers ? sequence.replace(/;\d+/, held ? `;${held + 1}` : '').replace(/\[1(?=[A-Z])/, '[') : sequence;
+    const bytes = modifiers
+      ? sequence.replace(/;\d+/, held ? `;${held + 1}` : '').replace(/\[1(?=[A-Z])/, '[')
+      : sequence;
     return name ? key(prefix(held) + name, bytes) : undefined;
   }
   const [first = '', second, ...rest] = sequence;
@@ -71,7 +73,9 @@ function modifiersOf(parameter: string | undefined): number {
 }
 
 function prefix(modifiers: number): string {
-  return [modifiers & CTRL && 'ctrl+', modifiers & ALT && 'alt+', modifiers & SHIFT && 'shift+'].filter(Boolean).join('');
+  return [modifiers & CTRL && 'ctrl+', modifiers & ALT && 'alt+', modifiers & SHIFT && 'shift+']
+    .filter(Boolean)
+    .join('');
 }
 
 function key(name: string, bytes: string): Key {

@@ -91,7 +91,12 @@ export class Layer {
 }
 
 function measure(node: DOMElement): Point & Size {
-  const box = {x: 0, y: 0, width: node.yogaNode?.getComputedWidth() ?? 0, height: node.yogaNode?.getComputedHeight() ?? 0};
+  const box = {
+    x: 0,
+    y: 0,
+    width: node.yogaNode?.getComputedWidth() ?? 0,
+    height: node.yogaNode?.getComputedHeight() ?? 0,
+  };
   for (let ancestor: DOMElement | undefined = node; ancestor; ancestor = ancestor.parentNode) {
     box.x += ancestor.yogaNode?.getComputedLeft() ?? 0;
     box.y += ancestor.yogaNode?.getComputedTop() ?? 0;

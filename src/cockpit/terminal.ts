@@ -68,7 +68,9 @@ export class Terminal {
     this.release();
     try {
       if (greeting) this.write(`${greeting}\n`);
-      const [status] = (await once(spawn(program, args, {cwd, env: environment, stdio: 'inherit'}), 'exit')) as [number];
+      const [status] = (await once(spawn(program, args, {cwd, env: environment, stdio: 'inherit'}), 'exit')) as [
+        number,
+      ];
       return status;
     } finally {
       this.take();

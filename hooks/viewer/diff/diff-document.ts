@@ -23,7 +23,8 @@ export function diffContent({files, patch, truncated}: Diff): Content {
   return (width, theme) => {
     const line = (...spans: Span[]): Entry => ({row: () => fit(toRow(...spans), width)});
     const entries = [line(...summary(files, theme)), ...files.map((file) => line(...listLine(file, theme)))];
-    if (truncated) entries.push(line(span(' The patch is cut at 2 MiB. `caco agent diff` can print more.', theme.warning)));
+    if (truncated)
+      entries.push(line(span(' The patch is cut at 2 MiB. `caco agent diff` can print more.', theme.warning)));
 
     const sections: number[] = [];
     for (const [index, {hunks, remarks}] of readPatch(patch).entries()) {
@@ -32,7 +33,8 @@ export function diffContent({files, patch, truncated}: Diff): Content {
       entries.push(line());
       sections.push(entries.length);
       entries.push({text: pathOf(file), row: () => heading(file, width, theme)});
-      for (const remark of file.binary ? [...remarks, 'a binary file'] : remarks) entries.push(line(span(` ${remark}`, theme.muted)));
+      for (const remark of file.binary ? [...remarks, 'a binary file'] : remarks)
+        entries.push(line(span(` ${remark}`, theme.muted)));
       for (const hunk of hunks) {
         entries.push(line(span(` ${hunk.header}`, theme.muted)));
         for (const entry of hunkEntries(hunk, file, width, theme)) entries.push(entry);
@@ -108,7 +110,11 @@ function colorLines(lines: readonly PatchLine[], path: string, theme: Theme): Ma
   const colored = new Map<PatchLine, Span[]>();
   for (const otherSign of ['+', '-']) {
     const side = lines.filter(({sign}) => sign !== otherSign);
-    const spans = highlight(side.map(({text}) => text), path, theme);
+    const spans = highlight(
+      side.map(({text}) => text),
+      path,
+      theme,
+    );
     side.forEach((line, index) => colored.set(line, spans[index] ?? []));
   }
   return colored;

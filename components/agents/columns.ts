@@ -1,0 +1,100 @@
+import type {Agent} from '../../daemon-client/records/agent.ts';
+import {age} from '../../daemon-client/text.ts';
+import {stateLook} from '../../hooks/agents/groups.ts';
+import type {SortColumn} from '../../hooks/agents/listing.ts';
+import {selectionStore} from '../../hooks/agents/selection.ts';
+import {span, toRow} from '../../hooks/screen/cells.ts';
+import type {Column} from '../kit/table.ts';
+
+export type AgentColumn = Column<Agent> & {sort?: SortColumn};
+
+const GOAL_CHARACTERS = 250;
+
+const glyph: AgentColumn = {
+  title: '',
+  width: 1,
+  cell(agent, theme) {
+    const look = stateLook(agent);
+    return toRow(span(look.glyph, theme[look.tone]));
+  },
+};
+
+const name: AgentColumn = {
+  title: 'NAME',
+  sort: 'name',
+  width: 12,
+  grow: 1,
+  cell(agent, theme) {
+    const isMarked = selectionStore.getState().marks.has(agent.id);
+    const flag = agent.warnings.length > 0 ? [span(' !', theme.warning)] : [];
+    return toRow(isMarked ? span(`*${agent.name}`, theme.found) : span(agent.name), ...flag);
+  },
+};
+
+const state: AgentColumn = {
+  title: 'STATE',
+  sort: 'state',
+  width: 10,
+  cell(agent, theme) {
+    const look = stateLook(agent);
+    return toRow(span(look.word, theme[look.tone]));
+  },
+};
+
+const ageOf = (key: 'created_at' | 'state_since'): AgentColumn => ({
+  title: 'AGE',
+  sort: 'age',
+  width: 4,
+  align: 'right',
+  cell: (agent, theme) => toRow(span(age(agent[key], Date.now()), theme.muted)),
+});
+
+const short = (amount: number) => (amount < 1000 ? String(amount) : `${Math.round(amount / 1000)}k`);
+
+const diff: AgentColumn = {
+  title: 'DIFF',
+  sort: 'diff',
+  width: 9,
+  align: 'right',
+  cell: ({changes}, theme) =>
+    changes?.files
+      ? toRow(span(`+${short(changes.added)} `, theme.good), span(`-${short(changes.removed)}`, theme.bad))
+      : [],
+};
+
+function fullId(agents: readonly Agent[]): AgentColumn {
+  const width = agents.reduce((widest, agent) => Math.max(widest, agent.full_id.length), 2);
+  return {
+    title: 'ID',
+    sort: 'id',
+    width,
+    dispensable: 1,
+    cell: (agent, theme) => toRow(span(agent.full_id, theme.muted)),
+  };
+}
+
+/** Beside the detail, the full ID has a line of its own. */
+export function listColumns(agents: readonly Agent[], isStacked: boolean): AgentColumn[] {
+  return [glyph, name, state, ageOf('state_since'), diff, ...(isStacked ? [fullId(agents)] : [])];
+}
+
+export function tableColumns(agents: readonly Agent[]): AgentColumn[] {
+  return [
+    glyph,
+    fullId(agents),
+    name,
+    state,
+    {title: 'TYPE', sort: 'type', width: 7, dispensable: 2, cell: (agent) => toRow(span(agent.type))},
+    {
+      title: 'GOAL',
+      sort: 'goal',
+      width: 16,
+      grow: 4,
+      dispensable: 3,
+      cell: (agent) => toRow(span(agent.goal.slice(0, GOAL_CHARACTERS))),
+    },
+    {title: 'NODE', sort: 'node', width: 10, dispensable: 4, cell: (agent) => toRow(span(agent.node))},
+    ageOf('created_at'),
+    diff,
+  ];
+}

@@ -1,0 +1,77 @@
+import type {Agent} from '../../daemon-client/records/agent.ts';
+import {age, oneLine} from '../../daemon-client/text.ts';
+import {stateLook} from '../../hooks/agents/groups.ts';
+import {selectionStore, shownAgent} from '../../hooks/agents/selection.ts';
+import type {Source} from '../../hooks/screen/area.ts';
+import {fit, span, toRow, type Row} from '../../hooks/screen/cells.ts';
+import type {Span} from '../../hooks/screen/style.ts';
+import type {Theme} from '../../hooks/screen/themes.ts';
+import {clockStore} from '../../hooks/stores/clock.ts';
+import {fleetStore} from '../../hooks/stores/fleet.ts';
+import {themeStore} from '../../hooks/stores/theme.ts';
+import {tabs, uiStore} from '../../hooks/stores/ui.ts';
+import {connection} from '../frame/header.ts';
+import {bar, titleBar} from '../kit/bar.ts';
+
+const WATCHED = [fleetStore, selectionStore, uiStore, clockStore];
+const MODE_HINTS: Record<string, string> = {pane: 'typing · ctrl+q leaves', reader: 'scrollback · esc leaves'};
+
+export const detailTitle = titleBar(WATCHED, (theme) => {
+  const {tab, focus} = uiStore.getState();
+  const hint = MODE_HINTS[focus];
+  return {
+    name: toRow(span(shownAgent()?.name ?? '', theme.strong)),
+    tabs: tabs.map(({id, title}) => ({
+      row: toRow(
+        span(' '),
+        span(title, id === tab ? {...theme.accent, bold: true, underline: true} : theme.muted),
+        span(' '),
+      ),
+      onClick: () => uiStore.setState({tab: id, focus: 'list'}),
+    })),
+    aside: hint === undefined ? undefined : toRow(span(hint, theme.accent)),
+    isFocused: hint !== undefined,
+  };
+});
+
+/** The state and its reason, then the most pressing of the agent's warning, note and goal. */
+export const statusLines: Source = {
+  watches: [...WATCHED, themeStore],
+  paint({width, height}) {
+    const [agent, theme] = [shownAgent(), themeStore.getState()];
+    if (!agent) return {rows: []};
+    const kind = span(` ${[agent.type, agent.model, agent.profile].filter(Boolean).join(' · ')} · `, theme.muted);
+    const target = span(` ${agent.project}, from ${agent.base} · `, theme.muted);
+    // On one line, a warning takes the place of what the list also shows.
+    const rows =
+      height === 1 && agent.warnings.length > 0
+        ? [toRow(span(' '), remark(agent, theme))]
+        : [[...toRow(kind), ...stateRow(agent, theme)], toRow(target, remark(agent, theme))];
+    return {rows: rows.map((row) => fit(row, width))};
+  },
+};
+
+/** The one line above a pane that fills the screen. */
+export const attachedStatus = bar(WATCHED, (width, theme) => {
+  const agent = shownAgent();
+  const away = fleetStore.getState().awaySince === undefined ? [] : [connection(theme), span(' ')];
+  const hint = uiStore.getState().focus === 'reader' ? MODE_HINTS.reader : 'ctrl+q leaves';
+  const right = toRow(span(' '), ...away, span(` ${hint} `, {...theme.accent, inverse: true}));
+  const left = agent
+    ? [...toRow(span(` ${agent.name} `, {...theme.accent, inverse: true}), span(' ')), ...stateRow(agent, theme)]
+    : [];
+  return [{row: fit(left, width - right.length)}, {row: right}];
+});
+
+function stateRow(agent: Agent, theme: Theme): Row {
+  const {word, tone} = stateLook(agent);
+  return toRow(span(`${word} ${age(agent.state_since, Date.now())}`, theme[tone]), span(`: ${oneLine(agent.reason)}`));
+}
+
+function remark({warnings, note, goal, state}: Agent, theme: Theme): Span {
+  const [warning] = warnings;
+  const more = warnings.length > 1 ? ` (${warnings.length - 1} more in Logs)` : '';
+  if (warning) return span(`! ${oneLine(warning)}${more}`, theme.warning);
+  // A question is already the reason.
+  return note && state !== 'waiting' ? span(note) : span(oneLine(goal.slice(0, 500)), theme.muted);
+}

@@ -1,0 +1,37 @@
+import {useStore} from 'zustand';
+import {hasTerminal} from '../../hooks/agents/groups.ts';
+import {shownAgent, useShownAgent} from '../../hooks/agents/selection.ts';
+import {livePane} from '../../hooks/pane/live-pane.ts';
+import {pointInPane} from '../../hooks/pane/typing.ts';
+import type {Source} from '../../hooks/screen/area.ts';
+import {paragraph} from '../../hooks/screen/cells.ts';
+import {fleetStore} from '../../hooks/stores/fleet.ts';
+import {themeStore} from '../../hooks/stores/theme.ts';
+import {uiStore} from '../../hooks/stores/ui.ts';
+import {detailViewer} from '../../hooks/viewer/viewer.ts';
+import {Region} from '../kit/region.tsx';
+import {viewerSource} from '../kit/viewer-source.ts';
+
+const documentBody = viewerSource(detailViewer);
+
+const paneBody: Source = {
+  watches: [livePane, uiStore, fleetStore],
+  paint(size) {
+    // The scrollback opens at this size, before it is first painted.
+    detailViewer.size = size;
+    const picture = livePane.picture(size);
+    if (picture) return uiStore.getState().focus === 'pane' ? picture : {rows: picture.rows};
+
+    const agent = shownAgent();
+    const text = livePane.problem ?? (agent?.state === 'starting' ? `${agent.reason}…` : '');
+    return {rows: paragraph(`\n ${text}`, size.width, themeStore.getState().muted)};
+  },
+  onMouse: pointInPane,
+};
+
+/** The live pane, or the document of the tab. */
+export function DetailBody() {
+  const wantsPane = useStore(uiStore, ({tab, focus}) => tab === 'pane' && focus !== 'reader');
+  const isLive = useShownAgent(hasTerminal);
+  return <Region source={wantsPane && isLive ? paneBody : documentBody} flexGrow={1} />;
+}

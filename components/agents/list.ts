@@ -1,0 +1,114 @@
+import type {Agent} from '../../daemon-client/records/agent.ts';
+import {groupOf, type Group} from '../../hooks/agents/groups.ts';
+import {listingStore, sortBy, sortStore} from '../../hooks/agents/listing.ts';
+import {markedAgents, moveSelection, select, selectionStore} from '../../hooks/agents/selection.ts';
+import {wheelLines} from '../../hooks/input/input.ts';
+import {valueOf} from '../../hooks/input/text-field.ts';
+import type {Source} from '../../hooks/screen/area.ts';
+import {paragraph, span, toRow, type Row} from '../../hooks/screen/cells.ts';
+import {clockStore} from '../../hooks/stores/clock.ts';
+import {filterStore} from '../../hooks/stores/filter.ts';
+import {themeStore} from '../../hooks/stores/theme.ts';
+import {uiStore} from '../../hooks/stores/ui.ts';
+import {bar, titleBar} from '../kit/bar.ts';
+import {fitColumns, scrolledTo, tableRow, withCursor} from '../kit/table.ts';
+import {listColumns, tableColumns, type AgentColumn} from './columns.ts';
+
+type Line = {kind: 'heading'; group: Group} | {kind: 'agent' | 'id'; agent: Agent};
+
+interface Shape {
+  columns: (agents: readonly Agent[]) => AgentColumn[];
+  hasHeadings: boolean;
+  hasIdLines: boolean;
+}
+
+export const sideList = agentList({
+  columns: (agents) => listColumns(agents, false),
+  hasHeadings: true,
+  hasIdLines: true,
+});
+export const stackedList = agentList({
+  columns: (agents) => listColumns(agents, true),
+  hasHeadings: true,
+  hasIdLines: false,
+});
+export const zoomedTable = agentList({columns: tableColumns, hasHeadings: false, hasIdLines: false});
+
+export const tableHeadings = bar([listingStore, sortStore], (width, theme) => {
+  const {column: sorted, reversed} = sortStore.getState();
+  const headings = fitColumns(tableColumns(listingStore.getState().agents), width - 1).map((column) => {
+    const {title, sort} = column;
+    const heading = sort === sorted ? span(title + (reversed ? '↑' : '↓'), theme.accent) : span(title, theme.muted);
+    return {
+      row: tableRow([{...column, cell: () => toRow(heading)}], undefined, theme),
+      onClick: sort && (() => sortBy(sort)),
+    };
+  });
+  return [{row: toRow(span(' '))}, ...headings];
+});
+
+export const listTitle = titleBar([listingStore, selectionStore, filterStore, uiStore], (theme) => {
+  const {agents} = listingStore.getState();
+  const {selectedId} = selectionStore.getState();
+  const filter = valueOf(filterStore.getState().agents);
+  const marked = markedAgents().length;
+  const position = `${agents.findIndex(({id}) => id === selectedId) + 1} of ${agents.length}`;
+  return {
+    name: toRow(span('Agents', theme.strong), span(filter && ` /${filter}`, theme.warning)),
+    aside: toRow(span(marked > 0 ? `${marked} marked · ` : '', theme.warning), span(position, theme.muted)),
+    isFocused: ['list', 'filter'].includes(uiStore.getState().focus),
+  };
+});
+
+/** Only the lines on the screen are laid out, so a thousand agents cost no more than ten. */
+function agentList(shape: Shape): Source {
+  let top = 0;
+  let arranged: {agents: readonly Agent[]; lines: Line[]; columns: AgentColumn[]} | undefined;
+
+  return {
+    watches: [listingStore, selectionStore, clockStore, themeStore],
+    paint({width, height}) {
+      const theme = themeStore.getState();
+      const {agents} = listingStore.getState();
+      const {selectedId} = selectionStore.getState();
+      if (arranged?.agents !== agents)
+        arranged = {agents, lines: linesOf(agents, shape), columns: shape.columns(agents)};
+      if (agents.length === 0) return {rows: paragraph(' No agent matches the filter.', width, theme.muted)};
+
+      const {lines} = arranged;
+      const columns = fitColumns(arranged.columns, width - 1);
+      const at = lines.findIndex((line) => line.kind === 'agent' && line.agent.id === selectedId);
+      top = scrolledTo(top, [at - 1, at + 1], lines.length, height);
+
+      const draw = (line: Line): Row => {
+        if (line.kind === 'heading')
+          return toRow(span(` ${line.group.title}`, {...theme[line.group.tone], bold: true}));
+        const row =
+          line.kind === 'id'
+            ? toRow(span(`  ${line.agent.full_id}`, theme.muted))
+            : tableRow(columns, line.agent, theme);
+        return withCursor(row, line.agent.id === selectedId, width, theme);
+      };
+      return {rows: lines.slice(top, top + height).map(draw)};
+    },
+    onMouse(mouse) {
+      const line = arranged?.lines[top + mouse.y];
+      if (mouse.action === 'press') uiStore.setState({focus: 'list'});
+      if (mouse.action === 'press' && line && line.kind !== 'heading') select(line.agent.id);
+      if (wheelLines(mouse) !== 0 && uiStore.getState().focus === 'list') moveSelection(Math.sign(wheelLines(mouse)));
+    },
+  };
+}
+
+function linesOf(agents: readonly Agent[], {hasHeadings, hasIdLines}: Shape): Line[] {
+  const lines: Line[] = [];
+  let current: Group | undefined;
+  for (const agent of agents) {
+    const group = groupOf(agent);
+    if (hasHeadings && group !== current) lines.push({kind: 'heading', group});
+    current = group;
+    lines.push({kind: 'agent', agent});
+    if (hasIdLines) lines.push({kind: 'id', agent});
+  }
+  return lines;
+}

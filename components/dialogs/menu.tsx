@@ -1,0 +1,50 @@
+import {Box, Text} from 'ink';
+import SelectInput from 'ink-select-input';
+import {useStore} from 'zustand';
+import {oneLine} from '../../daemon-client/text.ts';
+import {choose, menuStore} from '../../hooks/dialogs/menu.ts';
+import {useTheme} from '../../hooks/stores/theme.ts';
+import {Dialog} from '../kit/dialog.tsx';
+import {Region} from '../kit/region.tsx';
+
+export function MenuDialog() {
+  const {title, lines, items, index} = useStore(menuStore);
+  const choices = items.map(({label}) => ({label, value: label}));
+  return (
+    <Dialog title={title} width={66}>
+      <Box flexDirection="column" marginBottom={1}>
+        {lines.map((line, position) => (
+          <Text key={position}>{oneLine(line) || ' '}</Text>
+        ))}
+      </Box>
+      {/* The input router moves the selection, so that keys typed ahead count and no digit chooses anything. */}
+      <SelectInput
+        key={index}
+        items={choices}
+        initialIndex={index}
+        isFocused={false}
+        indicatorComponent={Indicator}
+        itemComponent={Item}
+      />
+    </Dialog>
+  );
+}
+
+function Indicator({isSelected}: {isSelected?: boolean}) {
+  return <Text {...useTheme().accent}>{isSelected ? '❯ ' : '  '}</Text>;
+}
+
+function Item({label, isSelected}: {label: string; isSelected?: boolean}) {
+  const theme = useTheme();
+  const {items, isDangerous} = useStore(menuStore);
+  const item = items.find((candidate) => candidate.label === label);
+  const tone = isDangerous && item?.run ? theme.bad : isSelected && theme.accent;
+  return (
+    <Region onClick={() => choose(item)} gap={2}>
+      <Text {...tone} bold={isSelected}>
+        {label}
+      </Text>
+      <Text {...theme.muted}>{item?.key}</Text>
+    </Region>
+  );
+}

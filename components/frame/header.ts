@@ -1,0 +1,55 @@
+import {whyOutdated} from '../../daemon-client/daemon-process.ts';
+import {age, count} from '../../daemon-client/text.ts';
+import {actionById, keyFor, keymapStore, perform} from '../../hooks/actions/index.ts';
+import {needsYou} from '../../hooks/agents/groups.ts';
+import {span, toRow} from '../../hooks/screen/cells.ts';
+import type {Span} from '../../hooks/screen/style.ts';
+import type {Theme} from '../../hooks/screen/themes.ts';
+import {clockStore} from '../../hooks/stores/clock.ts';
+import {fleetStore} from '../../hooks/stores/fleet.ts';
+import {surroundings} from '../../hooks/stores/surroundings.ts';
+import {uiStore, views} from '../../hooks/stores/ui.ts';
+import {bar, spread, widthOf, type Piece} from '../kit/bar.ts';
+
+export const header = bar([fleetStore, uiStore, clockStore, keymapStore], (width, theme) => {
+  const {view, banner} = uiStore.getState();
+  const tabs = views.map(({id, title}): Piece => {
+    const action = actionById(`view_${id}`);
+    const style = id === view ? {...theme.accent, bold: true, underline: true} : undefined;
+    return {
+      row: toRow(span(`  ${keyFor(action) ?? ''} `, theme.muted), span(title, style)),
+      onClick() {
+        uiStore.setState({focus: 'list'});
+        perform(action);
+      },
+    };
+  });
+  const left = [{row: toRow(span(' caco', theme.strong))}, ...tabs];
+  if (banner) left.push({row: toRow(span(`   ${banner}`, theme.warning))});
+
+  const facts = fleetFacts(theme).map((fact) => ({row: toRow(fact, span(' · ', theme.muted))}));
+  const right = [...facts, {row: toRow(connection(theme), span(' '))}];
+  while (right.length > 1 && widthOf([...left, ...right]) >= width) right.shift();
+  // That the data is old matters more than anything at the left.
+  while (left.length > 1 && widthOf([...left, ...right]) >= width) left.pop();
+  return spread(left, right, width);
+});
+
+export function connection(theme: Theme): Span {
+  const {awaySince} = fleetStore.getState();
+  if (awaySince === undefined) return span('● live', theme.good);
+  return span(`✗ daemon away, data ${age(awaySince, Date.now())} old`, theme.bad);
+}
+
+function fleetFacts(theme: Theme): Span[] {
+  const {agents, node} = fleetStore.getState();
+  const kept = [...agents.values()].filter(({state}) => state !== 'discarded');
+  const inNeed = kept.filter(needsYou).length;
+  const isOutdated = node && whyOutdated({version: node.daemon.version, id: node.daemon.build}, surroundings.build);
+  return [
+    span(count(kept.length, 'agent')),
+    ...(inNeed > 0 ? [span(`${inNeed} ${inNeed === 1 ? 'needs' : 'need'} you`, theme.warning)] : []),
+    ...(isOutdated ? [span('the daemon is outdated', theme.warning)] : []),
+    ...(node?.config_error ? [span('config.yaml has errors', theme.bad)] : []),
+  ];
+}

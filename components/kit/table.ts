@@ -1,0 +1,54 @@
+import {fit, restyle, span, toRow, type Row} from '../../hooks/screen/cells.ts';
+import type {Theme} from '../../hooks/screen/themes.ts';
+
+export interface Column<Item> {
+  title: string;
+  /** The least that it needs. */
+  width: number;
+  /** Its share of the room that is left over. */
+  grow?: number;
+  align?: 'right';
+  /** On a narrow screen, the column with the highest number is left out first. */
+  dispensable?: number;
+  cell: (item: Item, theme: Theme) => Row;
+}
+
+/** The columns that fit, each at its final width, with a space after each. */
+export function fitColumns<Fitted extends Omit<Column<never>, 'cell'>>(
+  columns: readonly Fitted[],
+  width: number,
+): Fitted[] {
+  const spare = width - columns.reduce((sum, column) => sum + column.width + 1, 0);
+  const worst = Math.max(...columns.map(({dispensable = 0}) => dispensable));
+  if (spare < 0 && worst > 0)
+    return fitColumns(
+      columns.filter(({dispensable}) => dispensable !== worst),
+      width,
+    );
+
+  const shares = columns.reduce((sum, {grow = 0}) => sum + grow, 0) || 1;
+  return columns.map((column) => ({
+    ...column,
+    width: column.width + Math.floor((spare * (column.grow ?? 0)) / shares),
+  }));
+}
+
+export function tableRow<Item>(columns: readonly Column<Item>[], item: Item, theme: Theme): Row {
+  return columns.flatMap(({cell, width, align}) => fit(fit(cell(item, theme), width, align), width + 1));
+}
+
+/** Puts the cursor's bar before a row, or the room for it. */
+export function withCursor(row: Row, isSelected: boolean, width: number, theme: Theme): Row {
+  const whole = [...toRow(span(isSelected ? '▌' : ' ', theme.accent)), ...fit(row, width - 1)];
+  return isSelected ? restyle(whole, theme.tints?.selected ?? theme.strong) : whole;
+}
+
+/** Scrolls as little as it must to show the rows from `first` to `last`. */
+export function scrolledTo(
+  top: number,
+  [first, last]: readonly [number, number],
+  total: number,
+  height: number,
+): number {
+  return Math.max(0, Math.min(Math.max(Math.min(top, first), last - height + 1), total - height));
+}
