@@ -19,12 +19,13 @@ export interface CommandRequest {
 
 export type Request =
   | CommandRequest
-  | {kind: 'cockpit' | 'version'; json: boolean}
+  | {kind: 'cockpit' | 'version' | 'scripted_agent'; json: boolean}
   | {kind: 'help'; json: boolean; text: string}
   | {kind: 'candidates'; json: boolean; words: string[]};
 
 export function parseCommandLine(argv: readonly string[]): Request {
   if (argv[0] === CANDIDATES_COMMAND) return {kind: 'candidates', json: false, words: argv.slice(1)};
+  if (argv[0] === '__scripted-agent') return {kind: 'scripted_agent', json: false};
   if (argv[0] === 'help') return parseCommandLine([...argv.slice(1), '--help']);
 
   const leading = argv.slice(0, leadingFlagCount(argv));

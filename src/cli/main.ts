@@ -31,6 +31,8 @@ async function serve(request: Request, session: Session): Promise<void> {
       return console.log(request.json ? toJson({ok: true, data: {version: build.version}}) : build.version);
     case 'candidates':
       return (await import('./completion.ts')).printCandidates(request.words, session);
+    case 'scripted_agent':
+      return (await import('../demo/main.ts')).entry.act();
     case 'cockpit':
       if (request.json || !session.isInteractive) {
         return printResult('agent.list', await session.client.call('agent.list', {}), request.json);

@@ -89,10 +89,10 @@ describe.each(clis)('$type', ({type, subcommand, trust, question}) => {
     const cli = await bench.launch({prompt: 'Make a file'});
 
     expect(await cli.becomes('asking')).toMatchObject({question});
-    await until('a dialog', () => runtime.openingQuestion(cli.pane.screen()), cli.pane.screen);
+    await until('a dialog', () => runtime.questionOnScreen(cli.pane.screen()), cli.pane.screen);
     await approve(cli);
 
-    expect(runtime.openingQuestion(cli.pane.screen())).toBeUndefined();
+    expect(runtime.questionOnScreen(cli.pane.screen())).toBeUndefined();
     expect(cli.activities()).toEqual(['working', 'asking', 'working', 'idle']);
     expect(cli.conversation()).toMatchObject(cli.plan.conversation ?? {id: expect.any(String)});
     rmSync(join(bench.checkout, 'made'));
@@ -158,7 +158,7 @@ describe.each(clis)('$type in a folder that is not trusted', ({type, trust}) => 
 
   async function launchUntilAsked(columns?: number): Promise<{cli: RunningCli; question: string}> {
     const cli = await bench.launch({prompt: 'Mind the gap', trusted: false}, columns);
-    const question = await until('a dialog', () => runtime.openingQuestion(cli.pane.screen()), cli.pane.screen);
+    const question = await until('a dialog', () => runtime.questionOnScreen(cli.pane.screen()), cli.pane.screen);
     return {cli, question};
   }
 
@@ -188,6 +188,6 @@ describe.each(clis)('$type in a folder that is not trusted', ({type, trust}) => 
       role: 'user',
       text: expect.stringMatching(/Mind the gap$/),
     });
-    expect(runtime.openingQuestion(cli.pane.screen())).toBeUndefined();
+    expect(runtime.questionOnScreen(cli.pane.screen())).toBeUndefined();
   });
 });

@@ -3,6 +3,7 @@ import {basename, join, resolve} from 'node:path';
 import type {Output, ParsedInput} from '../../../daemon-client/catalog/index.ts';
 import {Refusal} from '../../../daemon-client/errors.ts';
 import {checkConfig, checkProjectSettings, configPath, PROJECT_FILE} from '../../platform/config/config-file.ts';
+import type {Config} from '../../platform/config/schema.ts';
 import {checkFile, refused, type Checked} from '../../platform/config/yaml-document.ts';
 import {askGit} from '../../platform/git/git.ts';
 import {redactUrls} from '../../platform/guard/redact.ts';
@@ -16,6 +17,7 @@ export async function validateConfig(
   const files = file ? [resolve(file)] : await usualFiles(stateFolder);
   const checks = files.map(check);
   const warnings = checks.flatMap((checked) => checked.warnings);
+  for (const [index, {value}] of checks.entries()) warnings.push(...(await keyWarnings(files[index] ?? '', value)));
   const errors = [...checks.flatMap((checked) => checked.errors), ...(strict ? warnings : [])];
   if (errors.length > 0) throw invalid(errors);
   return {files, warnings};
@@ -41,6 +43,14 @@ function check(file: string): Checked<unknown> {
   if (!existsSync(file)) return refused(`${file}: there is no such file`);
   if (basename(file) !== basename(PROJECT_FILE)) return checkConfig(file);
   return checkFile(file, (text) => checkProjectSettings(text, file)) ?? refused(`${file}: there is no such file`);
+}
+
+/** Only the cockpit knows its actions. */
+async function keyWarnings(file: string, settings: unknown): Promise<string[]> {
+  const keys = (settings as Partial<Config> | undefined)?.cockpit?.keys ?? {};
+  if (Object.keys(keys).length === 0) return [];
+  const {entry: cockpit} = await import('../../cockpit/main.tsx');
+  return cockpit.keyProblems(keys).map((problem) => `${file}: ${problem}`);
 }
 
 function invalid(errors: string[]): Refusal {

@@ -20,7 +20,7 @@ export async function openCockpit(session: Session): Promise<void> {
 export async function openDemo(session: Session): Promise<null> {
   requireTerminal(session);
   await requirePrograms();
-  await (await import('../../demo/main.ts')).entry();
+  await (await import('../../demo/main.ts')).entry.runDemo();
   return null;
 }
 

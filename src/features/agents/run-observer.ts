@@ -33,6 +33,8 @@ export class RunObserver {
   /** In whole seconds, as the host counts. Output in that same second may not have been seen. */
   #lookedAt = 0;
   #executedAt: number | undefined;
+  /** The time of the report whose dialog has been seen on the screen. */
+  #dialogSeenAfter: string | null = null;
 
   constructor(run: RunRow, needs: Needs) {
     this.#id = run.agent_id;
@@ -83,7 +85,7 @@ export class RunObserver {
 
   async #recordLife(sentinels: Sentinels): Promise<void> {
     const {agents} = this.#needs;
-    if (sentinels.pid !== undefined) await this.#readOpeningQuestion();
+    if (sentinels.pid !== undefined) await this.#readDialog();
 
     const agent = agents.get(this.#id);
     const run = agents.runOf(this.#id);
@@ -99,18 +101,23 @@ export class RunObserver {
     if (step !== agent.reason) agents.changeState(this.#id, 'starting', step);
   }
 
-  /** Before its first hook, only the screen tells that a CLI is asking something. */
-  async #readOpeningQuestion(): Promise<void> {
+  /** No hook tells of a dialog before the first prompt, nor that any dialog has been answered. Only the screen does. */
+  async #readDialog(): Promise<void> {
     const {agents, host} = this.#needs;
     const runtime = runtimes[agents.get(this.#id).type];
-    const isSilent = () => agents.runOf(this.#id).reported_at === null;
-    if (!runtime.program || !isSilent()) return;
+    const lastReport = () => agents.runOf(this.#id).reported_at;
+    const reportedAt = lastReport();
+    const wasAsking = agents.get(this.#id).activity === 'asking';
+    if (!runtime.program || (reportedAt !== null && !wasAsking)) return;
 
     const screen = await capturePane(host, agents.runOf(this.#id), {history: 0});
-    if (screen === undefined || !isSilent()) return;
-    const question = runtime.openingQuestion(screen);
-    if (question) setActivity(agents, this.#id, 'asking', question);
-    else if (agents.get(this.#id).activity === 'asking') setActivity(agents, this.#id, 'unknown');
+    if (screen === undefined || lastReport() !== reportedAt) return;
+    const question = runtime.questionOnScreen(screen);
+    if (question) this.#dialogSeenAfter = reportedAt;
+    if (question && reportedAt === null) setActivity(agents, this.#id, 'asking', question);
+    // A CLI may draw its dialog only after the hook has returned, so one that was never seen has not gone.
+    const hasGone = !question && (reportedAt === null || this.#dialogSeenAfter === reportedAt);
+    if (wasAsking && hasGone) setActivity(agents, this.#id, 'unknown');
   }
 
   #markReady(agent: AgentRow, run: RunRow, {pid}: Sentinels): void {

@@ -74,5 +74,5 @@ export interface Runtime {
    * visible screen, without colours. A dialog that it does not know is "a question in its terminal". That
    * includes permission dialogs, whose answer no hook of Claude Code or Codex reports.
    */
-  openingQuestion(screen: string): string | undefined;
+  questionOnScreen(screen: string): string | undefined;
 }

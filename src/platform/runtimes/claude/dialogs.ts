@@ -17,6 +17,6 @@ const dialogs: Dialogs = {
   },
 };
 
-export function openingQuestion(screen: string): string | undefined {
+export function questionOnScreen(screen: string): string | undefined {
   return findDialog(screen, dialogs);
 }

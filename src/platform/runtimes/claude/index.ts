@@ -1,5 +1,5 @@
 import type {Runtime} from '../runtime.ts';
-import {openingQuestion} from './dialogs.ts';
+import {questionOnScreen} from './dialogs.ts';
 import {plan} from './plan.ts';
 import {readReport} from './report.ts';
 import {canReopen} from './transcript.ts';
@@ -28,5 +28,5 @@ export const claude: Runtime = {
   plan,
   canReopen,
   readReport,
-  openingQuestion,
+  questionOnScreen,
 };

@@ -14,6 +14,6 @@ const dialogs: Dialogs = {
   },
 };
 
-export function openingQuestion(screen: string): string | undefined {
+export function questionOnScreen(screen: string): string | undefined {
   return findDialog(screen, dialogs);
 }

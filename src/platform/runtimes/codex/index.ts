@@ -1,5 +1,5 @@
 import type {Runtime} from '../runtime.ts';
-import {openingQuestion} from './dialogs.ts';
+import {questionOnScreen} from './dialogs.ts';
 import {plan} from './plan.ts';
 import {readReport} from './report.ts';
 import {canReopen} from './transcript.ts';
@@ -23,5 +23,5 @@ export const codex: Runtime = {
   plan,
   canReopen,
   readReport,
-  openingQuestion,
+  questionOnScreen,
 };

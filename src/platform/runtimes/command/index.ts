@@ -10,5 +10,5 @@ export const command: Runtime = {
   },
   canReopen: () => Promise.resolve(false),
   readReport: () => ({}),
-  openingQuestion: () => undefined,
+  questionOnScreen: () => undefined,
 };

@@ -12,6 +12,6 @@ const dialogs: Dialogs = {
 /** Once pi has started, its status lines stay under a dialog. */
 const FOOTER = /(?<=─\n)[^─]*$/;
 
-export function openingQuestion(screen: string): string | undefined {
+export function questionOnScreen(screen: string): string | undefined {
   return findDialog(screen.replace(FOOTER, ''), dialogs);
 }

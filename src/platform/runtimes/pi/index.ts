@@ -1,5 +1,5 @@
 import type {Runtime} from '../runtime.ts';
-import {openingQuestion} from './dialogs.ts';
+import {questionOnScreen} from './dialogs.ts';
 import {plan} from './plan.ts';
 import {readReport} from './report.ts';
 import {canReopen} from './transcript.ts';
@@ -19,5 +19,5 @@ export const pi: Runtime = {
   plan,
   canReopen,
   readReport,
-  openingQuestion,
+  questionOnScreen,
 };

@@ -1,0 +1,99 @@
+import {spawnSync} from 'node:child_process';
+import {appendFileSync, existsSync, readFileSync, writeFileSync} from 'node:fs';
+import {dirname, join} from 'node:path';
+import {createInterface} from 'node:readline/promises';
+import {setTimeout as delay} from 'node:timers/promises';
+import {styleText} from 'node:util';
+import {DaemonClient} from '../../daemon-client/client.ts';
+import {stateFolder} from '../../daemon-client/locations.ts';
+import {nodeTransport} from '../../daemon-client/node-transport.ts';
+import {printable} from '../../daemon-client/text.ts';
+import {GIT_ENVIRONMENT} from './sample-repository.ts';
+import {improvise, scenes, type Step} from './scenes.ts';
+
+const IMPROVISED_PACE_MS = 400;
+
+/** A scripted agent: it plays the scene for its goal in its checkout, and then takes requests. */
+export async function act(): Promise<void> {
+  const {CACO_GOAL: goal, CACO_RESULT_DIR: resultFolder} = process.env;
+  if (goal === undefined || !resultFolder) throw new Error('Only `caco demo` starts a scripted agent');
+  console.log(styleText('dim', 'A scripted agent of the Caco demo. No model is involved.\n'));
+  console.log(`${styleText('bold', '>')} ${printable(goal)}`);
+
+  // A resumed agent goes on where it was stopped.
+  const progress = join(resultFolder, 'steps-done');
+  const {steps, paceMs} = scenes.find((scene) => scene.goal === goal) ?? {
+    steps: improvise(goal),
+    paceMs: IMPROVISED_PACE_MS,
+  };
+  const done = existsSync(progress) ? Number(readFileSync(progress, 'utf8')) : 0;
+  await play(steps.slice(done), paceMs, (amount) => writeFileSync(progress, String(done + amount)));
+
+  for (;;) {
+    console.log(`\n${styleText('green', '●')} Done. Type another request if you like.`);
+    await report('idle');
+    await play(improvise(await readLine('> ')), IMPROVISED_PACE_MS);
+  }
+}
+
+async function play(steps: readonly Step[], paceMs: number, onProgress?: (amount: number) => void): Promise<void> {
+  await report('working');
+  for (const [index, step] of steps.entries()) {
+    if (index > 0) await delay(paceMs);
+    if (!('ask' in step)) perform(step);
+    else if (!(await ask(step.ask))) return;
+    onProgress?.(index + 1);
+  }
+}
+
+function perform(step: Exclude<Step, {ask: string}>): void {
+  const announce = (verb: string, what: string) =>
+    console.log(`\n${styleText('blue', '●')} ${styleText('bold', verb)} ${what}`);
+  const show = (color: 'red' | 'green', sign: string, text: string) =>
+    console.log(styleText(color, printable(text).trimEnd().replace(/^/gm, `  ${sign} `)));
+
+  if ('say' in step) console.log(`\n● ${step.say}`);
+  else if ('run' in step) {
+    announce('Run', step.run);
+    const env = {...process.env, ...GIT_ENVIRONMENT, PATH: `${dirname(process.execPath)}:${process.env.PATH}`};
+    const {stdout, stderr} = spawnSync('/bin/sh', ['-c', step.run], {env, encoding: 'utf8'});
+    console.log((stdout + stderr).trimEnd().replace(/^/gm, '  '));
+  } else if ('append' in step) {
+    announce('Write', step.append);
+    appendFileSync(step.append, step.text);
+    show('green', '+', step.text);
+  } else {
+    announce('Edit', step.edit);
+    writeFileSync(
+      step.edit,
+      readFileSync(step.edit, 'utf8').replace(step.from, () => step.to),
+    );
+    show('red', '-', step.from);
+    show('green', '+', step.to);
+  }
+}
+
+async function ask(question: string): Promise<boolean> {
+  await report('asking', `${question} Press Enter to type your answer.`);
+  const answer = await readLine(`${styleText('yellow', '?')} ${question} [Y/n] `);
+  await report('working');
+  return !/^n/i.test(answer.trim());
+}
+
+async function readLine(prompt: string): Promise<string> {
+  console.log();
+  const terminal = createInterface({input: process.stdin, output: process.stdout});
+  const quit = () => process.exit(0);
+  terminal.on('close', quit);
+  const line = await terminal.question(prompt);
+  terminal.off('close', quit).close();
+  return line;
+}
+
+/** What `caco agent status set --activity` does. */
+async function report(activity: 'working' | 'idle' | 'asking', text = ''): Promise<void> {
+  const {CACO_TOKEN: token, CACO_AGENT_ID: agent = ''} = process.env;
+  const daemon = new DaemonClient({stateFolder: stateFolder(), transport: nodeTransport, token});
+  // Agents outlive the daemon.
+  await daemon.call('agent.status.set', {agent, activity, text}).catch(() => undefined);
+}

@@ -1,0 +1,98 @@
+export type Step =
+  | {say: string}
+  | {run: string}
+  | {append: string; text: string}
+  | {edit: string; from: string; to: string}
+  /** A "no" skips the rest of the scene. */
+  | {ask: string};
+
+export interface Scene {
+  name: string;
+  goal: string;
+  /** The pause before each step, so that there is something to watch. */
+  paceMs: number;
+  steps: Step[];
+}
+
+const check: Step = {run: 'node check.js'};
+const commit = (message: string): Step => ({run: `git add -A && git commit -qm '${message}' && git log --oneline -1`});
+
+export const scenes: Scene[] = [
+  {
+    name: 'fix-login',
+    goal: 'Keepers cannot log in when they type their address in capitals',
+    paceMs: 500,
+    steps: [
+      {say: 'I will reproduce this with a test first.'},
+      {append: 'test/login.js', text: "assert.equal(findKeeper(' Keeper@Example.com').station, 'North Point');\n"},
+      check,
+      {say: 'The lookup compares the address exactly as it was typed.'},
+      {edit: 'src/login.js', from: 'keepers.get(email)', to: 'keepers.get(email.trim().toLowerCase())'},
+      {edit: 'src/login.js', from: "'unknown keeper'", to: '`unknown keeper: ${email}`'},
+      check,
+      {ask: 'Commit the fix?'},
+      commit('Ignore letter case in addresses'),
+    ],
+  },
+  {
+    name: 'search-stations',
+    goal: 'Add a search over the stations, by name and by range',
+    paceMs: 4000,
+    steps: [
+      {say: 'I will start with the search by name.'},
+      {run: 'cat src/stations.js'},
+      {
+        append: 'src/search.js',
+        text: `import {stations} from './stations.js';
+
+export function byName(text) {
+  return stations.filter(({name}) => name.toLowerCase().includes(text.toLowerCase()));
+}
+`,
+      },
+      {
+        append: 'test/search.js',
+        text: `import assert from 'node:assert';
+import * as search from '../src/search.js';
+
+assert.equal(search.byName('point').length, 2);
+`,
+      },
+      check,
+      commit('Search stations by name'),
+      {say: 'Next, the stations that can be seen from a distance.'},
+      {append: 'test/search.js', text: "assert.equal(search.visibleFrom(20)[0].name, 'South Point');\n"},
+      check,
+      {
+        append: 'src/search.js',
+        text: `
+export function visibleFrom(miles) {
+  return stations.filter(({range}) => range >= miles);
+}
+`,
+      },
+      check,
+      commit('Search stations by range'),
+    ],
+  },
+  {
+    name: 'write-readme',
+    goal: 'Say in the README how to run the tests',
+    paceMs: 200,
+    steps: [
+      {say: 'First I will see that the command works.'},
+      check,
+      {append: 'README.md', text: '\n## Tests\n\nRun `node check.js`.\n'},
+      commit('Say how to run the tests'),
+    ],
+  },
+];
+
+/** What a scripted agent does with words that no scene has. */
+export function improvise(request: string): Step[] {
+  return [
+    {say: 'I follow a script and have no model, so I can only note that down.'},
+    {append: 'NOTES.md', text: `- ${request}\n`},
+    check,
+  ];
+}

@@ -1,0 +1,41 @@
+import {mkdtempSync, rmSync} from 'node:fs';
+import {tmpdir} from 'node:os';
+import {join} from 'node:path';
+import {DaemonClient} from '../../daemon-client/client.ts';
+import {startDaemon, stopDaemon} from '../../daemon-client/daemon-process.ts';
+import {nodeTransport} from '../../daemon-client/node-transport.ts';
+import {writeFile} from '../platform/files/write-file.ts';
+import {cacoCommand} from '../platform/installation.ts';
+import {makeSampleRepository} from './sample-repository.ts';
+import {scenes} from './scenes.ts';
+
+const CONFIG = 'node: demo\nagent_defaults: {type: command, profile: scripted}\n';
+const PROFILE = '---\ntype: command\ncommand: exec caco __scripted-agent\n---\n';
+
+/** Runs the cockpit on a daemon, a repository and agents of its own, and then removes them all. */
+export async function runDemo(): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), 'caco-demo-'));
+  const [stateFolder, cwd] = [join(folder, 'state'), join(folder, 'lighthouse')];
+  const environment = {...process.env, CACOPHONY_DIR: stateFolder, CACO_TOKEN: ''};
+  const daemon = new DaemonClient({
+    stateFolder,
+    transport: nodeTransport,
+    startDaemon: () => startDaemon(stateFolder, cacoCommand),
+  });
+  // A signal skips what is still to come, but never the cleaning up.
+  let isInterrupted = false;
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => (isInterrupted = true));
+
+  try {
+    makeSampleRepository(cwd);
+    writeFile(join(stateFolder, 'config.yaml'), CONFIG);
+    writeFile(join(stateFolder, 'profiles', 'scripted.md'), PROFILE);
+    for (const {name, goal} of scenes) await daemon.call('agent.new', {name, goal, cwd, environment, async: true});
+    const {entry: cockpit} = await import('../cockpit/main.tsx');
+    if (!isInterrupted) await cockpit.open({stateFolder, cwd, environment, banner: 'demo: the agents are scripted'});
+  } finally {
+    await daemon.call('fleet.stop', {});
+    await stopDaemon(stateFolder);
+    rmSync(folder, {recursive: true, force: true, maxRetries: 5});
+  }
+}
