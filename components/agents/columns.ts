@@ -73,9 +73,20 @@ function fullId(agents: readonly Agent[]): AgentColumn {
   };
 }
 
-/** Beside the detail, the full ID has a line of its own. */
-export function listColumns(agents: readonly Agent[], isStacked: boolean): AgentColumn[] {
-  return [glyph, name, state, ageOf('state_since'), diff, ...(isStacked ? [fullId(agents)] : [])];
+/** Beside the detail, an agent has two lines. */
+export function sideLines(agents: readonly Agent[]): AgentColumn[][] {
+  return [
+    [glyph, name, state, diff],
+    [
+      {...glyph, cell: () => []},
+      {...fullId(agents), dispensable: 0, grow: 1},
+      {...ageOf('state_since'), dispensable: 1},
+    ],
+  ];
+}
+
+export function stackedColumns(agents: readonly Agent[]): AgentColumn[] {
+  return [glyph, name, state, ageOf('state_since'), diff, fullId(agents)];
 }
 
 export function tableColumns(agents: readonly Agent[]): AgentColumn[] {

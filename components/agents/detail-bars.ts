@@ -47,7 +47,7 @@ export const statusLines: Source = {
       height === 1 && agent.warnings.length > 0
         ? [toRow(span(' '), remark(agent, theme))]
         : [[...toRow(kind), ...stateRow(agent, theme)], toRow(target, remark(agent, theme))];
-    return {rows: rows.map((row) => fit(row, width))};
+    return {rows: [...rows.map((row) => fit(row, width)), toRow(span('┄'.repeat(width), theme.border))]};
   },
 };
 

@@ -12,27 +12,16 @@ import {themeStore} from '../../hooks/stores/theme.ts';
 import {uiStore} from '../../hooks/stores/ui.ts';
 import {bar, titleBar} from '../kit/bar.ts';
 import {fitColumns, scrolledTo, tableRow, withCursor} from '../kit/table.ts';
-import {listColumns, tableColumns, type AgentColumn} from './columns.ts';
+import {sideLines, stackedColumns, tableColumns, type AgentColumn} from './columns.ts';
 
-type Line = {kind: 'heading'; group: Group} | {kind: 'agent' | 'id'; agent: Agent};
+type Line = {kind: 'heading'; group: Group} | {kind: 'agent'; agent: Agent; part: number};
 
-interface Shape {
-  columns: (agents: readonly Agent[]) => AgentColumn[];
-  hasHeadings: boolean;
-  hasIdLines: boolean;
-}
+/** The columns of each line that an agent takes. */
+type Shape = (agents: readonly Agent[]) => AgentColumn[][];
 
-export const sideList = agentList({
-  columns: (agents) => listColumns(agents, false),
-  hasHeadings: true,
-  hasIdLines: true,
-});
-export const stackedList = agentList({
-  columns: (agents) => listColumns(agents, true),
-  hasHeadings: true,
-  hasIdLines: false,
-});
-export const zoomedTable = agentList({columns: tableColumns, hasHeadings: false, hasIdLines: false});
+export const sideList = agentList(sideLines, {isGrouped: true});
+export const stackedList = agentList((agents) => [stackedColumns(agents)], {isGrouped: true});
+export const zoomedTable = agentList((agents) => [tableColumns(agents)], {isGrouped: false});
 
 export const tableHeadings = bar([listingStore, sortStore], (width, theme) => {
   const {column: sorted, reversed} = sortStore.getState();
@@ -61,9 +50,9 @@ export const listTitle = titleBar([listingStore, selectionStore, filterStore, ui
 });
 
 /** Only the lines on the screen are laid out, so a thousand agents cost no more than ten. */
-function agentList(shape: Shape): Source {
+function agentList(shape: Shape, {isGrouped}: {isGrouped: boolean}): Source {
   let top = 0;
-  let arranged: {agents: readonly Agent[]; lines: Line[]; columns: AgentColumn[]} | undefined;
+  let arranged: {agents: readonly Agent[]; lines: Line[]; parts: AgentColumn[][]} | undefined;
 
   return {
     watches: [listingStore, selectionStore, clockStore, themeStore],
@@ -71,44 +60,46 @@ function agentList(shape: Shape): Source {
       const theme = themeStore.getState();
       const {agents} = listingStore.getState();
       const {selectedId} = selectionStore.getState();
-      if (arranged?.agents !== agents)
-        arranged = {agents, lines: linesOf(agents, shape), columns: shape.columns(agents)};
+      if (arranged?.agents !== agents) {
+        const parts = shape(agents);
+        arranged = {agents, parts, lines: linesOf(agents, parts.length, isGrouped)};
+      }
       if (agents.length === 0) return {rows: paragraph(' No agent matches the filter.', width, theme.muted)};
 
       const {lines} = arranged;
-      const columns = fitColumns(arranged.columns, width - 1);
+      const parts = arranged.parts.map((columns) => fitColumns(columns, width - 1));
       const at = lines.findIndex((line) => line.kind === 'agent' && line.agent.id === selectedId);
       top = scrolledTo(top, [at - 1, at + 1], lines.length, height);
 
       const draw = (line: Line): Row => {
         if (line.kind === 'heading')
           return toRow(span(` ${line.group.title}`, {...theme[line.group.tone], bold: true}));
-        const row =
-          line.kind === 'id'
-            ? toRow(span(`  ${line.agent.full_id}`, theme.muted))
-            : tableRow(columns, line.agent, theme);
-        return withCursor(row, line.agent.id === selectedId, width, theme);
+        return withCursor(
+          tableRow(parts[line.part] ?? [], line.agent, theme),
+          line.agent.id === selectedId,
+          width,
+          theme,
+        );
       };
       return {rows: lines.slice(top, top + height).map(draw)};
     },
     onMouse(mouse) {
       const line = arranged?.lines[top + mouse.y];
       if (mouse.action === 'press') uiStore.setState({focus: 'list'});
-      if (mouse.action === 'press' && line && line.kind !== 'heading') select(line.agent.id);
+      if (mouse.action === 'press' && line?.kind === 'agent') select(line.agent.id);
       if (wheelLines(mouse) !== 0 && uiStore.getState().focus === 'list') moveSelection(Math.sign(wheelLines(mouse)));
     },
   };
 }
 
-function linesOf(agents: readonly Agent[], {hasHeadings, hasIdLines}: Shape): Line[] {
+function linesOf(agents: readonly Agent[], linesEach: number, isGrouped: boolean): Line[] {
   const lines: Line[] = [];
   let current: Group | undefined;
   for (const agent of agents) {
     const group = groupOf(agent);
-    if (hasHeadings && group !== current) lines.push({kind: 'heading', group});
+    if (isGrouped && group !== current) lines.push({kind: 'heading', group});
     current = group;
-    lines.push({kind: 'agent', agent});
-    if (hasIdLines) lines.push({kind: 'id', agent});
+    for (let part = 0; part < linesEach; part += 1) lines.push({kind: 'agent', agent, part});
   }
   return lines;
 }

@@ -26,7 +26,7 @@ export function layoutOf({size: {width, height}, focus, attached}: Pick<Ui, 'siz
   if (attached) return {isStacked, listExtent: 0, feedLines: 0, statusLines: 1, pane: {width, height: height - 1}};
 
   const feedLines = height < 30 ? 1 : 3;
-  const statusLines = height < 30 ? 1 : 2;
+  const statusLines = height < 30 ? 1 : 3;
   const body = height - HEADER_AND_FOOTER - feedLines;
   const pane = {width: width - BORDERS, height: body - BORDERS - statusLines};
   let listExtent: number;
@@ -34,7 +34,7 @@ export function layoutOf({size: {width, height}, focus, attached}: Pick<Ui, 'siz
     listExtent = focus === 'pane' || focus === 'reader' ? 0 : Math.round(body * 0.42);
     pane.height -= listExtent;
   } else {
-    listExtent = Math.min(64, Math.max(46, Math.round(width * 0.28)));
+    listExtent = Math.min(64, Math.max(48, Math.round(width * 0.3)));
     pane.width -= listExtent;
   }
   return {

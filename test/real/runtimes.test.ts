@@ -1,7 +1,7 @@
 import {mkdirSync, readFileSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {runtimes} from '../../src/platform/runtimes/index.ts';
-import {until} from './support/until.ts';
+import {until} from '../support/until.ts';
 import {prepareWorkbench, type RunningCli, type Workbench} from './support/workbench.ts';
 
 const clis = [

@@ -4,7 +4,7 @@ import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {SERVER_CONFIG} from '../../../src/platform/hosts/tmux/server-config.ts';
 import {shellCommand} from '../../../src/platform/process/shell-quote.ts';
-import {until} from './until.ts';
+import {until} from '../../support/until.ts';
 
 export interface PaneCommand {
   argv: readonly string[];

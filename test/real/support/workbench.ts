@@ -13,7 +13,7 @@ import {prepareHome, type Home} from './home.ts';
 import {openPane, type Pane} from './pane.ts';
 import {startReportSink} from './report-sink.ts';
 import {startScriptedModel, type ScriptedModel} from './scripted-model.ts';
-import {until} from './until.ts';
+import {until} from '../../support/until.ts';
 
 export interface RunningCli {
   plan: LaunchPlan;
