@@ -58,7 +58,7 @@ function Findings({options: {project, base, problem, runtimes}}: {options: Spawn
       <Box flexDirection="column">
         {runtimes.map(({type, title: name, installed, install}) => (
           <Text key={type} wrap="truncate">
-            <Text {...(installed ? theme.good : theme.muted)}>{`${installed ? '✓' : '✗'} ${name.padEnd(12)}`}</Text>
+            <Text {...(installed ? theme.good : theme.muted)}>{`${installed ? '✓' : '✗'} ${name.padEnd(13)}`}</Text>
             <Text {...theme.muted}>{installed ? 'found' : install}</Text>
           </Text>
         ))}

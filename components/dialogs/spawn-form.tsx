@@ -15,7 +15,7 @@ import {Region} from '../kit/region.tsx';
 import {boxInput, lineInput} from '../kit/text-input.ts';
 
 const WIDTH = 84;
-const LABEL_WIDTH = 10;
+const LABEL_WIDTH = 11;
 
 const currentFields = () => formFields(spawnStore.getState().draft, optionsStore.getState().options);
 
@@ -27,7 +27,7 @@ export function SpawnDialog() {
   );
   const error = useStore(spawnStore, (form) => form.error);
   const problem = useStore(optionsStore, ({options}) => options?.problem);
-  const goalLines = Math.max(1, Math.min(5, useDialogRoom(WIDTH).height - names.length - 6));
+  const goalLines = Math.max(1, Math.min(4, useDialogRoom(WIDTH).height - names.length - 6));
   return (
     <Dialog title="New agent" width={WIDTH}>
       {names.map((name) => (

@@ -1,7 +1,7 @@
 import {wheelLines, type Mouse} from '../../hooks/input/input.ts';
 import type {Source} from '../../hooks/screen/area.ts';
 import {crop, restyle, type Row} from '../../hooks/screen/cells.ts';
-import type {Style} from '../../hooks/screen/style.ts';
+import {sgrOf, type Style} from '../../hooks/screen/style.ts';
 import {themeStore} from '../../hooks/stores/theme.ts';
 import {uiStore} from '../../hooks/stores/ui.ts';
 import {activeViewer, pointInReader, readerStore} from '../../hooks/viewer/reader.ts';
@@ -39,7 +39,7 @@ function markUp(row: Row, index: number): Row {
   const theme = themeStore.getState();
   let marked = row;
   if (anchor !== undefined && index >= Math.min(anchor, cursor) && index <= Math.max(anchor, cursor)) {
-    marked = restyle(marked, SELECTED);
+    marked = marked.map(({text}) => ({text, sgr: sgrOf(SELECTED)}));
   } else if (index === cursor) marked = restyle(marked, theme.tints?.selected ?? CURSOR_LINE);
   for (const [from, to] of query ? matchesIn(row, query) : []) marked = restyle(marked, theme.found, from, to);
   return marked;

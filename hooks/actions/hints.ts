@@ -14,6 +14,7 @@ const FOOTER = [
   ...['type', 'new', 'back', 'sort', 'last', 'pause', 'resume', 'attach', 'diff', 'stop', 'scroll_down', 'next_file'],
   ...['next_in_need', 'filter', 'scrollback', 'discard', 'undo_discard', 'logs', 'mark', 'zoom', 'shell', 'quit'],
 ];
+const WHILE_READING = ['scroll_down', 'next_file', 'scrollback', 'back'];
 const ALWAYS = ['palette', 'help'];
 
 const DIALOG_HINTS: Record<Dialog['kind'], Record<string, string>> = {
@@ -28,7 +29,7 @@ const hintsOf = (labels: Record<string, string>) => Object.entries(labels).map((
 
 /** What the keys do just now. Those in `always` keep their place however narrow the screen is. */
 export function currentHints(): {hints: Hint[]; always: Hint[]} {
-  const {dialog, focus} = uiStore.getState();
+  const {dialog, focus, tab, zoomed} = uiStore.getState();
   if (dialog) return {hints: hintsOf(DIALOG_HINTS[dialog.kind]), always: []};
   switch (focus) {
     case 'pane':
@@ -43,8 +44,10 @@ export function currentHints(): {hints: Hint[]; always: Hint[]} {
         hints: readerKeys.flatMap(({keys: [key = ''], label, run}) => (label ? {key, label, run} : [])),
         always: [],
       };
-    case 'list':
-      return {hints: FOOTER.flatMap(actionHint), always: ALWAYS.flatMap(actionHint)};
+    case 'list': {
+      const ids = new Set([...(tab === 'pane' || zoomed ? [] : WHILE_READING), ...FOOTER]);
+      return {hints: [...ids].flatMap(actionHint), always: ALWAYS.flatMap(actionHint)};
+    }
   }
 }
 

@@ -95,7 +95,7 @@ export const movingActions: Action[] = [
     id: 'scroll_down',
     keys: ['J', 'ctrl+d'],
     summary: 'Scroll the detail down',
-    label: () => (uiStore.getState().tab === 'pane' ? undefined : 'scroll'),
+    label: () => (uiStore.getState().tab === 'pane' || uiStore.getState().zoomed ? undefined : 'scroll'),
     isMotion: true,
     run: () => scroll(SCROLL_ROWS),
   },

@@ -32,7 +32,7 @@ const unpause: Order = {
 
 const stop: Order = {
   verb: 'Stop',
-  consequence: 'All processes end. The checkout and the conversation are kept, and can be resumed.',
+  consequence: 'All processes end. The work is kept, and can be resumed.',
   whyNot: (agent) => (hasEnded(agent.state) ? `is already ${agent.state}` : undefined),
   async give({id}) {
     const agent = await surroundings.daemon.call('agent.stop', {agent: id});
@@ -42,7 +42,7 @@ const stop: Order = {
 
 const discard: Order = {
   verb: 'Discard',
-  consequence: 'All processes end, and the row leaves the list. The work is kept, and this can be undone.',
+  consequence: 'All processes end and the row goes. This can be undone.',
   whyNot: ({state}) => (state === 'discarded' ? 'is already discarded' : undefined),
   onGiven: (agents) => discards.push(agents.map(({id}) => id)),
   async give({id}) {
@@ -81,14 +81,14 @@ export const orderActions: Action[] = [
   {
     id: 'pause',
     keys: ['U'],
-    summary: 'Pause, or unpause',
+    summary: 'Pause or unpause the agent',
     ...giving(() =>
       targets().some(({state}) => state === 'paused') && targets().every(pause.whyNot) ? unpause : pause,
     ),
   },
-  {id: 'resume', keys: ['r'], summary: 'Resume its conversation', ...giving(() => resume)},
-  {id: 'stop', keys: ['x'], summary: 'Stop it and keep its checkout', ...giving(() => stop)},
-  {id: 'discard', keys: ['X'], summary: 'Discard it', ...giving(() => discard)},
+  {id: 'resume', keys: ['r'], summary: "Resume the agent's conversation", ...giving(() => resume)},
+  {id: 'stop', keys: ['x'], summary: 'Stop the agent and keep its checkout', ...giving(() => stop)},
+  {id: 'discard', keys: ['X'], summary: 'Discard the agent', ...giving(() => discard)},
   {
     id: 'undo_discard',
     keys: ['z'],
@@ -97,5 +97,5 @@ export const orderActions: Action[] = [
     whyNot: () => (lastDiscarded().length === 0 ? 'No agent is discarded' : undefined),
     run: undoDiscard,
   },
-  {id: 'restore', keys: [], summary: 'Restore it, or its deleted checkout', ...giving(() => restore)},
+  {id: 'restore', keys: [], summary: 'Restore the agent, or its checkout', ...giving(() => restore)},
 ];

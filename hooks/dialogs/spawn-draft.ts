@@ -36,12 +36,14 @@ export function emptyDraft(): Draft {
 
 /** The fields that the form shows, in order. */
 export function formFields(draft: Draft, options: SpawnOptions | undefined): FormField[] {
-  const isCommand = valueOf(draft.type) === 'command';
+  const isCommand = (valueOf(draft.type) || options?.type) === 'command';
   const projects = fleetStore.getState().projects.map(({name}) => name);
   return [
     {name: 'goal', placeholder: 'What should the agent do?'},
     {name: 'type', placeholder: options?.type ?? '', choices: agentTypes},
-    isCommand ? {name: 'command', placeholder: 'shell text to run'} : {name: 'model', placeholder: 'the default'},
+    isCommand
+      ? {name: 'command', placeholder: valueOf(draft.type) ? 'shell text to run' : "the profile's"}
+      : {name: 'model', placeholder: 'the default'},
     {name: 'profile', placeholder: options?.profile ?? '', choices: options?.profiles ?? []},
     {name: 'project', placeholder: options?.project ?? '', choices: projects},
     {name: 'base', placeholder: options?.base ?? 'the branch to start from'},
@@ -51,7 +53,10 @@ export function formFields(draft: Draft, options: SpawnOptions | undefined): For
 }
 
 /** One order for each agent, or the field that is wrong. */
-export function ordersOf(draft: Draft): {orders: Input<'agent.new'>[]} | {wrong: FieldName; why: string} {
+export function ordersOf(
+  draft: Draft,
+  options: SpawnOptions | undefined,
+): {orders: Input<'agent.new'>[]} | {wrong: FieldName; why: string} {
   const text = (name: FieldName) => valueOf(draft[name]).trim() || undefined;
   const amount = Number(text('count') ?? 1);
   const type = text('type') as AgentType | undefined;
@@ -70,7 +75,7 @@ export function ordersOf(draft: Draft): {orders: Input<'agent.new'>[]} | {wrong:
     goal: text('goal'),
     profile: text('profile'),
     base: text('base'),
-    ...(type === 'command' ? {command: text('command')} : {model: text('model')}),
+    ...((type ?? options?.type) === 'command' ? {command: text('command')} : {model: text('model')}),
   };
   const nameAt = (index: number) => (name && amount > 1 ? `${name}-${index + 1}` : name);
   return {orders: Array.from({length: amount}, (_, index) => ({...order, name: nameAt(index)}))};

@@ -71,7 +71,7 @@ function change(name: FieldName, field: TextField): void {
 
 function submit(): void {
   const {draft} = spawnStore.getState();
-  const checked = ordersOf(draft);
+  const checked = ordersOf(draft, optionsStore.getState().options);
   if ('wrong' in checked) return spawnStore.setState({active: checked.wrong, error: checked.why});
 
   const goal = valueOf(draft.goal);

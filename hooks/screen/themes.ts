@@ -32,7 +32,7 @@ const ASSUMED_BACKGROUNDS: Record<string, string> = {dark: '#181818', light: '#f
 
 /** `background` is the terminal's, if it has said, and `colors` are the operator's own. */
 export function buildTheme(name: string, colors: Record<string, string>, background: string | undefined): Theme {
-  const palette: Palette = name === 'mono' ? {} : {...PALETTES[name], ...colors};
+  const palette: Palette = name === 'mono' ? {} : {...PALETTES[name], ...legibleOn(background), ...colors};
   const role = (key: Role, without: Style = {}): Style => {
     const color = palette[key]?.toLowerCase().replace('bright', 'Bright');
     if (color === 'default') return {};
@@ -53,6 +53,12 @@ export function buildTheme(name: string, colors: Record<string, string>, backgro
     found: {...role('warning'), inverse: true},
     tints: base === undefined ? undefined : tintsOver(base),
   };
+}
+
+/** The yellow of most palettes cannot be read on a light background. */
+function legibleOn(background: string | undefined): Palette {
+  const isLight = background !== undefined && rgbOf(background).every((channel) => channel > 160);
+  return isLight ? {warning: PALETTES.light?.warning} : {};
 }
 
 function tintsOver(background: string): Theme['tints'] {

@@ -1,11 +1,13 @@
 import type {Mouse} from '../../hooks/input/input.ts';
 import type {Point, Size} from '../../hooks/screen/area.ts';
 import {crop, type Row} from '../../hooks/screen/cells.ts';
+import {sgrOf} from '../../hooks/screen/style.ts';
 import {Layer, type PlacedArea} from './layer.tsx';
 import {ScreenWriter} from './screen-writer.ts';
 
 const FRAME_MS = 16;
 const NOTHING: Row = [];
+const FADED = {dimColor: true};
 
 /** Some columns of a row, and where they go. */
 interface Patch {
@@ -71,12 +73,17 @@ export class Compositor {
 
     const {width, height} = this.#output.size();
     const [below, above] = [this.base.areas(), this.overlay.areas()];
+    const hasDialog = above.some(({area}) => area.opaque);
     this.#merged = Array.from({length: height}, (_, y) => {
       const crossing = (areas: PlacedArea[]) => areas.filter(({box}) => y >= box.y && y < box.y + box.height);
       const covers = crossing(above).filter(({area}) => area.opaque);
-      const patches: Patch[] = [
+      const view = [
         {row: this.base.frameRow(y), from: 0, x: 0, width},
         ...crossing(below).flatMap((placed) => pictureRow(placed, y)),
+      ];
+      // The footer tells of the dialog's keys, so it does not fade.
+      const patches: Patch[] = [
+        ...(hasDialog && y < height - 1 ? view.map((patch) => ({...patch, row: faded(patch.row)})) : view),
         ...covers.map(({box}) => ({row: this.overlay.frameRow(y), from: box.x, x: box.x, width: box.width})),
         ...crossing(above).flatMap((placed) => pictureRow(placed, y)),
       ];
@@ -94,6 +101,14 @@ export class Compositor {
 
 function pictureRow({picture, box}: PlacedArea, y: number): Patch[] {
   return picture ? [{row: picture.rows[y - box.y] ?? NOTHING, from: 0, x: box.x, width: box.width}] : [];
+}
+
+const fadedRows = new WeakMap<Row, Row>();
+
+function faded(row: Row): Row {
+  const result = fadedRows.get(row) ?? row.map(({text}) => ({text, sgr: sgrOf(FADED)}));
+  fadedRows.set(row, result);
+  return result;
 }
 
 function areSame(old: readonly Patch[], patches: readonly Patch[]): boolean {
