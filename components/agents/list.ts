@@ -43,8 +43,12 @@ export const listTitle = titleBar([listingStore, selectionStore, filterStore, ui
   const marked = markedAgents().length;
   const position = `${agents.findIndex(({id}) => id === selectedId) + 1} of ${agents.length}`;
   return {
-    name: toRow(span('Agents', theme.strong), span(filter && ` /${filter}`, theme.warning)),
-    aside: toRow(span(marked > 0 ? `${marked} marked · ` : '', theme.warning), span(position, theme.muted)),
+    name: toRow(
+      span('Agents', theme.strong),
+      span(marked > 0 ? ` · ${marked} marked` : '', theme.warning),
+      span(filter && ` /${filter}`, theme.warning),
+    ),
+    aside: toRow(span(position, theme.muted)),
     isFocused: ['list', 'filter'].includes(uiStore.getState().focus),
   };
 });

@@ -34,7 +34,7 @@ test('with NO_COLOR, states and changes read without any colour', async () => {
   const screen = await openCockpit(fleet, {env: {NO_COLOR: '1'}});
   screen.press('d');
   await screen.shows(/✗ alpha +failed/, '- # Lighthouse', '+ # Beacon');
-  expect(screen.output).not.toMatch(/\x1b\[([\d;]*;)?([349]\d|10\d)[;m]/);
+  expect(screen.output).not.toMatch(/\x1b\[([\d;]*;)?([349]\d|10\d)(;[\d;]*)?m/);
 });
 
 test('a wide diff is side by side, with the changed words tinted over the terminal background', async () => {

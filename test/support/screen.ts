@@ -36,7 +36,9 @@ export class Screen {
 
   get lines() {
     const buffer = this.terminal.buffer.active;
-    return Array.from({length: this.terminal.rows}, (_, y) => buffer.getLine(buffer.baseY + y).translateToString(true));
+    return Array.from({length: this.terminal.rows}, (_, y) =>
+      buffer.getLine(buffer.baseY + y).translateToString(true, 0, this.terminal.cols),
+    );
   }
 
   get text() {
