@@ -19,11 +19,11 @@ const paneBody: Source = {
   paint(size) {
     // The scrollback opens at this size, before it is first painted.
     detailViewer.size = size;
-    const picture = livePane.picture(size);
+    const picture = livePane.session?.ready?.picture(size);
     if (picture) return uiStore.getState().focus === 'pane' ? picture : {rows: picture.rows};
 
     const agent = shownAgent();
-    const text = livePane.problem ?? (agent?.state === 'starting' ? `${agent.reason}…` : '');
+    const text = livePane.session?.problem ?? (agent?.state === 'starting' ? `${agent.reason}…` : '');
     return {rows: paragraph(`\n ${text}`, size.width, themeStore.getState().muted)};
   },
   onMouse: pointInPane,

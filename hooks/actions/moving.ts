@@ -21,7 +21,7 @@ function pageOf(): number {
 
 /** A live pane has only its scrollback to scroll. */
 function scroll(rows: number): void {
-  if (!livePane.isShown) activeViewer().scrollBy(rows);
+  if (!livePane.session) activeViewer().scrollBy(rows);
   else if (rows < 0) openReader({scrollBy: rows});
 }
 

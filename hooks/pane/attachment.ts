@@ -25,7 +25,7 @@ export class Attachment {
   #showsCursor = true;
   #backlog = 0;
 
-  constructor({program, args}: AttachCommand, size: Size, events: {changed: () => void; exited: () => void}) {
+  constructor({program, args}: AttachCommand, size: Size, events: Record<'ready' | 'changed' | 'exited', () => void>) {
     const dimensions = {cols: size.width, rows: size.height};
     this.#terminal = new Terminal({...dimensions, scrollback: 0, allowProposedApi: true, logLevel: 'off'});
     this.#terminal.loadAddon(new Unicode11Addon());
@@ -38,6 +38,7 @@ export class Attachment {
     this.#listeners = [
       this.#pty.onData((output) => this.#take(output, events.changed)),
       this.#pty.onExit(events.exited),
+      this.#terminal.buffer.onBufferChange(() => this.isReady && queueMicrotask(events.ready)),
       this.#terminal.onData((input) => this.#pty.write(input)),
     ];
   }

@@ -34,15 +34,19 @@ export function pressInPane(input: Typed): void {
   if (why && nameOf(input) === 'esc') return leavePane();
   if (why) return notify(`${agent.name} ${why}. Esc leaves it.`, 'warning');
 
-  livePane.send(input.kind === 'key' ? input.bytes : `\x1b[200~${input.text.replace(UNSAFE_IN_PASTE, '')}\x1b[201~`);
+  livePane.session?.send(
+    input.kind === 'key' ? input.bytes : `\x1b[200~${input.text.replace(UNSAFE_IN_PASTE, '')}\x1b[201~`,
+  );
 }
 
 /** A program that asks for the mouse gets it while it has the focus. Otherwise the wheel opens the scrollback. */
 export function pointInPane(mouse: Mouse): void {
   const {focus} = uiStore.getState();
   const agent = shownAgent();
-  if (focus === 'pane' && livePane.wantsMouse) {
-    livePane.send(`\x1b[<${mouse.code};${mouse.x + 1};${mouse.y + 1}${mouse.action === 'release' ? 'm' : 'M'}`);
+  if (focus === 'pane' && livePane.session?.ready?.wantsMouse) {
+    livePane.session?.send(
+      `\x1b[<${mouse.code};${mouse.x + 1};${mouse.y + 1}${mouse.action === 'release' ? 'm' : 'M'}`,
+    );
   } else if (mouse.action === 'wheel_up') openReader({scrollBy: wheelLines(mouse)});
   else if (mouse.action === 'press' && focus !== 'pane' && agent && !whyNotType(agent)) enterPane();
 }

@@ -43,7 +43,7 @@ function route(input: Input, compositor: Compositor): void {
     case 'color':
       return learnTerminalColor(input.of, input.hex);
     case 'focus':
-      return focus === 'pane' ? livePane.send(input.bytes) : undefined;
+      return focus === 'pane' ? livePane.session?.send(input.bytes) : undefined;
     case 'mouse':
       return compositor.point(input, {overlayOnly: dialog !== undefined});
     case 'key':

@@ -10,6 +10,7 @@ import {fleetStore} from '../../hooks/stores/fleet.ts';
 import {setSurroundings} from '../../hooks/stores/surroundings.ts';
 import {uiStore} from '../../hooks/stores/ui.ts';
 import {build, cacoCommand} from '../platform/installation.ts';
+import {divertConsole} from './console.ts';
 import {copyToClipboard} from './clipboard.ts';
 import {Compositor} from './compositor.ts';
 import {routeInput} from './input-router.ts';
@@ -62,6 +63,7 @@ async function open({stateFolder, token, cwd, environment, ...opening}: CockpitO
     fleetStore.subscribe(followMouseSetting);
     followMouseSetting();
     restoreOnEveryExit(terminal, quit);
+    divertConsole(stateFolder, closing.signal);
     terminal.take();
     process.stdout.on('resize', fitToTerminal).on('drain', () => compositor.requestPaint());
     routeInput(process.stdin, compositor, closing.signal);

@@ -68,6 +68,16 @@ test("every key but the two that leave is the agent's", async () => {
   expect(await agent.upTo('end')).toBe(`\x1b${keys.join('')}\x03end`);
 });
 
+test('keys that are typed far ahead reach the agent that they were meant for', async () => {
+  const fleet = newFleet();
+  const agents = [await spawnKeyRecorder(fleet, 'first'), await spawnKeyRecorder(fleet, 'second')];
+  const screen = await openCockpit(fleet);
+
+  screen.press(KEY.enter, 'one', KEY.esc, KEY.leave, 'j', KEY.enter, 'two', KEY.leave, 'q');
+  expect([await agents[0].upTo('\x1b'), await agents[1].upTo('two')]).toEqual(['one\x1b', 'two']);
+  expect(await screen.exits()).toMatchObject({exitCode: 0});
+});
+
 test('a long paste arrives whole and bracketed, and a paste outside a pane presses no keys', async () => {
   const fleet = newFleet();
   const agent = await spawnKeyRecorder(fleet, 'keys', '\\033[?2004h');

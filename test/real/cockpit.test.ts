@@ -31,11 +31,11 @@ async function answerTrust(screen, trust) {
   await screen.shows('NEEDS YOU', 'whether to trust');
   screen.press(KEY.enter);
   await screen.shows('ctrl+q leaves', /trust/i);
-  let steadyLooks = 0;
+  let [hits, misses] = [0, 0];
   await screen.until('the answer to stay selected', () => {
-    steadyLooks = screen.has(trust) ? steadyLooks + 1 : Math.min(steadyLooks, 0) - 1;
-    if (steadyLooks % 25 === -1) screen.press(KEY.down);
-    return steadyLooks > 50;
+    [hits, misses] = screen.has(trust) ? [hits + 1, 0] : [0, misses + 1];
+    if (misses % 50 === 25) screen.press(KEY.down);
+    return hits > 50;
   });
   screen.press(KEY.enter, KEY.leave);
 }

@@ -1,0 +1,100 @@
+// `npm run bench`: prints each figure beside its limit, and fails if one is over. It needs Linux.
+import {spawnSync} from 'node:child_process';
+import {setTimeout as delay} from 'node:timers/promises';
+import {Fleet} from '../support/fleet.ts';
+import {KEY, openCaco, openCockpit, openScreen} from '../support/screen.ts';
+import {medians, timeOfKey, timeUntilWritten, usage} from './measure.ts';
+
+const SIZE = {columns: 200, rows: 50};
+const IDLE_AGENTS = 100;
+const ROWS = 1000;
+
+const figures = [];
+const ms = (value) => `${value.toFixed(2)} ms`;
+
+function ratio(what, time, baseline, limit) {
+  const [measured, compared] = [
+    `${(time / baseline.time).toFixed(1)}x`,
+    `${ms(time)}; ${baseline.name} ${ms(baseline.time)}`,
+  ];
+  figures.push({what, measured, limit: `${limit}x`, compared, isMet: time / baseline.time <= limit});
+}
+
+function amount(what, value, limit, unit) {
+  figures.push({what, measured: value.toFixed(1) + unit, limit: limit + unit, compared: '', isMet: value < limit});
+}
+
+async function spawnMany(fleet, from, to, mode) {
+  const order = {command: 'echo idle; exec cat', cwd: fleet.repository, environment: fleet.environment, [mode]: true};
+  for (let index = from; index < to; index += 1)
+    await fleet.client.call('agent.new', {...order, name: `agent-${index}`});
+}
+
+async function measureIdleFleet(fleet) {
+  const cockpit = await openCockpit(fleet, SIZE);
+  await cockpit.shows('│idle');
+  const {daemon} = await fleet.client.call('status', {});
+  // Lets the work of starting a hundred agents die down.
+  await delay(20_000);
+  const {cpuPercent, megabytes} = await usage([daemon.pid, cockpit.pty.pid], 30_000);
+  amount(`CPU with ${IDLE_AGENTS} idle agents`, cpuPercent, 2, '%');
+  amount(`memory with ${IDLE_AGENTS} idle agents`, megabytes, 250, ' MB');
+  await cockpit.close();
+}
+
+async function measureStarts(fleet) {
+  const timeOfRun = (...args) => {
+    const start = performance.now();
+    const {status} = spawnSync(process.execPath, args, {cwd: fleet.repository, env: fleet.environment});
+    if (status !== 0) throw new Error(`node ${args.join(' ')} exited with ${status}`);
+    return performance.now() - start;
+  };
+  const firstFrame = async () => {
+    const start = performance.now();
+    const screen = openCaco(fleet, [], SIZE);
+    const time = await timeUntilWritten(screen, 'agent-0', start);
+    await screen.close();
+    return time;
+  };
+  const trials = [() => timeOfRun('-e', ''), () => timeOfRun(fleet.launcher, 'agent', 'list'), firstFrame];
+  const [time, list, frame] = await medians(21, trials, {pauseMs: 100});
+  ratio(`first frame, ${IDLE_AGENTS} agents`, frame, {name: 'empty Node', time}, 12);
+  ratio(`caco agent list, ${IDLE_AGENTS} agents`, list, {name: 'empty Node', time}, 5);
+}
+
+async function measureKeys(fleet) {
+  const {program, args} = await fleet.client.call('agent.terminal', {agent: 'agent-1'});
+  const plain = openScreen(fleet, [program, ...args], SIZE);
+  const [typing, moving] = [await openCockpit(fleet, SIZE), await openCockpit(fleet, SIZE)];
+  typing.press(KEY.enter);
+  moving.press('jj');
+  await Promise.all([plain.shows('idle'), typing.shows('│idle', 'ctrl+q leaves'), moving.shows(`3 of ${ROWS}`)]);
+
+  const trials = [
+    () => timeOfKey(plain, 'Z', 'Z'),
+    () => timeOfKey(typing, 'Z', 'Z'),
+    () => timeOfKey(moving, 'j', '▌'),
+  ];
+  const [time, echo, move] = await medians(151, trials, {pauseMs: 100});
+  ratio('key echo in the embedded pane', echo, {name: 'tmux attach', time}, 5);
+  ratio(`cursor move among ${ROWS} rows`, move, {name: 'tmux attach', time}, 10);
+}
+
+const fleet = new Fleet();
+try {
+  fleet.configure(`concurrency: {max_agents: ${IDLE_AGENTS}}`);
+  await fleet.json(['status']);
+  await spawnMany(fleet, 0, IDLE_AGENTS, 'sync');
+  await measureIdleFleet(fleet);
+  await measureStarts(fleet);
+  await spawnMany(fleet, IDLE_AGENTS, ROWS, 'async');
+  await measureKeys(fleet);
+} finally {
+  for (const {what, measured, limit, compared, isMet} of figures) {
+    console.log(
+      `${isMet ? 'ok  ' : 'OVER'} ${what.padEnd(32)}${measured.padStart(9)}  limit ${limit.padEnd(7)} ${compared}`,
+    );
+  }
+  await fleet.remove();
+}
+process.exitCode = figures.every(({isMet}) => isMet) ? 0 : 1;
