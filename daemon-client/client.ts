@@ -11,7 +11,7 @@ export const VERSION_HEADER = 'x-caco-version';
 export const BUILD_HEADER = 'x-caco-build';
 
 /** Errors that prove that no daemon saw the request. */
-const NOBODY_LISTENS = ['ENOENT', 'ECONNREFUSED'];
+const NOBODY_LISTENS = ['ENOENT', 'ENOTDIR', 'ECONNREFUSED'];
 
 export interface Build {
   version: string;

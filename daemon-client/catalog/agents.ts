@@ -37,6 +37,7 @@ export const agentOperations = {
         type: z.enum(agentTypes).optional().describe("default: the profile's, the config's, or the first installed"),
         name: input.agentName().optional().describe('default: the first words of the goal'),
         profile: input.label().optional().describe('default: worker'),
+        profile_path: input.path().optional().describe('a profile file to use instead, such as a draft'),
         project: input.projectName().optional().describe('default: the repository of the current folder'),
         base: input.label().optional().describe('the branch to start from and work towards'),
         model: input.label().optional().describe("default: the profile's, else the agent CLI's own"),

@@ -42,6 +42,7 @@ export const projectOperations = {
       z.object({
         project: input.projectName().describe("the project's name"),
         revoke: input.flag('withdraw the trust'),
+        cwd: input.cwd(),
       }),
     output: projectRecord,
   }),

@@ -32,11 +32,9 @@ complete -c caco -f -a '(__caco_candidates)'`,
 
 /** Prints what the last of these words could become. It never starts the daemon. */
 export async function printCandidates(words: readonly string[], session: Session): Promise<void> {
-  const current = words.at(-1) ?? '';
-  const all = await candidates(words.slice(0, -1), current, session).catch((error: unknown) => {
-    if (isRefusal(error)) return [];
-    throw error;
-  });
+  // The shell passes the word as it was typed, with its escapes.
+  const current = (words.at(-1) ?? '').replace(/\\(.?)/g, '$1');
+  const all = await candidates(words.slice(0, -1), current, session);
   for (const candidate of new Set(all)) if (candidate.startsWith(current)) console.log(candidate);
 }
 
@@ -47,9 +45,14 @@ async function candidates(before: readonly string[], current: string, session: S
 
   const {flags, positional} = syntaxOf(command);
   const awaiting = flags.find(({name, placeholder}) => placeholder && `--${name}` === before.at(-1));
-  if (awaiting) return valuesOf(awaiting.field, session);
+  if (awaiting) return valuesOf(awaiting.field, session).catch(noneIfRefused);
   if (current.startsWith('-')) return [...flags.map(({name}) => `--${name}`), '--json', '--help'];
-  return [...nextWords, ...(await valuesOf(positional[0], session))];
+  return [...nextWords, ...(await valuesOf(positional[0], session).catch(noneIfRefused))];
+}
+
+function noneIfRefused(error: unknown): string[] {
+  if (isRefusal(error)) return [];
+  throw error;
 }
 
 async function valuesOf(field: Field | undefined, {quietClient}: Session): Promise<string[]> {

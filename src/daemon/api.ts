@@ -9,6 +9,7 @@ import type {Operation} from '../../daemon-client/catalog/operation.ts';
 import {BUILD_HEADER, VERSION_HEADER} from '../../daemon-client/client.ts';
 import {errorBody, errorKinds, isRefusal, Refusal, type Envelope} from '../../daemon-client/errors.ts';
 import type {Call, Handlers} from '../features/feature.ts';
+import {HostError} from '../platform/hosts/terminal-host.ts';
 import {build} from '../platform/installation.ts';
 import type {Access} from './access.ts';
 import type {Outcomes} from './outcomes.ts';
@@ -42,6 +43,9 @@ export function createApi({handlers, access, outcomes, log, beforeEach, watch}: 
   }
 
   function failure(error: unknown): Envelope {
+    if (error instanceof HostError) {
+      return failure(new Refusal('host_unavailable', error.message, {guidance: 'Run `caco doctor`, then try again.'}));
+    }
     if (!isRefusal(error)) log.error({err: error}, 'a request failed');
     return {ok: false, error: errorBody(error)};
   }

@@ -38,8 +38,8 @@ export async function startServing(stateFolder: string): Promise<void> {
 
   /** Nothing is waited for: whatever is under way is a stored intent, which the next daemon finishes. */
   function exit(): never {
-    socket.close();
     store.close();
+    socket.close();
     process.exit(0);
   }
 

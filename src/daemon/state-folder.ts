@@ -8,6 +8,8 @@ const lockPath = (stateFolder: string) => join(stateFolder, 'daemon.lock');
 
 /** Makes the folder, private, and takes its lock. False means that another daemon has it. */
 export function claimStateFolder(stateFolder: string): boolean {
+  // A checkout names the canonical repository on one line of git's `alternates` file.
+  if (stateFolder.includes('\n')) throw new Error('CACOPHONY_DIR holds a line break, which git cannot work below');
   mkdirSync(stateFolder, {recursive: true, mode: 0o700});
   if (statSync(stateFolder).mode & STICKY) {
     throw new Error(`CACOPHONY_DIR is ${stateFolder}, which all users share; give Caco a folder of its own`);

@@ -34,6 +34,8 @@ export function runFiles(agent: AgentFiles, run: Pick<RunRow, 'number'>) {
     /** Holds the pid of the agent's program, written just before it is executed. */
     ready: join(folder, 'ready'),
     exit: join(folder, 'exit'),
+    /** The daemon writes this one, so that the wrapper begins no further step. */
+    ending: join(folder, 'ending'),
     unsentReport: join(folder, 'unsent-report.json'),
   };
 }

@@ -86,7 +86,8 @@ export class Lifecycle {
       check(agent);
       if (checkouts.wasDeleted(agent.checkout_id)) {
         rmSync(agentFiles(stateFolder, agent).bootstrapped, {force: true});
-        await checkouts.make(agent.checkout_id, new AbortController().signal);
+        const warnings = await checkouts.make(agent.checkout_id, new AbortController().signal);
+        for (const warning of warnings) agents.warn(id, warning);
         agents.tell(agent, 'agent.rebuilt', 'has its checkout again, rebuilt from the last checkpoint');
       }
       if (agent.state === 'discarded') agents.changeState(id, 'stopped', 'restored', {name: this.#freeName(agent)});

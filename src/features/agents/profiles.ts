@@ -1,7 +1,8 @@
 import {readdirSync, readFileSync, statSync} from 'node:fs';
 import {join} from 'node:path';
-import {Refusal} from '../../../daemon-client/errors.ts';
+import {messageOf, Refusal} from '../../../daemon-client/errors.ts';
 import {MAX_DOCUMENT_BYTES} from '../../platform/config/yaml-document.ts';
+import {lookUp} from '../../platform/files/look-up.ts';
 import type {Target} from '../checkouts/target.ts';
 import {parseProfile, profileName, type Profile} from './profile-file.ts';
 
@@ -38,14 +39,14 @@ export async function findProfiles({target, projectFolder, stateFolder, home}: P
   const sources: ProfileSource[] = [];
   for (const folder of PROJECT_FOLDERS) {
     for (const {path, read} of committed.filter((file) => file.path.startsWith(`${folder}/`))) {
-      sources.push(source(await read(), path, 'target_branch'));
+      sources.push(await source(path, 'target_branch', read));
     }
-    if (projectFolder) sources.push(...inFolder(join(projectFolder, folder), 'uncommitted'));
+    if (projectFolder) sources.push(...(await inFolder(join(projectFolder, folder), 'uncommitted')));
   }
   for (const folder of [join(stateFolder, 'profiles'), ...HOME_FOLDERS.map((name) => join(home, name))]) {
-    sources.push(...inFolder(folder, 'operator'));
+    sources.push(...(await inFolder(folder, 'operator')));
   }
-  return [...sources, source(WORKER, DEFAULT_PROFILE, 'operator')];
+  return [...sources, await source(DEFAULT_PROFILE, 'operator', () => WORKER)];
 }
 
 export function chooseProfile(sources: readonly ProfileSource[], name: string): ProfileSource {
@@ -60,24 +61,35 @@ export function profileNames(sources: readonly ProfileSource[]): string[] {
   return [...new Set(sources.map(({name}) => name))].sort();
 }
 
-function source(text: string, file: string, origin: Origin): ProfileSource {
-  return {name: profileName(text, file), origin, load: () => parseProfile(text, file)};
+/** A file that the operator has named is their own, wherever it lies. */
+export async function profileAt(file: string): Promise<ProfileSource> {
+  if (lookUp(file)?.isFile()) return source(file, 'operator', () => readProfile(file));
+  throw new Refusal('profile_not_found', `${file} is not a file`, {guidance: 'Check the path.'});
 }
 
-function inFolder(folder: string, origin: Origin): ProfileSource[] {
-  if (!statSync(folder, {throwIfNoEntry: false})?.isDirectory()) return [];
-  const names = readdirSync(folder, {recursive: true, encoding: 'utf8'}).filter(isMarkdown).sort();
-  return names.flatMap((name) => {
-    const file = join(folder, name);
-    const found = statSync(file, {throwIfNoEntry: false});
-    if (!found?.isFile()) return [];
-    if (found.size <= MAX_DOCUMENT_BYTES) return source(readFileSync(file, 'utf8'), file, origin);
-
+/** A file that cannot be read stops only the spawns that ask for it. */
+async function source(file: string, origin: Origin, read: () => string | Promise<string>): Promise<ProfileSource> {
+  try {
+    const text = await read();
+    return {name: profileName(text, file), origin, load: () => parseProfile(text, file)};
+  } catch (error) {
     const load = () => {
-      throw new Refusal('profile_invalid', `${file}: is larger than the limit of 1 MiB`, {guidance: 'Shorten it.'});
+      throw new Refusal('profile_invalid', messageOf(error), {guidance: 'Correct the profile.'});
     };
     return {name: profileName('', file), origin, load};
-  });
+  }
+}
+
+function inFolder(folder: string, origin: Origin): Promise<ProfileSource[]> {
+  const names = lookUp(folder)?.isDirectory() ? readdirSync(folder, {recursive: true, encoding: 'utf8'}) : [];
+  const paths = names.filter(isMarkdown).map((name) => join(folder, name));
+  const files = paths.filter((path) => lookUp(path)?.isFile()).sort();
+  return Promise.all(files.map((file) => source(file, origin, () => readProfile(file))));
+}
+
+function readProfile(file: string): string {
+  if (statSync(file).size > MAX_DOCUMENT_BYTES) throw new Error(`${file}: is larger than the limit of 1 MiB`);
+  return readFileSync(file, 'utf8');
 }
 
 function isMarkdown(path: string): boolean {

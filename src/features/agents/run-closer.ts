@@ -1,7 +1,7 @@
 import {rmSync} from 'node:fs';
 import {messageOf, Refusal} from '../../../daemon-client/errors.ts';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
-import {writeJson} from '../../platform/files/write-file.ts';
+import {writeFile, writeJson} from '../../platform/files/write-file.ts';
 import type {TerminalHost} from '../../platform/hosts/terminal-host.ts';
 import {ProcessTree} from '../../platform/process/process-tree.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
@@ -41,13 +41,15 @@ export async function closeRun(id: string, ending: Ending, needs: Needs): Promis
 
   const {exitCode = null} = readSentinels(runFiles(files, run));
   const endedAt = new Date().toISOString();
-  if (wasLive) writeResult(files, ending, exitCode, endedAt);
+  if (wasLive) saveOrWarn(agents, id, () => writeResult(files, ending, exitCode, endedAt));
 
   agents.together(() => {
     if (wasLive) agents.updateRun(run, {phase: 'ended', exit_code: exitCode, ended_at: endedAt});
     // A discard that was ordered meanwhile is still to be done.
     const keepsIntent = agents.get(id).intent === 'discard' && ending.state !== 'discarded';
-    const lastOutput = lastLines(output ?? '', LAST_OUTPUT_LINES).slice(-LAST_OUTPUT_CHARACTERS);
+    const lastOutput = lastLines(output ?? '', LAST_OUTPUT_LINES)
+      .slice(-LAST_OUTPUT_CHARACTERS)
+      .replace(/^\n+/, '');
     agents.changeState(id, ending.state, ending.reason, {
       activity: 'unknown',
       question: null,
@@ -58,12 +60,14 @@ export async function closeRun(id: string, ending: Ending, needs: Needs): Promis
 }
 
 /** Resolves to what the pane showed. */
-async function clearPane(agent: AgentRow, run: RunRow, files: AgentFiles, {config, host}: Needs) {
+async function clearPane(agent: AgentRow, run: RunRow, files: AgentFiles, {agents, config, host}: Needs) {
   const ownFiles = runFiles(files, run);
   const look = () => capturePane(host, run, {history: HISTORY_LINES});
   // A full-screen program takes its screen with it when it exits.
   const before = await look();
 
+  // A program that the wrapper started just after the signal would miss it, and sit out the whole grace.
+  if (paneOf(run)) saveOrWarn(agents, agent.id, () => writeFile(ownFiles.ending, ''));
   const survivors = await new ProcessTree(runMark(run, ownFiles)).end(config.current.agents.stop_grace_secs * 1000);
   if (survivors.length > 0) {
     const pids = survivors.map(({pid}) => pid).join(' ');
@@ -74,11 +78,20 @@ async function clearPane(agent: AgentRow, run: RunRow, files: AgentFiles, {confi
 
   const after = await look();
   const output = (after?.length ?? 0) >= (before?.length ?? 0) ? after : before;
-  if (output !== undefined) saveOutput(files, run, output);
+  if (output !== undefined) saveOrWarn(agents, agent.id, () => saveOutput(files, run, output));
   const pane = paneOf(run);
   if (pane) await host.close(pane).catch(unlessHostError);
   rmSync(ownFiles.variables, {force: true});
   return output;
+}
+
+/** Neither a full disk nor what an agent has put in `result/` may keep its run from ending. */
+function saveOrWarn(agents: AgentTable, id: string, save: () => void): void {
+  try {
+    save();
+  } catch (error) {
+    agents.warn(id, `One of its files could not be written: ${messageOf(error)}`);
+  }
 }
 
 function writeResult(files: AgentFiles, {state, reason, cause}: Ending, exitCode: number | null, endedAt: string) {

@@ -1,4 +1,5 @@
 import {homedir} from 'node:os';
+import {resolve} from 'node:path';
 import type {Output, ParsedInput} from '../../../daemon-client/catalog/index.ts';
 import {isRefusal, Refusal} from '../../../daemon-client/errors.ts';
 import {agentTypes, type AgentType} from '../../../daemon-client/records/agent.ts';
@@ -10,7 +11,7 @@ import {chooseProject} from '../checkouts/project-choice.ts';
 import type {ProjectRow, Projects} from '../checkouts/projects.ts';
 import {findTarget, type Target} from '../checkouts/target.ts';
 import type {Profile} from './profile-file.ts';
-import {chooseProfile, DEFAULT_PROFILE, findProfiles, profileNames, type ProfileSource} from './profiles.ts';
+import {chooseProfile, DEFAULT_PROFILE, findProfiles, profileAt, profileNames, type ProfileSource} from './profiles.ts';
 import type {LaunchSettings} from './rows.ts';
 
 type Order = ParsedInput<'agent.new'>;
@@ -38,7 +39,10 @@ export async function planSpawn(order: Order, surroundings: Surroundings): Promi
   const {project} = choice;
   const target = await findTarget(surroundings.stateFolder, choice, order.base);
   const {shared, defaults, profiles} = await readProject(project, target, order.environment, surroundings);
-  const profile = loadProfile(chooseProfile(profiles, order.profile ?? defaults.profile ?? DEFAULT_PROFILE), project);
+  const source = order.profile_path
+    ? await profileAt(resolve(order.cwd ?? '/', order.profile_path))
+    : chooseProfile(profiles, order.profile ?? defaults.profile ?? DEFAULT_PROFILE);
+  const profile = loadProfile(source, project);
 
   const impliedType = (order.command && 'command') ?? profile.type ?? (profile.command && 'command');
   const type = order.type ?? (impliedType || defaults.type) ?? firstInstalled({...order.environment, ...order.env});
@@ -131,6 +135,8 @@ function loadProfile(source: ProfileSource, project: ProjectRow): Profile {
 
 function checkOrder(order: Order, type: AgentType, command: string | undefined): void {
   const refuse = (message: string, guidance: string) => new Refusal('invalid_request', message, {guidance});
+  if (order.profile && order.profile_path)
+    throw refuse('An agent has one profile', 'Give --profile or --profile-path.');
   if (type === 'command' && !command) throw refuse('A command agent needs a command', "Add --command 'SHELL TEXT'.");
   if (type !== 'command' && order.command) {
     throw refuse(`--command is for the type command, not ${type}`, `Pass arguments to ${type} after \`--\`.`);

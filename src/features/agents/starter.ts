@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import {messageOf} from '../../../daemon-client/errors.ts';
 import type {FailureCause} from '../../../daemon-client/records/agent.ts';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
+import {HostError} from '../../platform/hosts/terminal-host.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
 import type {Projects} from '../checkouts/projects.ts';
 import {agentFiles} from './agent-files.ts';
@@ -81,11 +82,23 @@ export class Starter extends EventEmitter<{started: []}> {
   start(id: string): void {
     const controller = new AbortController();
     this.#starts.set(id, controller);
-    this.#needs.turns.inBackground(id, () => this.#start(id, controller.signal).finally(() => this.#starts.delete(id)));
+    this.#needs.turns.inBackground(id, () =>
+      this.#start(id, controller.signal)
+        .catch((error: unknown) => this.#waitForHost(id, error))
+        .finally(() => this.#starts.delete(id)),
+    );
   }
 
   interrupt(id: string): void {
     this.#starts.get(id)?.abort();
+  }
+
+  /** While the host cannot say whether the pane was opened, the start neither fails nor goes on. */
+  #waitForHost(id: string, error: unknown): void {
+    if (!(error instanceof HostError)) throw error;
+    const {agents} = this.#needs;
+    const reason = `waiting for its terminal (${error.message})`;
+    if (agents.get(id).reason !== reason) agents.changeState(id, 'starting', reason);
   }
 
   async #start(id: string, signal: AbortSignal): Promise<void> {

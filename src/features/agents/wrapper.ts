@@ -66,7 +66,12 @@ fi
   return `#!/bin/sh
 # Caco writes this file for each run of the agent.
 log() { printf '%s %s\\n' "$(date -u +%Y-%m-%dT%H:%M:%SZ)" "$*" >>${quote(agent.bootstrapLog)}; }
-step() { current_step=$1; echo "$1" >${quote(run.step)}; log "step $1"; }
+step() {
+  current_step=$1
+  echo "$1" >${quote(run.step)}
+  log "step $1"
+  [ ! -e ${quote(run.ending)} ] || finish 143
+}
 finish() {
   log "exit $1 in step $current_step"
   [ -e ${quote(run.ready)} ] || (. ${quote(run.variables)}; printf '  PWD=%s\\n  PATH=%s\\n' "$PWD" "$PATH" >>${quote(agent.bootstrapLog)})

@@ -5,7 +5,7 @@ import {readTail} from '../../platform/files/read-file.ts';
 import {askGit, git} from '../../platform/git/git.ts';
 import {privateRef, sideFile, type CheckoutRow} from './checkout-row.ts';
 import {copyIncludedFiles, excludeInCheckout} from './included-files.ts';
-import {fetchLargeFiles, LFS_OFF} from './large-files.ts';
+import {fetchLargeFiles, LFS_OFF, lfsWherePossible} from './large-files.ts';
 import {fillSubmodules, restoreSubmoduleCommits} from './submodules.ts';
 
 /** Makes the checkout's folder: on its branch at `commit`, then as its last checkpoint left it. Resolves to warnings. */
@@ -39,12 +39,22 @@ async function copyLocalSettings({source_path: source}: CheckoutRow, cwd: string
 }
 
 async function restoreWork(checkout: CheckoutRow, cwd: string, checkpoint: string): Promise<void> {
-  const branches = [
-    `+${privateRef(checkout, 'heads/*')}:refs/heads/*`,
-    `^${privateRef(checkout, `heads/${checkout.branch}`)}`,
-  ];
-  await git(['fetch', '--quiet', '--no-recurse-submodules', '--', checkout.canonical, ...branches], {cwd});
-  await git(['read-tree', '--reset', '-u', checkpoint], {cwd, config: LFS_OFF});
-  await git(['reset', '--quiet'], {cwd});
+  await restoreBranches(checkout, cwd);
+  const config = lfsWherePossible();
+  await git(['read-tree', '--reset', '-u', checkpoint], {cwd, config});
+  await git(['reset', '--quiet'], {cwd, config});
   await restoreSubmoduleCommits(checkout, cwd, checkpoint);
+}
+
+/** HEAD stays at its commit, which the agent may have reached on another branch than its own, or on none. */
+async function restoreBranches(checkout: CheckoutRow, cwd: string): Promise<void> {
+  await git(['update-ref', '--no-deref', 'HEAD', 'HEAD'], {cwd});
+  const refspec = `+${privateRef(checkout, 'heads/*')}:refs/heads/*`;
+  await git(['fetch', '--quiet', '--no-recurse-submodules', '--', checkout.canonical, refspec], {cwd});
+
+  const atHead = (await git(['for-each-ref', '--points-at=HEAD', '--format=%(refname)', 'refs/heads'], {cwd})).split(
+    '\n',
+  );
+  const branch = atHead.find((ref) => ref === `refs/heads/${checkout.branch}`) ?? atHead[0];
+  if (branch) await git(['symbolic-ref', 'HEAD', branch], {cwd});
 }

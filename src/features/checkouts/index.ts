@@ -1,6 +1,6 @@
 import type {Feature, Foundation} from '../feature.ts';
 import {Checkouts} from './checkouts.ts';
-import {addProject} from './project-choice.ts';
+import {addProject, trustProject} from './project-choice.ts';
 import {Projects} from './projects.ts';
 
 export interface CheckoutsFeature extends Feature {
@@ -23,7 +23,7 @@ export function checkoutsFeature({stateFolder, store, feed, config, publish}: Fo
     handlers: {
       'project.add': async (input) => projects.record(await addProject(projects, input)),
       'project.list': list,
-      'project.trust': ({project, revoke}) => projects.record(projects.setTrust(project, !revoke)),
+      'project.trust': async (input) => projects.record(await trustProject(projects, input)),
       'project.remove': ({project}) => projects.record(projects.remove(project)),
     },
   };

@@ -14,6 +14,11 @@ export function lfsSettings(): string[] {
   return findProgram('git-lfs', process.env) ? LFS_ON : [];
 }
 
+/** Writes each large file that can be had, such as one that a checkpoint stored, and a pointer for any other. */
+export function lfsWherePossible(): string[] {
+  return lfsSettings().length > 0 ? [...LFS_ON, 'lfs.skipDownloadErrors=true'] : LFS_OFF;
+}
+
 /** Replaces Git LFS pointers with their files. Resolves to warnings. */
 export async function fetchLargeFiles(checkout: CheckoutRow, cwd: string, signal: AbortSignal): Promise<string[]> {
   const files = splitZ(await git(['ls-files', '-z', '--', ':(attr:filter=lfs)'], {cwd}));

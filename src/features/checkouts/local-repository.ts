@@ -1,6 +1,7 @@
-import {realpathSync, statSync} from 'node:fs';
+import {realpathSync} from 'node:fs';
 import {basename, dirname} from 'node:path';
 import {Refusal} from '../../../daemon-client/errors.ts';
+import {lookUp} from '../../platform/files/look-up.ts';
 import {askGit} from '../../platform/git/git.ts';
 
 /** A repository on this machine. A linked worktree belongs to the repository that it was made from. */
@@ -11,7 +12,7 @@ export interface LocalRepository {
 }
 
 export async function findRepository(folder: string): Promise<LocalRepository | undefined> {
-  if (!statSync(folder, {throwIfNoEntry: false})?.isDirectory()) return undefined;
+  if (!lookUp(folder)?.isDirectory()) return undefined;
   const ask = (...args: string[]) => askGit(args, {cwd: folder});
   const [gitFolder, top, origin] = await Promise.all([
     ask('rev-parse', '--path-format=absolute', '--git-common-dir'),
@@ -26,7 +27,7 @@ export async function findRepository(folder: string): Promise<LocalRepository | 
 
 /** The branch that was asked for, or else the one that is checked out in this folder. */
 export async function localTarget(folder: string, base: string | undefined): Promise<string> {
-  if (!statSync(folder, {throwIfNoEntry: false})) {
+  if (!lookUp(folder)) {
     throw new Refusal('repository_unreachable', `The project's repository, ${folder}, is gone`, {
       guidance: 'Put it back, or forget it with `caco project remove`.',
     });

@@ -42,6 +42,12 @@ export async function addProject(projects: Projects, input: ParsedInput<'project
   return input.trust ? projects.setTrust(project.id, true) : project;
 }
 
+/** A first spawn that is refused for want of trust registers nothing, so the project may be new here too. */
+export async function trustProject(projects: Projects, input: ParsedInput<'project.trust'>): Promise<ProjectRow> {
+  const {project} = await chooseProject(projects, input);
+  return projects.setTrust(projects.register(project).id, !input.revoke);
+}
+
 async function locate(repository: string, cwd = '/'): Promise<Pick<ProjectRow, 'remote' | 'path'>> {
   if (isUrl(repository)) {
     await remoteTarget(repository, undefined);

@@ -51,12 +51,13 @@ export class Projects extends EventEmitter<{changed: []}> {
     });
   }
 
-  /** The project that is this repository, or that declares the remote which it was cloned from. */
+  /** The project that is this repository, that has it as a checkout, or that declares the remote it was cloned from. */
   ofRepository({root, origin}: LocalRepository): ProjectRow | undefined {
     const projects = this.all();
     const isHere = ({remote}: ProjectRow) => existsSync(remote) && realpathSync(remote) === root;
     const isOrigin = ({remote, path}: ProjectRow) => !path && origin !== undefined && sameRemote(remote, origin);
-    return projects.find(isHere) ?? projects.find(isOrigin);
+    const checkout = this.#store.get<{remote: string}>('SELECT remote FROM checkouts WHERE folder = ?', root);
+    return projects.find(isHere) ?? projects.find(({remote}) => remote === checkout?.remote) ?? projects.find(isOrigin);
   }
 
   /** A project that is not stored yet, under a name that is free. */

@@ -1,6 +1,7 @@
 import {EventEmitter} from 'node:events';
-import {unwatchFile, statSync, watchFile} from 'node:fs';
+import {unwatchFile, watchFile} from 'node:fs';
 import {join} from 'node:path';
+import {lookUp} from '../files/look-up.ts';
 import {configSchema, projectSettingsSchema, type Config, type ProjectSettings} from './schema.ts';
 import {checkFile, checkYaml, type Checked} from './yaml-document.ts';
 
@@ -53,7 +54,7 @@ export class LiveConfig extends EventEmitter<{reloaded: [Checked<Config>]}> {
   }
 
   #readFingerprint(): string {
-    const found = statSync(this.#file, {throwIfNoEntry: false});
+    const found = lookUp(this.#file);
     return found ? `${found.ino} ${found.size} ${found.ctimeMs}` : 'missing';
   }
 }

@@ -1,6 +1,7 @@
-import {readFileSync, statSync} from 'node:fs';
+import {readFileSync} from 'node:fs';
 import {isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument, type Document} from 'yaml';
 import * as z from 'zod';
+import {lookUp} from '../files/look-up.ts';
 
 export const MAX_DOCUMENT_BYTES = 1024 * 1024;
 
@@ -15,7 +16,7 @@ export function refused(...errors: string[]): Checked<never> {
 
 /** Reads a file that a person wrote, and checks it. A missing file gives `undefined`. */
 export function checkFile<Value>(file: string, check: (text: string) => Checked<Value>): Checked<Value> | undefined {
-  const found = statSync(file, {throwIfNoEntry: false});
+  const found = lookUp(file);
   if (!found) return undefined;
   if (!found.isFile()) return refused(`${file}: is not a file`);
   if (found.size > MAX_DOCUMENT_BYTES) return refused(`${file}: is larger than the limit of 1 MiB`);
@@ -26,7 +27,7 @@ export function checkFile<Value>(file: string, check: (text: string) => Checked<
 
 export function checkYaml<Value>(schema: z.ZodType<Value>, text: string, file: string): Checked<Value> {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, {lineCounter, prettyErrors: false, merge: true});
+  const document = parseDocument(text.replace(/\r\n?/g, '\n'), {lineCounter, prettyErrors: false, merge: true});
   const at = (offset: number) => `${file}:${lineCounter.linePos(offset).line}`;
   const [syntaxError] = document.errors;
   if (syntaxError) return refused(`${at(syntaxError.pos[0])}: ${syntaxError.message}`);
@@ -72,6 +73,8 @@ function tidy(schema: z.core.$ZodType, value: unknown, path: KeyPath, findings: 
   if (schema instanceof z.ZodEnum)
     return schema.options.find((choice) => spelling(choice) === spelling(value)) ?? value;
   if (schema instanceof z.ZodString && typeof value === 'number') return String(value);
+  if (schema instanceof z.ZodNumber && typeof value === 'string' && /^\d+(\.\d{1,2})?$/.test(value))
+    return Number(value);
   if (schema instanceof z.ZodArray && Array.isArray(value)) {
     return value.map((item, index) => tidy(schema.element, item, [...path, index], findings));
   }

@@ -43,9 +43,10 @@ export async function askGit(args: readonly string[], options: GitOptions = {}):
 
 /** Reads at most so many bytes of output, and ends git there. */
 export async function gitHead(args: readonly string[], options: GitOptions, maxBytes: number) {
-  const result = await run(args, options, maxBytes);
+  // execa cannot take a limit of nothing.
+  const result = await run(args, options, Math.max(maxBytes, 1));
   if (result.failed && !result.isMaxBuffer) throw failure(args, result);
-  return {text: decode(result.stdout, options), truncated: result.isMaxBuffer};
+  return {text: decode(result.stdout.subarray(0, maxBytes), options), truncated: result.isMaxBuffer};
 }
 
 /** Splits the output of a `-z` option. */
@@ -84,5 +85,6 @@ function decode(bytes: Uint8Array, {encoding}: GitOptions): string {
 function failure(args: readonly string[], result: Awaited<ReturnType<typeof run>>): GitError {
   const said = decode(result.stderr ?? new Uint8Array(), {}).trim();
   const cause = result.code === 'ENOENT' ? 'git is not installed' : said.slice(-2000) || result.shortMessage;
-  return new GitError(redactUrls(`git ${args.find((arg) => !arg.startsWith('-'))}: ${cause}`));
+  const command = args[0] === '--git-dir' ? args[2] : args[0];
+  return new GitError(redactUrls(`git ${command}: ${cause}`));
 }

@@ -51,9 +51,9 @@ export class ProcessTree {
   }
 
   /** Asks every member to end, kills those that outlast the grace, and returns any that outlast that too. */
-  async end(graceMs: number, except?: number): Promise<ProcessEntry[]> {
-    const isTarget = ({pid}: ProcessEntry) => pid !== except;
-    const members = (await this.members()).filter(isTarget);
+  async end(graceMs: number): Promise<ProcessEntry[]> {
+    const isTarget = () => true;
+    const members = await this.members();
     if (members.length === 0) return [];
 
     signalAll(members, 'SIGTERM');

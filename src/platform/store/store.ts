@@ -3,6 +3,20 @@ import {migrations} from './migrations/index.ts';
 
 export type Value = string | number | null;
 
+/** The driver gives no error code when a statement cannot be prepared, only SQLite's words. */
+const DAMAGE = /not a database|malformed/;
+
+/** A database that this Caco must not write to. */
+export class UnusableStore extends Error {
+  override readonly name = 'UnusableStore';
+  readonly kind: 'newer' | 'damaged';
+
+  constructor(kind: 'newer' | 'damaged', file: string, cause: string) {
+    super(`${file} cannot be used, and was left as it is: ${cause}`);
+    this.kind = kind;
+  }
+}
+
 /** The one door to SQLite. */
 export class Store {
   readonly #database: DatabaseSyncInstance;
@@ -12,10 +26,12 @@ export class Store {
   constructor(file: string) {
     this.#database = new DatabaseSync(file, {timeout: 5000});
     try {
-      this.#open();
+      this.#check(file);
+      this.#migrate();
     } catch (error) {
       this.#database.close();
-      throw new Error(`${file} cannot be used, and was left as it is: ${(error as Error).message}`, {cause: error});
+      const {message} = error as Error;
+      throw DAMAGE.test(message) ? new UnusableStore('damaged', file, message) : error;
     }
   }
 
@@ -69,15 +85,29 @@ export class Store {
     else announce();
   }
 
+  /** Leaves everything in the one file, so that a copy of it is a backup. The driver's own close does not. */
   close(): void {
+    this.#database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
     this.#database.close();
   }
 
-  #open(): void {
-    const version = this.get<{user_version: number}>('PRAGMA user_version')?.user_version ?? 0;
+  #version(): number {
+    return this.get<{user_version: number}>('PRAGMA user_version')?.user_version ?? 0;
+  }
+
+  /** SQLite notices a damaged page only when it reads that page, by which time it has written to others. */
+  #check(file: string): void {
+    const version = this.#version();
     if (version > migrations.length) {
-      throw new Error(`a newer Caco wrote it (schema ${version}; this one knows ${migrations.length})`);
+      const cause = `a newer Caco wrote it (schema ${version}; this one knows ${migrations.length})`;
+      throw new UnusableStore('newer', file, cause);
     }
+    const verdict = this.get<{quick_check: string}>('PRAGMA quick_check(1)')?.quick_check;
+    if (verdict !== 'ok') throw new UnusableStore('damaged', file, 'some of its pages are damaged');
+  }
+
+  #migrate(): void {
+    const version = this.#version();
     this.#database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON');
     migrations.slice(version).forEach((sql, index) => {
       this.transaction(() => this.#database.exec(`${sql}; PRAGMA user_version = ${version + index + 1}`));

@@ -1,0 +1,99 @@
+import {existsSync} from 'node:fs';
+import {catalog, commands} from '../../daemon-client/catalog/index.ts';
+import {findCommand} from '../../src/cli/command-line.ts';
+import {fleetMaker} from '../support/fleet.ts';
+import {KEY, openCaco} from '../support/screen.ts';
+
+const newFleet = fleetMaker();
+
+const NEED_A_TERMINAL = ['agent.attach', 'demo'];
+
+/** In an order in which each can go ahead. */
+const EVERY_COMMAND = `doctor, config validate, config show, completion bash, daemon start, project add .,
+  project trust lighthouse, project list, agent new --name keeper --command cat, agent list, agent status keeper,
+  agent status set hello --name keeper, agent logs keeper, agent diff keeper, agent pause keeper, agent resume keeper,
+  status, feed, daemon restart, restart, down, up, agent stop keeper, agent discard keeper, agent restore keeper,
+  project remove lighthouse, daemon stop`
+  .split(/,\s+/)
+  .map((line) => line.split(' '));
+
+test('with --json, every command prints one object whose data is what the catalog declares', async () => {
+  const fleet = newFleet();
+  const covered = EVERY_COMMAND.map((args) => findCommand(args).name);
+  expect([...covered, ...NEED_A_TERMINAL].sort()).toEqual(commands.map(({name}) => name).sort());
+
+  for (const args of EVERY_COMMAND) {
+    const {stdout, stderr, exitCode} = await fleet.run([...args, '--json']);
+    const envelope = JSON.parse(stdout);
+    expect({args, stderr, exitCode, ...envelope}).toMatchObject({args, stderr: '', exitCode: 0, ok: true});
+    expect(envelope).toEqual({ok: true, data: catalog[findCommand(args).name].output().parse(envelope.data)});
+  }
+});
+
+test('bad usage exits with 2 and starts no daemon, and a refusal exits with 1 and a next step', async () => {
+  const fleet = newFleet();
+  for (const [line, code] of [
+    ['agent lsit', 'usage'],
+    ['agent stop', 'usage'],
+    ['agent new --type cloud --goal x', 'invalid_request'],
+  ]) {
+    expect(await fleet.refusal(line.split(' '))).toMatchObject({code, exitCode: 2});
+  }
+  expect(await fleet.run(['agent', 'new', '--help'])).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringContaining('--goal'),
+  });
+  expect(await fleet.refusal(['demo'])).toMatchObject({code: 'terminal_required'});
+  expect(existsSync(fleet.stateFolder)).toBe(false);
+
+  const guidance = '`caco agent list --all` shows them.';
+  const error = {code: 'agent_not_found', message: 'No agent matches ghost', retryable: false, guidance};
+  expect(await fleet.refusal(['agent', 'stop', 'ghost'])).toEqual({...error, exitCode: 1});
+  const plain = await fleet.run(['agent', 'stop', 'ghost']);
+  expect(plain).toMatchObject({stdout: '', stderr: `caco: ${error.message}\n${guidance}`, exitCode: 1});
+});
+
+test('a shared name means the agent of this folder, and otherwise is listed or, in a terminal, asked about', async () => {
+  const fleet = newFleet();
+  const here = await fleet.spawn('keeper');
+  const cwd = fleet.makeRepository('beacon');
+  const there = await fleet.json(['agent', 'new', '--name', 'keeper', '--command', 'exec cat'], {cwd});
+  const status = (...args) => ['agent', 'status', ...args];
+  const outside = {cwd: fleet.home};
+
+  expect(await fleet.json(status('--name', 'KEEP'), {cwd})).toMatchObject({id: there.id});
+  expect(await fleet.json(status('--id', there.full_id))).toMatchObject({id: there.id});
+  expect(await fleet.json(status('keeper', '--project', 'lighthouse'), {cwd})).toMatchObject({id: here.id});
+  expect(await fleet.refusal(['agent', 'stop', 'keeper'], outside)).toMatchObject({
+    code: 'agent_ambiguous',
+    candidates: [{id: here.id}, {id: there.id}],
+  });
+  const twin = await fleet.refusal(['agent', 'new', '--name', 'keeper', '--command', 'true']);
+  expect(twin).toMatchObject({code: 'agent_name_taken'});
+
+  const screen = openCaco(fleet, ['agent', 'stop', 'keeper'], outside);
+  await screen.shows('Which agent? [1-2]');
+  screen.press('2', KEY.enter);
+  expect(await screen.exits()).toMatchObject({exitCode: 0});
+  expect(await fleet.client.call('agent.list', {state: 'stopped'})).toMatchObject([{id: there.id}]);
+});
+
+test("for people, commands print plain lines, with none of an agent's control characters", async () => {
+  const fleet = newFleet();
+  const goal = 'Polish\x1b]0;title\x07 the\u202e lens';
+  await fleet.spawn('keeper', String.raw`seq 3; printf '\033[31mred\033[0m\n'; exec cat`, ['--goal', goal]);
+  await fleet.untilOutput('keeper', 'red');
+
+  for (const [line, wanted] of [
+    ['agent status keeper', /^state +running for \d+s: the command is running$.*^goal +Polish�/ms],
+    ['agent logs keeper --lines 2', /^3\nred$/],
+    ['feed --agent keeper', /^\d\d:\d\d:\d\d keeper created \(command, from main\): Polish�/],
+    ['status', /^agents +1 running$/m],
+    ['project list', /^NAME +TRUSTED +REMOTE\nlighthouse +no /],
+    ['agent stop keeper', /^keeper is stopped: /],
+  ]) {
+    const {stdout} = await fleet.run(line.split(' '));
+    expect(stdout).toMatch(wanted);
+    expect(stdout).not.toMatch(/[\x07\x1b\u202e]/);
+  }
+});

@@ -1,0 +1,74 @@
+import {DaemonClient} from '../../daemon-client/client.ts';
+import {nodeTransport} from '../../daemon-client/node-transport.ts';
+import {undiciTransport} from '../../daemon-client/undici-transport.ts';
+import {watchFleet} from '../../daemon-client/watch.ts';
+import {COUNTS_LAUNCHES, launchesOf} from '../support/agents.ts';
+import {fleetMaker} from '../support/fleet.ts';
+import {until} from '../support/until.ts';
+
+const newFleet = fleetMaker();
+
+/** A client whose requests all arrive, and whose first few replies are lost. */
+function clientThatLoses(fleet, replies) {
+  async function transport(request) {
+    const response = await nodeTransport(request);
+    if (replies-- <= 0) return response;
+    response.body.destroy();
+    throw new Error('socket hang up');
+  }
+  return new DaemonClient({stateFolder: fleet.stateFolder, transport});
+}
+
+test('F5: when a reply is lost, the retry has no second effect, even from a later daemon', async () => {
+  const fleet = newFleet();
+  await fleet.json(['daemon', 'start']);
+  const order = {command: COUNTS_LAUNCHES, cwd: fleet.repository, environment: fleet.environment};
+
+  const agent = await clientThatLoses(fleet, 1).call('agent.new', order);
+  expect(await fleet.client.call('agent.list', {})).toMatchObject([{id: agent.id}]);
+  expect(await launchesOf(fleet, agent)).toBe(1);
+
+  const stopping = clientThatLoses(fleet, 2).call('agent.stop', {agent: agent.id});
+  const lost = await stopping.catch(({body}) => body);
+  expect(lost).toMatchObject({code: 'agent_lifecycle_transport_error', may_be_in_progress: true});
+  await fleet.client.call('agent.resume', {agent: agent.id});
+  await fleet.killDaemon();
+
+  const repeat = ['--request-id', lost.request_id];
+  expect(await fleet.json(['agent', 'stop', agent.id, ...repeat])).toMatchObject({state: 'stopped'});
+  expect(await fleet.agent(agent.id)).toMatchObject({state: 'running'});
+  expect(await fleet.refusal(['agent', 'pause', agent.id, ...repeat])).toMatchObject({code: 'request_id_reused'});
+});
+
+test('F5: repeats that arrive together share one outcome', async () => {
+  const fleet = newFleet();
+  await fleet.json(['daemon', 'start']);
+  const order = {command: 'exec cat', cwd: fleet.repository, environment: fleet.environment};
+
+  const outcomes = await Promise.all([1, 2, 3].map(() => fleet.client.call('agent.new', order, 'spawn-1')));
+  expect(outcomes).toEqual([outcomes[0], outcomes[0], outcomes[0]]);
+  expect(await fleet.client.call('agent.list', {})).toHaveLength(1);
+});
+
+test('a watcher gets a snapshot and deltas, sees the daemon go, and starts over with the next one', async () => {
+  const fleet = newFleet();
+  await fleet.json(['daemon', 'start']);
+  const client = new DaemonClient({stateFolder: fleet.stateFolder, transport: undiciTransport});
+  const watch = new AbortController();
+  const updates = [];
+  const watching = (async () => {
+    for await (const update of watchFleet(client, watch.signal)) updates.push(update);
+  })();
+  fleet.cleanUps.push(() => (watch.abort(), watching));
+
+  await until('the snapshot', () => updates.length > 0);
+  const {id} = await fleet.spawn('keeper');
+  await until('a delta', () => updates.some(({delta}) => delta?.agents?.[0].state === 'running'));
+  await fleet.killDaemon();
+  await until('the gap', () => updates.at(-1).kind === 'away');
+  await fleet.json(['daemon', 'start']);
+
+  const {snapshot} = await until('another snapshot', () => updates.slice(1).find(({kind}) => kind === 'snapshot'));
+  expect(snapshot.agents).toMatchObject([{id, state: 'running'}]);
+  expect(updates.map(({kind}) => kind).join(' ')).toMatch(/^snapshot( delta)+( away)+ snapshot/);
+});

@@ -1,0 +1,49 @@
+import {mkdtempSync, rmSync, writeFileSync} from 'node:fs';
+import {tmpdir} from 'node:os';
+import {join} from 'node:path';
+import {checkConfig} from '../../../src/platform/config/config-file.ts';
+
+const folder = mkdtempSync(join(tmpdir(), 'caco-config-'));
+const file = join(folder, 'config.yaml');
+afterAll(() => rmSync(folder, {recursive: true}));
+
+function check(contents) {
+  writeFileSync(file, contents);
+  return checkConfig(file);
+}
+
+const PLAIN = 'node: atlas\nconcurrency:\n  max_agents: 3\nagent_defaults:\n  type: claude\n';
+
+test.each([
+  ['as it is', PLAIN],
+  ['with CRLF and a byte order mark', `\ufeff${PLAIN.replaceAll('\n', '\r\n')}`],
+  ['in other letter case', PLAIN.replace('max_agents', 'Max-Agents').replace('type: claude', 'TYPE: Claude')],
+  ['with bare carriage returns', PLAIN.replaceAll('\n', '\r')],
+  ['with a number in quotes', PLAIN.replace('3', '"3"')],
+  ['with camel case', PLAIN.replace('agent_defaults', 'agentDefaults')],
+  ['with sections left empty', `---\n# Mine\n${PLAIN}projects:\nagents:\n`],
+])('a config is read %s', (_, text) => {
+  expect(check(text)).toMatchObject({
+    value: {node: 'atlas', concurrency: {max_agents: 3}, agent_defaults: {type: 'claude'}, projects: []},
+    warnings: [],
+  });
+});
+
+test.each([
+  ['a wrong type', 'projects:\n  - name: a\n  - name: b\n    concurrency: 3', ':4: projects[1].concurrency: '],
+  ['a missing key', 'projects:\n  - name: a\n  - remote: b', ':3: projects[1].name: '],
+  ['a name given twice', 'projects:\n  - name: a\n  - name: a', ':3: projects[1].name: a is declared twice'],
+  ['a key in two spellings', 'node: a\nNode: b', ':2: node: is given twice'],
+  ['a path as a name', '\r\nnode: ../a\r\n', ':2: node: must be'],
+  ['a tab', 'agents:\n\tasync_spawn: true', ':2: Tabs are not allowed'],
+  ['a list at the top', '- node', ':1: '],
+  ['UTF-16', Buffer.from(`\ufeff${PLAIN}`, 'utf16le'), ':1: is not UTF-8 text'],
+  ['a huge file', '#'.repeat(2 * 1024 * 1024), ': is larger than the limit'],
+])('%s is an error that says where', (_, contents, error) => {
+  expect(check(contents)).toMatchObject({value: undefined, errors: [expect.stringContaining(file + error)]});
+});
+
+test('an empty or missing file gives the defaults', () => {
+  expect(check('')).toMatchObject({value: {agents: {async_spawn: false}}, errors: []});
+  expect(checkConfig(join(folder, 'missing.yaml'))).toEqual(check(''));
+});
