@@ -3,7 +3,7 @@ import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-const source = ['{components,daemon-client,hooks,src}/**/*.{ts,tsx}', 'scripts/*.ts'];
+const source = ['{components,daemon-client,hooks,src}/**/*.{ts,tsx}', 'scripts/**/*.ts'];
 
 export default typescript.config(
   {ignores: ['dist', '.cache']},

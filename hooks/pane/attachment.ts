@@ -1,5 +1,5 @@
-import {Unicode11Addon} from '@xterm/addon-unicode11';
-import {Terminal} from '@xterm/headless';
+import unicode11 from '@xterm/addon-unicode11';
+import xterm, {type Terminal} from '@xterm/headless';
 import {spawn, type IDisposable, type IPty} from 'node-pty';
 import type {Picture, Size} from '../screen/area.ts';
 import type {Row} from '../screen/cells.ts';
@@ -27,8 +27,8 @@ export class Attachment {
 
   constructor({program, args}: AttachCommand, size: Size, events: Record<'ready' | 'changed' | 'exited', () => void>) {
     const dimensions = {cols: size.width, rows: size.height};
-    this.#terminal = new Terminal({...dimensions, scrollback: 0, allowProposedApi: true, logLevel: 'off'});
-    this.#terminal.loadAddon(new Unicode11Addon());
+    this.#terminal = new xterm.Terminal({...dimensions, scrollback: 0, allowProposedApi: true, logLevel: 'off'});
+    this.#terminal.loadAddon(new unicode11.Unicode11Addon());
     this.#terminal.unicode.activeVersion = '11';
     this.#answerQueries();
 

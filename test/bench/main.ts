@@ -8,6 +8,7 @@ import {medians, timeOfKey, timeUntilWritten, usage} from './measure.ts';
 const SIZE = {columns: 200, rows: 50};
 const IDLE_AGENTS = 100;
 const ROWS = 1000;
+const END_OF_FRAME = '\x1b[?2026l';
 
 const figures = [];
 const ms = (value) => `${value.toFixed(2)} ms`;
@@ -73,7 +74,8 @@ async function measureKeys(fleet) {
   const trials = [
     () => timeOfKey(plain, 'Z', 'Z'),
     () => timeOfKey(typing, 'Z', 'Z'),
-    () => timeOfKey(moving, 'j', '▌'),
+    // The list scrolls under the cursor, so the bar may stay put. The position in the border always changes.
+    () => timeOfKey(moving, 'j', END_OF_FRAME),
   ];
   const [time, echo, move] = await medians(151, trials, {pauseMs: 100});
   ratio('key echo in the embedded pane', echo, {name: 'tmux attach', time}, 5);

@@ -9,6 +9,8 @@ import {mayChange} from './transitions.ts';
 
 export type AgentChange = Partial<Omit<AgentRow, 'id' | 'state' | 'state_since' | 'reason'>>;
 
+type QueuedAgent = Pick<AgentRow, 'id' | 'name' | 'project' | 'port' | 'reason'>;
+
 export function newId(): string {
   return randomBytes(8).toString('hex');
 }
@@ -32,6 +34,14 @@ export class AgentTable extends EventEmitter<{changed: [id: string]}> {
 
   where(condition: string, ...values: string[]): AgentRow[] {
     return this.#store.all<AgentRow>(`SELECT * FROM agents WHERE ${condition} ORDER BY rowid`, ...values);
+  }
+
+  /** The agents that wait for a place, in the order in which they asked for one. */
+  queue(): QueuedAgent[] {
+    return this.#store.all<QueuedAgent>(
+      `SELECT agents.id, name, project, port, reason FROM runs JOIN agents ON agents.id = agent_id
+       WHERE phase = 'queued' AND intent IS NULL ORDER BY runs.rowid`,
+    );
   }
 
   get(id: string): AgentRow {
@@ -81,7 +91,7 @@ export class AgentTable extends EventEmitter<{changed: [id: string]}> {
   }
 
   /** Puts a line about the agent in the feed. */
-  tell({id, name, project}: AgentRow, kind: string, text: string): void {
+  tell({id, name, project}: Pick<AgentRow, 'id' | 'name' | 'project'>, kind: string, text: string): void {
     this.#feed.append(kind, `${name} ${text}`, {agentId: id, project});
   }
 

@@ -32,13 +32,13 @@ export function fleetHandlers({agents, directory, starter, lifecycle, host}: Nee
         await host.shutDown();
         return {stopped: live.map(({id}) => id)};
       } catch (error) {
-        starter.closed = false;
+        starter.reopen();
         throw error;
       }
     },
 
     async up() {
-      starter.closed = false;
+      starter.reopen();
       const outcome: Output<'up'> = {resumed: [], failed: []};
       const resume = async (id: string) => {
         try {

@@ -45,6 +45,9 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
   const announce = announcer({stateFolder, log, describe: directory.describe, publish});
   agents.on('changed', announce);
   checkouts.on('changed', (checkout) => agents.where('checkout_id = ?', checkout).forEach(({id}) => announce(id)));
+  agents.on('changed', monitor.noteChange);
+  projects.on('changed', monitor.noteChange);
+  config.on('reloaded', monitor.noteChange);
   starter.on('started', () => monitor.hurry());
   projects.removalGates.push((project) => refuseIfInUse(agents, project));
   writeCacoShim(stateFolder);

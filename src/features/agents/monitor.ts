@@ -34,6 +34,8 @@ export class Monitor {
   readonly #needs: Needs;
   #observers = new Map<string, RunObserver>();
   #timer: NodeJS.Timeout | undefined;
+  /** The runs that hold a place, as last read. A quiet fleet is not read from the store again. */
+  #runs: RunRow[] | undefined;
 
   constructor(needs: Needs) {
     this.#needs = needs;
@@ -54,6 +56,11 @@ export class Monitor {
     if (this.#timer) this.#schedule(TICK_WHILE_STARTING_MS);
   }
 
+  /** To be called when an agent or a ceiling has changed. */
+  noteChange = (): void => {
+    this.#runs = undefined;
+  };
+
   #schedule(delayMs: number): void {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
@@ -68,9 +75,12 @@ export class Monitor {
     for (const {id} of agents.where('intent IS NOT NULL')) {
       if (!turns.isBusy(id)) turns.inBackground(id, () => lifecycle.finishIntent(id));
     }
-    starter.admitQueue();
+    if (!this.#runs) {
+      starter.admitQueue();
+      this.#runs = agents.runsWhere("phase IN ('preparing', 'launched', 'ready')");
+    }
 
-    const runs = agents.runsWhere("phase IN ('preparing', 'launched', 'ready')");
+    const runs = this.#runs;
     const starting = runs.filter(({phase}) => phase !== 'ready');
     for (const {agent_id: id, phase} of starting) {
       warnOfSlowStart(agents, id, config.current.agents.startup_warning_secs);

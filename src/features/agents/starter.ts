@@ -40,20 +40,25 @@ export class Starter extends EventEmitter<{started: []}> {
     this.#needs = needs;
   }
 
+  reopen(): void {
+    this.closed = false;
+    this.admitQueue();
+  }
+
   admitQueue(): void {
     const {agents, projects, config} = this.#needs;
-    const queued = agents.runsWhere("phase = 'queued'").map((run) => agents.get(run.agent_id));
-    const queue = queued.filter(({intent}) => !intent);
+    const queue = agents.queue();
     if (this.closed || queue.length === 0) return;
 
     const live = agents.where("run_id IN (SELECT id FROM runs WHERE phase IN ('preparing', 'launched', 'ready'))");
     const {node, nodes, concurrency} = config.current;
+    const ceilings = new Map(projects.all().map(({id}) => [id, projects.ceiling(id)]));
     const admissions = admit(
       live.map(({project}) => project),
       queue.map(({project}) => project),
       {
         node: nodes.find(({name}) => name === node)?.concurrency.max_agents ?? concurrency.max_agents,
-        project: (name) => projects.ceiling(name),
+        project: (name) => ceilings.get(name),
       },
     );
 

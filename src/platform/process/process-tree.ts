@@ -52,14 +52,13 @@ export class ProcessTree {
 
   /** Asks every member to end, kills those that outlast the grace, and returns any that outlast that too. */
   async end(graceMs: number): Promise<ProcessEntry[]> {
-    const isTarget = () => true;
     const members = await this.members();
     if (members.length === 0) return [];
 
     signalAll(members, 'SIGTERM');
     signalAll(members, 'SIGCONT');
-    const stubborn = await this.#waitUntilNone(isTarget, graceMs);
-    return stubborn.length === 0 ? [] : this.#signalUntilNone('SIGKILL', isTarget);
+    const stubborn = await this.#waitUntilNone(everyMember, graceMs);
+    return stubborn.length === 0 ? [] : this.#signalUntilNone('SIGKILL', everyMember);
   }
 
   #signalUntilNone(signal: NodeJS.Signals, isTarget: (entry: ProcessEntry) => boolean): Promise<ProcessEntry[]> {
@@ -79,6 +78,10 @@ export class ProcessTree {
       await delay(pause);
     }
   }
+}
+
+function everyMember(): boolean {
+  return true;
 }
 
 function identity({pid, startedAt}: ProcessEntry): string {
