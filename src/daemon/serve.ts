@@ -5,6 +5,7 @@ import {createApi} from './api.ts';
 import {EventStream} from './event-stream.ts';
 import {assembleFeatures} from './features.ts';
 import {openFoundation} from './foundation.ts';
+import {memoryTrimmer} from './memory.ts';
 import {nodeFeature} from './node-feature.ts';
 import {Outcomes} from './outcomes.ts';
 import {DaemonSocket} from './socket.ts';
@@ -31,6 +32,7 @@ export async function startServing(stateFolder: string): Promise<void> {
   });
   const socket = new DaemonSocket(stateFolder, api);
   const holdsLock = lockWitness(stateFolder);
+  const trimMemory = memoryTrimmer();
 
   function snapshot(): Snapshot {
     return Object.assign({revision: events.revision}, ...features.map((feature) => feature.snapshot())) as Snapshot;
@@ -47,6 +49,7 @@ export async function startServing(stateFolder: string): Promise<void> {
     // The folder was deleted. Any socket or store that is there now belongs to another daemon.
     if (!holdsLock()) process.kill(process.pid, 'SIGKILL');
     access.restoreTokenFile();
+    trimMemory();
     await socket.reopenIfDeleted();
   }
 
