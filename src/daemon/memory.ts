@@ -1,4 +1,5 @@
 import {Session} from 'node:inspector';
+import {performance} from 'node:perf_hooks';
 import {getHeapStatistics} from 'node:v8';
 
 const WORTH_FREEING_BYTES = 16 * 1024 * 1024;
