@@ -6,7 +6,7 @@ import {livePane} from './pane/live-pane.ts';
 import {enterPane} from './pane/typing.ts';
 import {startClock} from './stores/clock.ts';
 import {applyUpdate, fleetStore} from './stores/fleet.ts';
-import {inBackground, notify} from './stores/notice.ts';
+import {dismissNotice, inBackground, noticeStore, notify} from './stores/notice.ts';
 import {loadOptions} from './stores/spawn-options.ts';
 import {surroundings} from './stores/surroundings.ts';
 import {followThemeSetting} from './stores/theme.ts';
@@ -38,7 +38,9 @@ export async function startCockpit({attachTo, banner}: Opening, signal: AbortSig
   startClock();
   uiStore.setState({banner});
   fleetStore.subscribe(({node}, before) => {
-    if (node?.config_error && node.config_error !== before.node?.config_error) notify(node.config_error, 'error');
+    if (node?.config_error === before.node?.config_error) return;
+    if (node?.config_error) notify(node.config_error, 'error');
+    else if (noticeStore.getState().notice?.text === before.node?.config_error) dismissNotice();
   });
 
   const updates = watchFleet(surroundings.reader, signal);

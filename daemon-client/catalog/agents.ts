@@ -38,7 +38,10 @@ export const agentOperations = {
         name: input.agentName().optional().describe('default: the first words of the goal'),
         profile: input.label().optional().describe('default: worker'),
         profile_path: input.path().optional().describe('a profile file to use instead, such as a draft'),
-        project: input.projectName().optional().describe('default: the repository of the current folder'),
+        project: input
+          .projectName()
+          .optional()
+          .describe("default: the current folder's repository, else the only project"),
         base: input.label().optional().describe('the branch to start from and work towards'),
         model: input.label().optional().describe("default: the profile's, else the agent CLI's own"),
         command: input.longText().optional().describe('shell text to run, for the type `command`'),
@@ -122,6 +125,7 @@ export const agentOperations = {
     input: () =>
       oneAgent().extend({
         summary_only: input.flag('list the files and leave out the patch'),
+        binary: input.flag('put binary files in the patch, for `git apply`'),
         max_diff_bytes: z
           .int()
           .min(0)

@@ -15,6 +15,8 @@ export const diffRecord = () =>
   z.object({
     files: z.array(changedFileRecord()),
     patch: z.string(),
+    /** The exact bytes, where the patch is not UTF-8. */
+    patch_base64: z.string().optional(),
     truncated: z.boolean(),
     base_commit: z.string(),
     checkpoint: z.string(),

@@ -75,7 +75,7 @@ function refresh(): void {
   if (subject !== showing?.subject) {
     clearTimeout(showing?.next);
     showing = subject === undefined ? undefined : {subject};
-    detailViewer.open(message('Loading…'), tab === 'diff' ? 'start' : 'end');
+    detailViewer.open(message(subject ? 'Loading…' : ''), tab === 'diff' ? 'start' : 'end');
     detailStore.setState({isLoading: subject !== undefined});
   }
   const state = `${agent?.state} ${fleetStore.getState().awaySince}`;

@@ -92,10 +92,18 @@ function parseCommand(command: Command, args: readonly string[]): Request {
   }
   for (const [index, text] of operands.entries()) {
     const field = positional[index];
-    if (!field) throw misuse(`"${text}" was not expected here. Put quotes around text that has spaces`);
+    if (!field) throw misuse(`"${text}" was not expected here${hintForStrayText(fields, text)}`);
     take(field, text);
   }
   return {kind: 'command', json, command, fields, input, requestId};
+}
+
+function hintForStrayText(fields: readonly Field[], text: string): string {
+  const home = fields.find(({key}) => ['goal', 'body', 'question'].includes(key));
+  if (home) return `. Give text as --${home.key} 'TEXT', in quotes`;
+  return fields.some(({key}) => key === 'text') && !text.includes(' ')
+    ? '. Put quotes around text that has spaces'
+    : '';
 }
 
 function newParser(flags: readonly Flag[], take: (field: Field, text: string | undefined) => void): Parser {

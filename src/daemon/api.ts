@@ -1,5 +1,6 @@
 import {hash} from 'node:crypto';
 import type {IncomingMessage, RequestListener, ServerResponse} from 'node:http';
+import {finished} from 'node:stream/promises';
 import createRouter, {type HTTPMethod} from 'find-my-way';
 import type {Logger} from 'pino';
 import type * as z from 'zod';
@@ -14,6 +15,8 @@ import {build} from '../platform/installation.ts';
 import type {Access} from './access.ts';
 import type {Outcomes} from './outcomes.ts';
 import {gatherInput, requestIdOf} from './request-input.ts';
+
+const DRAIN_MS = 1000;
 
 interface Route {
   name: OperationName;
@@ -86,9 +89,9 @@ export function createApi({handlers, access, outcomes, log, beforeEach, watch}: 
 
   return (request, response) => {
     response.setHeader(VERSION_HEADER, build.version).setHeader(BUILD_HEADER, build.id);
-    serve(request, response).catch((error: unknown) => {
-      // A client that is still sending reads no reply until it has finished.
-      request.resume();
+    void serve(request, response).catch(async (error: unknown) => {
+      // A client that is still sending would see its connection close, and never read why.
+      await finished(request.resume(), {signal: AbortSignal.timeout(DRAIN_MS)}).catch(() => undefined);
       reply(response, failure(error));
     });
   };

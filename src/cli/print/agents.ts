@@ -4,6 +4,8 @@ import {age, count, oneLine} from '../../../daemon-client/text.ts';
 import type {Printers} from './result.ts';
 import {facts, table} from './table.ts';
 
+const PATCH_WAS_CUT = 'The patch was cut at its limit. Raise it with --max-diff-bytes.';
+
 export const agentPrinters: Printers = {
   'agent.new': (agent) => `${outcome(agent)}\n${facts({id: agent.id, branch: agent.branch, checkout: agent.checkout})}`,
   'agent.list': agentTable,
@@ -69,9 +71,19 @@ function details(agent: Agent): string {
   });
 }
 
-/** A patch goes out alone, so that `git apply` can read it. */
+/** A patch that is saved or piped must apply, so it goes out byte for byte. Returns whether there was one. */
+export function pipePatch({patch, patch_base64: exact, truncated}: Diff): boolean {
+  if (!patch) return false;
+  process.stdout.write(exact === undefined ? patch : Buffer.from(exact, 'base64'));
+  if (truncated) {
+    console.error(PATCH_WAS_CUT);
+    process.exitCode = 1;
+  }
+  return true;
+}
+
 function diff({files, patch, truncated}: Diff): string {
-  if (truncated) console.error('The patch was cut at its limit. Raise it with --max-diff-bytes.');
+  if (truncated) console.error(PATCH_WAS_CUT);
   if (patch) return patch.replace(/\n$/, '');
   if (files.length === 0) return process.stdout.isTTY ? 'No changes.' : '';
   return table(

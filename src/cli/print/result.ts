@@ -1,6 +1,7 @@
 import type {OperationName, Output} from '../../../daemon-client/catalog/index.ts';
+import type {Diff} from '../../../daemon-client/records/diff.ts';
 import {printable, printableWithColor} from '../../../daemon-client/text.ts';
-import {agentPrinters} from './agents.ts';
+import {agentPrinters, pipePatch} from './agents.ts';
 import {systemPrinters} from './system.ts';
 
 export type Printers = {[Name in OperationName]?: (output: Output<Name>) => string | Promise<string>};
@@ -9,6 +10,8 @@ const printers: Printers = {...agentPrinters, ...systemPrinters};
 
 export async function printResult(name: OperationName, output: unknown, json: boolean): Promise<void> {
   if (json) return console.log(toJson({ok: true, data: output}));
+
+  if (name === 'agent.diff' && !process.stdout.isTTY && pipePatch(output as Diff)) return;
 
   const printer = printers[name] as ((output: unknown) => string | Promise<string>) | undefined;
   const text = await printer?.(output);
@@ -23,7 +26,5 @@ export function toJson(value: unknown): string {
 }
 
 function forDisplay(name: OperationName, text: string): string {
-  // A patch that is saved or piped must apply, whatever characters its files hold.
-  if (name === 'agent.diff' && !process.stdout.isTTY) return text;
   return name === 'agent.logs' ? printableWithColor(text) : printable(text);
 }

@@ -12,7 +12,8 @@ export const systemPrinters: Printers = {
   feed: (events) => events.map(feedLine).join('\n'),
   up: resumed,
   restart: resumed,
-  down: ({stopped}) => `Stopped ${count(stopped.length, 'agent')} and the daemon. \`caco up\` resumes them.`,
+  down: ({stopped}) =>
+    `Stopped ${count(stopped.length, 'agent')} and the daemon.${stopped.length > 0 ? ' `caco up` resumes them.' : ''}`,
   'daemon.start': (started) => (started ? status(started) : 'The daemon is running. Ctrl+C ends it.'),
   'daemon.restart': status,
   'daemon.stop': (outcome) => (outcome.was_running ? 'The daemon has stopped. Agents keep running.' : 'No daemon ran.'),

@@ -45,7 +45,12 @@ export class Launcher {
 
     const token = newToken();
     const environment = runEnvironment(this.#stateFolder, agent, {token, files: ownFiles, agentFiles: files});
-    const {bootstrap, columns, rows, ...settings} = JSON.parse(agent.launch_settings) as LaunchSettings;
+    const {
+      bootstrap: sharedBootstrap,
+      columns,
+      rows,
+      ...settings
+    } = JSON.parse(agent.launch_settings) as LaunchSettings;
     const {memory, conversation} = await this.#recall(agent, files.checkout, environment);
     const plan = await runtimes[agent.type].plan({
       ...settings,
@@ -59,6 +64,7 @@ export class Launcher {
       hookCommand: [cacoShim(this.#stateFolder), 'hook'],
       piExtension: piExtensionPath,
     });
+    const bootstrap = this.#projects.declared(agent.project)?.checkout_bootstrap ?? sharedBootstrap;
     const program = {argv: plan.argv, environment: {...environment, ...plan.environment}, bootstrap};
     const argv = writeWrapper(run.id, files, ownFiles, program);
     signal.throwIfAborted();

@@ -39,9 +39,9 @@ export function readingHandlers({stateFolder, feed, agents, directory, checkouts
       return {text: lastLines(text.trim() ? text : (agents.get(id).last_output ?? ''), lines)};
     },
 
-    async 'agent.diff'({summary_only: summaryOnly, max_diff_bytes: maxBytes, ...selector}, {caller}) {
+    async 'agent.diff'({summary_only: summaryOnly, max_diff_bytes: maxBytes, binary, ...selector}, {caller}) {
       const agent = agents.get(await directory.find(selector, caller));
-      return checkouts.diff(agent.checkout_id, summaryOnly ? undefined : maxBytes);
+      return checkouts.diff(agent.checkout_id, summaryOnly ? undefined : {maxBytes, binary});
     },
 
     async 'agent.terminal'(input, {caller}) {

@@ -41,6 +41,7 @@ export interface LaunchSettings {
   instructions: string;
   permissions: 'default' | 'bypass';
   command?: string | undefined;
+  /** The repository's own. That of config.yaml is read at each launch, so that it can be corrected. */
   bootstrap?: string | undefined;
   args: string[];
   columns: number;

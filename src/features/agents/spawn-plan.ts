@@ -50,13 +50,12 @@ export async function planSpawn(order: Order, surroundings: Surroundings): Promi
   checkOrder(order, type, command);
 
   const warnings = [...target.warnings];
-  let bootstrap = surroundings.projects.declared(project.id)?.checkout_bootstrap;
-  if (bootstrap === undefined && shared.checkout_bootstrap) {
-    if (project.trusted) bootstrap = shared.checkout_bootstrap;
-    else
-      warnings.push(
-        `The repository's checkout_bootstrap was skipped. Allow it with \`caco project trust ${project.id}\`.`,
-      );
+  const bootstrap = project.trusted ? shared.checkout_bootstrap : undefined;
+  const isOverridden = surroundings.projects.declared(project.id)?.checkout_bootstrap !== undefined;
+  if (shared.checkout_bootstrap && !project.trusted && !isOverridden) {
+    warnings.push(
+      `The repository's checkout_bootstrap was skipped. Allow it with \`caco project trust ${project.id}\`.`,
+    );
   }
 
   // A model is named for one CLI, so it does not follow the agent to another.
@@ -127,7 +126,7 @@ function loadProfile(source: ProfileSource, project: ProjectRow): Profile {
   throw new Refusal('project_untrusted', `The repository's profile ${profile.source} ${power}`, {
     guidance:
       source.origin === 'uncommitted'
-        ? `Commit it on the target branch${project.trusted ? '' : `, and ${trust}`}.`
+        ? `Commit it on the base branch${project.trusted ? '' : `, and ${trust}`}.`
         : `Read it, and if you agree, ${trust}.`,
     project: project.id,
   });
@@ -157,6 +156,6 @@ function firstInstalled(environment: Environment): AgentType {
   const found = clis.find(({installed}) => installed);
   if (found) return found.type;
   throw new Refusal('runtime_not_found', 'No agent CLI is on your PATH', {
-    guidance: `Install one (${clis.map(({install}) => `\`${install}\``).join(', ')}), or run any program with --command.`,
+    guidance: `Install one (${clis.map(({install}) => `\`${install}\``).join(', ')}), or run any program with the type command.`,
   });
 }

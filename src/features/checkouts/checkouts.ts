@@ -10,7 +10,7 @@ import {canonicalFolder, rememberedTarget, targetRef, updateCanonical} from './c
 import {privateRef, type CheckoutRow} from './checkout-row.ts';
 import {fetchBranches, takeCheckpoint} from './checkpoint.ts';
 import {cloneCheckout} from './clone.ts';
-import {changedFiles, diffBase, patchBetween} from './diff.ts';
+import {changedFiles, diffBase, patchBetween, type PatchOptions} from './diff.ts';
 import type {ProjectRow} from './projects.ts';
 
 /** The checkouts and their checkpoints. Work on one checkout takes turns. */
@@ -84,7 +84,7 @@ export class Checkouts extends EventEmitter<{changed: [id: string]}> {
   }
 
   /** A patch limit of nothing leaves the patch out. */
-  async diff(id: string, maxPatchBytes: number | undefined): Promise<Diff> {
+  async diff(id: string, patchOptions: PatchOptions | undefined): Promise<Diff> {
     const isMade = this.get(id).last_checkpoint !== null || existsSync(this.get(id).folder);
     const checkpoint = isMade && (await this.#turns.run(id, () => this.#checkpoint(id)));
     if (!checkpoint) {
@@ -94,7 +94,7 @@ export class Checkouts extends EventEmitter<{changed: [id: string]}> {
     const base = await diffBase(checkout, checkpoint);
     const [files, patch] = await Promise.all([
       changedFiles(checkout.canonical, base, checkpoint),
-      maxPatchBytes === undefined ? undefined : patchBetween(checkout.canonical, base, checkpoint, maxPatchBytes),
+      patchOptions && patchBetween(checkout.canonical, base, checkpoint, patchOptions),
     ]);
     return {files, patch: '', truncated: false, ...patch, base_commit: base, checkpoint};
   }

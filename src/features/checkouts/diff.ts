@@ -1,3 +1,4 @@
+import {isUtf8} from 'node:buffer';
 import type {ChangedFile} from '../../../daemon-client/records/diff.ts';
 import {askGit, git, gitHead, splitZ} from '../../platform/git/git.ts';
 import {targetRef} from './canonical.ts';
@@ -31,10 +32,16 @@ export async function changedFiles(canonical: string, from: string, to: string):
   });
 }
 
+export interface PatchOptions {
+  maxBytes: number;
+  binary: boolean | undefined;
+}
+
 /** The patch, cut at the last whole line within the limit. */
-export async function patchBetween(canonical: string, from: string, to: string, maxBytes: number) {
-  const options = {isolated: true, config: ['core.quotePath=false']};
-  const args = ['--git-dir', canonical, ...COMPARE, '--patch', from, to];
+export async function patchBetween(canonical: string, from: string, to: string, {maxBytes, binary}: PatchOptions) {
+  const args = ['--git-dir', canonical, ...COMPARE, binary ? '--binary' : '--patch', from, to];
+  const options = {isolated: true, config: ['core.quotePath=false'], encoding: 'latin1'} as const;
   const {text, truncated} = await gitHead(args, options, maxBytes);
-  return {patch: truncated ? text.slice(0, text.lastIndexOf('\n') + 1) : text, truncated};
+  const bytes = Buffer.from(truncated ? text.slice(0, text.lastIndexOf('\n') + 1) : text, 'latin1');
+  return {patch: bytes.toString(), truncated, ...(!isUtf8(bytes) && {patch_base64: bytes.toString('base64')})};
 }

@@ -73,6 +73,15 @@ test('A5: a failing bootstrap is shown and runs again at a resume, and one that 
   expect(readAgentFile(agent, 'tries')).toBe('try\ntry\n');
 });
 
+test('a resume runs the bootstrap as it has been corrected', async () => {
+  const fleet = newFleet();
+  fleet.configure(bootstrapping('exit 4'));
+  const {agent} = await fleet.refusal(['agent', 'new', '--name', 'keeper', '--command', 'exec cat']);
+  fleet.configure(bootstrapping('echo corrected >../tries'));
+  expect(await fleet.json(['agent', 'resume', 'keeper'])).toMatchObject({state: 'running'});
+  expect(readAgentFile(agent, 'tries')).toBe('corrected\n');
+});
+
 test('a slow start is a warning, which goes when the agent is ready', async () => {
   const fleet = newFleet();
   const gate = closedGate(fleet);

@@ -1,4 +1,4 @@
-import {execFileSync} from 'node:child_process';
+import {readFileSync, execFileSync} from 'node:child_process';
 import {existsSync, readdirSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {agentFile, changesOf, runToEnd} from '../../support/agents.ts';
@@ -136,4 +136,17 @@ test('F16: folders in place of its result files do not keep an agent from ending
     last_output: 'bye',
     warnings: expect.arrayContaining([expect.stringContaining('could not be written')]),
   });
+});
+
+test('a piped patch carries Latin-1 text and binary files byte for byte, and fails if it was cut', async () => {
+  const fleet = newFleet();
+  const agent = await fleet.spawn('keeper');
+  const files = {'latin1.txt': Buffer.from('café\n', 'latin1'), 'image.bin': Buffer.from([0, 1, 255])};
+  for (const [name, bytes] of Object.entries(files)) fleet.write(join(agent.checkout, name), bytes);
+
+  const patch = join(fleet.folder, 'work.patch');
+  await fleet.run(['agent', 'diff', 'keeper', '--binary'], {stdout: {file: patch}});
+  fleet.git(['apply', patch]);
+  for (const [name, bytes] of Object.entries(files)) expect(readFileSync(join(fleet.repository, name))).toEqual(bytes);
+  expect(await fleet.run(['agent', 'diff', 'keeper', '--max-diff-bytes', '90'])).toMatchObject({exitCode: 1});
 });

@@ -1,6 +1,9 @@
-/** The whole config of Caco's private server. It takes no key from an agent but the two that leave. */
+/**
+ * The whole config of Caco's private server. It takes no key from an agent but the two that leave.
+ * With no `escape-time`, tmux drops a character of a long paste whose bytes reach it in two reads.
+ */
 export const SERVER_CONFIG = String.raw`
-set -s escape-time 0
+set -s escape-time 50
 set -s exit-empty off
 set -s extended-keys always
 set -sq extended-keys-format csi-u
