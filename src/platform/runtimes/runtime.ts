@@ -48,8 +48,31 @@ export interface LaunchPlan {
   warning?: string;
 }
 
+/** What a CLI is about to show a dialog for. Its text is whole, and exactly as the agent gave it. */
+export type Request =
+  /** `subject` is the command, path, patch or arguments. It `isCommand` only if it is all the shell text that would run. */
+  | {kind: 'permission'; tool: string; subject: string; isCommand: boolean}
+  | {kind: 'question'; subject: string; options: string[]};
+
+/** A request to the model that failed for a reason that Caco acts on. */
+export interface Trouble {
+  kind: 'rate_limited' | 'auth_failed' | 'model_unavailable';
+  /** One short line, with no key in it. */
+  detail: string;
+}
+
 /** What one hook call says about an agent. */
 export interface Report {
+  /** The hook's name, as evidence. */
+  event?: string;
+  request?: Request;
+  trouble?: Trouble;
+  /** The model has just answered, so any earlier trouble is over. */
+  modelAnswered?: true;
+  /** The start of a prompt that the CLI has just taken. */
+  prompt?: string;
+  /** At the end of a turn: how many of its tasks go on in the background. */
+  background?: number;
   activity?: Activity;
   /** With `asking`: what for, in a few words, such as "permission to run `npm test`". */
   question?: string;
