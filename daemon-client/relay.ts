@@ -1,60 +1,58 @@
-import {renameSync, writeFileSync} from 'node:fs';
 import {connect} from 'node:net';
 import {socketPath, stateFolder} from './locations.ts';
+import {eventOf, shortPayload} from './short-payload.ts';
+import {leaveUnsent} from './unsent-reports.ts';
 
 const DEADLINE_MS = 900;
-const LONGEST_STRING = 2000;
 
 /**
  * Tells the daemon of a hook's payload, from inside an agent. It never rejects, never takes a second and never starts
- * the daemon. A report that is not taken is left in the run's folder, where the next daemon finds the latest one.
+ * the daemon. A report that is not taken is left in the run's folder, where the next daemon finds it.
  *
- * It runs on every tool call of every agent, so it speaks HTTP over a bare socket and loads no client.
+ * It resolves to true only if the daemon replies that a rule of the operator's allows what the payload asks for.
  */
-export async function relayReport(payload: unknown): Promise<void> {
+export async function relayReport(payload: unknown): Promise<boolean> {
   const {CACO_AGENT_ID: agent, CACO_RUN_ID: run, CACO_RUN_DIR: runFolder, CACO_TOKEN: token} = process.env;
-  if (!agent || !run || !runFolder || !token) return;
+  if (!agent || !run || !runFolder || !token) return false;
 
-  const body = JSON.stringify({run, at: new Date().toISOString(), payload}, shortenStrings);
   try {
-    await post(`/api/v1/agents/${agent}/reports`, token, body);
+    const body = JSON.stringify({run, at: new Date().toISOString(), payload: shortPayload(payload)});
+    const reply = await post(`/api/v1/agents/${agent}/reports`, token, body).catch(() => '');
+    if (reply.startsWith('HTTP/1.1 200')) return allows(reply);
+    leaveUnsent(runFolder, eventOf(payload), body);
   } catch {
-    leaveForLater(runFolder, body);
+    // A hook that fails would disturb the agent, which is worse than a status that is out of date.
   }
+  return false;
 }
 
-function shortenStrings(_key: string, value: unknown): unknown {
-  return typeof value === 'string' ? value.slice(0, LONGEST_STRING) : value;
+function allows(reply: string): boolean {
+  const {data} = JSON.parse(reply.slice(reply.indexOf('\r\n\r\n'))) as {data?: {allow?: unknown} | null};
+  return data?.allow === true;
 }
 
-function post(path: string, token: string, body: string): Promise<void> {
+/**
+ * This runs on every tool call of every agent, so it uses a bare socket and loads no client. In HTTP/1.0 a reply is
+ * never chunked, and ends with the connection.
+ */
+function post(path: string, token: string, body: string): Promise<string> {
   const head = [
-    `POST ${path} HTTP/1.1`,
+    `POST ${path} HTTP/1.0`,
     'Host: caco',
     `Authorization: Bearer ${token}`,
     'Content-Type: application/json',
     `Content-Length: ${Buffer.byteLength(body)}`,
-    'Connection: close',
   ];
   return new Promise((resolve, reject) => {
     const socket = connect(socketPath(stateFolder()));
-    socket.setTimeout(DEADLINE_MS, () => socket.destroy());
+    const deadline = setTimeout(() => socket.destroy(), DEADLINE_MS);
+    let reply = '';
+    socket.on('data', (bytes) => (reply += bytes.toString('latin1')));
     socket.on('error', reject);
-    socket.on('close', () => reject(new Error('The daemon did not take the report')));
-    socket.once('data', (reply) => {
-      if (reply.toString('latin1').startsWith('HTTP/1.1 200')) resolve();
-      socket.destroy();
+    socket.on('close', () => {
+      clearTimeout(deadline);
+      resolve(reply);
     });
     socket.write(`${head.join('\r\n')}\r\n\r\n${body}`);
   });
-}
-
-function leaveForLater(runFolder: string, body: string): void {
-  const draft = `${runFolder}/unsent-report.${process.pid}`;
-  try {
-    writeFileSync(draft, body, {mode: 0o600});
-    renameSync(draft, `${runFolder}/unsent-report.json`);
-  } catch {
-    // A hook that fails would disturb the agent, which is worse than a status that is out of date.
-  }
 }

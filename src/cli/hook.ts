@@ -1,7 +1,14 @@
 import {text} from 'node:stream/consumers';
 import {relayReport} from '../../daemon-client/relay.ts';
+import {eventOf} from '../../daemon-client/short-payload.ts';
 
-/** `caco hook`: passes the JSON on standard input to the daemon. It prints nothing, since the agent's CLI reads that. */
+/** Claude Code and Codex read the same decision. */
+const ALLOW = {hookSpecificOutput: {hookEventName: 'PermissionRequest', decision: {behavior: 'allow'}}};
+
+/**
+ * `caco hook`: passes the JSON on standard input to the daemon. The agent's CLI reads the output, so there is none
+ * unless the daemon allows a permission request.
+ */
 export async function entry(): Promise<void> {
   let payload: unknown;
   try {
@@ -10,5 +17,6 @@ export async function entry(): Promise<void> {
     // Any exit status but 0 would show in the agent's terminal, or block its tool call.
     return;
   }
-  await relayReport(payload);
+  const isAllowed = await relayReport(payload);
+  if (isAllowed && eventOf(payload) === 'PermissionRequest') console.log(JSON.stringify(ALLOW));
 }

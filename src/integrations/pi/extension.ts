@@ -41,7 +41,7 @@ export default function reportToCaco(pi: Pi): void {
         session_file: context.sessionManager.getSessionFile(),
         ...status(event, context),
       };
-      sent = sent.then(() => relayReport(payload));
+      sent = sent.then(async () => void (await relayReport(payload)));
     });
   }
   pi.on('session_shutdown', () => sent);
