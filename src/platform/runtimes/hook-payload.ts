@@ -1,20 +1,7 @@
 import * as z from 'zod';
-import {asking, conversationId, inBrief, optionalText} from './reports.ts';
+import {conversationId, optionalText} from './reports.ts';
+import {askingQuestion} from './requests.ts';
 import type {Report} from './runtime.ts';
-
-const LONGEST_SUBJECT = 80;
-/** Codex's `apply_patch` names its files only inside the patch. */
-const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)$/m;
-
-const toolInput = z.object({
-  command: optionalText,
-  file_path: optionalText,
-  url: optionalText,
-  questions: z
-    .array(z.object({question: z.string()}))
-    .optional()
-    .catch(undefined),
-});
 
 /** Claude Code and Codex give their hooks the same shape of payload. */
 export const hookPayload = z.object({
@@ -24,20 +11,27 @@ export const hookPayload = z.object({
   /** Present only when one of the CLI's own sub-agents caused the event. */
   agent_id: optionalText,
   source: optionalText,
+  prompt: optionalText,
+  error: optionalText,
   tool_name: optionalText,
-  tool_input: toolInput.catch({}),
+  tool_input: z.unknown().optional(),
 });
 
 export type HookPayload = z.infer<typeof hookPayload>;
 
-export function askingQuestion({tool_input: input}: HookPayload): Report {
-  return asking(input.questions?.[0]?.question || 'a question');
+const question = z.object({question: z.string(), options: z.array(z.object({label: z.string()})).catch([])});
+const questions = z.object({questions: z.tuple([question], z.unknown())});
+
+/** A dialog with several questions opens on the first. */
+export function askingFirstQuestion({tool_input: input}: HookPayload): Report {
+  const first = questions.safeParse(input).data?.questions[0];
+  return askingQuestion(
+    first?.question,
+    first?.options.map(({label}) => label),
+  );
 }
 
-export function askingPermission({tool_name: tool = 'a tool', tool_input: input}: HookPayload): Report {
-  const quoted = (subject: string) => `\`${inBrief(subject, LONGEST_SUBJECT)}\``;
-  if (tool === 'Bash' && input.command) return asking(`permission to run ${quoted(input.command)}`);
-
-  const subject = input.file_path ?? input.url ?? input.command?.match(PATCHED_FILE)?.[1];
-  return asking(subject ? `permission to use ${tool} on ${quoted(subject)}` : `permission to use ${tool}`);
+/** A sub-agent has a conversation and perhaps a model of its own, but shares the agent's terminal. */
+export function ofSubAgent({event, activity, question, request}: Report): Report {
+  return {event, activity, question, request};
 }

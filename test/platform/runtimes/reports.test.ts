@@ -32,8 +32,11 @@ test.each([
 ] as const)("%s's %s reports its conversation and %j", (type, name, status) => {
   const payload = payloadOf(type, name);
   const conversation = {id: payload.session_id, transcript: payload.transcript_path};
+  const {event, activity, question, conversation: reported} = runtimes[type].readReport(payload);
 
-  expect(runtimes[type].readReport(payload)).toEqual({...status, conversation});
+  expect({activity, question}).toEqual(status);
+  expect(reported).toEqual(conversation);
+  expect(event).toBe(payload.hook_event_name);
 });
 
 test.each([
@@ -55,7 +58,23 @@ test('a request to apply a patch names the file', () => {
 });
 
 test("a Codex sub-agent's conversation is not the agent's", () => {
-  expect(codex.readReport({...payloadOf('codex', 'PostToolUse-Bash'), agent_id: 'child'})).toEqual(working);
+  const report = codex.readReport({...payloadOf('codex', 'PostToolUse-Bash'), agent_id: 'child'});
+
+  expect(report).toEqual({...working, event: 'PostToolUse'});
+});
+
+test('a prompt is reported when the CLI takes it', () => {
+  expect(claude.readReport(payloadOf('claude', 'UserPromptSubmit')).prompt).toBe('hello');
+  expect(codex.readReport(payloadOf('codex', 'UserPromptSubmit')).prompt).toBe('hello');
+  expect(pi.readReport({event: 'input', session_id: 'one', prompt: 'hello'}).prompt).toBe('hello');
+});
+
+test("the end of Claude Code's turn counts what goes on in the background", () => {
+  const stop = payloadOf('claude', 'Stop');
+  const task = {id: 'b1', type: 'shell', status: 'running', description: 'npm test', command: 'npm test'};
+
+  expect(claude.readReport(stop).background).toBe(0);
+  expect(claude.readReport({...stop, background_tasks: [task, task]}).background).toBe(2);
 });
 
 test('an event that is not followed reports nothing', () => {
