@@ -15,15 +15,16 @@ export interface ReportSink {
   environment(run: string, runFolder: string): Record<string, string>;
   /** What a run has sent, oldest first. */
   payloads(run: string): unknown[];
+  /** Replies to the payloads that pass this test as if a rule of the operator's covered them. */
+  allow(covers: (payload: unknown) => boolean): void;
   stop(): Promise<void>;
 }
 
 const root = fileURLToPath(new URL('../../..', import.meta.url));
 
 const HOOK = `
-  import {json} from 'node:stream/consumers';
-  import {relayReport} from './daemon-client/relay.ts';
-  await relayReport(await json(process.stdin));
+  import {entry} from './src/cli/hook.ts';
+  await entry();
 `;
 
 /** Stands in for the daemon at the far end of the real relay and the real pi extension. */
@@ -37,9 +38,12 @@ export async function startReportSink(): Promise<ReportSink> {
   await build({...options, entryPoints: ['src/integrations/pi/extension.ts'], outfile: piExtension});
 
   const received: {run: string; payload: unknown}[] = [];
+  const rules: ((payload: unknown) => boolean)[] = [];
   const server = createServer(async (request, response) => {
-    received.push((await json(request)) as (typeof received)[number]);
-    response.end('{}');
+    const report = (await json(request)) as (typeof received)[number];
+    received.push(report);
+    const isAllowed = rules.some((covers) => covers(report.payload));
+    response.end(JSON.stringify({ok: true, data: isAllowed ? {allow: true} : null}));
   });
   await once(server.listen(socketPath(folder)), 'listening');
 
@@ -54,6 +58,7 @@ export async function startReportSink(): Promise<ReportSink> {
       CACO_TOKEN: 'dummy',
     }),
     payloads: (run) => received.filter((report) => report.run === run).map(({payload}) => payload),
+    allow: (covers) => void rules.push(covers),
     async stop() {
       await once(server.close(), 'close');
       rmSync(folder, {recursive: true, force: true});

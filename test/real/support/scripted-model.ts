@@ -5,12 +5,38 @@ interface ToolCall {
   input: object;
 }
 
+interface Question {
+  question: string;
+  options: string[];
+}
+
+const FAILURES = {
+  429: {type: 'rate_limit_error', code: 'rate_limit_exceeded', message: 'Rate limit reached for requests.'},
+  401: {
+    type: 'authentication_error',
+    code: 'invalid_api_key',
+    message: 'Incorrect API key provided: sk-dummy0123456789.',
+  },
+  404: {
+    type: 'not_found_error',
+    code: 'model_not_found',
+    message: 'The model does not exist or you do not have access to it.',
+  },
+};
+
+/** What each reply of a turn says that it used. */
+export const TOKENS_PER_REPLY = {input: 1200, output: 34};
+
 /** One turn: at most one use of a tool, then the answer. */
 export interface Turn {
   /** Writes a file in the working folder through the CLI's own tool. Codex ends the content with a newline. */
   write?: {file: string; content: string};
   /** Runs a shell command, for which the CLI asks permission. */
   run?: string;
+  /** Asks the user through the CLI's own question tool. Codex has one in Plan mode, or with `CODEX_ASKS`. */
+  ask?: Question;
+  /** Refuses every request of the turn with this status: a rate limit, a bad key or an unknown model. */
+  fail?: keyof typeof FAILURES;
   /** Calls a tool that only one CLI has. */
   call?: ToolCall;
   answer: string;
@@ -42,19 +68,25 @@ export async function startScriptedModel(): Promise<ScriptedModel> {
     requests.push({model: request.model, messages});
     const {prompt, usedTool} = currentTurn(request.messages);
     const turn = script.findLast(({text}) => prompt.includes(text))?.turn ?? {answer: 'Nothing is scripted for that.'};
-    const call = turn.write
-      ? tools.write(turn.write.file, turn.write.content)
-      : turn.run
-        ? tools.run(turn.run)
-        : turn.call;
-    if (!call || usedTool) return {content: turn.answer};
-    return {toolCalls: [{name: call.name, arguments: JSON.stringify(call.input)}]};
+    if (turn.fail) return {status: turn.fail, error: FAILURES[turn.fail]};
+
+    const {input, output} = TOKENS_PER_REPLY;
+    const usage = {prompt_tokens: input, completion_tokens: output, input_tokens: input, output_tokens: output};
+    const call = callOf(turn, tools);
+    if (!call || usedTool) return {content: turn.answer, usage};
+    return {toolCalls: [{name: call.name, arguments: JSON.stringify(call.input)}], usage};
   }
 
   const server = new LLMock({host: '127.0.0.1', port: 0});
   server.addFixture({match: {predicate: () => true}, response: respond});
   const url = await server.start();
   return {url, requests, when: (text, turn) => void script.push({text, turn}), stop: () => server.stop()};
+}
+
+function callOf({write, run, ask, call}: Turn, tools: Tools): ToolCall | undefined {
+  if (write) return tools.write(write.file, write.content);
+  if (run) return tools.run(run);
+  return ask ? tools.ask(ask) : call;
 }
 
 /** The CLIs add user messages of their own around the typed one, and around tool results. */
@@ -77,6 +109,11 @@ function textOf({content}: ChatMessage): string {
 interface Tools {
   write(file: string, content: string): ToolCall;
   run(command: string): ToolCall;
+  ask(question: Question): ToolCall;
+}
+
+function described({question, options}: Question) {
+  return {question, header: 'Question', options: options.map((label) => ({label, description: 'An option'}))};
 }
 
 /** Keyed by the name of the shell tool, which tells the CLIs apart. */
@@ -84,6 +121,7 @@ const toolsByShell: Record<string, Tools> = {
   Bash: {
     write: (file, content) => ({name: 'Write', input: {file_path: file, content}}),
     run: (command) => ({name: 'Bash', input: {command}}),
+    ask: (question) => ({name: 'AskUserQuestion', input: {questions: [{...described(question), multiSelect: false}]}}),
   },
   exec_command: {
     // aimock cannot send Codex's free-form patch tool, but Codex treats this command as a call of it.
@@ -96,10 +134,12 @@ const toolsByShell: Record<string, Tools> = {
       name: 'exec_command',
       input: {cmd, sandbox_permissions: 'require_escalated', justification: 'Run this outside the sandbox?'},
     }),
+    ask: (question) => ({name: 'request_user_input', input: {questions: [{id: 'first', ...described(question)}]}}),
   },
   bash: {
     write: (path, content) => ({name: 'write', input: {path, content}}),
     run: (command) => ({name: 'bash', input: {command}}),
+    ask: (question) => ({name: 'ask_user', input: question}),
   },
 };
 

@@ -18,6 +18,10 @@ import {until} from '../../support/until.ts';
 export interface RunningCli {
   plan: LaunchPlan;
   pane: Pane;
+  runFolder: string;
+  reports(): Report[];
+  /** Waits for a report that has this field, and gives the field of the first. */
+  reported<Field extends keyof Report>(field: Field): Promise<NonNullable<Report[Field]>>;
   /** The activities reported so far, without repeats in a row. */
   activities(): Activity[];
   /** Waits until the latest report of an activity says this one. */
@@ -32,6 +36,8 @@ export interface Workbench {
   home: Home;
   checkout: string;
   git(...args: string[]): string;
+  /** From now on, the stand-in for the daemon allows every request with this subject. */
+  alwaysAllow(subject: string): void;
   /** Starts the CLI as the runtime plans it, in place of the one that was running. */
   launch(choices: Partial<Launch>, columns?: number): Promise<RunningCli>;
   quit(): Promise<void>;
@@ -68,7 +74,7 @@ export async function prepareWorkbench(runtime: Runtime): Promise<Workbench> {
       environment: {...environment, ...plan.environment},
       columns,
     });
-    return watch(plan, pane, () => sink.payloads(run).map((payload) => runtime.readReport(payload)));
+    return watch(plan, pane, runFolder, () => sink.payloads(run).map((payload) => runtime.readReport(payload)));
   }
 
   async function remove(): Promise<void> {
@@ -77,15 +83,22 @@ export async function prepareWorkbench(runtime: Runtime): Promise<Workbench> {
     home.remove();
   }
 
-  return {model, home, checkout, git, launch, quit, remove};
+  const alwaysAllow = (subject: string) =>
+    sink.allow((payload) => runtime.readReport(payload).request?.subject === subject);
+
+  return {model, home, checkout, git, alwaysAllow, launch, quit, remove};
 }
 
-function watch(plan: LaunchPlan, pane: Pane, reports: () => Report[]): RunningCli {
+function watch(plan: LaunchPlan, pane: Pane, runFolder: string, reports: () => Report[]): RunningCli {
   const latest = () => reports().findLast((report) => report.activity);
   const evidence = () => `${JSON.stringify(reports())}\n${pane.screen()}`;
   return {
     plan,
     pane,
+    runFolder,
+    reports,
+    reported: (field) =>
+      until(`a report with ${field}`, () => reports().find((report) => report[field])?.[field], evidence),
     activities: () =>
       reports()
         .flatMap(({activity}) => activity ?? [])
