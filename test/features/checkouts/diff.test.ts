@@ -1,5 +1,5 @@
-import {readFileSync, execFileSync} from 'node:child_process';
-import {existsSync, readdirSync, rmSync} from 'node:fs';
+import {execFileSync} from 'node:child_process';
+import {existsSync, readdirSync, readFileSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {agentFile, changesOf, runToEnd} from '../../support/agents.ts';
 import {filesBelow, readText} from '../../support/files.ts';
