@@ -51,6 +51,15 @@ export const errorKinds = {
   agent_lifecycle_backpressured: {status: 409, retryable: true, meaning: 'Another operation holds the agent.'},
   agent_lifecycle_transport_error: {status: 503, meaning: 'The reply was lost. Check the status before retrying.'},
   agent_resume_transport_error: {status: 503, retryable: true, meaning: 'The reply to a resume was lost.'},
+
+  message_undelivered: {status: 409, meaning: 'The message was not delivered. `receipt` has its record.'},
+  message_unconfirmed: {status: 409, meaning: 'The message still waits, or its fate is unknown. Do not send it again.'},
+  message_queue_full: {status: 429, retryable: true, meaning: '1,000 messages already wait for this agent.'},
+  loop_not_found: {status: 404, meaning: 'No such loop.'},
+  choice_not_found: {status: 404, meaning: 'No choice matches, or several do.'},
+  choice_closed: {status: 409, meaning: 'The choice has been answered, or is no longer asked.'},
+  choice_not_taken: {status: 409, retryable: true, meaning: "The agent's dialog did not take the answer."},
+  rule_not_found: {status: 404, meaning: 'No such rule.'},
 } satisfies Record<string, ErrorKind>;
 
 export type ErrorCode = keyof typeof errorKinds;

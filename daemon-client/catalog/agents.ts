@@ -245,6 +245,6 @@ export const agentOperations = {
     command: false,
     repeatable: true,
     input: () => oneAgent().extend({run: input.label(), at: z.iso.datetime(), payload: z.unknown()}),
-    output: () => z.null(),
+    output: () => z.object({allow: z.literal(true)}).nullable(),
   }),
 };

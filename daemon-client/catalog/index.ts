@@ -1,12 +1,16 @@
 import type * as z from 'zod';
+import {activityOperations} from './activity.ts';
 import {agentOperations} from './agents.ts';
+import {choiceOperations} from './choices.ts';
+import {messageOperations} from './messages.ts';
 import type {Operation} from './operation.ts';
 import {projectOperations} from './projects.ts';
+import {supervisionOperations} from './supervision.ts';
 import {systemOperations} from './system.ts';
 
 export const API_PREFIX = '/api/v1';
 
-export const catalog = {...agentOperations, ...projectOperations, ...systemOperations};
+export const catalog = {...agentOperations, ...activityOperations, ...messageOperations, ...choiceOperations, ...supervisionOperations, ...projectOperations, ...systemOperations};
 
 type Catalog = typeof catalog;
 

@@ -2,13 +2,14 @@ import * as z from 'zod';
 
 const KIB = 1024;
 
+export function anyText(maxBytes: number) {
+  const limit = maxBytes >= KIB ? `${maxBytes / KIB} KiB` : `${maxBytes} bytes`;
+  return z.string().refine((value) => Buffer.byteLength(value) <= maxBytes, `is longer than the limit of ${limit}`);
+}
+
 /** Text that can be stored and passed to a program. */
 export function text(maxBytes: number) {
-  const limit = maxBytes >= KIB ? `${maxBytes / KIB} KiB` : `${maxBytes} bytes`;
-  return z
-    .string()
-    .refine((value) => Buffer.byteLength(value) <= maxBytes, `is longer than the limit of ${limit}`)
-    .refine((value) => !value.includes('\0'), 'must not contain a NUL character');
+  return anyText(maxBytes).refine((value) => !value.includes('\0'), 'must not contain a NUL character');
 }
 
 export const longText = () => text(64 * KIB).refine((value) => value.trim() !== '', 'must not be empty');
@@ -43,3 +44,8 @@ export const agentSelector = () => ({
   project: projectName().optional().describe('look for the agent in this project only'),
   cwd: cwd(),
 });
+
+export function optionalAgent(otherwise?: string) {
+  const {agent, ...rest} = agentSelector();
+  return {agent: agent.optional().describe([agent.description, otherwise].filter(Boolean).join('; ')), ...rest};
+}

@@ -1,5 +1,13 @@
 import type * as z from 'zod';
 
+/** A flag that names a file. The command reads it, and sends its text as the input `into`. */
+export interface FileFlag {
+  flag: string;
+  into: string;
+  maxBytes: number;
+  description: string;
+}
+
 export interface Operation<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
   summary: string;
   /** More for `--help` and the reference. */
@@ -14,7 +22,7 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Output exten
   runsOn: 'client' | 'node' | 'agent_node' | 'project_home';
   destructive?: true;
   /** The operation's name, with spaces for dots, is its command. `false` means that it has none. */
-  command?: false | {positional?: string[]; afterDashes?: string};
+  command?: false | {positional?: string[]; afterDashes?: string; file?: FileFlag};
   /** A repeat does no harm and is not worth remembering, so request IDs are ignored. */
   repeatable?: true;
 }

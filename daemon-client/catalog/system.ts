@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import {feedEventRecord} from '../records/feed.ts';
 import {daemonRecord, snapshotRecord} from '../records/fleet.ts';
+import {incidentRecord} from '../records/health.ts';
 import * as input from './inputs.ts';
 import {operation} from './operation.ts';
 
@@ -14,6 +15,8 @@ const statusRecord = () =>
     config_error: z.string().nullable(),
     projects: z.int(),
     agents: z.record(z.string(), z.int()),
+    choices: z.int(),
+    incidents: z.array(incidentRecord()),
   });
 
 const stoppedRecord = () => z.object({stopped: z.array(z.string())});

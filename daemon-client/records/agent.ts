@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import {agentStates} from '../states.ts';
+import {contextRecord, usageRecord} from './usage.ts';
 
 export const agentTypes = ['claude', 'codex', 'pi', 'command'] as const;
 export type AgentType = (typeof agentTypes)[number];
@@ -9,10 +10,16 @@ export const failureCauses = [
   'checkout_bootstrap_failed',
   'runtime_launch_failed',
   'provider_runtime_exited',
+  'provider_credentials_invalid',
+  'provider_model_unavailable',
   'confirmed_tmux_session_dead',
   'tmux_socket_dead',
 ] as const;
 export type FailureCause = (typeof failureCauses)[number];
+
+export const activities = ['working', 'idle', 'asking', 'unknown'] as const;
+
+export const diagnoses = ['healthy', 'frozen', 'rate_limited', 'auth_failed', 'stuck_on_prompt', 'merge_conflict', 'child_exited', 'child_zombie'] as const;
 
 export const changesRecord = () => z.object({files: z.int(), added: z.int(), removed: z.int()});
 export type Changes = z.infer<ReturnType<typeof changesRecord>>;
@@ -30,17 +37,8 @@ export const agentRecord = () =>
     goal: z.string(),
     state: z.enum(agentStates),
     reason: z.string(),
-    activity: z.enum(['working', 'idle', 'asking', 'unknown']),
-    diagnosis: z.enum([
-      'healthy',
-      'frozen',
-      'rate_limited',
-      'auth_failed',
-      'stuck_on_prompt',
-      'merge_conflict',
-      'child_exited',
-      'child_zombie',
-    ]),
+    activity: z.enum(activities),
+    diagnosis: z.enum(diagnoses),
     note: z.string().nullable(),
     warnings: z.array(z.string()),
     in_progress: z.enum(['pause', 'unpause', 'stop', 'discard']).nullable(),
@@ -56,6 +54,11 @@ export const agentRecord = () =>
     exit_code: z.int().nullable(),
     failure_cause: z.enum(failureCauses).nullable(),
     last_output: z.string().nullable(),
+    retry_at: z.iso.datetime().nullable(),
+    muted: z.boolean(),
+    heartbeat: z.boolean(),
+    usage: usageRecord().nullable(),
+    context: contextRecord().nullable(),
     parent: z.string().nullable(),
     placement_reason: z.enum(['operator_preferred', 'only_eligible_node', 'highest_score', 'fleet_fallback']),
     lineage: z.array(z.object({transition: z.string(), source: z.string(), reason: z.string(), at: z.iso.datetime()})),

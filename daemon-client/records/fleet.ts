@@ -1,7 +1,10 @@
 import * as z from 'zod';
 import {agentRecord} from './agent.ts';
+import {allowRuleRecord, choiceRecord} from './choice.ts';
 import {feedEventRecord} from './feed.ts';
+import {incidentRecord} from './health.ts';
 import {projectRecord} from './project.ts';
+import {usageRecord} from './usage.ts';
 
 export const daemonRecord = () =>
   z.object({pid: z.int(), version: z.string(), build: z.string(), started_at: z.iso.datetime()});
@@ -21,6 +24,7 @@ export const nodeRecord = () =>
     daemon: daemonRecord(),
     config_error: z.string().nullable(),
     cockpit: cockpitSettingsRecord(),
+    notify: z.object({events: z.array(z.string()), bell: z.boolean(), title: z.boolean()}),
   });
 export type NodeInfo = z.infer<ReturnType<typeof nodeRecord>>;
 
@@ -31,8 +35,12 @@ export const snapshotRecord = () =>
     projects: z.array(projectRecord()),
     agents: z.array(agentRecord()),
     feed: z.array(feedEventRecord()),
+    choices: z.array(choiceRecord()),
+    allow_rules: z.array(allowRuleRecord()),
+    incidents: z.array(incidentRecord()),
+    usage_today: usageRecord(),
   });
 export type Snapshot = z.infer<ReturnType<typeof snapshotRecord>>;
 
-/** What one revision changed: some agents, the new feed events, and `node` and `projects` whole. */
+/** What one revision changed: some agents, the new feed events, and any other part whole. */
 export type Delta = Pick<Snapshot, 'revision'> & Partial<Snapshot>;

@@ -1,11 +1,17 @@
+import {activityFeature} from '../features/activity/index.ts';
 import {agentsFeature} from '../features/agents/index.ts';
 import type {Directory} from '../features/agents/directory.ts';
 import {checkoutsFeature} from '../features/checkouts/index.ts';
 import type {Feature, Foundation} from '../features/feature.ts';
+import {messagesFeature} from '../features/messages/index.ts';
+import {supervisionFeature} from '../features/supervision/index.ts';
 
 /** Every feature, lowest first. */
 export function assembleFeatures(foundation: Foundation): {features: Feature[]; directory: Directory} {
   const checkouts = checkoutsFeature(foundation);
   const agents = agentsFeature(foundation, checkouts);
-  return {features: [checkouts, agents], directory: agents.directory};
+  const activity = activityFeature(foundation, agents);
+  const messages = messagesFeature(foundation, checkouts, agents, activity);
+  const supervision = supervisionFeature(foundation, agents, activity, messages);
+  return {features: [checkouts, agents, activity, messages, supervision], directory: agents.directory};
 }

@@ -8,12 +8,11 @@ const FEED_IN_SNAPSHOT = 1000;
 export function nodeFeature(foundation: Foundation, daemon: {snapshot: () => Snapshot; exit: () => void}): Feature {
   const {stateFolder, config, feed, publish} = foundation;
   const self = {pid: process.pid, version: build.version, build: build.id, started_at: new Date().toISOString()};
-  const describe = (): NodeInfo => ({
-    name: config.current.node,
-    daemon: self,
-    config_error: config.error,
-    cockpit: config.current.cockpit,
-  });
+  function describe(): NodeInfo {
+    const {node, cockpit, notify} = config.current;
+    const {events, bell, title} = notify;
+    return {name: node, daemon: self, config_error: config.error, cockpit, notify: {events, bell, title}};
+  }
 
   config.on('reloaded', ({warnings}) => {
     if (config.error) feed.append('config.rejected', `The last good config stays in use. ${config.error}`);
@@ -26,7 +25,7 @@ export function nodeFeature(foundation: Foundation, daemon: {snapshot: () => Sna
     snapshot: () => ({node: describe(), feed: feed.read({limit: FEED_IN_SNAPSHOT})}),
     handlers: {
       status() {
-        const {agents, projects} = daemon.snapshot();
+        const {agents, projects, choices, incidents} = daemon.snapshot();
         const byState: Record<string, number> = {};
         for (const {state} of agents) byState[state] = (byState[state] ?? 0) + 1;
         return {
@@ -36,6 +35,8 @@ export function nodeFeature(foundation: Foundation, daemon: {snapshot: () => Sna
           config_error: config.error,
           projects: projects.length,
           agents: byState,
+          choices: choices.length,
+          incidents,
         };
       },
 

@@ -36,7 +36,10 @@ export function runFiles(agent: AgentFiles, run: Pick<RunRow, 'number'>) {
     exit: join(folder, 'exit'),
     /** The daemon writes this one, so that the wrapper begins no further step. */
     ending: join(folder, 'ending'),
-    unsentReport: join(folder, 'unsent-report.json'),
+    /** Holds the latest report of each event that no daemon took. */
+    unsent: join(folder, 'unsent'),
+    /** Holds messages for a CLI that fetches its own. */
+    messages: join(folder, 'messages'),
   };
 }
 export type RunFiles = ReturnType<typeof runFiles>;

@@ -3,7 +3,7 @@ import {hasEnded} from '../../../daemon-client/states.ts';
 import type {CheckoutRow} from '../checkouts/checkout-row.ts';
 import {fullId, hasPane, type AgentRow, type RunRow} from './rows.ts';
 
-/** An agent as clients see it. */
+/** An agent as clients see it, before higher features have added what they know. */
 export function toRecord(agent: AgentRow, run: RunRow, checkout: CheckoutRow): Agent {
   const {files_changed: files, lines_added: added, lines_removed: removed} = checkout;
   return {
@@ -19,7 +19,7 @@ export function toRecord(agent: AgentRow, run: RunRow, checkout: CheckoutRow): A
     state: agent.state,
     reason: agent.reason,
     activity: agent.activity,
-    diagnosis: diagnosis(agent),
+    diagnosis: agent.diagnosis,
     note: agent.note,
     warnings: JSON.parse(agent.warnings) as string[],
     in_progress: agent.intent,
@@ -35,15 +35,15 @@ export function toRecord(agent: AgentRow, run: RunRow, checkout: CheckoutRow): A
     exit_code: run.exit_code,
     failure_cause: agent.failure_cause,
     last_output: agent.last_output,
+    retry_at: agent.state === 'retrying' ? agent.retry_at : null,
+    muted: Boolean(agent.muted),
+    heartbeat: false,
+    usage: null,
+    context: null,
     parent: null,
     placement_reason: agent.placement_reason,
     lineage: [],
     created_at: agent.created_at,
     state_since: agent.state_since,
   };
-}
-
-function diagnosis({state, activity}: AgentRow): Agent['diagnosis'] {
-  if (state === 'failed') return 'child_exited';
-  return state === 'waiting' && activity === 'asking' ? 'stuck_on_prompt' : 'healthy';
 }

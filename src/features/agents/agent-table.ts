@@ -9,7 +9,7 @@ import {mayChange} from './transitions.ts';
 
 export type AgentChange = Partial<Omit<AgentRow, 'id' | 'state' | 'state_since' | 'reason'>>;
 
-type QueuedAgent = Pick<AgentRow, 'id' | 'name' | 'project' | 'port' | 'reason'>;
+export type QueuedAgent = Pick<AgentRow, 'id' | 'name' | 'project' | 'type' | 'model' | 'profile' | 'port' | 'reason'>;
 
 export function newId(): string {
   return randomBytes(8).toString('hex');
@@ -19,6 +19,7 @@ export function newId(): string {
 export class AgentTable extends EventEmitter<{changed: [id: string]}> {
   readonly #store: Store;
   readonly #feed: Feed;
+  #unfinished: readonly AgentRow[] | undefined;
 
   constructor(store: Store, feed: Feed) {
     super();
@@ -32,15 +33,20 @@ export class AgentTable extends EventEmitter<{changed: [id: string]}> {
     return this.#store.all<AgentRow>('SELECT * FROM agents ORDER BY rowid');
   }
 
+  /** The agents that are live, queued or failed. Background work asks for them each second, so they are kept. */
+  unfinished(): readonly AgentRow[] {
+    return (this.#unfinished ??= this.where("state NOT IN ('completed', 'stopped', 'discarded')"));
+  }
+
   where(condition: string, ...values: string[]): AgentRow[] {
     return this.#store.all<AgentRow>(`SELECT * FROM agents WHERE ${condition} ORDER BY rowid`, ...values);
   }
 
-  /** The agents that wait for a place, in the order in which they asked for one. */
+  /** The agents that wait for a place, in the order in which they asked for one. One that crashed still has its own. */
   queue(): QueuedAgent[] {
     return this.#store.all<QueuedAgent>(
-      `SELECT agents.id, name, project, port, reason FROM runs JOIN agents ON agents.id = agent_id
-       WHERE phase = 'queued' AND intent IS NULL ORDER BY runs.rowid`,
+      `SELECT agents.id, name, project, type, model, profile, port, reason FROM runs JOIN agents ON agents.id = agent_id
+       WHERE phase = 'queued' AND intent IS NULL ORDER BY kind != 'revive', runs.rowid`,
     );
   }
 
@@ -65,7 +71,7 @@ export class AgentTable extends EventEmitter<{changed: [id: string]}> {
   }
 
   update(id: string, change: AgentChange): void {
-    this.#store.update('agents', id, change);
+    this.#store.update('agents', id, {...change, ...(change.intent && {intent_since: new Date().toISOString()})});
     this.#announce(id);
   }
 
@@ -135,6 +141,7 @@ export class AgentTable extends EventEmitter<{changed: [id: string]}> {
   }
 
   #announce(id: string): void {
+    this.#unfinished = undefined;
     this.#store.afterCommit(() => this.emit('changed', id));
   }
 }

@@ -1,3 +1,4 @@
+import {Refusal} from '../../../daemon-client/errors.ts';
 import type {Agent} from '../../../daemon-client/records/agent.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
 import {findRepository} from '../checkouts/local-repository.ts';
@@ -17,6 +18,8 @@ export interface Selector {
 
 /** Finds agents by what people and tokens call them, and describes them. */
 export class Directory {
+  /** Higher features add what they know of an agent. */
+  readonly additions: ((agent: AgentRow) => Partial<Agent>)[] = [];
   readonly #agents: AgentTable;
   readonly #projects: Projects;
   readonly #checkouts: Checkouts;
@@ -30,7 +33,9 @@ export class Directory {
   describe = (id: string): Agent => this.record(this.#agents.get(id));
 
   record(agent: AgentRow): Agent {
-    return toRecord(agent, this.#agents.runOf(agent.id), this.#checkouts.get(agent.checkout_id));
+    const record = toRecord(agent, this.#agents.runOf(agent.id), this.#checkouts.get(agent.checkout_id));
+    for (const add of this.additions) Object.assign(record, add(agent));
+    return record;
   }
 
   /** A name that several projects have means the one in the caller's project, or in the current folder's. */
@@ -44,6 +49,22 @@ export class Directory {
     const home = areNamesakes ? await this.#projectOf(caller, cwd) : undefined;
     const near = matches.filter((agent) => agent.project === home);
     return onlyMatch(near.length > 0 ? near : matches, text).id;
+  }
+
+  /** For an operation whose agent may be left out. Inside an agent, that means the caller. */
+  async findOrCaller({agent, ...scope}: Partial<Selector>, caller: Caller): Promise<string | undefined> {
+    if (agent !== undefined) return this.find({agent, ...scope}, caller);
+    return caller.kind === 'agent' ? caller.id : undefined;
+  }
+
+  /** The project that was named, or else the caller's, the current folder's or the only one. */
+  async chooseProject({project, cwd}: Omit<Selector, 'agent'>, caller: Caller): Promise<string> {
+    const known = this.#projects.all().map(({id}) => id);
+    const chosen = project ?? (await this.#projectOf(caller, cwd)) ?? (known.length === 1 ? known[0] : undefined);
+    const guidance = 'Name one with --project. `caco project list` shows them.';
+    if (chosen === undefined) throw new Refusal('project_required', 'No project follows from this folder', {guidance});
+    if (!known.includes(chosen)) throw new Refusal('project_not_found', `There is no project named ${chosen}`, {guidance});
+    return chosen;
   }
 
   /** A token is good for as long as its run lasts. */

@@ -3,9 +3,10 @@ import {runtimes} from '../../platform/runtimes/index.ts';
 import type {Sentinels} from './wrapper.ts';
 
 export interface Ending {
-  state: 'completed' | 'failed' | 'stopped' | 'discarded';
+  state: 'completed' | 'failed' | 'stopped' | 'discarded' | 'retrying';
   reason: string;
   cause?: FailureCause;
+  retryAt?: string;
   /** What to show as its last output, where it never had a pane. */
   output?: string;
 }

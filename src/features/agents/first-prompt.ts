@@ -3,6 +3,7 @@ import type {RunRow} from './rows.ts';
 const NOTICES = {
   resume: '[caco-resume] Your session was resumed. Your checkout is as you left it.',
   restart: '[caco-resume] Your managed session was restarted. Your checkout is as you left it.',
+  revive: '[caco-resume] Your managed session was revived after a crash. Your checkout is as you left it.',
 };
 
 export const CONVERSATION_LOST =

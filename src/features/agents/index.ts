@@ -2,6 +2,7 @@ import {Refusal} from '../../../daemon-client/errors.ts';
 import {shortRoute} from '../../../daemon-client/locations.ts';
 import {hasEnded} from '../../../daemon-client/states.ts';
 import {count} from '../../../daemon-client/text.ts';
+import type {TerminalHost} from '../../platform/hosts/terminal-host.ts';
 import {TmuxHost} from '../../platform/hosts/tmux/tmux-host.ts';
 import type {CheckoutsFeature} from '../checkouts/index.ts';
 import type {Feature, Foundation} from '../feature.ts';
@@ -18,14 +19,24 @@ import {Monitor} from './monitor.ts';
 import {orderHandlers} from './order-handlers.ts';
 import {readingHandlers} from './reading-handlers.ts';
 import {reportHandlers} from './report-handlers.ts';
+import {Reports} from './reports.ts';
 import type {RunRow} from './rows.ts';
-import {closeRun} from './run-closer.ts';
+import {closeRun, type FailurePolicy} from './run-closer.ts';
 import {RunObserver} from './run-observer.ts';
 import {Starter} from './starter.ts';
 import {Turns} from './turns.ts';
 
 export interface AgentsFeature extends Feature {
+  agents: AgentTable;
   directory: Directory;
+  host: TerminalHost;
+  lifecycle: Lifecycle;
+  starter: Starter;
+  monitor: Monitor;
+  reports: Reports;
+  failurePolicies: FailurePolicy[];
+  /** Tells clients that what a higher feature adds to an agent's record has changed. */
+  announce: (id: string) => void;
 }
 
 export function agentsFeature(foundation: Foundation, {projects, checkouts}: CheckoutsFeature): AgentsFeature {
@@ -36,10 +47,12 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
   const turns = new Turns(log);
   const changes = new ChangeCounter(checkouts, log);
   const launcher = new Launcher(stateFolder, agents, projects, host);
-  const close = (id: string, ending: Ending) => closeRun(id, ending, {stateFolder, config, agents, checkouts, host});
+  const reports = new Reports(agents);
+  const failurePolicies: FailurePolicy[] = [];
+  const close = (id: string, ending: Ending) => closeRun(id, ending, {stateFolder, config, agents, checkouts, host, failurePolicies});
   const starter = new Starter({stateFolder, config, agents, projects, checkouts, launcher, turns, close});
   const lifecycle = new Lifecycle({stateFolder, agents, checkouts, turns, starter, launcher, close});
-  const observe = (run: RunRow) => new RunObserver(run, {stateFolder, log, agents, host, close});
+  const observe = (run: RunRow) => new RunObserver(run, {stateFolder, log, agents, reports, close});
   const monitor = new Monitor({config, log, host, agents, turns, starter, lifecycle, changes, observe});
 
   const announce = announcer({stateFolder, log, describe: directory.describe, publish});
@@ -53,13 +66,13 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
   writeCacoShim(stateFolder);
 
   return {
-    directory,
+    agents, directory, host, lifecycle, starter, monitor, reports, failurePolicies, announce,
     start: () => monitor.start(),
     snapshot: () => ({agents: agents.all().map((agent) => directory.record(agent))}),
     handlers: {
       ...readingHandlers({stateFolder, feed, agents, directory, checkouts, host}),
       ...orderHandlers({stateFolder, config, agents, directory, projects, checkouts, starter, lifecycle}),
-      ...reportHandlers(agents, directory, changes),
+      ...reportHandlers(agents, directory, reports, changes),
       ...fleetHandlers({agents, directory, starter, lifecycle, host}),
     },
   };

@@ -4,17 +4,19 @@ import {hasEnded, isActive} from '../../../daemon-client/states.ts';
 import {ProcessTree} from '../../platform/process/process-tree.ts';
 import type {Environment} from '../../platform/runtimes/runtime.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
-import {liveState} from './activity.ts';
+import {liveState} from './condition.ts';
 import {agentFiles, runFiles, runMark} from './agent-files.ts';
 import type {AgentTable} from './agent-table.ts';
 import type {Ending} from './endings.ts';
 import {savedEnvironment, saveEnvironment} from './environment.ts';
 import type {Launcher} from './launcher.ts';
 import {nameFromGoal} from './naming.ts';
-import type {AgentRow} from './rows.ts';
+import type {AgentRow, RunRow} from './rows.ts';
 import type {Starter} from './starter.ts';
 import type {Turns} from './turns.ts';
 import {readNumber} from './wrapper.ts';
+
+type Relaunch = Exclude<RunRow['kind'], 'spawn'>;
 
 interface Needs {
   stateFolder: string;
@@ -34,7 +36,7 @@ export class Lifecycle {
     this.#needs = needs;
   }
 
-  async pause(id: string): Promise<void> {
+  async pause(id: string, reason?: string): Promise<void> {
     const {agents} = this.#needs;
     const check = (agent: AgentRow) => {
       if (isActive(agent.state) || agent.state === 'paused') return;
@@ -45,21 +47,44 @@ export class Lifecycle {
       check(agent);
       if (agent.state === 'paused') return;
       agents.update(id, {intent: 'pause'});
-      await this.finishIntent(id);
+      await this.finishIntent(id, reason);
     });
   }
 
-  /** Unpauses a paused agent, and queues a new run of one that has ended. A live one is left as it is. */
+  /** Unpauses a paused agent, and queues a new run of one that has ended or awaits a retry. A live one is left as it is. */
   async resume(id: string, kind: 'resume' | 'restart', variables: Environment = {}): Promise<void> {
     const {agents} = this.#needs;
     const {state, intent} = agents.get(id);
-    if (!intent && state !== 'paused' && !hasEnded(state)) return;
+    if (!intent && state !== 'paused' && state !== 'retrying' && !hasEnded(state)) return;
 
     await this.#inTurn(id, async (agent) => {
-      if (hasEnded(agent.state)) return this.#relaunch(agent, kind, variables);
-      if (agent.state !== 'paused') return;
-      agents.update(id, {intent: 'unpause'});
-      await this.finishIntent(id);
+      if (agent.state === 'retrying') this.#relaunch(agent, 'restart', variables);
+      else if (hasEnded(agent.state)) this.#relaunch(agent, kind, variables);
+      else await this.#unpause(agent);
+    });
+  }
+
+  /** Does nothing to an agent that is not paused. */
+  unpause(id: string): Promise<void> {
+    return this.#inTurn(id, (agent) => this.#unpause(agent));
+  }
+
+  /** Ends a live run, and leaves the agent due for a retry at once. */
+  restart(id: string): Promise<void> {
+    return this.#inTurn(id, async (agent) => {
+      if (!isActive(agent.state)) throw invalidState(agent, 'Only a running agent can be restarted.');
+      await this.#needs.close(id, {state: 'retrying', reason: 'restarting on request', retryAt: new Date().toISOString()});
+    });
+  }
+
+  /** Queues the next run of an agent that awaits a retry. */
+  retry(id: string): Promise<void> {
+    return this.#inTurn(id, (agent) => {
+      if (agent.state !== 'retrying') return;
+      const {agents, checkouts} = this.#needs;
+      if (checkouts.wasDeleted(agent.checkout_id)) {
+        agents.changeState(id, 'failed', 'its checkout was deleted', {failure_cause: 'checkout_failed'});
+      } else this.#relaunch(agent, agent.failure_cause ? 'revive' : 'restart', {});
     });
   }
 
@@ -74,6 +99,13 @@ export class Lifecycle {
     agents.update(id, {intent: agent.intent === 'discard' ? 'discard' : order, resume_on_up: Number(resumeOnUp)});
     starter.interrupt(id);
     return turns.take(id, () => this.finishIntent(id));
+  }
+
+  /** Ends a live run that cannot work. */
+  fail(id: string, ending: Omit<Ending, 'state'>): Promise<void> {
+    return this.#inTurn(id, async ({state}) => {
+      if (isActive(state)) await this.#needs.close(id, {...ending, state: 'failed'});
+    });
   }
 
   async restore(id: string): Promise<void> {
@@ -95,7 +127,7 @@ export class Lifecycle {
   }
 
   /** Does what the stored intent says. It must be the agent's turn. */
-  async finishIntent(id: string): Promise<void> {
+  async finishIntent(id: string, pauseReason = 'frozen by the operator'): Promise<void> {
     const {agents, stateFolder} = this.#needs;
     const agent = agents.get(id);
     if (agent.intent === 'stop' || agent.intent === 'discard') return this.#finishEnding(agent);
@@ -110,8 +142,14 @@ export class Lifecycle {
     // A stop that was ordered meanwhile has replaced this intent, and is next in turn.
     const current = agents.get(id);
     const change = current.intent === agent.intent ? {intent: null} : {};
-    if (agent.intent === 'pause') agents.changeState(id, 'paused', 'frozen by the operator', change);
+    if (agent.intent === 'pause') agents.changeState(id, 'paused', pauseReason, change);
     else agents.changeState(id, ...liveState(current), change);
+  }
+
+  async #unpause({id, state, intent}: AgentRow): Promise<void> {
+    if (state !== 'paused' && intent !== 'pause') return;
+    this.#needs.agents.update(id, {intent: 'unpause'});
+    await this.finishIntent(id);
   }
 
   async #finishEnding(agent: AgentRow): Promise<void> {
@@ -134,7 +172,7 @@ export class Lifecycle {
     }
   }
 
-  #relaunch(agent: AgentRow, kind: 'resume' | 'restart', variables: Environment): void {
+  #relaunch(agent: AgentRow, kind: Relaunch, variables: Environment): void {
     const {agents, checkouts, starter, stateFolder} = this.#needs;
     if (checkouts.wasDeleted(agent.checkout_id)) {
       throw new Refusal('checkout_missing', `The checkout of ${agent.name} was deleted`, {
@@ -147,7 +185,7 @@ export class Lifecycle {
     agents.together(() => {
       agents.queueRun(agent.id, kind);
       const afresh = {failure_cause: null, last_output: null, note: null, warnings: '[]', resume_on_up: 0};
-      agents.changeState(agent.id, 'pending', 'resumed', {...afresh, name: this.#freeName(agent)});
+      agents.changeState(agent.id, 'pending', 'resumed', {...afresh, diagnosis: 'healthy', name: this.#freeName(agent)});
     });
     starter.admitQueue();
   }
@@ -159,7 +197,7 @@ export class Lifecycle {
   }
 
   /** An order that meets a stop loses to it, whether the stop came before it or while it waited. */
-  async #inTurn(id: string, work: (agent: AgentRow) => Promise<void>): Promise<void> {
+  async #inTurn(id: string, work: (agent: AgentRow) => void | Promise<void>): Promise<void> {
     const {agents, turns} = this.#needs;
     const unlessEnding = () => {
       const agent = agents.get(id);

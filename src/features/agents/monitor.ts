@@ -1,6 +1,7 @@
+import {EventEmitter} from 'node:events';
 import type {Logger} from 'pino';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
-import type {TerminalHost} from '../../platform/hosts/terminal-host.ts';
+import type {PaneStatus, TerminalHost} from '../../platform/hosts/terminal-host.ts';
 import type {AgentTable} from './agent-table.ts';
 import type {ChangeCounter} from './change-counter.ts';
 import type {Lifecycle} from './lifecycle.ts';
@@ -30,7 +31,7 @@ interface Needs {
  * Compares what is stored with the world, again and again, with one question to the terminal host a tick.
  * Recovery after a restart is just the first tick.
  */
-export class Monitor {
+export class Monitor extends EventEmitter<{surveyed: [runs: readonly RunRow[], panes: ReadonlyMap<string, PaneStatus>]}> {
   readonly #needs: Needs;
   #observers = new Map<string, RunObserver>();
   #timer: NodeJS.Timeout | undefined;
@@ -38,6 +39,7 @@ export class Monitor {
   #runs: RunRow[] | undefined;
 
   constructor(needs: Needs) {
+    super();
     this.#needs = needs;
   }
 
@@ -94,9 +96,7 @@ export class Monitor {
   async #observe(runs: readonly RunRow[]): Promise<void> {
     const {agents, turns, host, changes, observe} = this.#needs;
     this.#observers = new Map(runs.map((run) => [run.id, this.#observers.get(run.id) ?? observe(run)]));
-    if (runs.length === 0) return;
-
-    const survey = await host.survey();
+    const survey = runs.length === 0 ? ({kind: 'no_server'} as const) : await host.survey();
     for (const run of runs) {
       const observer = this.#observers.get(run.id);
       const pane = survey.kind === 'known' ? survey.panes.get(run.id) : undefined;
@@ -108,5 +108,6 @@ export class Monitor {
         if (current.id === run.id && hasPane(current) && !agents.get(run.agent_id).intent) await observer.look(survey);
       });
     }
+    this.emit('surveyed', runs, survey.kind === 'known' ? survey.panes : new Map());
   }
 }

@@ -2,6 +2,7 @@ import {basename} from 'node:path';
 import * as z from 'zod';
 import {Refusal} from '../../../daemon-client/errors.ts';
 import {runtimeTypeSchema} from '../../platform/config/schema.ts';
+import {heartbeatSchema} from '../../platform/config/supervision-schema.ts';
 import {checkYaml} from '../../platform/config/yaml-document.ts';
 
 const MAX_PROMPT_BYTES = 64 * 1024;
@@ -15,6 +16,8 @@ const frontmatterSchema = z.object({
   command: z.string().optional(),
   model: z.string().optional(),
   permissions: z.enum(['default', 'bypass']).default('default'),
+  role: z.string().default('worker').catch('worker'),
+  heartbeat: heartbeatSchema(),
 });
 
 export type Profile = Omit<z.infer<typeof frontmatterSchema>, 'name'> & {name: string; prompt: string; source: string};

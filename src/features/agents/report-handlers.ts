@@ -2,19 +2,19 @@ import {Refusal} from '../../../daemon-client/errors.ts';
 import {hasEnded} from '../../../daemon-client/states.ts';
 import {oneLine} from '../../../daemon-client/text.ts';
 import type {Handlers} from '../feature.ts';
-import {setActivity, takeReport} from './activity.ts';
 import type {AgentTable} from './agent-table.ts';
 import type {ChangeCounter} from './change-counter.ts';
 import type {Directory} from './directory.ts';
+import type {Reports} from './reports.ts';
 
 /** What agents say about themselves. */
-export function reportHandlers(agents: AgentTable, directory: Directory, changes: ChangeCounter): Handlers {
+export function reportHandlers(agents: AgentTable, directory: Directory, reports: Reports, changes: ChangeCounter): Handlers {
   return {
     async 'agent.report'(report, {caller}) {
       const id = await directory.find(report, caller);
-      takeReport(agents, id, report);
+      const isAllowed = reports.take(id, report, {canAllow: true});
       changes.noteReport(agents.get(id).checkout_id);
-      return null;
+      return isAllowed ? {allow: true} : null;
     },
 
     async 'agent.status.set'({text, activity, ...selector}, {caller}) {
@@ -28,7 +28,7 @@ export function reportHandlers(agents: AgentTable, directory: Directory, changes
       agents.together(() => {
         agents.update(agent.id, {note});
         if (note && note !== agent.note && activity !== 'asking') agents.tell(agent, 'agent.note', `says: ${note}`);
-        if (activity) setActivity(agents, agent.id, activity, note ?? undefined);
+        if (activity) reports.emit('report', agent.id, {event: 'status set', activity, question: note ?? undefined});
       });
       changes.noteReport(agent.checkout_id);
       return directory.describe(agent.id);

@@ -20,8 +20,13 @@ export interface AgentRow {
   state_since: string;
   /** An order that was acknowledged and is not finished. The next daemon finishes it if this one dies. */
   intent: Agent['in_progress'];
+  intent_since: string | null;
   activity: Agent['activity'];
   question: string | null;
+  diagnosis: Agent['diagnosis'];
+  diagnosis_since: string | null;
+  /** What is wrong or unusual, in words that can stand as the reason. */
+  concern: string | null;
   note: string | null;
   /** An array of strings, as JSON. */
   warnings: string;
@@ -33,6 +38,11 @@ export interface AgentRow {
   failure_cause: FailureCause | null;
   last_output: string | null;
   resume_on_up: number;
+  retry_at: string | null;
+  muted: number;
+  role: string;
+  /** The profile's `HeartbeatSettings`, as JSON. */
+  profile_heartbeat: string;
   created_at: string;
 }
 
@@ -53,7 +63,7 @@ export interface RunRow {
   id: string;
   agent_id: string;
   number: number;
-  kind: 'spawn' | 'resume' | 'restart';
+  kind: 'spawn' | 'resume' | 'restart' | 'revive';
   phase: 'queued' | 'preparing' | 'launched' | 'ready' | 'ended';
   token_hash: string | null;
   /** A `PaneHandle`, as JSON. */
@@ -61,6 +71,8 @@ export interface RunRow {
   pid: number | null;
   exit_code: number | null;
   reported_at: string | null;
+  /** What its hooks have said, as JSON. */
+  signal: string | null;
   requested_at: string;
   launched_at: string | null;
   ready_at: string | null;

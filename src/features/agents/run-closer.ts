@@ -15,7 +15,11 @@ import {readSentinels} from './wrapper.ts';
 const LAST_OUTPUT_LINES = 12;
 const LAST_OUTPUT_CHARACTERS = 2000;
 
+/** Has the last word on a failure: it may name another cause, or ask for a retry. */
+export type FailurePolicy = (agent: AgentRow, ending: Ending) => Ending;
+
 interface Needs {
+  failurePolicies: readonly FailurePolicy[];
   stateFolder: string;
   config: LiveConfig;
   agents: AgentTable;
@@ -27,14 +31,16 @@ interface Needs {
  * Ends an agent's run: no process is left, its output and work are saved, and only then does its state change.
  * Every step can be repeated, so a daemon that is killed on the way loses nothing.
  */
-export async function closeRun(id: string, ending: Ending, needs: Needs): Promise<void> {
+export async function closeRun(id: string, proposed: Ending, needs: Needs): Promise<void> {
   const {agents, checkouts} = needs;
   const agent = agents.get(id);
   const run = agents.runOf(id);
   const files = agentFiles(needs.stateFolder, agent);
   const wasLive = run.phase !== 'ended';
 
-  const output = wasLive ? ((await clearPane(agent, run, files, needs)) ?? ending.output) : undefined;
+  const output = wasLive ? ((await clearPane(agent, run, files, needs)) ?? proposed.output) : undefined;
+  let ending = proposed;
+  if (ending.state === 'failed') for (const policy of needs.failurePolicies) ending = policy(agent, ending);
   await checkouts.keep(agent.checkout_id, ending.state).catch((error: unknown) => {
     agents.warn(id, `No checkpoint could be taken, so its work is in the checkout only: ${messageOf(error)}`);
   });
@@ -45,18 +51,28 @@ export async function closeRun(id: string, ending: Ending, needs: Needs): Promis
 
   agents.together(() => {
     if (wasLive) agents.updateRun(run, {phase: 'ended', exit_code: exitCode, ended_at: endedAt});
-    // A discard that was ordered meanwhile is still to be done.
-    const keepsIntent = agents.get(id).intent === 'discard' && ending.state !== 'discarded';
+    // A discard that was ordered meanwhile is still to be done, and so is a stop of an agent that would come back.
+    const {intent} = agents.get(id);
+    const keepsIntent = intent === 'discard' ? ending.state !== 'discarded' : intent === 'stop' && ending.state === 'retrying';
     const lastOutput = lastLines(output ?? '', LAST_OUTPUT_LINES)
       .slice(-LAST_OUTPUT_CHARACTERS)
       .replace(/^\n+/, '');
     agents.changeState(id, ending.state, ending.reason, {
       activity: 'unknown',
       question: null,
+      diagnosis: diagnosisAfter(ending),
+      diagnosis_since: endedAt,
+      concern: null,
+      retry_at: ending.retryAt ?? null,
       ...(!keepsIntent && {intent: null}),
       ...(wasLive && {failure_cause: ending.cause ?? null, last_output: (ending.cause && lastOutput) || null}),
     });
   });
+}
+
+function diagnosisAfter({cause}: Ending): AgentRow['diagnosis'] {
+  if (cause === 'provider_credentials_invalid' || cause === 'provider_model_unavailable') return 'auth_failed';
+  return cause ? 'child_exited' : 'healthy';
 }
 
 /** Resolves to what the pane showed. */

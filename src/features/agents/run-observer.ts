@@ -1,15 +1,14 @@
 import {existsSync} from 'node:fs';
 import {isActive} from '../../../daemon-client/states.ts';
-import type {PaneStatus, Survey, TerminalHost} from '../../platform/hosts/terminal-host.ts';
+import type {PaneStatus, Survey} from '../../platform/hosts/terminal-host.ts';
 import {ProcessTree} from '../../platform/process/process-tree.ts';
-import {runtimes} from '../../platform/runtimes/index.ts';
 import type {Logger} from 'pino';
-import {liveState, setActivity, takeUnsentReport} from './activity.ts';
 import {agentFiles, runFiles, runMark, type RunFiles} from './agent-files.ts';
 import type {AgentTable} from './agent-table.ts';
+import {liveState} from './condition.ts';
 import {endingAfterExit, endingAfterLoss, type Ending} from './endings.ts';
+import type {Reports} from './reports.ts';
 import type {AgentRow, RunRow} from './rows.ts';
-import {capturePane} from './run-output.ts';
 import {readSentinels, type Sentinels} from './wrapper.ts';
 
 /** A CLI that has reported nothing counts as started once it has lasted this long. */
@@ -21,7 +20,7 @@ interface Needs {
   stateFolder: string;
   log: Logger;
   agents: AgentTable;
-  host: TerminalHost;
+  reports: Reports;
   close: (id: string, ending: Ending) => Promise<void>;
 }
 
@@ -33,8 +32,6 @@ export class RunObserver {
   /** In whole seconds, as the host counts. Output in that same second may not have been seen. */
   #lookedAt = 0;
   #executedAt: number | undefined;
-  /** The time of the report whose dialog has been seen on the screen. */
-  #dialogSeenAfter: string | null = null;
 
   constructor(run: RunRow, needs: Needs) {
     this.#id = run.agent_id;
@@ -49,12 +46,12 @@ export class RunObserver {
   }
 
   async look(survey: Survey): Promise<void> {
-    const {agents, close, log} = this.#needs;
+    const {agents, reports, close, log} = this.#needs;
     const run = agents.runOf(this.#id);
     const pane = survey.kind === 'known' ? survey.panes.get(run.id) : undefined;
     this.#lookedAt = pane ? Math.floor(Date.now() / 1000) : 0;
     try {
-      takeUnsentReport(agents, this.#id, this.#files);
+      reports.takeUnsent(this.#id, this.#files);
     } catch (err) {
       log.warn({err, agent: this.#id}, 'a report that a hook left behind could not be read');
     }
@@ -65,8 +62,8 @@ export class RunObserver {
 
     // "Unknown" is never "dead": only a wrapper that is gone ends a run.
     if (survey.kind === 'unknown' || (await this.#wrapperLives(run, sentinels))) {
-      const {state} = agents.get(this.#id);
-      if (isActive(state) && state !== 'stale') agents.changeState(this.#id, 'stale', OUT_OF_REACH);
+      const {state, reason} = agents.get(this.#id);
+      if (isActive(state) && reason !== OUT_OF_REACH) agents.changeState(this.#id, 'stale', OUT_OF_REACH);
       return;
     }
     const lastWord = readSentinels(this.#files);
@@ -83,10 +80,8 @@ export class RunObserver {
     await close(this.#id, endingAfterExit(agent.type, sentinels, run.phase === 'ready' || hadStarted));
   }
 
-  async #recordLife(sentinels: Sentinels): Promise<void> {
+  #recordLife(sentinels: Sentinels): void {
     const {agents} = this.#needs;
-    if (sentinels.pid !== undefined) await this.#readDialog();
-
     const agent = agents.get(this.#id);
     const run = agents.runOf(this.#id);
     if (agent.reason === OUT_OF_REACH) agents.changeState(this.#id, ...liveState(agent));
@@ -99,25 +94,6 @@ export class RunObserver {
 
     const step = sentinels.step === 'checkout_bootstrap' ? 'running checkout_bootstrap' : `launching ${agent.type}`;
     if (step !== agent.reason) agents.changeState(this.#id, 'starting', step);
-  }
-
-  /** No hook tells of a dialog before the first prompt, nor that any dialog has been answered. Only the screen does. */
-  async #readDialog(): Promise<void> {
-    const {agents, host} = this.#needs;
-    const runtime = runtimes[agents.get(this.#id).type];
-    const lastReport = () => agents.runOf(this.#id).reported_at;
-    const reportedAt = lastReport();
-    const wasAsking = agents.get(this.#id).activity === 'asking';
-    if (!runtime.program || (reportedAt !== null && !wasAsking)) return;
-
-    const screen = await capturePane(host, agents.runOf(this.#id), {history: 0});
-    if (screen === undefined || lastReport() !== reportedAt) return;
-    const question = runtime.questionOnScreen(screen);
-    if (question) this.#dialogSeenAfter = reportedAt;
-    if (question && reportedAt === null) setActivity(agents, this.#id, 'asking', question);
-    // A CLI may draw its dialog only after the hook has returned, so one that was never seen has not gone.
-    const hasGone = !question && (reportedAt === null || this.#dialogSeenAfter === reportedAt);
-    if (wasAsking && hasGone) setActivity(agents, this.#id, 'unknown');
   }
 
   #markReady(agent: AgentRow, run: RunRow, {pid}: Sentinels): void {

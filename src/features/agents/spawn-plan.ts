@@ -22,7 +22,7 @@ export interface SpawnPlan {
   target: string;
   sharedCeiling: number | null;
   type: AgentType;
-  profile: string;
+  profile: Pick<Profile, 'name' | 'role' | 'heartbeat'>;
   model: string | null;
   settings: LaunchSettings;
   warnings: string[];
@@ -66,7 +66,7 @@ export async function planSpawn(order: Order, surroundings: Surroundings): Promi
     target: target.branch,
     sharedCeiling: shared.concurrency.max_agents ?? null,
     type,
-    profile: profile.name,
+    profile,
     model: order.model ?? (type === 'command' ? undefined : model) ?? null,
     settings: {instructions: profile.prompt, permissions: profile.permissions, command, bootstrap, args, columns, rows},
     warnings,

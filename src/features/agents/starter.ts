@@ -7,7 +7,7 @@ import {HostError} from '../../platform/hosts/terminal-host.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
 import type {Projects} from '../checkouts/projects.ts';
 import {agentFiles} from './agent-files.ts';
-import type {AgentTable} from './agent-table.ts';
+import type {AgentTable, QueuedAgent} from './agent-table.ts';
 import {admit, choosePort} from './capacity.ts';
 import type {Ending} from './endings.ts';
 import type {Launcher} from './launcher.ts';
@@ -31,6 +31,8 @@ interface Needs {
 export class Starter extends EventEmitter<{started: []}> {
   /** Set while the fleet goes down. */
   closed = false;
+  /** Each may say why a queued agent must wait. One that changes its mind calls `admitQueue`. */
+  readonly gates: ((agent: QueuedAgent) => string | undefined)[] = [];
   readonly #needs: Needs;
   readonly #cloning = pLimit(CLONES_AT_ONCE);
   readonly #starts = new Map<string, AbortController>();
@@ -47,10 +49,10 @@ export class Starter extends EventEmitter<{started: []}> {
 
   admitQueue(): void {
     const {agents, projects, config} = this.#needs;
-    const queue = agents.queue();
-    if (this.closed || queue.length === 0) return;
+    const queue = this.closed ? [] : agents.queue().filter((agent) => this.#passesGates(agent));
+    if (queue.length === 0) return;
 
-    const live = agents.where("run_id IN (SELECT id FROM runs WHERE phase IN ('preparing', 'launched', 'ready'))");
+    const live = agents.where("state = 'retrying' OR run_id IN (SELECT id FROM runs WHERE phase IN ('preparing', 'launched', 'ready'))");
     const {node, nodes, concurrency} = config.current;
     const ceilings = new Map(projects.all().map(({id}) => [id, projects.ceiling(id)]));
     const admissions = admit(
@@ -74,12 +76,7 @@ export class Starter extends EventEmitter<{started: []}> {
         });
         this.start(agent.id);
         this.emit('started');
-      } else if (admission && admission.reason !== agent.reason) {
-        agents.together(() => {
-          agents.changeState(agent.id, 'pending', admission.reason);
-          agents.tell(agent, 'agent.pending', `pending: ${admission.reason}`);
-        });
-      }
+      } else if (admission) this.#keepWaiting(agent, admission.reason);
     });
   }
 
@@ -96,6 +93,21 @@ export class Starter extends EventEmitter<{started: []}> {
 
   interrupt(id: string): void {
     this.#starts.get(id)?.abort();
+  }
+
+  #passesGates(agent: QueuedAgent): boolean {
+    const reason = this.gates.map((gate) => gate(agent)).find(Boolean);
+    if (reason) this.#keepWaiting(agent, reason);
+    return !reason;
+  }
+
+  #keepWaiting(agent: QueuedAgent, reason: string): void {
+    const {agents} = this.#needs;
+    if (reason === agent.reason) return;
+    agents.together(() => {
+      agents.changeState(agent.id, 'pending', reason);
+      agents.tell(agent, 'agent.pending', `pending: ${reason}`);
+    });
   }
 
   /** While the host cannot say whether the pane was opened, the start neither fails nor goes on. */

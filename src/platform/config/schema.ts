@@ -1,10 +1,24 @@
 import {hostname} from 'node:os';
 import * as z from 'zod';
 import {runtimes, type RuntimeType} from '../runtimes/index.ts';
+import {screenRuleSchema} from '../screens/rule.ts';
+import {
+  budgetSchema,
+  governorSchema,
+  heartbeatSchema,
+  notifySchema,
+  priceSchema,
+  remediationSchema,
+  restartSchema,
+  seconds,
+} from './supervision-schema.ts';
 
 const name = () => z.string().regex(/^\w[\w.-]{0,63}$/, 'must be 1 to 64 letters, digits, dots, dashes or underscores');
-const seconds = () => z.number().min(0).max(86_400);
 const concurrency = () => z.object({max_agents: z.int().min(0).optional()}).prefault({});
+
+const ownAgents = () => z.object({heartbeat: heartbeatSchema()}).prefault({});
+
+const rulesOfEachType = Object.fromEntries(Object.keys(runtimes).map((type) => [type, z.array(screenRuleSchema).default([])]));
 
 export const runtimeTypeSchema = () => z.enum(Object.keys(runtimes) as RuntimeType[]);
 
@@ -47,7 +61,7 @@ const color = z
 export const configSchema = z.object({
   node: name().default(defaultNodeName),
   nodes: z
-    .array(z.object({name: name(), concurrency: concurrency()}))
+    .array(z.object({name: name(), concurrency: concurrency(), agents: ownAgents()}))
     .superRefine(uniqueNames)
     .default([]),
   concurrency: concurrency(),
@@ -57,15 +71,24 @@ export const configSchema = z.object({
       async_spawn: z.boolean().default(false),
       startup_warning_secs: seconds().default(60),
       stop_grace_secs: seconds().default(5),
+      stale_after_secs: seconds().min(1).default(600),
+      restart: restartSchema,
+      heartbeat: heartbeatSchema(),
+      remediation: remediationSchema,
       runtime: z
         .object({multiplexer: z.enum(['tmux'], 'must be tmux, the only host of this version').default('tmux')})
         .prefault({}),
     })
     .prefault({}),
   projects: z
-    .array(z.object({name: name(), remote: z.string().min(1).optional(), ...projectSettingsSchema.shape}))
+    .array(z.object({name: name(), remote: z.string().min(1).optional(), ...projectSettingsSchema.shape, agents: ownAgents(), budget: budgetSchema()}))
     .superRefine(uniqueNames)
     .default([]),
+  screen_rules: z.object(rulesOfEachType).prefault({}),
+  notify: notifySchema,
+  prices: z.array(priceSchema).default([]),
+  budget: budgetSchema(),
+  governor: governorSchema,
   cockpit: z
     .object({
       theme: z.enum(['terminal', 'dark', 'light', 'mono']).default('terminal'),

@@ -22,6 +22,10 @@ export interface PaneStatus {
   pid: number;
   /** When it last printed, in whole seconds since 1970. */
   outputAt: number;
+  title: string;
+  rows: number;
+  /** Some terminal shows it, and so decides its size. */
+  isShown: boolean;
 }
 
 export type Survey =
@@ -31,6 +35,14 @@ export type Survey =
   | {kind: 'no_server'}
   | {kind: 'unknown'; cause: string};
 
+/** Where typed text would land. */
+export interface InputPoint {
+  /** The terminal gathers whole lines for the program, and drops the end of a very long one. */
+  isLineMode: boolean;
+  /** The text of the cursor's row, up to the cursor. */
+  beforeCursor: string;
+}
+
 export interface TerminalHost {
   /** Launching the same run twice returns the first pane. */
   launch(request: PaneRequest): Promise<PaneHandle>;
@@ -38,6 +50,16 @@ export interface TerminalHost {
   survey(): Promise<Survey>;
   /** The pane's text: its screen, after so many lines of history. */
   capture(handle: PaneHandle, options: {history: number; color?: boolean}): Promise<string>;
+  press(handle: PaneHandle, key: 'Up' | 'Down' | 'Enter' | 'Tab' | 'Escape'): Promise<void>;
+  /** Leaves text with the host under a name. It outlasts the daemon, and so can tell whether a paste has happened. */
+  stage(name: string, text: string): Promise<void>;
+  isStaged(name: string): Promise<boolean>;
+  /** Pastes staged text and forgets it, in one step. It is bracketed only if the program has asked for that too. */
+  paste(handle: PaneHandle, name: string, options: {bracketed: boolean}): Promise<void>;
+  unstage(name: string): Promise<void>;
+  inputPoint(handle: PaneHandle): Promise<InputPoint>;
+  /** The size holds until a terminal shows the pane. */
+  resize(handle: PaneHandle, size: {columns: number; rows: number}): Promise<void>;
   close(handle: PaneHandle): Promise<void>;
   /** The command with which a terminal shows the pane. */
   attachCommand(handle: PaneHandle): {program: string; args: string[]};

@@ -1,7 +1,15 @@
 import {readdirSync, readFileSync, readlinkSync} from 'node:fs';
-import {MARK_DESCRIPTOR, type ProcessEntry, type ProcessTable, type RunMark} from './process-table.ts';
+import {MARK_DESCRIPTOR, stateOfLetter, type ProcessEntry, type ProcessTable, type RunMark} from './process-table.ts';
 
 export const linuxProcessTable: ProcessTable = {
+  states(pids) {
+    const found = pids.flatMap((pid) => {
+      const [letter] = statFields(pid) ?? [];
+      return letter ? [[pid, stateOfLetter(letter)] as const] : [];
+    });
+    return Promise.resolve(new Map(found));
+  },
+
   read(mark) {
     const pids = readdirSync('/proc').filter((name) => /^\d+$/.test(name));
     const entries = pids.flatMap((pid) => readEntry(Number(pid)) ?? []);
@@ -9,10 +17,14 @@ export const linuxProcessTable: ProcessTable = {
   },
 };
 
-function readEntry(pid: number): ProcessEntry | undefined {
+function statFields(pid: number): string[] | undefined {
   const stat = ifReadable(() => readFileSync(`/proc/${pid}/stat`, 'latin1'));
   // The name, in brackets, may itself hold spaces and brackets.
-  const fields = stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
+}
+
+function readEntry(pid: number): ProcessEntry | undefined {
+  const fields = statFields(pid);
   if (!fields || fields[0] === 'Z' || fields[0] === 'X') return undefined;
 
   const [state, parent, , session] = fields;

@@ -18,7 +18,16 @@ export interface RunMark {
 
 export const MARK_DESCRIPTOR = 9;
 
+export type ProcessState = 'alive' | 'stopped' | 'zombie';
+
 export interface ProcessTable {
+  /** Those that have gone are left out. */
+  states(pids: readonly number[]): Promise<Map<number, ProcessState>>;
   /** Every living process, and which of them carry the mark. Zombies are left out. */
   read(mark: RunMark): Promise<(ProcessEntry & {marked: boolean})[]>;
+}
+
+export function stateOfLetter(letter: string): ProcessState {
+  if (/^[ZX]/.test(letter)) return 'zombie';
+  return /^T/i.test(letter) ? 'stopped' : 'alive';
 }

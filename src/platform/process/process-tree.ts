@@ -7,7 +7,7 @@ const FIRST_POLL_MS = 10;
 const SLOWEST_POLL_MS = 200;
 const SIGNAL_PATIENCE_MS = 5000;
 
-const systemTable = process.platform === 'linux' ? linuxProcessTable : psProcessTable;
+export const systemTable = process.platform === 'linux' ? linuxProcessTable : psProcessTable;
 
 /**
  * The processes of one run: those that carry its mark, their descendants and their sessions. No stored pid is ever

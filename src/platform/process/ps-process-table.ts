@@ -1,10 +1,16 @@
 import {execa} from 'execa';
-import type {ProcessTable} from './process-table.ts';
+import {stateOfLetter, type ProcessTable} from './process-table.ts';
 
 const ROW = /^\s*(\d+)\s+(\d+)\s+(\S+)\s+(\w+\s+\w+\s+\d+\s+[\d:]+\s+\d+)\s+(.*)$/;
 
 /** For macOS, which has no /proc. `ps` shows no open files, so only the variable marks a detached process. */
 export const psProcessTable: ProcessTable = {
+  async states(pids) {
+    const {stdout} = await execa('ps', ['-A', '-o', 'pid=,stat='], {timeout: 10_000});
+    const rows = [...stdout.matchAll(/(\d+) +(\S)/g)].map(([, pid, letter = '']) => [Number(pid), stateOfLetter(letter)] as const);
+    return new Map(rows.filter(([pid]) => pids.includes(pid)));
+  },
+
   async read({variable}) {
     const withEnvironment = process.platform === 'darwin' ? '-E' : 'e';
     const {stdout} = await execa('ps', [withEnvironment, '-A', '-ww', '-o', 'pid=,ppid=,stat=,lstart=,command='], {

@@ -4,8 +4,9 @@ import {join} from 'node:path';
 import pLimit from 'p-limit';
 import {writeFile} from '../../files/write-file.ts';
 import {findProgram} from '../../process/find-program.ts';
+import {isInLineMode} from '../../process/terminal-mode.ts';
 import {HostError} from '../terminal-host.ts';
-import type {PaneHandle, PaneRequest, PaneStatus, Survey, TerminalHost} from '../terminal-host.ts';
+import type {InputPoint, PaneHandle, PaneRequest, PaneStatus, Survey, TerminalHost} from '../terminal-host.ts';
 import {ControlClient} from './control-client.ts';
 import {SERVER_CONFIG} from './server-config.ts';
 
@@ -14,7 +15,7 @@ const SERVER = 'tmux-1';
 const OWN_SESSION = 'caco';
 /** Agents bring their own environment, so the server passes on no more than a shell needs to start. */
 const SERVER_VARIABLES = ['PATH', 'HOME', 'TERMINFO', 'TERMINFO_DIRS'];
-const PANE_FORMAT = '#{pane_id} #{pane_dead} #{pane_pid} #{window_activity} #{session_name} #{window_name}';
+const PANE_FORMAT = '#{pane_id} #{pane_dead} #{pane_pid} #{window_activity} #{pane_height} #{session_attached} #{session_name} #{window_name} #{pane_title}';
 
 export class TmuxHost implements TerminalHost {
   readonly #socketFolder: () => string;
@@ -53,17 +54,53 @@ export class TmuxHost implements TerminalHost {
   }
 
   async capture(handle: PaneHandle, {history, color}: {history: number; color?: boolean}): Promise<string> {
-    const client = await this.#connectIfListening();
     const options = ['-p', '-J', '-S', String(-history), ...(color ? ['-e'] : [])];
-    const lines = await client.send('capture-pane', ...options, '-t', target(handle));
+    const lines = await this.#send('capture-pane', ...options, '-t', target(handle));
     return lines
       .map((line) => line.trimEnd())
       .join('\n')
       .trimEnd();
   }
 
+  async press(handle: PaneHandle, key: string): Promise<void> {
+    await this.#send('send-keys', '-t', target(handle), key);
+  }
+
+  async stage(name: string, text: string): Promise<void> {
+    await this.#send('set-buffer', '-b', name, '--', text);
+  }
+
+  async isStaged(name: string): Promise<boolean> {
+    return (await this.#send('list-buffers', '-F', '#{buffer_name}')).includes(name);
+  }
+
+  async paste(handle: PaneHandle, name: string, {bracketed}: {bracketed: boolean}): Promise<void> {
+    await this.#send('paste-buffer', '-d', '-r', ...(bracketed ? ['-p'] : []), '-b', name, '-t', target(handle));
+  }
+
+  async unstage(name: string): Promise<void> {
+    if (await this.isStaged(name)) await this.#send('delete-buffer', '-b', name);
+  }
+
+  async inputPoint(handle: PaneHandle): Promise<InputPoint> {
+    const [place = ''] = await this.#send('display-message', '-p', '-t', target(handle), '#{cursor_x} #{cursor_y} #{pane_tty}');
+    const [x, y = '0', device = ''] = place.split(' ');
+    const [row = ''] = await this.#send('capture-pane', '-p', '-S', y, '-E', y, '-t', target(handle));
+    return {beforeCursor: row.slice(0, Number(x)), isLineMode: await isInLineMode(device)};
+  }
+
+  async resize(handle: PaneHandle, {columns, rows}: {columns: number; rows: number}): Promise<void> {
+    const window = ['-t', target(handle)];
+    // Sent together, since `resize-window` also pins the size, and a daemon may die at any moment.
+    const client = await this.#connectIfListening();
+    await Promise.all([
+      client.send('resize-window', ...window, '-x', String(columns), '-y', String(rows)),
+      client.send('set-option', '-wu', ...window, 'window-size'),
+    ]);
+  }
+
   async close(handle: PaneHandle): Promise<void> {
-    await (await this.#connectIfListening()).send('kill-session', '-t', `=${handle.session}`);
+    await this.#send('kill-session', '-t', `=${handle.session}`);
   }
 
   attachCommand(handle: PaneHandle): {program: string; args: string[]} {
@@ -98,6 +135,10 @@ export class TmuxHost implements TerminalHost {
     }
   }
 
+  async #send(...words: string[]): Promise<string[]> {
+    return (await this.#connectIfListening()).send(...words);
+  }
+
   async #connectIfListening(): Promise<ControlClient> {
     if (!(await this.#serverListens())) throw new HostError('tmux: the server has gone');
     return this.#connect();
@@ -127,9 +168,9 @@ function target({session, pane}: PaneHandle): string {
 async function listPanes(client: ControlClient): Promise<Map<string, PaneStatus>> {
   const panes = new Map<string, PaneStatus>();
   for (const line of await client.send('list-panes', '-a', '-F', PANE_FORMAT)) {
-    const [pane = '', dead, pid, outputAt, session = '', run = ''] = line.split(' ');
+    const [pane = '', dead, pid, outputAt, rows, clients, session = '', run = '', ...title] = line.split(' ');
     const handle: PaneHandle = {host: 'tmux', server: SERVER, session, pane};
-    panes.set(run, {handle, exited: dead === '1', pid: Number(pid), outputAt: Number(outputAt)});
+    panes.set(run, {handle, exited: dead === '1', pid: Number(pid), outputAt: Number(outputAt), title: title.join(' '), rows: Number(rows), isShown: clients !== '0'});
   }
   return panes;
 }

@@ -1,0 +1,35 @@
+import type {Logger} from 'pino';
+import {readUsage} from '../../platform/usage/index.ts';
+import type {AgentTable} from '../agents/agent-table.ts';
+import type {Ledger} from './ledger.ts';
+
+/** A CLI writes its transcript a little after its hook has fired. */
+const DELAY_MS = 1000;
+
+/** Returns a function to call when an agent may have used its model. What its transcript has gained is read soon after. */
+export function meter(agents: AgentTable, ledger: Ledger, log: Logger): (id: string) => void {
+  const due = new Set<string>();
+
+  function read(id: string): void {
+    due.delete(id);
+    const {type, transcript} = agents.get(id);
+    if (!transcript) return;
+    try {
+      const cursor = ledger.cursor(id, transcript);
+      const reading = readUsage(type, transcript, cursor);
+      if (reading.cursor === cursor) return;
+      ledger.record(id, transcript, reading);
+      // Until a reading finds nothing new, more may be on its way.
+      schedule(id, reading.hasMore ? 0 : DELAY_MS);
+    } catch (err) {
+      log.warn({err, agent: id}, 'a transcript could not be read');
+    }
+  }
+
+  function schedule(id: string, delayMs = DELAY_MS): void {
+    if (due.has(id)) return;
+    due.add(id);
+    setTimeout(read, delayMs, id);
+  }
+  return (id) => schedule(id);
+}

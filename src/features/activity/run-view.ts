@@ -1,0 +1,96 @@
+import type {ProcessState} from '../../platform/process/process-table.ts';
+import type {Report, Trouble} from '../../platform/runtimes/runtime.ts';
+import type {Reading} from '../../platform/screens/reading.ts';
+import {newId} from '../agents/agent-table.ts';
+import type {AgentRow, RunRow} from '../agents/rows.ts';
+import type {Facts} from './facts.ts';
+import {promptOf, type Prompt} from './prompt.ts';
+import {readSignal, withoutAsked, withReport, type Signal} from './signal.ts';
+
+const RESTLESS = {changes: 3, withinMs: 3500};
+/** Between two retries a CLI shows only its spinner. */
+const RETRY_GAP_MS = 15_000;
+
+/** What has been heard and seen of one run. Times are those of `performance.now()`. */
+export class RunView {
+  readonly runId: string;
+  signal: Signal;
+  reading: Reading | undefined;
+  process: ProcessState | undefined;
+  unmergedFiles: readonly string[] = [];
+  title = '';
+
+  readonly #isCommand: boolean;
+  #signalAt = -Infinity;
+  #changes: number[] = [];
+  #changedAt: number;
+  #progressAt: number;
+  #shownTrouble: {trouble: Trouble; at: number} | undefined;
+  #shownPrompt: Prompt | undefined;
+
+  constructor(agent: AgentRow, run: RunRow, now: number) {
+    this.runId = run.id;
+    this.signal = readSignal(run.signal);
+    this.#isCommand = agent.type === 'command';
+    this.#changedAt = now;
+    // A restart of the daemon is no sign of life.
+    this.#progressAt = agent.diagnosis === 'frozen' ? -Infinity : now;
+  }
+
+  hear(report: Report, now: number): void {
+    this.signal = withReport(this.signal, report, newId());
+    if (report.activity) this.#signalAt = now;
+    if (report.modelAnswered) this.#shownTrouble = undefined;
+    this.noteProgress(now);
+  }
+
+  see(reading: Reading, now: number): void {
+    const before = this.reading;
+    this.reading = reading;
+    if (before && before.body !== reading.body) {
+      this.#changedAt = now;
+      this.#changes = [...this.#changes, now].slice(-RESTLESS.changes);
+      if (this.#isCommand || words(before.body) !== words(reading.body)) this.noteProgress(now);
+    }
+    if (before?.background && !reading.background) this.signal = {...this.signal, background: undefined};
+    this.#followDialog(reading);
+    this.#followTrouble(reading, now);
+  }
+
+  noteProgress(now: number): void {
+    this.#progressAt = now;
+  }
+
+  facts({type, activity}: AgentRow, staleAfterMs: number, now: number): Facts {
+    const {signal, reading, process, unmergedFiles} = this;
+    const [oldestChange = -Infinity] = this.#changes.length === RESTLESS.changes ? this.#changes : [];
+    return {
+      ...{type, signal, reading, process, unmergedFiles, staleAfterMs},
+      before: activity,
+      signalAgeMs: now - this.#signalAt,
+      stillMs: now - this.#changedAt,
+      isRestless: now - oldestChange < RESTLESS.withinMs,
+      silentMs: now - this.#progressAt,
+      shownTrouble: this.#shownTrouble?.trouble,
+    };
+  }
+
+  #followDialog({dialog}: Reading): void {
+    const before = this.#shownPrompt;
+    this.#shownPrompt = dialog && promptOf(this.signal, dialog);
+    const next = this.#shownPrompt?.asked;
+    const isOver = !dialog || (next !== undefined && next.id !== before?.asked?.id);
+    if (before && isOver) this.signal = withoutAsked(this.signal, before.asked);
+  }
+
+  #followTrouble({screen, isBusy, evidence}: Reading, now: number): void {
+    if (screen === 'rate_limited' || screen === 'auth_failed') {
+      this.#shownTrouble = {trouble: {kind: screen, detail: evidence[0]?.text ?? ''}, at: now};
+    } else if (!isBusy || now - (this.#shownTrouble?.at ?? now) > RETRY_GAP_MS) this.#shownTrouble = undefined;
+  }
+}
+
+/** A spinner's glyph and its counters change while nothing happens. */
+function words(text: string): string {
+  return text.replace(/\d+[hmsk]?|\P{L}/gu, '');
+}

@@ -1,0 +1,13 @@
+import {existsSync} from 'node:fs';
+import {join} from 'node:path';
+import {askGit, splitZ} from '../../platform/git/git.ts';
+
+/** Git leaves one of these while a merge, rebase, pick or revert is unfinished. */
+const MARKERS = ['MERGE_HEAD', 'REBASE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'];
+
+/** The files of a checkout that have unresolved conflicts. Only its index is read, so no filter of the agent's runs. */
+export async function unmergedFiles(checkout: string): Promise<string[]> {
+  if (!MARKERS.some((name) => existsSync(join(checkout, '.git', name)))) return [];
+  const entries = splitZ((await askGit(['ls-files', '--unmerged', '-z'], {cwd: checkout, isolated: true})) ?? '');
+  return [...new Set(entries.map((entry) => entry.slice(entry.indexOf('\t') + 1)))];
+}

@@ -1,0 +1,58 @@
+import type {ActivityFeature} from '../activity/index.ts';
+import type {AgentsFeature} from '../agents/index.ts';
+import type {CheckoutsFeature} from '../checkouts/index.ts';
+import type {Feature, Foundation} from '../feature.ts';
+import {AllowRules} from './allow-rules.ts';
+import {AGENT_SOURCE, agentQuestions, choiceHandlers} from './choice-handlers.ts';
+import {Choices} from './choices.ts';
+import {Courier} from './courier.ts';
+import {folderRoute} from './folder-route.ts';
+import {Loops} from './loops.ts';
+import {Mailbox} from './mailbox.ts';
+import {messageHandlers} from './message-handlers.ts';
+import {notifier} from './notifier.ts';
+import {PROMPT_SOURCE, Prompts} from './prompts.ts';
+import {commandRoute, inputBoxRoute} from './typed-routes.ts';
+
+export interface MessagesFeature extends Feature {
+  mailbox: Mailbox;
+  choices: Choices;
+}
+
+export function messagesFeature(
+  {stateFolder, store, feed, config, log, publish}: Foundation,
+  {projects}: CheckoutsFeature,
+  {agents, directory, host, monitor, reports}: AgentsFeature,
+  {watcher}: ActivityFeature,
+): MessagesFeature {
+  const mailbox = new Mailbox(store, agents);
+  const loops = new Loops(store, agents, mailbox);
+  const typed = inputBoxRoute(host);
+  const routes = {claude: typed, codex: typed, gemini: typed, pi: folderRoute(stateFolder), command: commandRoute(host)};
+  const courier = new Courier({log, agents, watcher, mailbox, routes});
+  mailbox.on('changed', courier.visit);
+  reports.on('report', courier.visit).on('prompt', courier.hearPrompt);
+  monitor.on('surveyed', loops.tick).on('surveyed', () => mailbox.addressees.forEach((id) => courier.visit(id)));
+
+  const choices = new Choices(store, agents);
+  const rules = new AllowRules(store, feed);
+  const prompts = new Prompts({agents, host, watcher, choices, rules});
+  const openChoices = () => choices.open().map((choice) => choices.record(choice));
+  choices.sources.set(PROMPT_SOURCE, prompts).set(AGENT_SOURCE, agentQuestions(mailbox));
+  choices.on('changed', () => publish({choices: openChoices()}));
+  watcher.on('judged', prompts.follow);
+  reports.granters.push(rules.grant);
+  rules.on('changed', () => publish({allow_rules: rules.all()}));
+  projects.on('changed', () => rules.keepOnly(projects.all().map(({id}) => id)));
+  feed.on('appended', notifier(config, feed, agents));
+
+  return {
+    mailbox,
+    choices,
+    snapshot: () => ({choices: openChoices(), allow_rules: rules.all()}),
+    handlers: {
+      ...messageHandlers({agents, directory, mailbox, loops}),
+      ...choiceHandlers({agents, directory, watcher, choices, rules}),
+    },
+  };
+}

@@ -1,0 +1,86 @@
+import {setTimeout as delay} from 'node:timers/promises';
+import type {TerminalHost} from '../../platform/hosts/terminal-host.ts';
+import {envelope, type Delivery, type Route} from './route.ts';
+
+/** Gemini CLI takes an Enter that closely follows a paste for part of it. */
+const GEMINI_PAUSE_MS = 300;
+/** Linux drops the rest of a longer line while a terminal gathers whole lines. macOS does so after 1,023 bytes. */
+const LONGEST_LINE_BYTES = process.platform === 'linux' ? 4095 : 1023;
+/** How long a program has to set its terminal up, before it counts as one that reads plain lines. */
+const SET_UP_MS = {oneLine: 1000, more: 4000};
+/** The end of a prompt, or the echo of an Enter in a raw terminal. */
+const NOT_A_DRAFT = /(^|[>$#%❯›»│]|\^M)\s*$/u;
+
+const textBuffer = ({message}: Delivery) => `caco-${message.id}`;
+const enterBuffer = ({message}: Delivery) => `caco-${message.id}-enter`;
+
+/** The text and its Enter each wait in the terminal host, which forgets each in the step that pastes it. */
+function staged(host: TerminalHost, textOf: (delivery: Delivery) => string) {
+  return {
+    async prepare(delivery) {
+      await host.stage(enterBuffer(delivery), '\r');
+      await host.stage(textBuffer(delivery), textOf(delivery));
+    },
+    async progress(delivery) {
+      if (await host.isStaged(textBuffer(delivery))) return 'untouched';
+      return (await host.isStaged(enterBuffer(delivery))) ? 'begun' : 'handed_over';
+    },
+    begin: (delivery, {pane}) => host.paste(pane, textBuffer(delivery), {bracketed: true}),
+    async clear(delivery) {
+      await host.unstage(textBuffer(delivery));
+      await host.unstage(enterBuffer(delivery));
+    },
+  } satisfies Partial<Route>;
+}
+
+/** For an agent CLI with an input box. */
+export function inputBoxRoute(host: TerminalHost): Route {
+  // A terminal pastes each line break as a carriage return.
+  const steps = staged(host, ({message}) => envelope(message).replaceAll('\n', '\r'));
+  return {
+    ...steps,
+
+    obstacle(_, {reading: {input}}) {
+      const wait = input === 'draft' ? 'its input box holds a draft' : 'it shows no input box';
+      return Promise.resolve(input === 'empty' ? undefined : {wait});
+    },
+
+    async finish(delivery, {reading, judgement, pane}) {
+      if (reading.input !== 'draft' || judgement.activity === 'asking') return false;
+      if (delivery.agent.type === 'gemini') await delay(GEMINI_PAUSE_MS);
+      await host.paste(pane, enterBuffer(delivery), {bracketed: false});
+      return true;
+    },
+
+    receipt({message, agent}, {reading}) {
+      const isTaken = reading.input !== 'draft' && (reading.isBusy || reading.body.includes(message.id));
+      return agent.type === 'gemini' && isTaken ? {status: 'accepted', reason: 'its screen shows that it took it'} : undefined;
+    },
+  };
+}
+
+/** For any other program, which gets the body alone. */
+export function commandRoute(host: TerminalHost): Route {
+  return {
+    ...staged(host, ({message}) => message.body),
+
+    async obstacle({message, run}, {pane}) {
+      const {isLineMode, beforeCursor} = await host.inputPoint(pane);
+      if (!NOT_A_DRAFT.test(beforeCursor)) return {wait: 'its cursor follows text that may be a draft or a question'};
+      if (!isLineMode) return undefined;
+
+      const lines = message.body.split('\n');
+      const isTooLong = lines.some((line) => Buffer.byteLength(line) > LONGEST_LINE_BYTES);
+      const upMs = Math.abs(Date.now() - Date.parse(run.ready_at ?? run.requested_at));
+      if (upMs < (lines.length > 1 || isTooLong ? SET_UP_MS.more : SET_UP_MS.oneLine)) return {wait: 'it is starting'};
+      return isTooLong ? {refuse: `its terminal would cut a line of over ${LONGEST_LINE_BYTES} bytes`} : undefined;
+    },
+
+    async finish(delivery, {pane}) {
+      await host.paste(pane, enterBuffer(delivery), {bracketed: false});
+      return true;
+    },
+
+    receipt: () => ({status: 'sent', reason: 'typed into its terminal; a command gives no receipt'}),
+  };
+}

@@ -1,0 +1,54 @@
+import type {ActivityFeature} from '../activity/index.ts';
+import type {AgentsFeature} from '../agents/index.ts';
+import type {Feature, Foundation} from '../feature.ts';
+import type {MessagesFeature} from '../messages/index.ts';
+import {Budgets} from './budgets.ts';
+import {escalations} from './escalations.ts';
+import {Governor} from './governor.ts';
+import {supervisionHandlers} from './handlers.ts';
+import {Heartbeats} from './heartbeats.ts';
+import {Recovery} from './recovery.ts';
+import {Remediator} from './remediator.ts';
+import {remedies} from './remedies.ts';
+
+export function supervisionFeature(
+  {stateFolder, store, feed, config, log, publish}: Foundation,
+  {agents, directory, lifecycle, starter, monitor, failurePolicies, announce}: AgentsFeature,
+  {watcher, ledger}: ActivityFeature,
+  {mailbox, choices}: MessagesFeature,
+): Feature {
+  const recovery = new Recovery({config, agents, lifecycle});
+  const heartbeats = new Heartbeats({stateFolder, store, config, agents, mailbox});
+  const governor = new Governor({store, feed, config, agents, mailbox});
+  const budgets = new Budgets({store, config, agents, lifecycle, ledger, choices});
+  const steps = remedies({agents, lifecycle, watcher, choices, mailbox});
+  const remediator = new Remediator({store, config, agents, lifecycle, remedies: steps});
+  const escalate = escalations({agents, lifecycle, choices, mailbox});
+
+  /** One part's fault must not keep the others from their work. */
+  function inBackground(work: () => unknown): void {
+    new Promise((resolve) => resolve(work())).catch((err: unknown) => log.error({err}, 'supervision failed'));
+  }
+
+  failurePolicies.push(recovery.policy);
+  starter.gates.push(governor.gate);
+  governor.on('changed', monitor.noteChange).on('changed', () => publish({incidents: governor.incidents()}));
+  heartbeats.conditions.set('pending_inbox', ({id}) => mailbox.hasUnread(id));
+  directory.additions.push((agent) => ({heartbeat: heartbeats.settingOf(agent).enabled}));
+  config.on('reloaded', () => agents.unfinished().forEach(({id}) => announce(id)));
+
+  // A place that is free may be taken before the next tick.
+  agents.on('changed', (id) => agents.get(id).diagnosis === 'rate_limited' && inBackground(() => governor.tick()));
+  feed.on('appended', ({kind, agent_id: id}) => {
+    if (id && ['agent.failed', 'agent.waiting', 'agent.auth_failed'].includes(kind)) inBackground(() => escalate(id));
+  });
+  monitor.on('surveyed', () => {
+    for (const part of [recovery, heartbeats, governor, budgets, remediator]) inBackground(() => part.tick());
+  });
+
+  return {
+    start: () => Promise.resolve(inBackground(() => remediator.recover())),
+    snapshot: () => ({incidents: governor.incidents()}),
+    handlers: supervisionHandlers({stateFolder, feed, agents, directory, announce, mailbox, choices, heartbeats, remediator, governor}),
+  };
+}

@@ -1,0 +1,85 @@
+import {join} from 'node:path';
+import {readdirSync} from 'node:fs';
+import type {Finding, Incident} from '../../../daemon-client/records/health.ts';
+import {age, clockTime} from '../../../daemon-client/text.ts';
+import {lookUp} from '../../platform/files/look-up.ts';
+import type {AgentRow} from '../agents/rows.ts';
+import type {ChoiceRow} from '../messages/choices.ts';
+import type {MessageRow} from '../messages/mailbox.ts';
+
+const LONGEST_INTENT_MS = 5 * 60_000;
+
+export interface Fleet {
+  agents: readonly AgentRow[];
+  choices: readonly ChoiceRow[];
+  /** Those that are sent, and have no last receipt. */
+  messagesUnderWay: readonly MessageRow[];
+  incidents: readonly Incident[];
+  /** Each checkout on the disk. */
+  checkouts: readonly {agentId: string; folder: string}[];
+}
+
+/** Whatever is dead, stuck or left over. */
+export function findings({agents, choices, messagesUnderWay, incidents, checkouts}: Fleet, now: number): Finding[] {
+  const known = new Set(agents.map(({id}) => id));
+  const ofAgent = (agent: AgentRow) => {
+    const own = <Item extends {agent_id: string}>(items: readonly Item[]) => items.filter((item) => item.agent_id === agent.id);
+    return [...inState(agent), ...atDialog(own(choices), now), ...unfinished(agent, own(messagesUnderWay), now)].map(
+      ([kind, text, guidance]): Finding => ({kind, agent_id: agent.id, text: `${agent.name} ${text}`, guidance}),
+    );
+  };
+  return [
+    ...agents.flatMap(ofAgent),
+    ...incidents.map(({provider, next_at: at}) => ({
+      kind: 'backoff',
+      agent_id: null,
+      text: `${provider} is rate limited; the next agent tries it from ${clockTime(at)}`,
+      guidance: 'Wait, or nudge one of its agents to try now.',
+    })),
+    ...checkouts
+      .filter(({agentId}) => !known.has(agentId))
+      .map(({folder}) => ({
+        kind: 'orphan_checkout',
+        agent_id: null,
+        text: `${folder} belongs to no agent`,
+        guidance: 'Take any work from it, then delete it.',
+      })),
+  ];
+}
+
+export function checkoutsOnDisk(stateFolder: string): Fleet['checkouts'] {
+  const namesIn = (folder: string) => (lookUp(folder)?.isDirectory() ? readdirSync(folder) : []);
+  const root = join(stateFolder, 'agents');
+  return namesIn(root)
+    .flatMap((project) => namesIn(join(root, project)).map((agentId) => ({agentId, folder: join(root, project, agentId, 'checkout')})))
+    .filter(({folder}) => lookUp(folder)?.isDirectory());
+}
+
+type Remark = [kind: string, text: string, guidance: string];
+
+function inState({id, state, reason, diagnosis}: AgentRow): Remark[] {
+  const look = `See \`caco agent diagnose ${id}\`.`;
+  if (state === 'failed') return [['dead_process', `has failed: ${reason}`, `Resume or discard it. See \`caco agent logs ${id}\`.`]];
+  if (state === 'retrying') return [['backoff', `has crashed: ${reason}`, `Wait, or run \`caco agent resume ${id}\`.`]];
+  if (state === 'stale') return [[diagnosis === 'child_zombie' ? 'dead_process' : 'no_progress', `is stale: ${reason}`, look]];
+  return [];
+}
+
+function atDialog(choices: readonly ChoiceRow[], now: number): Remark[] {
+  return choices
+    .filter(({kind}) => kind === 'login' || kind === 'trust')
+    .map(({kind, created_at: since}) => ['stuck_on_prompt', `has been at a ${kind} prompt for ${age(since, now)}`, 'See `caco choices list`.']);
+}
+
+function unfinished(agent: AgentRow, messages: readonly MessageRow[], now: number): Remark[] {
+  const intents: [string, string | null][] = [
+    [`its ${agent.intent}`, agent.intent && agent.intent_since],
+    ['its start', agent.state === 'starting' ? agent.state_since : null],
+    ...messages.map(({id, sent_at: at}): [string, string | null] => [`the delivery of message ${id}`, at]),
+  ];
+  return intents.flatMap(([what, since]): Remark[] =>
+    since !== null && now - Date.parse(since) > LONGEST_INTENT_MS
+      ? [['unfinished_intent', `has waited ${age(since, now)} for ${what} to finish`, 'See its logs, and the daemon log.']]
+      : [],
+  );
+}
