@@ -18,6 +18,20 @@ export function readTail(path: string, maxBytes: number): string | undefined {
   }
 }
 
+/** As `readTail`, but from an offset. It also gives the file's size. */
+export function readFrom(path: string, offset: number, maxBytes: number): {bytes: Buffer; size: number} | undefined {
+  const descriptor = openRegular(path);
+  if (descriptor === undefined) return undefined;
+  try {
+    const found = fstatSync(descriptor);
+    if (!found.isFile()) return undefined;
+    const bytes = Buffer.alloc(Math.max(0, Math.min(found.size - offset, maxBytes)));
+    return {bytes: bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, offset)), size: found.size};
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 function openRegular(path: string): number | undefined {
   try {
     return openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);

@@ -1,0 +1,48 @@
+import * as z from 'zod';
+import {readLines, type Position} from './lines.ts';
+import type {UsageReader} from './reader.ts';
+import type {UsageEntry, UsageReading} from './usage.ts';
+
+const START: Position = {offset: 0, isInGiantLine: false};
+
+const storedCursor = z.object({offset: z.int().min(0), isInGiantLine: z.boolean(), memory: z.unknown()});
+
+export function emptyReading(cursor: string | null): UsageReading {
+  return {entries: [], cursor: cursor ?? '', hasMore: false};
+}
+
+export function readTranscript<Memory>(reader: UsageReader<Memory>, path: string, cursor: string | null): UsageReading {
+  const {position, memory} = resume(reader, cursor);
+  const found = readLines(path, position);
+  if (found === 'missing') return emptyReading(cursor);
+  if (found === 'shrunk') return readTranscript(reader, path, null);
+
+  let {next, hasMore} = found;
+  let context: UsageReading['context'];
+  const entries = new Map<string, UsageEntry>();
+  for (const {text, end} of found.lines) {
+    const findings = reader.read(parseJson(text), memory, end);
+    for (const entry of findings.entries ?? []) entries.set(entry.key, entry);
+    context = findings.context ?? context;
+    if (findings.rereadFrom === undefined) continue;
+    next = {offset: findings.rereadFrom, isInGiantLine: false};
+    hasMore = true;
+    break;
+  }
+  return {entries: [...entries.values()], context, cursor: JSON.stringify({...next, memory}), hasMore};
+}
+
+/** Starting again from a cursor that makes no sense is safe, since entries replace those with the same key. */
+function resume<Memory>(reader: UsageReader<Memory>, cursor: string | null): {position: Position; memory: Memory} {
+  const {data: position} = storedCursor.safeParse(parseJson(cursor ?? ''));
+  const {data: memory} = reader.memory.safeParse(position?.memory);
+  return position && memory ? {position, memory} : {position: START, memory: reader.memory.parse({})};
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,16 @@
+import type {RuntimeType} from '../../../src/platform/runtimes/index.ts';
+import {readUsage} from '../../../src/platform/usage/index.ts';
+import type {UsageEntry, UsageReading} from '../../../src/platform/usage/usage.ts';
+
+/** Reads to the end, on top of an earlier result, and keeps the latest entry of each key as the store does. */
+export function readAll(type: RuntimeType, path: string, earlier?: Partial<UsageReading>): UsageReading {
+  const entries = new Map<string, UsageEntry>(earlier?.entries?.map((entry) => [entry.key, entry]));
+  let reading: Partial<UsageReading> = {...earlier};
+  let {context} = reading;
+  do {
+    reading = readUsage(type, path, reading.cursor ?? null);
+    for (const entry of reading.entries ?? []) entries.set(entry.key, entry);
+    context = reading.context ?? context;
+  } while (reading.hasMore);
+  return {entries: [...entries.values()], context, cursor: reading.cursor ?? '', hasMore: false};
+}
