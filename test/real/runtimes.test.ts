@@ -5,9 +5,9 @@ import {until} from '../support/until.ts';
 import {prepareWorkbench, type RunningCli, type Workbench} from './support/workbench.ts';
 
 const clis = [
-  {type: 'claude', subcommand: 'doctor', trust: 'Yes, I trust', question: 'permission to run `touch made`'},
-  {type: 'codex', subcommand: 'doctor', trust: 'Trust and continue', question: 'permission to run `touch made`'},
-  {type: 'pi', subcommand: 'list', trust: 'Trust', question: 'Allow touch made?'},
+  {type: 'claude', subcommand: 'doctor', trust: 'Yes, I trust'},
+  {type: 'codex', subcommand: 'doctor', trust: 'Trust and continue'},
+  {type: 'pi', subcommand: 'list', trust: 'Trust'},
 ] as const;
 
 /** Claude Code's `.claude.json` is left out: it is the state that every start rewrites. */
@@ -17,7 +17,7 @@ const CLAUDE_REMINDERS = /^<system-reminder>.*<\/system-reminder>\n/s;
 
 const numberedLines = (count: number) => Array.from({length: count}, (_, index) => `Line ${index + 1} of the text.`);
 
-describe.each(clis)('$type', ({type, subcommand, trust, question}) => {
+describe.each(clis)('$type', ({type, subcommand, trust}) => {
   const runtime = runtimes[type];
   let bench: Workbench;
   let configAtFirst: string[];
@@ -88,7 +88,7 @@ describe.each(clis)('$type', ({type, subcommand, trust, question}) => {
     bench.model.when('Make a file', {run: 'touch made', answer: 'Made.'});
     const cli = await bench.launch({prompt: 'Make a file'});
 
-    expect(await cli.becomes('asking')).toMatchObject({question});
+    expect(await cli.becomes('asking')).toMatchObject({question: 'permission to run `touch made`'});
     await until('a dialog', () => runtime.questionOnScreen(cli.pane.screen()), cli.pane.screen);
     await approve(cli);
 

@@ -1,48 +1,18 @@
-import {relayReport} from '../../../daemon-client/relay.ts';
+import {join} from 'node:path';
+import type {Pi} from './api.ts';
+import {askUserTool} from './ask-user.ts';
+import {takeMessages} from './messages.ts';
+import {askPermission} from './permissions.ts';
+import {Reporter} from './reporter.ts';
+import {reportStatus} from './status.ts';
 
-/** The little of pi's extension API that is used here, declared so that Caco need not depend on pi. */
-interface Pi {
-  on(name: string, handler: (event: PiEvent, context: PiContext) => void | Promise<void>): void;
-}
+/** Gives pi what Caco needs of an agent CLI: reports, permission prompts, questions and a way in for messages. */
+export default function joinCaco(pi: Pi): void {
+  const {CACO_RUN_DIR: runFolder, CACO_PI_PERMISSIONS: permissions, CACO_PI_FIRST_PROMPT: firstPrompt} = process.env;
+  const reporter = new Reporter();
 
-interface PiEvent {
-  reason?: string;
-  title?: string;
-}
-
-interface PiContext {
-  isIdle(): boolean;
-  sessionManager: {getSessionId(): string; getSessionFile(): string | undefined};
-}
-
-type Status = {activity?: 'working' | 'idle'} | {activity: 'asking'; title?: string};
-
-const workingOrIdle = (context: PiContext): Status => ({activity: context.isIdle() ? 'idle' : 'working'});
-
-const statusAfter: Record<string, (event: PiEvent, context: PiContext) => Status> = {
-  // The first prompt follows start-up at once, so pi is not really idle then.
-  session_start: ({reason}, context) => (reason === 'startup' ? {} : workingOrIdle(context)),
-  agent_start: () => ({activity: 'working'}),
-  tool_execution_end: () => ({activity: 'working'}),
-  ui_prompt_start: ({title}) => ({activity: 'asking', title}),
-  ui_prompt_end: (_event, context) => workingOrIdle(context),
-  agent_settled: () => ({activity: 'idle'}),
-};
-
-/** Tells the daemon what pi is doing. Reports go one at a time, and pi waits for them only when its session ends. */
-export default function reportToCaco(pi: Pi): void {
-  let sent = Promise.resolve();
-
-  for (const [name, status] of Object.entries(statusAfter)) {
-    pi.on(name, (event, context) => {
-      const payload = {
-        event: name,
-        session_id: context.sessionManager.getSessionId(),
-        session_file: context.sessionManager.getSessionFile(),
-        ...status(event, context),
-      };
-      sent = sent.then(async () => void (await relayReport(payload)));
-    });
-  }
-  pi.on('session_shutdown', () => sent);
+  if (runFolder) takeMessages(pi, join(runFolder, 'messages'), firstPrompt === 'yes');
+  reportStatus(pi, reporter);
+  if (permissions !== 'bypass') askPermission(pi, reporter);
+  pi.registerTool(askUserTool(reporter));
 }

@@ -21,7 +21,10 @@ export async function plan(launch: Launch): Promise<LaunchPlan> {
   if (trusted) argv.push('--approve');
   for (const file of await instructionFiles({...launch, trusted})) argv.push('--append-system-prompt', file);
   argv.push(...withPrompt(args, launch.prompt));
-  return {argv, conversation};
+
+  // These are for Caco's extension. Both are always set, so that an agent never inherits its parent's.
+  const environment = {CACO_PI_PERMISSIONS: launch.permissions, CACO_PI_FIRST_PROMPT: launch.prompt ? 'yes' : 'no'};
+  return {argv, conversation, environment};
 }
 
 /**

@@ -1,0 +1,48 @@
+import type {Context, Pi} from './api.ts';
+import {claimMessage, waitingMessages, watchFolder} from './message-folder.ts';
+
+/** Between two messages, so that the first has started its turn, and between tries while pi cannot take one. */
+const PAUSE_MS = 200;
+
+/** Gives pi each message that the daemon leaves in the folder, without touching the editor. */
+export function takeMessages(pi: Pi, folder: string, hasFirstPrompt: boolean): void {
+  let isInTurn = false;
+  let pause: NodeJS.Timeout | undefined;
+  let stopWatching: (() => void) | undefined;
+
+  function takeNext(context: Context): void {
+    if (pause) return;
+    try {
+      const [path] = waitingMessages(folder);
+      if (!path) return;
+      pause = setTimeout(() => {
+        pause = undefined;
+        takeNext(context);
+      }, PAUSE_MS).unref();
+      // Busy outside a turn, pi is compacting, and would drop the message.
+      if (isInTurn || context.isIdle()) pi.sendUserMessage(claimMessage(path), {deliverAs: 'followUp'});
+    } catch {
+      // An error here would end pi. The daemon sees for itself that a message was not taken.
+    }
+  }
+
+  function start(context: Context): void {
+    stopWatching ??= watchFolder(folder, () => takeNext(context));
+    takeNext(context);
+  }
+
+  pi.on('session_start', ({reason}, context) => {
+    // pi would refuse its first prompt if a message had started a turn before it.
+    if (reason !== 'startup' || !hasFirstPrompt) start(context);
+  });
+  pi.on('agent_start', (_event, context) => {
+    isInTurn = true;
+    start(context);
+  });
+  pi.on('agent_settled', () => void (isInTurn = false));
+  // A reload or another session loads the extension afresh, and this copy can no longer reach pi.
+  pi.on('session_shutdown', () => {
+    stopWatching?.();
+    clearTimeout(pause);
+  });
+}
