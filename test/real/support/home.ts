@@ -65,7 +65,8 @@ function codex(url: string): SetUp {
     check_for_update_on_startup = false
     analytics.enabled = false
     feedback.enabled = false
-    features = {plugins = false, apps = false, daemon_updates = false}
+    features = {plugins = false, apps = false, daemon_updates = false, default_mode_request_user_input = true}
+    suppress_unstable_features_warning = true
     notice.model_migrations = {"gpt-5.5" = "gpt-6-sol"}
     tui = {screen_reader_detection_done = true, show_tooltips = false}
 
@@ -80,12 +81,6 @@ function codex(url: string): SetUp {
 
 function pi(url: string): SetUp {
   const scripted = {baseUrl: `${url}/v1`, api: 'openai-completions', apiKey: 'dummy', models: [{id: 'demo'}]};
-  // pi has no permission prompts until its user adds them.
-  const askFirst = `
-    export default (pi) => pi.on('tool_call', async ({toolName, input}, {ui}) => {
-      if (toolName === 'bash' && !(await ui.confirm('Allow ' + input.command + '?', ''))) return {block: true};
-    });
-  `;
   // Without `lastChangelogVersion`, pi adds it to this file.
   const settings = {defaultProvider: 'scripted', defaultModel: 'demo', lastChangelogVersion: '999.0.0'};
   return {
@@ -93,7 +88,6 @@ function pi(url: string): SetUp {
     files: {
       '.pi/agent/models.json': {providers: {scripted}},
       '.pi/agent/settings.json': settings,
-      '.pi/agent/extensions/ask-first.js': askFirst,
     },
   };
 }

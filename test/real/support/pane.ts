@@ -22,6 +22,8 @@ export interface Pane {
   shows(text: string): Promise<void>;
   /** Waits for a dialog, and picks the option whose label starts with this text. */
   choose(label: string): Promise<void>;
+  /** Sends text or named keys, as `tmux send-keys` does. */
+  press(...keys: string[]): void;
   /** Resolves once every process of the pane has ended. */
   close(): Promise<void>;
 }
@@ -69,6 +71,7 @@ export function openPane({argv, folder, environment, columns = 120}: PaneCommand
     scrollback: () => tmux('capture-pane', '-p', '-J', '-S', '-', '-E', '-1'),
     usesAlternateScreen: () => tmux('display-message', '-p', '#{alternate_on}').trim() === '1',
     shows,
+    press: (...keys) => void tmux('send-keys', ...keys),
     async choose(label) {
       const isSelected = () => selection()?.startsWith(label) === true;
       await shows(label);

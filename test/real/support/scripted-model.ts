@@ -27,13 +27,13 @@ const FAILURES = {
 /** What each reply of a turn says that it used. */
 export const TOKENS_PER_REPLY = {input: 1200, output: 34};
 
-/** One turn: at most one use of a tool, then the answer. */
+/** One turn: at most one round of tool calls, then the answer. */
 export interface Turn {
   /** Writes a file in the working folder through the CLI's own tool. Codex ends the content with a newline. */
   write?: {file: string; content: string};
-  /** Runs a shell command, for which the CLI asks permission. */
-  run?: string;
-  /** Asks the user through the CLI's own question tool. Codex has one in Plan mode, or with `CODEX_ASKS`. */
+  /** Runs a shell command, or several side by side, for which the CLI asks permission. */
+  run?: string | string[];
+  /** Asks the user through the CLI's own question tool. Outside Plan mode, Codex has one only by its config. */
   ask?: Question;
   /** Refuses every request of the turn with this status: a rate limit, a bad key or an unknown model. */
   fail?: keyof typeof FAILURES;
@@ -72,9 +72,9 @@ export async function startScriptedModel(): Promise<ScriptedModel> {
 
     const {input, output} = TOKENS_PER_REPLY;
     const usage = {prompt_tokens: input, completion_tokens: output, input_tokens: input, output_tokens: output};
-    const call = callOf(turn, tools);
-    if (!call || usedTool) return {content: turn.answer, usage};
-    return {toolCalls: [{name: call.name, arguments: JSON.stringify(call.input)}], usage};
+    const calls = callsOf(turn, tools);
+    if (calls.length === 0 || usedTool) return {content: turn.answer, usage};
+    return {toolCalls: calls.map((call) => ({name: call.name, arguments: JSON.stringify(call.input)})), usage};
   }
 
   const server = new LLMock({host: '127.0.0.1', port: 0});
@@ -83,10 +83,11 @@ export async function startScriptedModel(): Promise<ScriptedModel> {
   return {url, requests, when: (text, turn) => void script.push({text, turn}), stop: () => server.stop()};
 }
 
-function callOf({write, run, ask, call}: Turn, tools: Tools): ToolCall | undefined {
-  if (write) return tools.write(write.file, write.content);
-  if (run) return tools.run(run);
-  return ask ? tools.ask(ask) : call;
+function callsOf({write, run, ask, call}: Turn, tools: Tools): ToolCall[] {
+  if (write) return [tools.write(write.file, write.content)];
+  if (run) return [run].flat().map(tools.run);
+  if (ask) return [tools.ask(ask)];
+  return call ? [call] : [];
 }
 
 /** The CLIs add user messages of their own around the typed one, and around tool results. */
