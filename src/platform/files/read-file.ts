@@ -5,26 +5,27 @@ import {closeSync, constants, fstatSync, openSync, readSync} from 'node:fs';
  * reads as nothing.
  */
 export function readTail(path: string, maxBytes: number): string | undefined {
-  const descriptor = openRegular(path);
-  if (descriptor === undefined) return undefined;
-  try {
-    const found = fstatSync(descriptor);
-    if (!found.isFile()) return undefined;
-    const bytes = Buffer.alloc(Math.min(found.size, maxBytes));
-    const length = readSync(descriptor, bytes, 0, bytes.length, found.size - bytes.length);
-    return bytes.toString('utf8', 0, length);
-  } finally {
-    closeSync(descriptor);
-  }
+  return readPart(path, (size) => Math.max(0, size - maxBytes), maxBytes)?.bytes.toString('utf8');
 }
 
-/** As `readTail`, but from an offset. It also gives the file's size. */
-export function readFrom(path: string, offset: number, maxBytes: number): {bytes: Buffer; size: number} | undefined {
+/** As `readTail`, but from an offset. */
+export function readFrom(path: string, offset: number, maxBytes: number): Part | undefined {
+  return readPart(path, () => offset, maxBytes);
+}
+
+interface Part {
+  bytes: Buffer;
+  /** The size of the whole file. */
+  size: number;
+}
+
+function readPart(path: string, offsetFor: (size: number) => number, maxBytes: number): Part | undefined {
   const descriptor = openRegular(path);
   if (descriptor === undefined) return undefined;
   try {
     const found = fstatSync(descriptor);
     if (!found.isFile()) return undefined;
+    const offset = offsetFor(found.size);
     const bytes = Buffer.alloc(Math.max(0, Math.min(found.size - offset, maxBytes)));
     return {bytes: bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, offset)), size: found.size};
   } finally {

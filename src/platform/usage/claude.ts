@@ -66,11 +66,11 @@ function entryOf({timestamp: at, message: {id: key, model, usage}}: z.infer<type
 }
 
 function addTo(current: Run, entry: UsageEntry): void {
-  const {model} = entry;
-  const added = minus(entry, current.last?.key === entry.key ? current.last : NO_TOKENS);
+  const {key, at, model} = entry;
+  const added = minus(entry, current.last?.key === key ? current.last : NO_TOKENS);
   const sum = {model, ...plus(ofModel(current.replies, model) ?? NO_TOKENS, added)};
   current.replies = [sum, ...current.replies.filter((other) => other.model !== model)].slice(0, MOST_MODELS);
-  current.last = entry;
+  current.last = {key, at, ...tokens.parse(entry)};
 }
 
 function readCost(state: z.infer<typeof costState>, remembered: Memory, end: number): Findings {

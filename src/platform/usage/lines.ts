@@ -1,6 +1,8 @@
+import {createHash} from 'node:crypto';
 import {readFrom} from '../files/read-file.ts';
 
 const MOST_BYTES = 1024 * 1024;
+const FINGERPRINT_BYTES = 4096;
 const LINE_FEED = 0x0a;
 
 export interface Position {
@@ -17,11 +19,10 @@ export interface Lines {
 }
 
 /** The whole lines in the next MiB of a file. A last line that has no end yet is left for later. */
-export function readLines(path: string, {offset, isInGiantLine}: Position): Lines | 'missing' | 'shrunk' {
+export function readLines(path: string, {offset, isInGiantLine}: Position): Lines | undefined {
   const found = readFrom(path, offset, MOST_BYTES);
-  if (!found) return 'missing';
+  if (!found) return undefined;
   const {bytes, size} = found;
-  if (size < offset) return 'shrunk';
 
   const lines: Lines['lines'] = [];
   let start = 0;
@@ -32,4 +33,11 @@ export function readLines(path: string, {offset, isInGiantLine}: Position): Line
   const isGiant = start === 0 && (isInGiantLine || bytes.length === MOST_BYTES);
   const next = {offset: offset + (isGiant ? bytes.length : start), isInGiantLine: isGiant};
   return {lines, next, hasMore: offset + bytes.length < size};
+}
+
+/** Stands for the text just before an offset. It changes when the file is cut short, rewritten or replaced. */
+export function fingerprintBefore(path: string, offset: number): string | undefined {
+  const length = Math.min(offset, FINGERPRINT_BYTES);
+  const found = readFrom(path, offset - length, length);
+  return found && createHash('sha256').update(found.bytes).digest('base64url');
 }

@@ -1,21 +1,25 @@
 import * as z from 'zod';
-import {readLines, type Position} from './lines.ts';
+import {fingerprintBefore, readLines, type Position} from './lines.ts';
 import type {UsageReader} from './reader.ts';
 import type {UsageEntry, UsageReading} from './usage.ts';
 
 const START: Position = {offset: 0, isInGiantLine: false};
 
-const storedCursor = z.object({offset: z.int().min(0), isInGiantLine: z.boolean(), memory: z.unknown()});
+const storedCursor = z.object({
+  offset: z.int().min(0),
+  isInGiantLine: z.boolean(),
+  fingerprint: z.string(),
+  memory: z.unknown(),
+});
 
 export function emptyReading(cursor: string | null): UsageReading {
   return {entries: [], cursor: cursor ?? '', hasMore: false};
 }
 
 export function readTranscript<Memory>(reader: UsageReader<Memory>, path: string, cursor: string | null): UsageReading {
-  const {position, memory} = resume(reader, cursor);
+  const {position, memory} = resume(reader, path, cursor);
   const found = readLines(path, position);
-  if (found === 'missing') return emptyReading(cursor);
-  if (found === 'shrunk') return readTranscript(reader, path, null);
+  if (!found) return emptyReading(cursor);
 
   let {next, hasMore} = found;
   let context: UsageReading['context'];
@@ -29,14 +33,20 @@ export function readTranscript<Memory>(reader: UsageReader<Memory>, path: string
     hasMore = true;
     break;
   }
-  return {entries: [...entries.values()], context, cursor: JSON.stringify({...next, memory}), hasMore};
+  const fingerprint = fingerprintBefore(path, next.offset);
+  return {entries: [...entries.values()], context, cursor: JSON.stringify({...next, fingerprint, memory}), hasMore};
 }
 
-/** Starting again from a cursor that makes no sense is safe, since entries replace those with the same key. */
-function resume<Memory>(reader: UsageReader<Memory>, cursor: string | null): {position: Position; memory: Memory} {
-  const {data: position} = storedCursor.safeParse(parseJson(cursor ?? ''));
-  const {data: memory} = reader.memory.safeParse(position?.memory);
-  return position && memory ? {position, memory} : {position: START, memory: reader.memory.parse({})};
+/** Starting again when the cursor does not fit the file is safe, since entries replace those with the same key. */
+function resume<Memory>(
+  reader: UsageReader<Memory>,
+  path: string,
+  cursor: string | null,
+): {position: Position; memory: Memory} {
+  const {data: stored} = storedCursor.safeParse(parseJson(cursor ?? ''));
+  const {data: memory} = reader.memory.safeParse(stored?.memory);
+  const fits = stored && memory && stored.fingerprint === fingerprintBefore(path, stored.offset);
+  return fits ? {position: stored, memory} : {position: START, memory: reader.memory.parse({})};
 }
 
 function parseJson(text: string): unknown {
