@@ -86,15 +86,21 @@ test('a question takes an answer that is none of its options', async () => {
 });
 
 test('messages that wait at start-up follow the first prompt, in order and as text', async () => {
-  const messages = ['/quit', '!touch escaped', 'Two\nlines'];
+  mkdirSync(join(bench.home.path, '.pi/agent/prompts'));
+  writeFileSync(join(bench.home.path, '.pi/agent/prompts/greet.md'), 'A template, expanded');
+  const messages = ['/quit', '!touch escaped', '/greet', 'Two\nlines'];
   const cli = await bench.launch({prompt: 'Hello'});
   messages.forEach((text, index) => send(cli, String(index), text));
   await untilModelReads(cli, 'Two\nlines');
 
   expect(lastSentAs('user')).toEqual(['Hello', ...messages]);
-  await until('a receipt for each', () => promptsOf(cli).length === 4);
+  await until('a receipt for each', () => promptsOf(cli).length > messages.length);
   expect(promptsOf(cli)).toEqual(['Hello', ...messages]);
-  expect(readdirSync(join(cli.runFolder, 'messages'))).toEqual(['0.taken', '1.taken', '2.taken']);
+  expect(readdirSync(join(cli.runFolder, 'messages'))).toEqual(['0.taken', '1.taken', '2.taken', '3.taken']);
+
+  // Typed, the same text is a template.
+  cli.pane.press('/greet ', 'Enter');
+  await untilModelReads(cli, 'A template, expanded');
 });
 
 test('a message leaves a draft as it was', async () => {
