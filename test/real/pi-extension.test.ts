@@ -121,12 +121,24 @@ test('a message does not answer a dialog', async () => {
   const cli = await bench.launch({prompt: 'Make a file'});
   await cli.pane.shows('Allow this command?');
   send(cli, 'first', 'Yes');
-  await until('its receipt', () => promptsOf(cli).includes('Yes'));
-  expect(await cli.becomes('asking')).toMatchObject({request: {subject: 'touch made'}});
   await cli.pane.choose('No');
   await untilModelReads(cli, 'Yes');
 
   expect(exists('made')).toBe(false);
+});
+
+test('a message that arrives during a turn outlasts an interrupt', async () => {
+  const command = 'touch started; until test -e never; do sleep 0.1; done';
+  bench.model.when('Keep busy', {run: command, answer: 'Done.'});
+  const cli = await bench.launch({prompt: 'Keep busy'});
+  await cli.pane.shows('Allow this command?');
+  send(cli, 'first', 'Trim the wick');
+  await cli.pane.choose('Yes');
+  await until('the command to start', () => exists('started'), cli.pane.screen);
+  expect(promptsOf(cli)).toEqual(['Keep busy']);
+
+  cli.pane.press('Escape');
+  await untilModelReads(cli, 'Trim the wick');
 });
 
 test.each(['/reload', '/new'])('after %s, each message is still taken once', async (command) => {

@@ -4,9 +4,8 @@ import {claimMessage, waitingMessages, watchFolder} from './message-folder.ts';
 /** Between two messages, so that the first has started its turn, and between tries while pi cannot take one. */
 const PAUSE_MS = 200;
 
-/** Gives pi each message that the daemon leaves in the folder, without touching the editor. */
+/** Gives pi each message that the daemon leaves in the folder, once it is idle and without touching the editor. */
 export function takeMessages(pi: Pi, folder: string, hasFirstPrompt: boolean): void {
-  let isInTurn = false;
   let pause: NodeJS.Timeout | undefined;
   let stopWatching: (() => void) | undefined;
 
@@ -19,8 +18,8 @@ export function takeMessages(pi: Pi, folder: string, hasFirstPrompt: boolean): v
         pause = undefined;
         takeNext(context);
       }, PAUSE_MS).unref();
-      // Busy outside a turn, pi is compacting, and would drop the message.
-      if (isInTurn || context.isIdle()) pi.sendUserMessage(claimMessage(path), {deliverAs: 'followUp'});
+      // The file is safer than pi's own queue, which an interrupt empties into the editor and an exit loses.
+      if (context.isIdle()) pi.sendUserMessage(claimMessage(path), {deliverAs: 'followUp'});
     } catch {
       // An error here would end pi. The daemon sees for itself that a message was not taken.
     }
@@ -35,11 +34,7 @@ export function takeMessages(pi: Pi, folder: string, hasFirstPrompt: boolean): v
     // pi would refuse its first prompt if a message had started a turn before it.
     if (reason !== 'startup' || !hasFirstPrompt) start(context);
   });
-  pi.on('agent_start', (_event, context) => {
-    isInTurn = true;
-    start(context);
-  });
-  pi.on('agent_settled', () => void (isInTurn = false));
+  pi.on('agent_start', (_event, context) => start(context));
   // A reload or another session loads the extension afresh, and this copy can no longer reach pi.
   pi.on('session_shutdown', () => {
     stopWatching?.();
