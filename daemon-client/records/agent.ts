@@ -2,7 +2,7 @@ import * as z from 'zod';
 import {agentStates} from '../states.ts';
 import {contextRecord, usageRecord} from './usage.ts';
 
-export const agentTypes = ['claude', 'codex', 'pi', 'command'] as const;
+export const agentTypes = ['claude', 'codex', 'pi', 'gemini', 'command'] as const;
 export type AgentType = (typeof agentTypes)[number];
 
 export const failureCauses = [

@@ -7,6 +7,7 @@ const PACKAGES = {
   claude: {name: '@anthropic-ai/claude-code', version: '2.1.358'},
   codex: {name: '@openai/codex', version: '0.177.3'},
   pi: {name: '@earendil-works/pi-coding-agent', version: '1.10.0'},
+  gemini: {name: '@google/gemini-cli', version: '0.72.0'},
 };
 
 /** Installs what the cache lacks, and returns a folder for PATH that holds the CLIs and what Caco needs. */
@@ -26,6 +27,7 @@ export function installTools(cache) {
   link(join(bin, 'claude'), join(installPackage(cache, 'claude'), claudeBinary));
   link(join(bin, 'codex'), join(installPackage(cache, 'codex'), '.bin/codex'));
   writeLauncher(join(bin, 'pi'), [piNode, join(installPackage(cache, 'pi'), '.bin/pi')]);
+  link(join(bin, 'gemini'), join(installPackage(cache, 'gemini'), '.bin/gemini'));
   return bin;
 }
 

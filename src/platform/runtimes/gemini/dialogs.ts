@@ -1,0 +1,3 @@
+export function questionOnScreen(): undefined {
+  return undefined;
+}

@@ -1,0 +1,15 @@
+import type {Runtime} from '../runtime.ts';
+import {questionOnScreen} from './dialogs.ts';
+import {plan} from './plan.ts';
+import {canReopen} from './transcript.ts';
+
+/** It takes hooks only from its user's and the project's settings, so all that Caco knows comes from its terminal. */
+export const gemini: Runtime = {
+  title: 'Gemini CLI',
+  program: {name: 'gemini', install: 'npm install -g @google/gemini-cli'},
+  childMarkers: ['GEMINI_CLI', 'GEMINI_CLI_NO_RELAUNCH'],
+  plan,
+  canReopen,
+  readReport: () => ({}),
+  questionOnScreen,
+};
