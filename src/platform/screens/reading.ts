@@ -13,6 +13,8 @@ export interface DialogOption {
    * one's own. `dismiss` closes an offer or a notice, and grants and changes nothing.
    */
   meaning?: 'allow' | 'deny' | 'text' | 'dismiss';
+  /** What is typed to choose it, at a prompt that has no selection to move. */
+  typed?: string;
 }
 
 export interface Dialog {
@@ -24,6 +26,12 @@ export interface Dialog {
   /** None where Caco cannot tell how to answer it. */
   options: DialogOption[];
   takesText: boolean;
+  /** The place in `options` of the one that Enter would choose. */
+  selected?: number;
+  /** Its top is out of sight, so `text` is only the end of what it says. */
+  isClipped?: true;
+  /** What its field for an answer of one's own holds, while that field takes the keys. */
+  field?: string;
 }
 
 /** What one look at an agent's terminal shows. */

@@ -1,0 +1,54 @@
+import type {Layout} from '../layout.ts';
+import {troubleRules} from './trouble.ts';
+
+export const gemini: Layout = {
+  box: {
+    top: /^[▄─]{8}/,
+    bottom: /^[▀─]{8}/,
+    prompt: /^ [>!*](?: |$)/,
+    otherMode: /^ !/,
+    placeholder: /^Type your message or @path\/to\/ ?file$/,
+    leftover: /^\S/,
+  },
+  transcript: {
+    blockStart: /^(?:[^\s│╰]| [⠁-⣿] )/,
+    aside: /^(?:─{8}|ℹ This request failed)/,
+    status: /^ [⠁-⣿] /,
+    notice: /^✕ ([^]+)/,
+  },
+  background: /\d+ background process(?:es)?/i,
+  rules: [
+    {name: 'title.action-required', where: 'title', match: /^✋/, screen: 'asking'},
+    ...troubleRules,
+    {name: 'title.working', where: 'title', match: /^[✦⏲]/, screen: 'working'},
+    {name: 'status.spinner', where: 'status', match: /./, screen: 'working'},
+    {name: 'title.ready', where: 'title', match: /^◇/, screen: 'idle'},
+  ],
+  dialog: {
+    frame: 'border',
+    cursors: '●',
+    keyHints: /enter to (?:select|submit|confirm)|esc to (?:cancel|close)/i,
+    known: [
+      {
+        match: /^Answer Questions|Enter a custom value/,
+        kind: 'question',
+        summary: 'a question',
+        meanings: {text: /^Enter a custom value/},
+      },
+      {
+        match: /1\. Allow once/,
+        kind: 'permission',
+        summary: 'for permission',
+        meanings: {allow: /^Allow once$/, deny: /^No\b/},
+      },
+      {
+        match: /1\. Trust folder/,
+        kind: 'trust',
+        summary: 'whether to trust this folder',
+        meanings: {allow: /^Trust folder/, deny: /^Don't trust/},
+      },
+      {match: /(?:Sign in|Login) with Google|Enter Gemini API Key/, kind: 'login', summary: 'how to log in'},
+      {match: /Keep trying/, kind: 'other', summary: 'what to do about a limit on its model'},
+    ],
+  },
+};
