@@ -38,3 +38,8 @@ export function lastMatch(lines: readonly string[], pattern: RegExp, end = lines
   while (at >= 0 && !pattern.test(lines[at] ?? '')) at -= 1;
   return at;
 }
+
+/** A narrow pane wraps text at any point. */
+export function squeeze(text: string): string {
+  return text.replace(/\s+/g, '');
+}

@@ -11,11 +11,12 @@ export interface Framed {
 
 const RULE = /^─{8}/;
 const MAX_FOOTER_LINES = 6;
+const RIGHT_MARGIN = 2;
 
 export function unframe(lines: readonly string[], layout: DialogLayout): Framed | undefined {
   switch (layout.frame) {
     case 'rule':
-      return underRule(lines, lines.length);
+      return underRule(lines, lines.length, /^[^\s╌]/);
     case 'rules':
       return betweenRules(lines);
     case 'border':
@@ -26,16 +27,21 @@ export function unframe(lines: readonly string[], layout: DialogLayout): Framed 
 }
 
 /** What starts at the margin is the transcript, or whatever ran after the CLI. */
-function underRule(lines: readonly string[], end: number): Framed {
-  const top = lastMatch(lines, /^[^\s╌]/, end);
+function underRule(lines: readonly string[], end: number, atMargin: RegExp): Framed {
+  const top = lastMatch(lines, atMargin, end);
   const rule = RULE.test(lines[top] ?? '') ? lines[top] : undefined;
-  const inside = lines.slice(top + 1, end).map((line) => (line.startsWith('╌') ? '' : line));
-  return {lines: inside, width: rule?.length, isClipped: top < 0};
+  const inside = lines.slice(top + 1, end).map((line) => (line.startsWith('╌') ? '' : withoutGutter(line)));
+  return {lines: inside, width: rule ? rule.length - RIGHT_MARGIN : undefined, isClipped: top < 0};
+}
+
+/** A bar runs down the side of any text that takes several lines. */
+function withoutGutter(line: string): string {
+  return line.replace(/^( {1,2})│(?: |$)/, '$1').trimEnd();
 }
 
 function betweenRules(lines: readonly string[]): Framed | undefined {
   const bottom = lastMatch(lines, RULE);
-  return bottom < 0 || lines.length - bottom > MAX_FOOTER_LINES ? undefined : underRule(lines, bottom);
+  return bottom < 0 || lines.length - bottom > MAX_FOOTER_LINES ? undefined : underRule(lines, bottom, /^[^\s>]/);
 }
 
 function insideBorder(lines: readonly string[]): Framed | undefined {

@@ -4,7 +4,7 @@ import {indentOf} from './capture.ts';
 export interface OptionList {
   start: number;
   end: number;
-  /** Each option's lines, without its cursor, number and indentation. */
+  /** Each option's lines, from the column at which the labels start. */
   options: string[][];
   /** The column at which the labels start. */
   column: number;
@@ -44,11 +44,15 @@ function numbered(lines: readonly string[], cursor: number): OptionList {
   for (let at = start; at < lines.length; at += 1) {
     const line = lines[at] ?? '';
     if (numberAt(at) === numberAt(start) + options.length) options.push([line.replace(NUMBER, '')]);
-    else if (at === end && indentOf(line) > lead.indexOf('.')) options.at(-1)?.push(line.trim());
+    else if (at === end && indentOf(line) > lead.indexOf('.')) options.at(-1)?.push(fromColumn(line, lead.length));
     else continue;
     end = at + 1;
   }
   return {start, end, options, column: lead.length, selected: Number(number) - numberAt(start), isNumbered: true};
+}
+
+function fromColumn(line: string, column: number): string {
+  return line.slice(Math.min(column, indentOf(line)));
 }
 
 /** The options are the paragraph around the cursor. A line that starts in another column continues a label. */

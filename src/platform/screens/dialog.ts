@@ -1,58 +1,63 @@
 import {indentOf, lastMatch, oneLine} from './capture.ts';
-import {unframe, type Framed} from './dialog-frame.ts';
-import {findOptions, type OptionList} from './dialog-options.ts';
-import type {DialogLayout, KnownDialog} from './layout.ts';
+import {takeField} from './dialog-field.ts';
+import {unframe} from './dialog-frame.ts';
+import {labelsOf} from './dialog-labels.ts';
+import {findOptions} from './dialog-options.ts';
+import type {DialogLayout, FieldLayout, KnownDialog} from './layout.ts';
 import type {Dialog, DialogOption} from './reading.ts';
 
 export const UNKNOWN_DIALOG = {kind: 'other', summary: 'a question in its terminal'} as const;
 
-const MEANINGS = ['allow', 'deny', 'text', 'dismiss'] as const;
+const MEANINGS = ['allow', 'deny', 'dismiss'] as const;
+
+type Known = Omit<KnownDialog, 'match'>;
 
 /**
  * The dialog at the foot of a screen. It is known by its shape and only named by its words, since an agent may quote
  * one, and each release of a CLI brings new ones.
  */
-export function findDialog(lines: readonly string[], layout: DialogLayout): Dialog | undefined {
-  const framed = unframe(lines, layout);
-  if (!framed) return undefined;
+export function findDialog(screen: readonly string[], layout: DialogLayout): Dialog | undefined {
+  const framed = unframe(screen, layout);
+  if (!framed || layout.leftover?.test(screen.at(-1) ?? '')) return undefined;
+  const {lines, held} = takeField(framed.lines, layout.field);
 
-  const end = lastMatch(framed.lines, /\S/) + 1;
-  const lastParagraph = lastMatch(framed.lines, /^$/, end) + 1;
-  const hasHints = layout.keyHints.test(oneLine(framed.lines.slice(lastParagraph, end).join(' ')));
-  const list = findOptions(framed.lines, layout.cursors);
-  if (!hasHints && !(list?.isNumbered && list.options.length > 1 && list.end >= lastParagraph)) return undefined;
+  const end = lastMatch(lines, /\S/) + 1;
+  const lastParagraph = lastMatch(lines, /^$/, end) + 1;
+  const hints = oneLine(lines.slice(lastParagraph, end).join(' '));
+  const list = findOptions(lines, layout.cursors);
+  const endsInList = list?.isNumbered && list.options.length > 1 && list.end >= lastParagraph;
+  if (!layout.keyHints.test(hints) && !endsInList) return undefined;
 
-  const whole = oneLine(framed.lines.join(' '));
-  const known: Omit<KnownDialog, 'match'> = layout.known.find(({match}) => match.test(whole)) ?? UNKNOWN_DIALOG;
-  const labels = list && !known.isManual ? labelsOf(list, known.kind, framed) : [];
-  const options = labels.map((label) => withMeaning(label, known.meanings));
+  const whole = oneLine(lines.join(' '));
+  const known: Known = layout.known.find(({match}) => match.test(whole)) ?? UNKNOWN_DIALOG;
+  const isAnswerable = !known.isManual;
+  const isQuestion = isAnswerable && known.kind === 'question';
+  const labels = list && isAnswerable ? labelsOf(list, isQuestion, framed.width) : [];
+  if (!list && known.enterMeans) labels.push(known.enterMeans);
+
+  const isInPlace = isQuestion && list && layout.field.inPlace?.test(hints);
+  const typed = isInPlace ? oneLine(list.options[list.selected]?.join(' ') ?? '') : isQuestion ? held : undefined;
+  if (isInPlace) labels[list.selected] = layout.field.label;
+
+  const options = labels.map((label) => withMeaning(label, known, layout.field));
+  const said = lines.slice(layout.echo?.test(lines[0] ?? '') ? 1 : 0, list?.start ?? (lastParagraph || end));
+  const isClipped = framed.isClipped || lines.some((line) => layout.elision?.test(line));
   return {
     kind: known.kind,
     summary: known.summary,
-    text: asText(framed.lines.slice(0, list?.start ?? (lastParagraph || end))),
+    text: asText(said),
     options,
-    takesText: options.some(({meaning}) => meaning === 'text'),
-    ...(list && options.length > 0 && {selected: list.selected}),
-    ...(framed.isClipped && {isClipped: true}),
+    takesText: typed !== undefined || options.some(({meaning}) => meaning === 'text'),
+    ...(options.length > 0 && {selected: list?.selected ?? 0}),
+    ...(isClipped && {isClipped}),
+    ...(typed !== undefined && {field: layout.field.placeholder?.test(typed) ? '' : typed}),
   };
 }
 
-/** The options of a question have descriptions, beside or under them. A label goes on only where a line was full. */
-function labelsOf(
-  {options, column, isNumbered}: OptionList,
-  kind: Dialog['kind'],
-  {width = Infinity}: Framed,
-): string[] {
-  if (kind !== 'question' || !isNumbered) return options.map((lines) => oneLine(lines.join(' ')));
-  return options.map((lines) => {
-    const isFull = (line: string, next = '') => column + line.length + 1 + (next.split(' ')[0] ?? '').length > width;
-    const last = lines.findIndex((line, at) => !isFull(line, lines[at + 1]));
-    const label = lines.slice(0, last < 0 ? undefined : last + 1).join(' ');
-    return label.split('  ')[0] ?? label;
-  });
-}
-
-function withMeaning(label: string, meanings: KnownDialog['meanings']): DialogOption {
+function withMeaning(label: string, {kind, meanings}: Known, field: FieldLayout): DialogOption {
+  if (kind === 'question' && label === field.label) {
+    return {label, meaning: 'text', ...(field.opensWith && {opensWith: field.opensWith})};
+  }
   const meaning = MEANINGS.find((name) => meanings?.[name]?.test(label));
   return meaning ? {label, meaning} : {label};
 }

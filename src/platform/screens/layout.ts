@@ -18,6 +18,8 @@ export type BuiltInRule = Omit<ScreenRule, 'name' | 'match'> & {name: string; ma
 export interface BoxLayout {
   top: RegExp;
   bottom: RegExp;
+  /** Where it may have blank lines for edges: a line that then stands a little above it. */
+  paddedUnder?: RegExp;
   /** What starts its first line. */
   prompt: RegExp;
   /** A prompt that shows a mode in which text would not go to the model. */
@@ -52,8 +54,27 @@ export interface DialogLayout {
   cursors: string;
   /** The keys that it lists at its foot. */
   keyHints: RegExp;
+  /** A line under it that shows that it has been answered. */
+  leftover?: RegExp;
+  /** A first line that only repeats a part of it, cut to the pane's width. */
+  echo?: RegExp;
+  /** A line that stands for others which do not fit. */
+  elision?: RegExp;
+  field: FieldLayout;
   /** The first match names the dialog. */
   known: readonly KnownDialog[];
+}
+
+/** Where a question takes an answer of one's own. */
+export interface FieldLayout {
+  /** The label of the option that leads to it. */
+  label: string;
+  opensWith?: DialogOption['opensWith'];
+  /** The key hints that show that the selected option has become the field. */
+  inPlace?: RegExp;
+  /** A field that has lines of its own, tried on the whole dialog. The first group is what it holds. */
+  block?: RegExp;
+  placeholder?: RegExp;
 }
 
 export interface KnownDialog {
@@ -62,7 +83,9 @@ export interface KnownDialog {
   kind: Dialog['kind'];
   summary: string;
   /** What its options mean, by their labels. */
-  meanings?: Partial<Record<NonNullable<DialogOption['meaning']>, RegExp>>;
+  meanings?: Partial<Record<'allow' | 'deny' | 'dismiss', RegExp>>;
+  /** The label for Enter, where it lists no options. */
+  enterMeans?: string;
   /** Enter does not simply choose the selected option, so it must be answered in the terminal. */
   isManual?: true;
 }

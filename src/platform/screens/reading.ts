@@ -15,6 +15,8 @@ export interface DialogOption {
   meaning?: 'allow' | 'deny' | 'text' | 'dismiss';
   /** What is typed to choose it, at a prompt that has no selection to move. */
   typed?: string;
+  /** The key that opens the field of a `text` option. Without one, selecting it does. */
+  opensWith?: 'Tab' | 'Enter';
 }
 
 export interface Dialog {
@@ -28,7 +30,7 @@ export interface Dialog {
   takesText: boolean;
   /** The place in `options` of the one that Enter would choose. */
   selected?: number;
-  /** Its top is out of sight, so `text` is only the end of what it says. */
+  /** It does not fit in the pane, so `text` is only part of what it says. */
   isClipped?: true;
   /** What its field for an answer of one's own holds, while that field takes the keys. */
   field?: string;
@@ -51,6 +53,9 @@ export interface Reading {
 
 /** The option's place in `Dialog.options`, or text of one's own. */
 export type Answer = {option: number} | {text: string};
+
+/** `gone`: the dialog was no longer shown, and nothing was chosen. */
+export type Answered = {outcome: 'answered'} | {outcome: 'gone'} | {outcome: 'failed'; reason: string};
 
 /** One agent's terminal, for answering a dialog. */
 export interface Keyboard {

@@ -1,11 +1,11 @@
-import {z} from 'zod';
+import * as z from 'zod';
 
 /** The parts of a terminal that a rule can look at. docs/screen-rules.md says what each holds. */
 export const regions = ['title', 'status', 'notice', 'footer', 'dialog', 'last_block', 'last_line', 'screen'] as const;
 
 export type Region = (typeof regions)[number];
 
-export const screenRuleSchema = z.object({
+export const screenRuleSchema = z.strictObject({
   name: z.string().min(1).optional().describe('Shown as evidence when the rule matches'),
   where: z.enum(regions).describe('The part of the terminal to look at'),
   match: z

@@ -18,7 +18,7 @@ export const claude: Layout = {
     status: /^[^\w\s●⏺❯>!∷] /,
     notice: /^∷ ([^]+)|^❯ [^/\n].*(?:\n {2}[^\s⎿].*)*\n {2}⎿ +([^\s$][^]*)/,
   },
-  background: /\d+ (?:background )?(?:shells?|tasks?|monitors?|bash(?:es)?|(?:local )?agents?)\b(?: still running)?/,
+  background: /\b\d{1,3} (?:background \w+|shells?|monitors?|bash(?:es)?|(?:local )?agents?)\b/,
   rules: [
     ...troubleRules,
     {name: 'status.spinner', where: 'status', match: /…|\.\.\.|retrying|to interrupt|\(\d+[hms]\b/i, screen: 'working'},
@@ -28,13 +28,11 @@ export const claude: Layout = {
     frame: 'rule',
     cursors: '❯',
     keyHints: /enter to (?:confirm|continue|select|submit)|esc to (?:cancel|exit|go back|close)/i,
+    elision: /^ *[↑↓] \d+ more lines?/,
+    field: {label: 'Type something else', inPlace: /enter to submit/i, placeholder: /^Type something(?: else|\.)$/},
     known: [
-      {
-        match: /enter to select.{0,60}$/i,
-        kind: 'question',
-        summary: 'a question',
-        meanings: {text: /^Type something/},
-      },
+      {match: /space to toggle.{0,60}$/i, kind: 'question', summary: 'a question with several answers', isManual: true},
+      {match: /^Ask .*enter to submit.{0,60}$|enter to select.{0,60}$/i, kind: 'question', summary: 'a question'},
       {
         match: /(?:Do you want|Would you like) to .{1,400}\? (?:❯ )?1\. Yes|tab to amend.{0,60}$/,
         kind: 'permission',

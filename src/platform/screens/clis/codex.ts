@@ -15,10 +15,10 @@ export const codex: Layout = {
     blockStart: /^[^\w\s] /,
     queued: /^• (?:Messages to be submitted|Queued follow-up)/,
     // A reply has the same bullet, but no clock on its first line, and the time that it took under it.
-    status: /^[^\w\s›■] .*\(\d+[hms](?: \d+[ms])* ?[•…)](?![^]*\n {2}Worked for )/,
+    status: /^(?![^]*\n {2}Worked for )[^\w\s›■] .*\(\d+[hms](?: \d+[ms]){0,2} ?[•…)]/,
     notice: /^■ ([^]+)/,
   },
-  background: /\d+ background terminals? running/,
+  background: /\b\d{1,3} background terminals? running/,
   rules: [
     {name: 'title.action-required', where: 'title', match: /^\[ [!.] \] Action Required/, screen: 'asking'},
     ...troubleRules,
@@ -30,13 +30,15 @@ export const codex: Layout = {
     heading: /^ {2}(?:Would you like to |Question \d+\/\d+)/,
     cursors: '›',
     keyHints: /enter(?:\/esc)? (?:to )?(?:confirm|continue|submit|select)|esc to cancel|r retry/i,
+    elision: /^ *\[… \d+ lines\]/,
+    field: {
+      label: 'None of the above',
+      opensWith: 'Tab',
+      block: /\n {2}─+\n {2}›([^─]*)\n {2}─+(?=\n)/,
+      placeholder: /^Add notes$/,
+    },
     known: [
-      {
-        match: /enter to submit (?:answer|all).{0,100}$/,
-        kind: 'question',
-        summary: 'a question',
-        meanings: {text: /^None of the above/},
-      },
+      {match: /enter to submit (?:answer|all).{0,100}$/, kind: 'question', summary: 'a question'},
       {
         match: /1\. (?:Yes, proceed|Yes, just this once|Allow )/,
         kind: 'permission',

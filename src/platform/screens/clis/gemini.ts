@@ -5,18 +5,20 @@ export const gemini: Layout = {
   box: {
     top: /^[▄─]{8}/,
     bottom: /^[▀─]{8}/,
+    // Without 24-bit colour, only its background marks it.
+    paddedUnder: /^─{8}/,
     prompt: /^ [>!*](?: |$)/,
     otherMode: /^ !/,
-    placeholder: /^Type your message or @path\/to\/ ?file$/,
+    placeholder: /^Type your message or @path\/to\/ ?file$|^Press 'Esc' for NORMAL mode\.$/,
     leftover: /^\S/,
   },
   transcript: {
-    blockStart: /^(?:[^\s│╰]| [⠁-⣿] )/,
+    blockStart: /^(?:[^\s│╰]| [>⠁-⣿] )/,
     aside: /^(?:─{8}|ℹ This request failed)/,
     status: /^ [⠁-⣿] /,
     notice: /^✕ ([^]+)/,
   },
-  background: /\d+ background process(?:es)?/i,
+  background: /\b\d{1,3} background process(?:es)?/i,
   rules: [
     {name: 'title.action-required', where: 'title', match: /^✋/, screen: 'asking'},
     ...troubleRules,
@@ -28,13 +30,14 @@ export const gemini: Layout = {
     frame: 'border',
     cursors: '●',
     keyHints: /enter to (?:select|submit|confirm)|esc to (?:cancel|close)/i,
+    leftover: /^ Gemini CLI is restarting/,
+    echo: /^\? Shell /,
+    elision: /^ *\.\.\. .{0,20}hidden|^[▲▼]$/,
+    field: {label: 'Enter a custom value', inPlace: /Enter to submit/, placeholder: /^Enter a custom value$/},
     known: [
-      {
-        match: /^Answer Questions|Enter a custom value/,
-        kind: 'question',
-        summary: 'a question',
-        meanings: {text: /^Enter a custom value/},
-      },
+      {match: /1\. \[[ x]\] /, kind: 'question', summary: 'a question with several answers', isManual: true},
+      {match: /Enter to submit · Tab.{0,60}$/, kind: 'question', summary: 'a question', enterMeans: 'Submit answers'},
+      {match: /^Answer Questions|Enter a custom value/, kind: 'question', summary: 'a question'},
       {
         match: /1\. Allow once/,
         kind: 'permission',

@@ -13,16 +13,13 @@ export const pi: Layout = {
   dialog: {
     frame: 'rules',
     cursors: '→',
-    keyHints: /^↑↓ navigate|^enter submit|press any key to continue/i,
+    keyHints: /^↑↓ navigate|^enter (?:submit|to select)|press any key to continue/i,
+    field: {label: 'Type something else', opensWith: 'Enter', block: /\n>(.*)\n(?=\n enter submit)/},
     known: [
+      {match: /Type something else ↑↓.{0,60}$/, kind: 'question', summary: 'a question'},
       {
-        match: /Type something else ↑↓/,
-        kind: 'question',
-        summary: 'a question',
-        meanings: {text: /^Type something else$/},
-      },
-      {
-        match: /^Allow .* Yes (?:→ )?No ↑↓/,
+        // A long command pushes the title out of sight, so the options alone must tell.
+        match: / Yes (?:→ )?No ↑↓.{0,60}$/,
         kind: 'permission',
         summary: 'for permission',
         meanings: {allow: /^Yes$/, deny: /^No$/},
@@ -34,8 +31,8 @@ export const pi: Layout = {
         meanings: {allow: /^Trust \(this session only\)$/, deny: /^Do not trust \(this session only\)$/},
       },
       {match: /Share anonymous usage data/, kind: 'other', summary: 'whether to share usage data'},
-      {match: /^Select (?:a )?provider/, kind: 'login', summary: 'how to log in'},
-      {match: /\?/, kind: 'question', summary: 'a question'},
+      {match: /^(?:Select (?:a )?provider|Log ?in to )/, kind: 'login', summary: 'how to log in'},
+      {match: /\?|enter submit.{0,60}$/, kind: 'question', summary: 'a question'},
     ],
   },
 };

@@ -10,6 +10,9 @@ const RATE_LIMITED = anyOf(
   /rate[ _-]?limit|too many requests|quota|resource[ _]?(?:has been )?exhausted|exhausted your/,
   /(?:usage|session|weekly|daily|monthly|hour|spend(?:ing)?|plan)[ _]limit|(?:hit|reached) your (?:\w+ )?limit/,
   /out of (?:extra usage|credits)|credit balance/,
+  // A busy vendor is waited out in the same way.
+  code(529),
+  /overloaded|server is busy|at capacity|high demand/,
 );
 
 const AUTH_FAILED = anyOf(
@@ -20,8 +23,15 @@ const AUTH_FAILED = anyOf(
   /(?:token|credentials) (?:has |have |was |is )?(?:been )?(?:expired|revoked|could not be refreshed)/,
 );
 
+const RETRYING = /retrying (?:in |\()\d|· retry|reconnecting\W{1,4}\d|attempt \d+(?:\/| of )\d|limit reached|· resets /;
+
+/** A status may also hold the model's name for its task, such as "Fixing the rate limit…". */
+const whileRetrying = ({source}: RegExp) => new RegExp(`^(?=.*(?:${RETRYING.source})).*(?:${source})`, 'i');
+
 /** The vendors word these alike. They look only at what the CLI itself says, never at a reply. */
-export const troubleRules: readonly BuiltInRule[] = (['status', 'notice'] as const).flatMap((where) => [
-  {name: `${where}.auth-failed`, where, match: AUTH_FAILED, screen: 'auth_failed'},
-  {name: `${where}.rate-limited`, where, match: RATE_LIMITED, screen: 'rate_limited'},
-]);
+export const troubleRules: readonly BuiltInRule[] = [
+  {name: 'status.auth-failed', where: 'status', match: whileRetrying(AUTH_FAILED), screen: 'auth_failed'},
+  {name: 'status.rate-limited', where: 'status', match: whileRetrying(RATE_LIMITED), screen: 'rate_limited'},
+  {name: 'notice.auth-failed', where: 'notice', match: AUTH_FAILED, screen: 'auth_failed'},
+  {name: 'notice.rate-limited', where: 'notice', match: RATE_LIMITED, screen: 'rate_limited'},
+];
