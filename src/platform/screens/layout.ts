@@ -1,13 +1,13 @@
 import type {Dialog, DialogOption} from './reading.ts';
-import type {ScreenRule} from './rule.ts';
+import type {Region, ScreenRule} from './rule.ts';
 
 /** How one agent CLI draws itself. Each pattern is tried on one line, unless it says that it is for a block. */
 export interface Layout {
   box: BoxLayout;
   transcript: TranscriptLayout;
   dialog: DialogLayout;
-  /** What says that work goes on in the background, in the status or the footer. */
-  background?: RegExp;
+  /** What says that work goes on in the background. */
+  background?: {where: readonly Region[]; match: RegExp};
   /** The first match gives the verdict. Any match of a `working` rule means that a turn is under way. */
   rules: readonly BuiltInRule[];
 }

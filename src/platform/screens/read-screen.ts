@@ -30,7 +30,7 @@ export function readScreen(
   const isTrouble = screen === 'rate_limited' || screen === 'auth_failed';
   const isBusy = screen === 'working' || (isTrouble && matches.some((match) => match.screen === 'working'));
   const dialog = view.dialog ?? (screen === 'asking' ? unreadDialog(view) : undefined);
-  const background = layout?.background?.exec(`${view.regions.status ?? ''}\n${view.regions.footer ?? ''}`)?.[0];
+  const background = backgroundIn(view, layout?.background);
   return {
     screen,
     evidence: matches
@@ -54,6 +54,10 @@ function decisiveFirst(own: Match[], builtIn: Match[], {dialog, input}: View): M
   if (input === 'absent') return [...own, ...builtIn.filter(({screen}) => screen !== 'idle')];
   const text = input === 'empty' ? 'the input box is empty' : 'the input box holds a draft';
   return [...own, ...builtIn, {rule: 'input-box', text, screen: 'idle'}];
+}
+
+function backgroundIn({regions}: View, sign: Layout['background']): string | undefined {
+  return sign?.match.exec(sign.where.map((region) => regions[region]).join('\n'))?.[0];
 }
 
 function unreadDialog({regions}: View): Dialog {

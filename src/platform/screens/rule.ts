@@ -1,7 +1,17 @@
 import * as z from 'zod';
 
 /** The parts of a terminal that a rule can look at. docs/screen-rules.md says what each holds. */
-export const regions = ['title', 'status', 'notice', 'footer', 'dialog', 'last_block', 'last_line', 'screen'] as const;
+export const regions = [
+  'title',
+  'status',
+  'notice',
+  'above_box',
+  'footer',
+  'dialog',
+  'last_block',
+  'last_line',
+  'screen',
+] as const;
 
 export type Region = (typeof regions)[number];
 

@@ -30,10 +30,18 @@ export function takeApart(capture: Capture, layout: Layout | undefined): View {
   }
 
   const {status, notice, lastBlock} = readTranscriptEnd(capture, box.top, layout.transcript);
+  const body = lines.slice(0, box.top).join('\n').trimEnd();
   const footer = lines.slice(box.bottom + 1).join('\n');
   return {
-    regions: {...always, status, notice, footer, last_block: lastBlock},
+    regions: {
+      ...always,
+      status,
+      notice,
+      footer,
+      above_box: body.slice(body.lastIndexOf('\n') + 1),
+      last_block: lastBlock,
+    },
     input: readInput(capture, box, layout.box),
-    body: lines.slice(0, box.top).join('\n').trimEnd(),
+    body,
   };
 }

@@ -30,7 +30,7 @@ describe.each(savedScreens)('$cli/$name', ({cli, name, text}) => {
 
   test('shows whether it is safe to type', () => {
     // Interrupted before its first word, Claude Code puts the prompt back in the box.
-    const hasDraft = state.startsWith('draft') || (cli === 'claude' && state === 'interrupted');
+    const hasDraft = state.includes('draft') || (cli === 'claude' && state === 'interrupted');
     const hasBox = verdict !== 'asking' && verdict !== 'unknown';
 
     expect(readScreen(cli, {text}).input).toBe(hasDraft ? 'draft' : hasBox ? 'empty' : 'absent');
@@ -40,6 +40,19 @@ describe.each(savedScreens)('$cli/$name', ({cli, name, text}) => {
     const resaved = `\ufeff${text.replaceAll('\n', '  \r\n')}\r\n\r\n`;
 
     expect(readScreen(cli, {text: resaved})).toEqual(readScreen(cli, {text}));
-    expect(readScreen(cli, {text: withoutSequences(text)}).screen).toBe(verdict);
+  });
+
+  test('reads the same without colours, unless only they tell a reply from an error', () => {
+    const isAmbiguous = cli === 'pi' && state === 'neg-starts-with-error';
+    const {screen, input, dialog} = readScreen(cli, {text});
+
+    const plain = readScreen(cli, {text: withoutSequences(text)});
+    expect([plain.screen, plain.input, plain.dialog]).toEqual([isAmbiguous ? 'auth_failed' : screen, input, dialog]);
+  });
+
+  test('says whether work goes on in the background', () => {
+    const goesOn = state === 'idle-background' || `${cli}/${name}` === 'codex/working-tool';
+
+    expect(readScreen(cli, {text}).background !== undefined).toBe(goesOn);
   });
 });

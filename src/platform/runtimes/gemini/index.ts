@@ -1,5 +1,5 @@
+import {readScreen} from '../../screens/read-screen.ts';
 import type {Runtime} from '../runtime.ts';
-import {questionOnScreen} from './dialogs.ts';
 import {plan} from './plan.ts';
 import {canReopen} from './transcript.ts';
 
@@ -11,5 +11,5 @@ export const gemini: Runtime = {
   plan,
   canReopen,
   readReport: () => ({}),
-  questionOnScreen,
+  questionOnScreen: (text) => readScreen('gemini', {text}).dialog?.summary,
 };

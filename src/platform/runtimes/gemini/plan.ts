@@ -4,12 +4,11 @@ import type {Conversation, Launch, LaunchPlan} from '../runtime.ts';
 
 const CONVERSATION_FLAGS = ['--resume', '-r', '--session-id', '--session-file'];
 
-/** Gemini CLI makes a list of a flag that is given twice, so each of Caco's gives way to the operator's. */
-export function plan(launch: Launch): Promise<LaunchPlan> {
-  return new Promise((resolve) => resolve(planNow(launch)));
-}
+const RESTRICTED =
+  "Until this project is trusted, Gemini CLI ignores the project's settings and asks before every command and edit.";
 
-function planNow(launch: Launch): LaunchPlan {
+/** Gemini CLI makes a list of a flag that is given twice, so each of Caco's gives way to the operator's. */
+export async function plan(launch: Launch): Promise<LaunchPlan> {
   const {conversation, args} = chooseConversation(launch);
   const argv = ['gemini'];
   if (launch.model && !hasFlag(args, '--model', '-m')) argv.push(`--model=${launch.model}`);
@@ -20,7 +19,16 @@ function planNow(launch: Launch): LaunchPlan {
 
   const prompt = withPrompt(args, firstPrompt(launch))[args.length + 1];
   argv.push(...args, ...(prompt ? [`--prompt-interactive=${prompt}`] : []));
-  return {argv, conversation};
+  return {argv, conversation, ...restriction(launch)};
+}
+
+/**
+ * Its trust dialog must not appear. The first prompt runs behind it, and a "yes" restarts the CLI with the same
+ * arguments, which it then refuses because the conversation exists.
+ */
+function restriction({trusted, args, environment}: Launch): Pick<LaunchPlan, 'environment' | 'warning'> {
+  if (trusted || hasFlag(args, '--skip-trust') || 'GEMINI_CLI_TRUST_WORKSPACE' in environment) return {};
+  return {environment: {GEMINI_CLI_TRUST_WORKSPACE: 'false'}, warning: RESTRICTED};
 }
 
 /** A system prompt of one's own would replace the built-in one. A reopened conversation has the instructions already. */

@@ -16,9 +16,13 @@ export const claude: Layout = {
     queued: /^❯ /,
     // The spinner has many shapes, but never that of a reply, a prompt or an error.
     status: /^[^\w\s●⏺❯>!∷] /,
-    notice: /^∷ ([^]+)|^❯ [^/\n].*(?:\n {2}[^\s⎿].*)*\n {2}⎿ +([^\s$][^]*)/,
+    // Some errors hang under the prompt, or under a tool's result. The first thing under a tool is its own output.
+    notice: /^∷ (.+(?:\n {1,6}\S.*)*)|^(?:❯ [^/]|[●⏺] [^⎿]*⎿)[^]*\n {2}⎿ +(?=[^⎿]*$)([^\s$].*(?:\n {1,6}\S.*)*)/,
   },
-  background: /\b\d{1,3} (?:background \w+|shells?|monitors?|bash(?:es)?|(?:local )?agents?)\b/,
+  background: {
+    where: ['footer'],
+    match: /\b\d{1,3} (?:background \w+|shells?|monitors?|bash(?:es)?|(?:local )?agents?)\b/,
+  },
   rules: [
     ...troubleRules,
     {name: 'status.spinner', where: 'status', match: /…|\.\.\.|retrying|to interrupt|\(\d+[hms]\b/i, screen: 'working'},

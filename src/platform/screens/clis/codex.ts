@@ -18,7 +18,7 @@ export const codex: Layout = {
     status: /^(?![^]*\n {2}Worked for )[^\w\s›■] .*\(\d+[hms](?: \d+[ms]){0,2} ?[•…)]/,
     notice: /^■ ([^]+)/,
   },
-  background: /\b\d{1,3} background terminals? running/,
+  background: {where: ['status', 'above_box'], match: /\b\d{1,3} background terminals? running/},
   rules: [
     {name: 'title.action-required', where: 'title', match: /^\[ [!.] \] Action Required/, screen: 'asking'},
     ...troubleRules,

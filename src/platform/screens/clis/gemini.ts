@@ -13,12 +13,13 @@ export const gemini: Layout = {
     leftover: /^\S/,
   },
   transcript: {
-    blockStart: /^(?:[^\s│╰]| [>⠁-⣿] )/,
+    blockStart: /^(?:[^\s│╰]| [>?⠁-⣿] )/,
     aside: /^(?:─{8}|ℹ This request failed)/,
-    status: /^ [⠁-⣿] /,
+    // In a narrow pane, a hint is drawn over the start of a long status.
+    status: /^ [⠁-⣿] |^ ?\? for shortcuts./,
     notice: /^✕ ([^]+)/,
   },
-  background: /\b\d{1,3} background process(?:es)?/i,
+  background: {where: ['above_box'], match: /\b\d{1,3} background process(?:es)?/i},
   rules: [
     {name: 'title.action-required', where: 'title', match: /^✋/, screen: 'asking'},
     ...troubleRules,
@@ -33,10 +34,15 @@ export const gemini: Layout = {
     leftover: /^ Gemini CLI is restarting/,
     echo: /^\? Shell /,
     elision: /^ *\.\.\. .{0,20}hidden|^[▲▼]$/,
-    field: {label: 'Enter a custom value', inPlace: /Enter to submit/, placeholder: /^Enter a custom value$/},
+    field: {
+      label: 'Enter a custom value',
+      inPlace: /Enter to submit/,
+      block: /\n> (.*(?:\n .+)*)\n+(?=\nEnter to submit)/,
+      placeholder: /^Enter (?:a custom value|your response)$/,
+    },
     known: [
       {match: /1\. \[[ x]\] /, kind: 'question', summary: 'a question with several answers', isManual: true},
-      {match: /Enter to submit · Tab.{0,60}$/, kind: 'question', summary: 'a question', enterMeans: 'Submit answers'},
+      {match: /to edit answers.{0,60}$/, kind: 'question', summary: 'a question', enterMeans: 'Submit answers'},
       {match: /^Answer Questions|Enter a custom value/, kind: 'question', summary: 'a question'},
       {
         match: /1\. Allow once/,

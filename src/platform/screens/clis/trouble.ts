@@ -7,12 +7,12 @@ const code = (digits: number) => new RegExp(String.raw`(?<![\w./-]|\d[,:])${digi
 
 const RATE_LIMITED = anyOf(
   code(429),
-  /rate[ _-]?limit|too many requests|quota|resource[ _]?(?:has been )?exhausted|exhausted your/,
+  /rate[ _-]?limit|too many requests|cooling down|quota|resource[ _]?(?:has been )?exhausted|exhausted your/,
   /(?:usage|session|weekly|daily|monthly|hour|spend(?:ing)?|plan)[ _]limit|(?:hit|reached) your (?:\w+ )?limit/,
   /out of (?:extra usage|credits)|credit balance/,
   // A busy vendor is waited out in the same way.
   code(529),
-  /overloaded|server is busy|at capacity|high demand/,
+  /overloaded|server is busy|at capacity/,
 );
 
 const AUTH_FAILED = anyOf(

@@ -1,3 +1,0 @@
-export function questionOnScreen(): undefined {
-  return undefined;
-}
