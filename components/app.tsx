@@ -9,9 +9,10 @@ import {DetailBody} from './agents/detail-body.tsx';
 import {FeedView} from './feed/feed-view.tsx';
 import {footer} from './frame/footer.ts';
 import {header} from './frame/header.ts';
+import {InboxView} from './inbox/inbox-view.tsx';
 import {Region} from './kit/region.tsx';
 
-const VIEWS: Record<View, ComponentType> = {agents: AgentsView, feed: FeedView};
+const VIEWS: Record<View, ComponentType> = {agents: AgentsView, inbox: InboxView, feed: FeedView};
 
 export function App() {
   const size = useStore(uiStore, (ui) => ui.size);

@@ -7,7 +7,7 @@ import {uiStore, type Dialog} from '../hooks/stores/ui.ts';
 import {MenuDialog} from './dialogs/menu.tsx';
 import {NoticeLines} from './dialogs/notice.tsx';
 import {PaletteDialog} from './dialogs/palette.tsx';
-import {PromptDialog} from './dialogs/prompt.tsx';
+import {LetterDialog, PromptDialog} from './dialogs/prompt.tsx';
 import {SheetDialog} from './dialogs/sheet.tsx';
 import {SpawnDialog} from './dialogs/spawn-form.tsx';
 
@@ -16,6 +16,7 @@ const DIALOGS: Record<Dialog['kind'], ComponentType> = {
   palette: PaletteDialog,
   menu: MenuDialog,
   prompt: PromptDialog,
+  letter: LetterDialog,
   sheet: SheetDialog,
 };
 

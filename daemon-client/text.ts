@@ -35,3 +35,14 @@ export function age(since: string | number, now: number): string {
 export function clockTime(instant: string): string {
   return new Date(instant).toTimeString().slice(0, 8);
 }
+
+/** A length of time, in the largest unit that gives it exactly: `90s`, `10m`, `2h`. */
+export function duration(seconds: number): string {
+  const units = [
+    [86_400, 'd'],
+    [3600, 'h'],
+    [60, 'm'],
+  ] as const;
+  const [size, unit] = units.find(([each]) => seconds >= each && seconds % each === 0) ?? [1, 's'];
+  return `${seconds / size}${unit}`;
+}

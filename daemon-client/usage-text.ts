@@ -1,3 +1,5 @@
+import type {Output} from './catalog/index.ts';
+import type {Agent} from './records/agent.ts';
 import type {Context, Usage} from './records/usage.ts';
 
 export function dollars(amount: number): string {
@@ -18,4 +20,41 @@ export function tokensText(tokens: number): string {
 /** A share of the window where its size is known, and else the tokens. */
 export function contextText({tokens, window}: Context): string {
   return window ? `${Math.round((100 * tokens) / window)}%` : tokensText(tokens);
+}
+
+export function usageFacts({usage, context}: Pick<Agent, 'usage' | 'context'>): Record<string, string | null> {
+  const cached = usage ? usage.cache_read_tokens + usage.cache_write_tokens : 0;
+  const unpriced = usage?.unpriced_models.length ? `; no price for ${usage.unpriced_models.join(', ')}` : '';
+  return {
+    tokens:
+      usage &&
+      `${tokensText(usage.input_tokens)} in, ${tokensText(usage.output_tokens)} out, ${tokensText(cached)} cached`,
+    context:
+      context &&
+      `${tokensText(context.tokens)} tokens${context.window ? `, ${contextText(context)} of its window` : ''}`,
+    cost: usage && costText(usage) + unpriced,
+  };
+}
+
+/** A table each by agent, project and day. The first row of each holds its headings. */
+export function costTables({agents, projects, days, total}: Output<'cost'>): string[][][] {
+  const headings = ['IN', 'OUT', 'CACHED', 'COST'];
+  const figures = (usage: Usage) => [
+    ...[usage.input_tokens, usage.output_tokens, usage.cache_read_tokens + usage.cache_write_tokens].map(tokensText),
+    costText(usage),
+  ];
+  return [
+    [
+      ['AGENT', ...headings, 'CONTEXT'],
+      ...agents.map((row) => [row.name, ...figures(row), row.context ? contextText(row.context) : '']),
+    ],
+    [['PROJECT', ...headings], ...projects.map((row) => [row.project, ...figures(row)])],
+    [['DAY', ...headings], ...days.map((row) => [row.day, ...figures(row)]), ['total', ...figures(total)]],
+  ];
+}
+
+export function unpricedNote({unpriced_models: models}: Usage): string[] {
+  return models.length > 0
+    ? [`No price is known for ${models.join(', ')}. Give one under \`prices\` in config.yaml.`]
+    : [];
 }

@@ -2,6 +2,8 @@ import {watchFleet} from '../daemon-client/watch.ts';
 import {followKeySettings} from './actions/index.ts';
 import {followListing} from './agents/listing.ts';
 import {followSelection, select} from './agents/selection.ts';
+import {followAlerts} from './inbox/alerts.ts';
+import {followInbox} from './inbox/inbox.ts';
 import {livePane} from './pane/live-pane.ts';
 import {enterPane} from './pane/typing.ts';
 import {startClock} from './stores/clock.ts';
@@ -31,6 +33,8 @@ export async function startCockpit({attachTo, banner}: Opening, signal: AbortSig
     followKeySettings,
     followFeed,
     followReader,
+    followInbox,
+    followAlerts,
   ])
     follow();
   followDetail(signal);

@@ -1,5 +1,6 @@
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import {age} from '../../daemon-client/text.ts';
+import {contextText, costText, tokensText} from '../../daemon-client/usage-text.ts';
 import {stateLook} from '../../hooks/agents/groups.ts';
 import type {SortColumn} from '../../hooks/agents/listing.ts';
 import {selectionStore} from '../../hooks/agents/selection.ts';
@@ -27,7 +28,11 @@ const name: AgentColumn = {
   cell(agent, theme) {
     const isMarked = selectionStore.getState().marks.has(agent.id);
     const flag = agent.warnings.length > 0 ? [span(' !', theme.warning)] : [];
-    return toRow(isMarked ? span(`*${agent.name}`, theme.found) : span(agent.name), ...flag);
+    return toRow(
+      isMarked ? span(`*${agent.name}`, theme.found) : span(agent.name),
+      ...flag,
+      span(agent.muted ? ' muted' : '', theme.muted),
+    );
   },
 };
 
@@ -61,6 +66,10 @@ const diff: AgentColumn = {
       ? toRow(span(`+${short(changes.added)} `, theme.good), span(`-${short(changes.removed)}`, theme.bad))
       : [],
 };
+
+function figure(title: string, width: number, textOf: (agent: Agent) => string | null): AgentColumn {
+  return {title, width, align: 'right', cell: (agent) => toRow(span(textOf(agent) ?? ''))};
+}
 
 function fullId(agents: readonly Agent[]): AgentColumn {
   const width = agents.reduce((widest, agent) => Math.max(widest, agent.full_id.length), 2);
@@ -107,5 +116,9 @@ export function tableColumns(agents: readonly Agent[]): AgentColumn[] {
     {title: 'NODE', sort: 'node', width: 10, dispensable: 4, cell: (agent) => toRow(span(agent.node))},
     ageOf('created_at'),
     diff,
+    {...figure('TOKENS', 7, ({usage}) => usage && tokensText(usage.tokens)), sort: 'tokens', dispensable: 6},
+    {...figure('CONTEXT', 8, ({context}) => context && contextText(context)), sort: 'context', dispensable: 5},
+    {...figure('COST', 8, ({usage}) => usage && costText(usage)), sort: 'cost', dispensable: 2},
+    {...figure('BEAT', 5, ({heartbeat}) => (heartbeat ? 'on' : null)), sort: 'heartbeat', dispensable: 5},
   ];
 }

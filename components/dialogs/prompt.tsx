@@ -4,7 +4,7 @@ import type {Source} from '../../hooks/screen/area.ts';
 import {themeStore} from '../../hooks/stores/theme.ts';
 import {Dialog} from '../kit/dialog.tsx';
 import {Region} from '../kit/region.tsx';
-import {lineInput} from '../kit/text-input.ts';
+import {boxInput, lineInput} from '../kit/text-input.ts';
 
 const input: Source = {
   watches: [promptStore],
@@ -18,6 +18,22 @@ export function PromptDialog() {
   return (
     <Dialog title={useStore(promptStore, ({title}) => title)} width={72}>
       <Region source={input} height={1} marginY={1} />
+    </Dialog>
+  );
+}
+
+const box: Source = {
+  watches: [promptStore],
+  paint(size) {
+    const {field, placeholder} = promptStore.getState();
+    return boxInput(field, placeholder, size, themeStore.getState());
+  },
+};
+
+export function LetterDialog() {
+  return (
+    <Dialog title={useStore(promptStore, ({title}) => title)} width={76}>
+      <Region source={box} height={6} marginTop={1} />
     </Dialog>
   );
 }

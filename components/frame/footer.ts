@@ -14,6 +14,7 @@ import {lineInput} from '../kit/text-input.ts';
 
 const FILTER_EXAMPLES = {
   agents: 'words, state:waiting, type:codex, project:NAME, -word',
+  inbox: 'words, kind:permission, agent:NAME, project:NAME, -word',
   feed: 'words, kind:agent.failed, agent:NAME, project:NAME, -word',
 };
 

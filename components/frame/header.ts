@@ -1,5 +1,6 @@
 import {whyOutdated} from '../../daemon-client/daemon-process.ts';
 import {age, count} from '../../daemon-client/text.ts';
+import {costText, tokensText} from '../../daemon-client/usage-text.ts';
 import {actionById, keyFor, keymapStore, perform} from '../../hooks/actions/index.ts';
 import {needsYou} from '../../hooks/agents/groups.ts';
 import {span, toRow} from '../../hooks/screen/cells.ts';
@@ -13,11 +14,16 @@ import {bar, spread, widthOf, type Piece} from '../kit/bar.ts';
 
 export const header = bar([fleetStore, uiStore, clockStore, keymapStore], (width, theme) => {
   const {view, banner} = uiStore.getState();
+  const waiting = fleetStore.getState().choices.length;
   const tabs = views.map(({id, title}): Piece => {
     const action = actionById(`view_${id}`);
     const style = id === view ? {...theme.accent, bold: true, underline: true} : undefined;
     return {
-      row: toRow(span(`  ${keyFor(action) ?? ''} `, theme.muted), span(title, style)),
+      row: toRow(
+        span(`  ${keyFor(action) ?? ''} `, theme.muted),
+        span(title, style),
+        span(id === 'inbox' && waiting > 0 ? ` (${waiting})` : '', theme.warning),
+      ),
       onClick() {
         uiStore.setState({focus: 'list'});
         perform(action);
@@ -42,12 +48,19 @@ export function connection(theme: Theme): Span {
 }
 
 function fleetFacts(theme: Theme): Span[] {
-  const {agents, node} = fleetStore.getState();
+  const {agents, node, incidents, usageToday} = fleetStore.getState();
   const kept = [...agents.values()].filter(({state}) => state !== 'discarded');
   const inNeed = kept.filter(needsYou).length;
   const isOutdated = node && whyOutdated({version: node.daemon.version, id: node.daemon.build}, surroundings.build);
   return [
     span(count(kept.length, 'agent')),
+    ...(usageToday?.tokens
+      ? [
+          span(`${tokensText(usageToday.tokens)} tokens today`),
+          span(usageToday.known_cost_usd || usageToday.cost_usd !== null ? costText(usageToday) : 'cost unknown'),
+        ]
+      : []),
+    ...incidents.map(({provider}) => span(`${provider} is rate limited`, theme.warning)),
     ...(inNeed > 0 ? [span(`${inNeed} ${inNeed === 1 ? 'needs' : 'need'} you`, theme.warning)] : []),
     ...(isOutdated ? [span('the daemon is outdated', theme.warning)] : []),
     ...(node?.config_error ? [span('config.yaml has errors', theme.bad)] : []),

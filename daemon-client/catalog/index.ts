@@ -10,7 +10,15 @@ import {systemOperations} from './system.ts';
 
 export const API_PREFIX = '/api/v1';
 
-export const catalog = {...agentOperations, ...activityOperations, ...messageOperations, ...choiceOperations, ...supervisionOperations, ...projectOperations, ...systemOperations};
+export const catalog = {
+  ...agentOperations,
+  ...activityOperations,
+  ...messageOperations,
+  ...choiceOperations,
+  ...supervisionOperations,
+  ...projectOperations,
+  ...systemOperations,
+};
 
 type Catalog = typeof catalog;
 

@@ -6,7 +6,12 @@ import {operation} from './operation.ts';
 
 const MESSAGE_BYTES = 256 * 1024;
 
-const file = {flag: 'file', into: 'body', maxBytes: MESSAGE_BYTES, description: 'take the body from a file'};
+const file = {
+  flag: 'file',
+  into: 'body',
+  maxBytes: MESSAGE_BYTES,
+  description: 'take the body from a file, or from standard input for `-`',
+};
 
 const body = () =>
   input
@@ -90,14 +95,15 @@ export const messageOperations = {
 
   loop: operation({
     summary: 'Send a message again and again',
-    details: 'The daemon keeps the loop. While one of its messages waits for an agent, it adds no other.',
+    details:
+      'The daemon keeps the loop. While one of its messages waits for an agent, it adds no other. See also `loop list` and `loop stop`.',
     route: 'POST /loops',
     callers: 'anyone',
     runsOn: 'node',
     command: {positional: ['agent'], file},
     input: () =>
       z.object({
-        ...input.optionalAgent("default: the caller, else every live agent of the project"),
+        ...input.optionalAgent('default: the caller, else every live agent of the project'),
         interval: z
           .string()
           .regex(/^[1-9]\d{0,3}[smhd]$/i, 'must be a number and a unit, such as 30s, 10m, 2h or 1d')

@@ -19,7 +19,16 @@ export type FailureCause = (typeof failureCauses)[number];
 
 export const activities = ['working', 'idle', 'asking', 'unknown'] as const;
 
-export const diagnoses = ['healthy', 'frozen', 'rate_limited', 'auth_failed', 'stuck_on_prompt', 'merge_conflict', 'child_exited', 'child_zombie'] as const;
+export const diagnoses = [
+  'healthy',
+  'frozen',
+  'rate_limited',
+  'auth_failed',
+  'stuck_on_prompt',
+  'merge_conflict',
+  'child_exited',
+  'child_zombie',
+] as const;
 
 export const changesRecord = () => z.object({files: z.int(), added: z.int(), removed: z.int()});
 export type Changes = z.infer<ReturnType<typeof changesRecord>>;
@@ -55,6 +64,8 @@ export const agentRecord = () =>
     failure_cause: z.enum(failureCauses).nullable(),
     last_output: z.string().nullable(),
     retry_at: z.iso.datetime().nullable(),
+    /** How many of its choices are open. */
+    choices: z.int(),
     muted: z.boolean(),
     heartbeat: z.boolean(),
     usage: usageRecord().nullable(),

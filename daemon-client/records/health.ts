@@ -45,6 +45,7 @@ export const remediationRecord = () =>
     agent_id: z.string(),
     enabled: z.boolean(),
     diagnosis: z.enum(diagnoses),
+    cooldown_secs: z.number(),
     next_step: z.enum(remedies).nullable(),
     next_at: z.iso.datetime().nullable(),
     reason: z.string(),

@@ -15,6 +15,8 @@ export interface Action {
   isMotion?: true;
   whyNot?: () => string | undefined;
   run: () => void | Promise<void>;
+  /** What its keys do instead in the Inbox. */
+  inInbox?: Pick<Action, 'label' | 'whyNot' | 'run'>;
 }
 
 export interface ActionGroup {

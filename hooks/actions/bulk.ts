@@ -40,6 +40,29 @@ export function targets(): Agent[] {
 /** The parts of an action that gives an order. Which order it is may depend on the agents. */
 export function giving(orderNow: () => Order): Pick<Action, 'view' | 'label' | 'whyNot' | 'run'> {
   return {
+    ...suiting(orderNow),
+    run() {
+      const [order, agents] = [orderNow(), targets()];
+      if (!order.consequence) return giveToEach(order, agents);
+
+      const touched = agents.filter((agent) => !order.whyNot(agent));
+      const more = touched.length > NAMED_IN_QUESTION ? [`and ${touched.length - NAMED_IN_QUESTION} more`] : [];
+      const lines = [...touched.slice(0, NAMED_IN_QUESTION).map(describe), ...more, '', order.consequence];
+      return confirm(`${order.verb} ${subjectOf(touched)}?`, lines, {
+        label: order.verb,
+        run: () => giveToEach(order, agents),
+      });
+    },
+  };
+}
+
+export function subjectOf(agents: readonly Agent[]): string {
+  return agents.length === 1 ? (agents[0]?.name ?? '') : count(agents.length, 'agent');
+}
+
+/** The parts of an action that say whether it suits the marked agents, or else the selected one. */
+export function suiting(orderNow: () => Pick<Order, 'verb' | 'whyNot'>): Pick<Action, 'view' | 'label' | 'whyNot'> {
+  return {
     view: 'agents',
     label: () => orderNow().verb.toLowerCase(),
     whyNot() {
@@ -48,16 +71,6 @@ export function giving(orderNow: () => Order): Pick<Action, 'view' | 'label' | '
       if (!first) return NO_AGENT;
       if (agents.some((agent) => !order.whyNot(agent))) return undefined;
       return `${first.name} ${order.whyNot(first)}${agents.length > 1 ? ', and it suits no other marked agent' : ''}`;
-    },
-    run() {
-      const [order, agents] = [orderNow(), targets()];
-      if (!order.consequence) return giveToEach(order, agents);
-
-      const touched = agents.filter((agent) => !order.whyNot(agent));
-      const subject = touched.length === 1 ? touched[0]?.name : count(touched.length, 'agent');
-      const more = touched.length > NAMED_IN_QUESTION ? [`and ${touched.length - NAMED_IN_QUESTION} more`] : [];
-      const lines = [...touched.slice(0, NAMED_IN_QUESTION).map(describe), ...more, '', order.consequence];
-      return confirm(`${order.verb} ${subject}?`, lines, {label: order.verb, run: () => giveToEach(order, agents)});
     },
   };
 }

@@ -1,7 +1,7 @@
 import {LEAVE_KEYS} from '../input/input.ts';
 import {uiStore, type Dialog} from '../stores/ui.ts';
 import {readerKeys} from '../viewer/reader.ts';
-import {actionById, keyFor, perform, whyUnavailable} from './index.ts';
+import {actionById, inThisView, keyFor, perform, whyUnavailable} from './index.ts';
 
 export interface Hint {
   key: string;
@@ -11,10 +11,13 @@ export interface Hint {
 
 /** The actions in the footer, in the order in which they are given room. */
 const FOOTER = [
-  ...['type', 'new', 'back', 'sort', 'last', 'pause', 'resume', 'attach', 'diff', 'stop', 'scroll_down', 'next_file'],
+  ...['type', 'answer', 'new', 'back', 'sort', 'last', 'pause', 'resume', 'attach', 'diff', 'stop', 'message'],
+  ...['scroll_down', 'next_file'],
   ...['next_in_need', 'filter', 'scrollback', 'discard', 'undo_discard', 'logs', 'mark', 'zoom', 'shell', 'quit'],
+  'heartbeat',
 ];
 const WHILE_READING = ['scroll_down', 'next_file', 'scrollback', 'back'];
+const IN_INBOX = ['type', 'down', 'next_tab', 'scroll_down', 'back', 'filter', 'quit'];
 const ALWAYS = ['palette', 'help'];
 
 const DIALOG_HINTS: Record<Dialog['kind'], Record<string, string>> = {
@@ -22,6 +25,7 @@ const DIALOG_HINTS: Record<Dialog['kind'], Record<string, string>> = {
   palette: {enter: 'run', '↑↓': 'move', esc: 'close'},
   menu: {enter: 'choose', '↑↓': 'move', esc: 'cancel'},
   prompt: {enter: 'go ahead', esc: 'cancel'},
+  letter: {enter: 'send', 'ctrl+j': 'new line', esc: 'close, and keep the draft'},
   sheet: {'↑↓': 'scroll', esc: 'close'},
 };
 
@@ -29,7 +33,7 @@ const hintsOf = (labels: Record<string, string>) => Object.entries(labels).map((
 
 /** What the keys do just now. Those in `always` keep their place however narrow the screen is. */
 export function currentHints(): {hints: Hint[]; always: Hint[]} {
-  const {dialog, focus, tab, zoomed} = uiStore.getState();
+  const {dialog, focus, view, tab, zoomed} = uiStore.getState();
   if (dialog) return {hints: hintsOf(DIALOG_HINTS[dialog.kind]), always: []};
   switch (focus) {
     case 'pane':
@@ -45,7 +49,9 @@ export function currentHints(): {hints: Hint[]; always: Hint[]} {
         always: [],
       };
     case 'list': {
-      const ids = new Set([...(tab === 'pane' || zoomed ? [] : WHILE_READING), ...FOOTER]);
+      const ids = new Set(
+        view === 'inbox' ? IN_INBOX : [...(tab === 'pane' || zoomed ? [] : WHILE_READING), ...FOOTER],
+      );
       return {hints: [...ids].flatMap(actionHint), always: ALWAYS.flatMap(actionHint)};
     }
   }
@@ -54,6 +60,7 @@ export function currentHints(): {hints: Hint[]; always: Hint[]} {
 function actionHint(id: string): Hint[] {
   const action = actionById(id);
   const key = keyFor(action);
-  const label = typeof action.label === 'function' ? action.label() : action.label;
+  const {label: wording} = inThisView(action);
+  const label = typeof wording === 'function' ? wording() : wording;
   return key && label && !whyUnavailable(action) ? [{key, label, run: () => perform(action)}] : [];
 }

@@ -11,8 +11,10 @@ import {arrangingActions} from './arranging.ts';
 import {fleetActions} from './fleet.ts';
 import {HELP_WIDTH, helpContent, keyGroups} from './help.ts';
 import {buildKeymap, type KeySettings} from './keymap.ts';
+import {messagingActions} from './messaging.ts';
 import {movingActions} from './moving.ts';
 import {orderActions} from './orders.ts';
+import {reportActions} from './reports.ts';
 import {visitingActions} from './visiting.ts';
 
 const findingActions: Action[] = [
@@ -22,8 +24,8 @@ const findingActions: Action[] = [
 
 export const actionGroups: readonly ActionGroup[] = [
   {title: 'On the selected agent', actions: visitingActions},
-  {title: 'On the selected agent, or on every marked one', actions: orderActions},
-  {title: 'Everywhere', actions: [...findingActions, ...fleetActions]},
+  {title: 'On the selected agent, or on every marked one', actions: [...orderActions, ...messagingActions]},
+  {title: 'Everywhere', actions: [...findingActions, ...reportActions, ...fleetActions]},
   {title: 'Arranging', actions: arrangingActions},
   {title: 'Moving', actions: movingActions},
 ];
@@ -55,16 +57,21 @@ export function keyFor(action: Action): string | undefined {
   return keymapStore.getState().keysOf.get(action)?.[0];
 }
 
+/** The action as it is in the view that is open. */
+export function inThisView(action: Action): Pick<Action, 'view' | 'label' | 'whyNot' | 'run'> {
+  return (uiStore.getState().view === 'inbox' && action.inInbox) || action;
+}
+
 export function whyUnavailable(action: Action): string | undefined {
-  if (action.view && action.view !== uiStore.getState().view) return `That works in the ${action.view} view`;
-  return action.whyNot?.();
+  const {view, whyNot} = inThisView(action);
+  return view && view !== uiStore.getState().view ? `That works in the ${view} view` : whyNot?.();
 }
 
 export function perform(action: Action): void {
   if (!action.isMotion) settleSelection();
   const why = whyUnavailable(action);
   if (why) notify(why, 'warning');
-  else inBackground(action.run());
+  else inBackground(inThisView(action).run());
 }
 
 /** Pasted text is never taken for keys. */

@@ -1,5 +1,6 @@
 import {needsYou} from '../agents/groups.ts';
 import {moveSelection, reveal, selectionStore} from '../agents/selection.ts';
+import {inboxStore, moveInInbox, openEntry, turnEntry} from '../inbox/inbox.ts';
 import {livePane} from '../pane/live-pane.ts';
 import {fleetStore} from '../stores/fleet.ts';
 import {tabs, uiStore, views} from '../stores/ui.ts';
@@ -10,7 +11,9 @@ import type {Action} from './action.ts';
 const SCROLL_ROWS = 5;
 
 function move(steps: number): void {
-  if (uiStore.getState().view === 'feed') feedViewer.scrollBy(steps);
+  const {view} = uiStore.getState();
+  if (view === 'feed') feedViewer.scrollBy(steps);
+  else if (view === 'inbox') moveInInbox(steps);
   else moveSelection(steps);
 }
 
@@ -49,7 +52,14 @@ function nextInNeed(): void {
 }
 
 export const movingActions: Action[] = [
-  {id: 'down', keys: ['j', 'down'], summary: 'Move down', isMotion: true, run: () => move(1)},
+  {
+    id: 'down',
+    keys: ['j', 'down'],
+    summary: 'Move down',
+    isMotion: true,
+    run: () => move(1),
+    inInbox: {label: () => openEntry() && 'move', run: () => move(1)},
+  },
   {id: 'up', keys: ['k', 'up'], summary: 'Move up', isMotion: true, run: () => move(-1)},
   {id: 'page_down', keys: ['pagedown'], summary: 'Move a page down', isMotion: true, run: () => move(pageOf())},
   {id: 'page_up', keys: ['pageup'], summary: 'Move a page up', isMotion: true, run: () => move(-pageOf())},
@@ -79,17 +89,19 @@ export const movingActions: Action[] = [
   {
     id: 'next_tab',
     keys: ['tab', ']'],
-    summary: 'Open the next tab',
+    summary: 'Open the next tab, or prompt',
     label: 'tabs',
     view: 'agents',
     run: () => turnTab(1),
+    inInbox: {label: () => (inboxStore.getState().entries.length > 1 ? 'next' : undefined), run: () => turnEntry(1)},
   },
   {
     id: 'previous_tab',
     keys: ['shift+tab', '['],
-    summary: 'Open the previous tab',
+    summary: 'Open the previous tab, or prompt',
     view: 'agents',
     run: () => turnTab(-1),
+    inInbox: {run: () => turnEntry(-1)},
   },
   {
     id: 'scroll_down',
@@ -98,6 +110,7 @@ export const movingActions: Action[] = [
     label: () => (uiStore.getState().tab === 'pane' || uiStore.getState().zoomed ? undefined : 'scroll'),
     isMotion: true,
     run: () => scroll(SCROLL_ROWS),
+    inInbox: {label: () => openEntry() && 'scroll', run: () => scroll(SCROLL_ROWS)},
   },
   {
     id: 'scroll_up',

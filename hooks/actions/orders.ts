@@ -20,7 +20,8 @@ const pause: Order = {
 
 const resume: Order = {
   verb: 'Resume',
-  whyNot: (agent) => (hasEnded(agent.state) || agent.state === 'paused' ? undefined : `is already ${agent.state}`),
+  whyNot: (agent) =>
+    hasEnded(agent.state) || ['paused', 'retrying'].includes(agent.state) ? undefined : `is already ${agent.state}`,
   give: async ({id}) => isNow(await surroundings.daemon.call('agent.resume', {agent: id, async: true})),
 };
 

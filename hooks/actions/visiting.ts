@@ -3,6 +3,8 @@ import type {Agent} from '../../daemon-client/records/agent.ts';
 import {oneLine} from '../../daemon-client/text.ts';
 import {selectedAgent} from '../agents/selection.ts';
 import {openSpawnForm} from '../dialogs/spawn-form.ts';
+import {answerOpenEntry} from '../inbox/answer.ts';
+import {openEntry} from '../inbox/inbox.ts';
 import {enterPane, whyNotType} from '../pane/typing.ts';
 import {notify} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
@@ -62,9 +64,10 @@ export const visitingActions: Action[] = [
   {
     id: 'type',
     keys: ['enter'],
-    summary: 'Type into the pane',
+    summary: 'Type into the pane; in the Inbox, answer',
     label: 'type',
     ...onSelected(() => enterPane(), whyNotType),
+    inInbox: {label: 'answer', whyNot: () => (openEntry() ? undefined : 'Nothing waits for you'), run: answerOpenEntry},
   },
   {
     id: 'attach',
@@ -74,13 +77,14 @@ export const visitingActions: Action[] = [
     ...onSelected(() => enterPane('from_cockpit'), whyNotType),
   },
   {id: 'diff', keys: ['d'], summary: 'Show the diff', ...showing('diff')},
+  {id: 'health', keys: ['i'], summary: 'Show the health', ...showing('health')},
   {id: 'logs', keys: ['l'], summary: 'Show the logs', ...showing('logs')},
   {
     id: 'scrollback',
     keys: ['v'],
     summary: 'Scroll back, search and copy',
     label: () => (uiStore.getState().view === 'agents' && uiStore.getState().tab === 'pane' ? 'scrollback' : 'search'),
-    whyNot: () => (uiStore.getState().view === 'feed' || selectedAgent() ? undefined : NO_AGENT),
+    whyNot: () => (uiStore.getState().view !== 'agents' || selectedAgent() ? undefined : NO_AGENT),
     run: () => openReader(),
   },
   {

@@ -12,8 +12,13 @@ const isIdle = ({state, activity}: Agent) => state === 'dormant' || (state === '
 const isOver = ({state}: Agent) => state === 'completed' || state === 'stopped';
 const hasChanges = ({changes}: Agent) => Boolean(changes?.files);
 
-export function needsYou({state}: Agent): boolean {
-  return state === 'waiting' || state === 'failed' || state === 'blocked';
+export function needsYou({state, choices}: Agent): boolean {
+  return state === 'waiting' || state === 'failed' || state === 'blocked' || choices > 0;
+}
+
+/** It makes no progress, though nothing is asked of the operator. */
+function isHeldUp({state, diagnosis}: Agent): boolean {
+  return state === 'stale' || state === 'retrying' || (state === 'running' && diagnosis !== 'healthy');
 }
 
 function isWorking(agent: Agent): boolean {
@@ -25,6 +30,7 @@ const DISCARDED: Group = {title: 'DISCARDED', glyph: '·', tone: 'muted', holds:
 /** By what they need from the operator, most first. An agent is in the first group that holds it. */
 export const groups: readonly Group[] = [
   {title: 'NEEDS YOU', glyph: '?', tone: 'warning', holds: needsYou},
+  {title: 'HELD UP', glyph: '!', tone: 'warning', holds: isHeldUp},
   {title: 'WORKING', glyph: '●', tone: 'accent', holds: isWorking},
   {
     title: 'READY TO REVIEW',
@@ -44,17 +50,19 @@ export function groupOf(agent: Agent): Group {
 }
 
 const UNDER_WAY = {pause: 'pausing', unpause: 'unpausing', stop: 'stopping', discard: 'discarding'};
+const AILMENTS: Partial<Record<Agent['diagnosis'], string>> = {rate_limited: 'limited', merge_conflict: 'conflict'};
 
 /** A state as a glyph, a word and a colour, any one of which can be missed. */
 export function stateLook(agent: Agent): {glyph: string; word: string; tone: Group['tone'] | 'bad'} {
-  const word = agent.in_progress ? UNDER_WAY[agent.in_progress] : agent.state;
+  const word = agent.in_progress
+    ? UNDER_WAY[agent.in_progress]
+    : (agent.state === 'running' && AILMENTS[agent.diagnosis]) || agent.state;
   if (agent.state === 'failed') return {glyph: '✗', word, tone: 'bad'};
-  if (agent.state === 'stale') return {glyph: '!', word, tone: 'warning'};
   const {glyph, tone} = groupOf(agent);
   return {glyph: agent.state === 'starting' ? '◌' : glyph, word, tone};
 }
 
 /** Whether it has, or is about to have, a terminal to show. */
 export function hasTerminal({state}: Agent): boolean {
-  return !hasEnded(state) && state !== 'pending';
+  return !hasEnded(state) && state !== 'pending' && state !== 'retrying';
 }

@@ -9,6 +9,7 @@ import {groupOf, groups, needsYou} from './groups.ts';
 const FILTER_FIELDS: Record<string, (agent: Agent) => string | null> = {
   state: ({state}) => state,
   activity: ({activity}) => activity,
+  diagnosis: ({diagnosis}) => diagnosis,
   type: ({type}) => type,
   project: ({project}) => project,
   profile: ({profile}) => profile,
@@ -24,6 +25,10 @@ const SORT_KEYS = {
   node: ({node}) => node,
   age: ({created_at: createdAt}) => -Date.parse(createdAt),
   diff: ({changes}) => -((changes?.added ?? 0) + (changes?.removed ?? 0)),
+  tokens: ({usage}) => -(usage?.tokens ?? 0),
+  context: ({context}) => -(context?.tokens ?? 0),
+  cost: ({usage}) => -(usage?.known_cost_usd ?? 0),
+  heartbeat: ({heartbeat}) => -Number(heartbeat),
 } satisfies Record<string, (agent: Agent) => string | number>;
 
 export type SortColumn = keyof typeof SORT_KEYS;

@@ -10,16 +10,29 @@ export const promptStore = createStore<{title: string; placeholder: string; fiel
   field: fieldWith(),
 }));
 
-/** Asks for one line of text. */
-export function openPrompt(title: string, placeholder: string, submit: (text: string) => Promise<void>): void {
+/** Text of several lines, which is handed back however the dialog closes. */
+interface Letter {
+  draft: string;
+  onClose: (text: string) => void;
+}
+
+/** Asks for one line of text, or for a letter. */
+export function openPrompt(
+  title: string,
+  placeholder: string,
+  submit: (text: string) => Promise<void>,
+  letter?: Letter,
+): void {
   function press(input: Typed): void {
     const {field} = promptStore.getState();
+    if (!['enter', 'esc', 'ctrl+c'].includes(nameOf(input))) {
+      return promptStore.setState({field: edit(field, input, {multiline: letter !== undefined})});
+    }
     const text = valueOf(field).trim();
-    if (['esc', 'ctrl+c'].includes(nameOf(input))) return closeDialog();
-    if (nameOf(input) !== 'enter') return promptStore.setState({field: edit(field, input)});
     closeDialog();
-    if (text) inBackground(submit(text));
+    letter?.onClose(text);
+    if (text && nameOf(input) === 'enter') inBackground(submit(text));
   }
-  promptStore.setState({title, placeholder, field: fieldWith()});
-  uiStore.setState({dialog: {kind: 'prompt', press}});
+  promptStore.setState({title, placeholder, field: fieldWith(letter?.draft)});
+  uiStore.setState({dialog: {kind: letter ? 'letter' : 'prompt', press}});
 }

@@ -4,7 +4,11 @@ import {edit, fieldWith, type TextField} from '../input/text-field.ts';
 import {uiStore, type View} from './ui.ts';
 
 /** Each view has a filter of its own. */
-export const filterStore = createStore<Record<View, TextField>>(() => ({agents: fieldWith(), feed: fieldWith()}));
+export const filterStore = createStore<Record<View, TextField>>(() => ({
+  agents: fieldWith(),
+  inbox: fieldWith(),
+  feed: fieldWith(),
+}));
 
 export function setFilter(view: View, text: string): void {
   filterStore.setState({[view]: fieldWith(text)});

@@ -1,8 +1,11 @@
 import {createStore} from 'zustand/vanilla';
 import type {Agent} from '../../daemon-client/records/agent.ts';
+import type {AllowRule, Choice} from '../../daemon-client/records/choice.ts';
 import type {FeedEvent} from '../../daemon-client/records/feed.ts';
 import type {Delta, NodeInfo} from '../../daemon-client/records/fleet.ts';
+import type {Incident} from '../../daemon-client/records/health.ts';
 import type {Project} from '../../daemon-client/records/project.ts';
+import type {Usage} from '../../daemon-client/records/usage.ts';
 import type {FleetUpdate} from '../../daemon-client/watch.ts';
 
 const FEED_KEPT = 2000;
@@ -12,6 +15,10 @@ export interface Fleet {
   projects: readonly Project[];
   agents: ReadonlyMap<string, Agent>;
   feed: readonly FeedEvent[];
+  choices: readonly Choice[];
+  rules: readonly AllowRule[];
+  incidents: readonly Incident[];
+  usageToday: Usage | undefined;
   /** When the daemon was last heard, while it is away. */
   awaySince: number | undefined;
 }
@@ -22,6 +29,10 @@ export const fleetStore = createStore<Fleet>(() => ({
   projects: [],
   agents: new Map(),
   feed: [],
+  choices: [],
+  rules: [],
+  incidents: [],
+  usageToday: undefined,
   awaySince: undefined,
 }));
 
@@ -48,12 +59,16 @@ export function whenKnown(id: string, then: () => void, isCurrent: (agent: Agent
   check();
 }
 
-function withDelta(fleet: Fleet, {node, projects, agents, feed}: Delta): Fleet {
+function withDelta(fleet: Fleet, {node, projects, agents, feed, ...delta}: Delta): Fleet {
   return {
     node: node ?? fleet.node,
     projects: projects ?? fleet.projects,
     agents: agents ? new Map([...fleet.agents, ...agents.map((agent) => [agent.id, agent] as const)]) : fleet.agents,
     feed: feed ? [...fleet.feed, ...feed].slice(-FEED_KEPT) : fleet.feed,
+    choices: delta.choices ?? fleet.choices,
+    rules: delta.allow_rules ?? fleet.rules,
+    incidents: delta.incidents ?? fleet.incidents,
+    usageToday: delta.usage_today ?? fleet.usageToday,
     awaySince: undefined,
   };
 }

@@ -22,6 +22,9 @@ export interface Surroundings {
   /** Lends the terminal to a program, and resolves to its exit status. */
   run: (program: Program) => Promise<number | null>;
   copy: (text: string) => void;
+  ring: () => void;
+  /** Without a title, the terminal gets its own back. */
+  setTitle: (title: string | undefined) => void;
   redraw: () => void;
   quit: () => void;
 }

@@ -5,6 +5,7 @@ import type {Size} from '../screen/area.ts';
 /** A view keeps its digit as others are added. */
 export const views = [
   {id: 'agents', title: 'Agents', key: '1'},
+  {id: 'inbox', title: 'Inbox', key: '2'},
   {id: 'feed', title: 'Feed', key: '6'},
 ] as const;
 export type View = (typeof views)[number]['id'];
@@ -12,6 +13,7 @@ export type View = (typeof views)[number]['id'];
 export const tabs = [
   {id: 'pane', title: 'Pane'},
   {id: 'diff', title: 'Diff'},
+  {id: 'health', title: 'Health'},
   {id: 'logs', title: 'Logs'},
 ] as const;
 export type Tab = (typeof tabs)[number]['id'];
@@ -20,7 +22,7 @@ export type Tab = (typeof tabs)[number]['id'];
 export type Focus = 'list' | 'pane' | 'reader' | 'filter';
 
 export interface Dialog {
-  kind: 'spawn' | 'palette' | 'menu' | 'prompt' | 'sheet';
+  kind: 'spawn' | 'palette' | 'menu' | 'prompt' | 'letter' | 'sheet';
   press: (input: Typed) => void;
 }
 

@@ -9,6 +9,8 @@ import {explain} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import {uiStore, type Tab} from '../stores/ui.ts';
 import {message, type Content} from './document.ts';
+import {factsContent} from './facts-document.ts';
+import {healthPanels} from './health.ts';
 import {textContent} from './text-document.ts';
 import {detailViewer} from './viewer.ts';
 
@@ -28,6 +30,11 @@ const LOADERS: Record<Tab, Loader> = {
     const diff = await surroundings.reader.call('agent.diff', {agent: id});
     const {diffContent} = await import('./diff/diff-document.ts');
     return {version: diff.patch, content: diffContent(diff)};
+  },
+
+  async health(agent) {
+    const panels = await healthPanels(agent);
+    return {version: JSON.stringify(panels), content: factsContent(panels)};
   },
 
   async logs({id}) {
@@ -75,7 +82,7 @@ function refresh(): void {
   if (subject !== showing?.subject) {
     clearTimeout(showing?.next);
     showing = subject === undefined ? undefined : {subject};
-    detailViewer.open(message(subject ? 'Loading…' : ''), tab === 'diff' ? 'start' : 'end');
+    detailViewer.open(message(subject ? 'Loading…' : ''), tab === 'diff' || tab === 'health' ? 'start' : 'end');
     detailStore.setState({isLoading: subject !== undefined});
   }
   const state = `${agent?.state} ${fleetStore.getState().awaySince}`;

@@ -9,7 +9,7 @@ import {uiStore} from '../stores/ui.ts';
 import {message, type Content} from './document.ts';
 import {feedViewer} from './viewer.ts';
 
-const KIND_WIDTH = 17;
+const KIND_WIDTH = 20;
 const WIDE = 100;
 
 const FILTER_FIELDS: Record<string, (event: FeedEvent) => string | null> = {
@@ -22,9 +22,9 @@ const FILTER_FIELDS: Record<string, (event: FeedEvent) => string | null> = {
 export let shownEvents: readonly FeedEvent[] = [];
 
 export function eventRow({at, kind, text}: FeedEvent, theme: Theme, {withKind = false} = {}): Row {
-  const tone = /failed|rejected/.test(kind)
+  const tone = /failed|rejected|undelivered/.test(kind)
     ? theme.bad
-    : /waiting|warning|stale/.test(kind)
+    : /waiting|warning|stale|opened|limited|retrying|unconfirmed|notify/.test(kind)
       ? theme.warning
       : undefined;
   return [

@@ -7,7 +7,7 @@ import {surroundings} from '../stores/surroundings.ts';
 import {uiStore, type Focus} from '../stores/ui.ts';
 import {detailStore} from './detail.ts';
 import {findRow, textBetween} from './search.ts';
-import {detailViewer, feedViewer, type Viewer} from './viewer.ts';
+import {detailViewer, feedViewer, inboxViewer, type Viewer} from './viewer.ts';
 
 export const SIDEWAYS = 8;
 
@@ -37,7 +37,7 @@ export const readerStore = createStore<Reader>(() => ({
 let waiting: (() => void)[] = [];
 
 export function activeViewer(): Viewer {
-  return uiStore.getState().view === 'feed' ? feedViewer : detailViewer;
+  return {agents: detailViewer, inbox: inboxViewer, feed: feedViewer}[uiStore.getState().view];
 }
 
 export function followReader(): void {

@@ -72,7 +72,8 @@ function parseCommand(command: Command, args: readonly string[]): Request {
       const [, name, value] = /^([^=]+)=(.*)$/s.exec(text ?? '') ?? [];
       if (name === undefined) throw misuse(`--${field.key} takes NAME=VALUE`);
       input[field.key] = {...(input[field.key] as object), [name]: value};
-    } else if (field.key in input && text !== undefined) throw misuse(`${field.key} is given twice`);
+    } else if (field.kind === 'list') input[field.key] = [...((input[field.key] ?? []) as string[]), text];
+    else if (field.key in input && text !== undefined) throw misuse(`${field.key} is given twice`);
     else input[field.key] = text === undefined ? true : valueFromText(field, text);
   }
 

@@ -1,5 +1,8 @@
 import {fieldsOf, type Field} from '../../daemon-client/catalog/fields.ts';
 import type {Command} from '../../daemon-client/catalog/index.ts';
+import type {FileFlag} from '../../daemon-client/catalog/operation.ts';
+
+const AGENT_FLAGS = ['id', 'name', 'agent'];
 
 /** How one input of an operation is written on the command line. */
 export interface Flag {
@@ -20,13 +23,14 @@ export interface Syntax {
 /** Parsing, help, completion and the reference all read a command through this. */
 export function syntaxOf({operation}: Command): Syntax {
   const fields = fieldsOf(operation);
-  const {positional = [], afterDashes} = operation.command || {};
+  const {positional = [], afterDashes, file} = operation.command || {};
   const flags = fields
     .filter(({key, supplied}) => !supplied && key !== afterDashes)
     .flatMap((field) => {
-      if (namesAnAgent(field)) return [agentFlag('id', field), agentFlag('name', field)];
-      return positional.includes(field.key) ? [] : flagOf(field);
+      if (!positional.includes(field.key)) return flagOf(field);
+      return field.key === 'agent' ? AGENT_FLAGS.map((name) => agentFlag(name, field)) : [];
     });
+  if (file) flags.push(fileFlag(file));
   return {
     fields,
     flags,
@@ -52,7 +56,16 @@ export function flagLabel({name, placeholder}: Flag): string {
   return placeholder ? `--${name} ${placeholder}` : `--${name}`;
 }
 
-function agentFlag(name: 'id' | 'name', field: Field): Flag {
+function fileFlag({flag: key, description}: FileFlag): Flag {
+  return {
+    name: key,
+    placeholder: 'FILE',
+    description,
+    field: {key, kind: 'text', description, required: false, supplied: false},
+  };
+}
+
+function agentFlag(name: string, field: Field): Flag {
   return {name, placeholder: 'AGENT', description: name === 'id' ? field.description : 'the same as --id', field};
 }
 

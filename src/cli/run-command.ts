@@ -9,7 +9,7 @@ import {pickAgent, type Candidate} from './prompts.ts';
 import type {Session} from './session.ts';
 
 export async function runCommand(request: CommandRequest, session: Session): Promise<void> {
-  const input = completeInput(request, session);
+  const input = completeInput({...request, input: await withFileText(request)}, session);
   try {
     await perform(request, input, session);
   } catch (error) {
@@ -37,12 +37,22 @@ async function perform({command, json, requestId}: CommandRequest, input: object
   await printResult(name, await handler(input, session), json);
 }
 
+async function withFileText({command, input}: CommandRequest): Promise<CommandRequest['input']> {
+  const {file} = command.operation.command || {};
+  if (!file || input[file.flag] === undefined) return input;
+  if (file.into in input) {
+    throw new Refusal('usage', `--${file.into} and --${file.flag} were both given`, {guidance: 'Give one of them.'});
+  }
+  const {[file.flag]: path, ...rest} = input;
+  return {...rest, [file.into]: await (await import('./file-input.ts')).readFileFlag(file, String(path))};
+}
+
 /** Adds what the user does not type, and refuses bad input before any daemon is started for it. */
 function completeInput({command, fields, input}: CommandRequest, {agentId}: Session): object {
   const supplies: Record<string, () => unknown> = {cwd: currentFolder, environment: () => ({...process.env})};
   const complete = {...input};
   for (const field of fields) {
-    if (field.supplied) complete[field.key] = supplies[field.key]?.();
+    if (field.supplied) complete[field.key] ??= supplies[field.key]?.();
     if (!namesAnAgent(field)) continue;
     complete.agent ??= agentId;
     if (complete.agent === undefined) {

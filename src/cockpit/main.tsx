@@ -45,6 +45,8 @@ async function open({stateFolder, token, cwd, environment, ...opening}: CockpitO
     reader: new DaemonClient(client),
     daemon: new DaemonClient({...client, startDaemon: token ? undefined : () => startDaemon(stateFolder, cacoCommand)}),
     copy: (text) => copyToClipboard(text, (sequence) => terminal.write(sequence)),
+    ring: () => terminal.write('\x07'),
+    setTitle: (title) => terminal.setTitle(title),
     redraw: () => compositor.repaintAll(),
     run: (program) => terminal.lend(program).finally(fitToTerminal),
   });

@@ -14,6 +14,7 @@ const MODES = {
   xtermKeys: ['\x1b[>4;2m', '\x1b[>4m'],
 } as const;
 const MOUSE = {on: '\x1b[?1000h\x1b[?1002h\x1b[?1006h', off: '\x1b[?1006l\x1b[?1002l\x1b[?1000l'};
+const TITLE = {save: '\x1b[22;2t', restore: '\x1b[23;2t', set: (title: string) => `\x1b]2;${title}\x1b\\`};
 const ASK_FOR_COLORS = '\x1b]10;?\x1b\\\x1b]11;?\x1b\\';
 
 /** The operator's real terminal. */
@@ -21,6 +22,7 @@ export class Terminal {
   readonly hasTrueColor = /^(truecolor|24bit)$/.test(process.env.COLORTERM ?? '');
   #isTaken = false;
   #wantsMouse = false;
+  #title: string | undefined;
 
   size(): Size {
     return {width: process.stdout.columns || 80, height: process.stdout.rows || 24};
@@ -39,6 +41,7 @@ export class Terminal {
     process.stdin.setRawMode(true).setEncoding('utf8').resume();
     const modes = Object.values(MODES).map(([set]) => set);
     this.write(modes.join('') + (this.#wantsMouse ? MOUSE.on : '') + ASK_FOR_COLORS);
+    if (this.#title) this.write(TITLE.save + TITLE.set(this.#title));
   }
 
   /** Synchronous, so that it can be the last thing that the process does. */
@@ -47,7 +50,7 @@ export class Terminal {
     this.#isTaken = false;
     try {
       const resets = Object.values(MODES).map(([, reset]) => reset);
-      writeSync(process.stdout.fd, MOUSE.off + resets.toReversed().join(''));
+      writeSync(process.stdout.fd, (this.#title ? TITLE.restore : '') + MOUSE.off + resets.toReversed().join(''));
       process.stdin.setRawMode(false).pause();
     } catch {
       // The terminal has been closed, so there is nothing to restore.
@@ -57,6 +60,13 @@ export class Terminal {
   useMouse(wanted: boolean): void {
     if (this.#isTaken && wanted !== this.#wantsMouse) this.write(wanted ? MOUSE.on : MOUSE.off);
     this.#wantsMouse = wanted;
+  }
+
+  setTitle(title: string | undefined): void {
+    const before = this.#title;
+    this.#title = title;
+    if (!this.#isTaken || title === before) return;
+    this.write(title ? (before ? '' : TITLE.save) + TITLE.set(title) : TITLE.restore);
   }
 
   get isLent(): boolean {

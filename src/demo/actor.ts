@@ -40,13 +40,14 @@ async function play(steps: readonly Step[], paceMs: number, onProgress?: (amount
   await report('working');
   for (const [index, step] of steps.entries()) {
     if (index > 0) await delay(paceMs);
-    if (!('ask' in step)) perform(step);
+    if ('hang' in step) await hang(step.hang);
+    else if (!('ask' in step)) perform(step);
     else if (!(await ask(step.ask))) return;
     onProgress?.(index + 1);
   }
 }
 
-function perform(step: Exclude<Step, {ask: string}>): void {
+function perform(step: Exclude<Step, {ask: string} | {hang: string}>): void {
   const announce = (verb: string, what: string) =>
     console.log(`\n${styleText('blue', '●')} ${styleText('bold', verb)} ${what}`);
   const show = (color: 'red' | 'green', sign: string, text: string) =>
@@ -74,10 +75,15 @@ function perform(step: Exclude<Step, {ask: string}>): void {
 }
 
 async function ask(question: string): Promise<boolean> {
-  await report('asking', `${question} Press Enter to type your answer.`);
+  await report('asking', question);
   const answer = await readLine(`${styleText('yellow', '?')} ${question} [Y/n] `);
   await report('working');
   return !/^n/i.test(answer.trim());
+}
+
+async function hang(text: string): Promise<void> {
+  console.log(`\n${styleText('dim', text)}`);
+  await readLine('');
 }
 
 async function readLine(prompt: string): Promise<string> {

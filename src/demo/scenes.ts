@@ -4,7 +4,9 @@ export type Step =
   | {append: string; text: string}
   | {edit: string; from: string; to: string}
   /** A "no" skips the rest of the scene. */
-  | {ask: string};
+  | {ask: string}
+  /** It goes silent in the middle of its work, until something is typed. */
+  | {hang: string};
 
 export interface Scene {
   name: string;
@@ -73,6 +75,18 @@ export function visibleFrom(miles) {
       },
       check,
       commit('Search stations by range'),
+    ],
+  },
+  {
+    name: 'add-station',
+    goal: 'Add the new station at West Rock',
+    paceMs: 300,
+    steps: [
+      {say: 'I will look its range up in the register.'},
+      {hang: 'Waiting for the register to answer…'},
+      {say: 'The register is down, so I will note the station and go on.'},
+      {append: 'STATIONS.md', text: '- West Rock: range to be confirmed\n'},
+      commit('Note the station at West Rock'),
     ],
   },
   {

@@ -9,7 +9,11 @@ import {cacoCommand} from '../platform/installation.ts';
 import {makeSampleRepository} from './sample-repository.ts';
 import {scenes} from './scenes.ts';
 
-const CONFIG = 'node: demo\nagent_defaults: {type: command, profile: scripted}\n';
+/** Minutes are cut to seconds, so that the stuck agent is noticed and nudged while the operator watches. */
+const CONFIG = `node: demo
+agent_defaults: {type: command, profile: scripted}
+agents: {stale_after_secs: 8, remediation: {enabled: true, cooldown_secs: 3}}
+`;
 const PROFILE = '---\ntype: command\ncommand: exec caco __scripted-agent\n---\n';
 
 /** Runs the cockpit on a daemon, a repository and agents of its own, and then removes them all. */

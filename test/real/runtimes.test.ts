@@ -1,5 +1,6 @@
 import {mkdirSync, readFileSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
+import {readScreen} from '../../src/platform/screens/read-screen.ts';
 import {runtimes} from '../../src/platform/runtimes/index.ts';
 import {until} from '../support/until.ts';
 import {prepareWorkbench, type RunningCli, type Workbench} from './support/workbench.ts';
@@ -89,10 +90,10 @@ describe.each(clis)('$type', ({type, subcommand, trust}) => {
     const cli = await bench.launch({prompt: 'Make a file'});
 
     expect(await cli.becomes('asking')).toMatchObject({question: 'permission to run `touch made`'});
-    await until('a dialog', () => runtime.questionOnScreen(cli.pane.screen()), cli.pane.screen);
+    await until('a dialog', () => readScreen(type, {text: cli.pane.screen()}).dialog?.summary, cli.pane.screen);
     await approve(cli);
 
-    expect(runtime.questionOnScreen(cli.pane.screen())).toBeUndefined();
+    expect(readScreen(type, {text: cli.pane.screen()}).dialog?.summary).toBeUndefined();
     expect(cli.activities()).toEqual(['working', 'asking', 'working', 'idle']);
     expect(cli.conversation()).toMatchObject(cli.plan.conversation ?? {id: expect.any(String)});
     rmSync(join(bench.checkout, 'made'));
@@ -158,7 +159,11 @@ describe.each(clis)('$type in a folder that is not trusted', ({type, trust}) => 
 
   async function launchUntilAsked(columns?: number): Promise<{cli: RunningCli; question: string}> {
     const cli = await bench.launch({prompt: 'Mind the gap', trusted: false}, columns);
-    const question = await until('a dialog', () => runtime.questionOnScreen(cli.pane.screen()), cli.pane.screen);
+    const question = await until(
+      'a dialog',
+      () => readScreen(type, {text: cli.pane.screen()}).dialog?.summary,
+      cli.pane.screen,
+    );
     return {cli, question};
   }
 
@@ -188,6 +193,6 @@ describe.each(clis)('$type in a folder that is not trusted', ({type, trust}) => 
       role: 'user',
       text: expect.stringMatching(/Mind the gap$/),
     });
-    expect(runtime.questionOnScreen(cli.pane.screen())).toBeUndefined();
+    expect(readScreen(type, {text: cli.pane.screen()}).dialog?.summary).toBeUndefined();
   });
 });

@@ -1,6 +1,7 @@
 import type {Agent, Changes} from '../../../daemon-client/records/agent.ts';
 import type {Diff} from '../../../daemon-client/records/diff.ts';
 import {age, count, oneLine} from '../../../daemon-client/text.ts';
+import {costText, usageFacts} from '../../../daemon-client/usage-text.ts';
 import type {Printers} from './result.ts';
 import {facts, table} from './table.ts';
 
@@ -31,16 +32,17 @@ function accepted(order: string, {id, name}: Agent): string {
 function agentTable(agents: readonly Agent[]): string {
   if (agents.length === 0) return "No agents. Start one with `caco agent new --goal 'TEXT'`, or with n in `caco`.";
   const now = Date.now();
-  const rows = agents.map(({full_id: fullId, name, state, type, created_at: createdAt, changes, reason}) => [
+  const rows = agents.map(({full_id: fullId, name, state, type, created_at: createdAt, changes, usage, reason}) => [
     fullId,
     name,
     state,
     type,
     age(createdAt, now),
     lineCounts(changes),
+    usage ? costText(usage) : '',
     reason,
   ]);
-  return table([['ID', 'NAME', 'STATE', 'TYPE', 'AGE', 'DIFF', 'REASON'], ...rows]);
+  return table([['ID', 'NAME', 'STATE', 'TYPE', 'AGE', 'DIFF', 'COST', 'REASON'], ...rows]);
 }
 
 function lineCounts(changes: Changes | null): string {
@@ -55,6 +57,8 @@ function details(agent: Agent): string {
     state: `${agent.state} for ${age(agent.state_since, now)}: ${agent.reason}`,
     'under way': agent.in_progress,
     activity: agent.activity,
+    diagnosis: agent.diagnosis,
+    inbox: agent.choices > 0 ? `${agent.choices} to answer; see \`caco choices list\`` : null,
     note: agent.note,
     warning: agent.warnings.join('\n'),
     type: [agent.type, agent.profile, agent.model].filter(Boolean).join(', '),
@@ -62,6 +66,9 @@ function details(agent: Agent): string {
     branch: `${agent.branch}, from ${agent.base}`,
     checkout: agent.checkout,
     changes: agent.changes?.files ? `${count(agent.changes.files, 'file')}, ${lineCounts(agent.changes)}` : null,
+    ...usageFacts(agent),
+    heartbeat: agent.heartbeat ? 'on' : null,
+    muted: agent.muted ? 'yes' : null,
     pid: agent.pid,
     port: agent.port,
     session: agent.session_id,

@@ -2,11 +2,13 @@ import type {OperationName, Output} from '../../../daemon-client/catalog/index.t
 import type {Diff} from '../../../daemon-client/records/diff.ts';
 import {printable, printableWithColor} from '../../../daemon-client/text.ts';
 import {agentPrinters, pipePatch} from './agents.ts';
+import {healthPrinters} from './health.ts';
+import {messagePrinters} from './messages.ts';
 import {systemPrinters} from './system.ts';
 
 export type Printers = {[Name in OperationName]?: (output: Output<Name>) => string | Promise<string>};
 
-const printers: Printers = {...agentPrinters, ...systemPrinters};
+const printers: Printers = {...agentPrinters, ...healthPrinters, ...messagePrinters, ...systemPrinters};
 
 export async function printResult(name: OperationName, output: unknown, json: boolean): Promise<void> {
   if (json) return console.log(toJson({ok: true, data: output}));

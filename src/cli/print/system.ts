@@ -50,6 +50,8 @@ function status({node, daemon, agents, projects, ...rest}: Output<'status'>): st
     state: rest.state_folder,
     projects,
     agents: byState.join(', ') || 'none',
+    inbox: rest.choices > 0 ? `${rest.choices} to answer; see \`caco choices list\`` : null,
+    'rate limits': rest.incidents.map(({provider, status: course}) => `${provider}, ${course}`).join('; '),
     'config error': rest.config_error,
   });
 }

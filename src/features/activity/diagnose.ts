@@ -16,7 +16,10 @@ const DIAGNOSES: Partial<Record<Verdict, Diagnosis['diagnosis']>> = {
 
 const NO_RULE: Evidence = {source: 'screen', rule: 'none', text: 'no rule matches this screen'};
 
-export function diagnoseScreen({agent, type, screen_text: text}: ParsedInput<'agent.diagnose'>, config: Config): Diagnosis {
+export function diagnoseScreen(
+  {agent, type, screen_text: text}: ParsedInput<'agent.diagnose'>,
+  config: Config,
+): Diagnosis {
   if (agent !== undefined || type === undefined || text === undefined) {
     throw new Refusal('invalid_request', 'Give either an agent, or both --type and --screen', {
       guidance: 'See `caco agent diagnose --help`.',

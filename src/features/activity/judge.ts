@@ -1,5 +1,5 @@
 import type {Evidence} from '../../../daemon-client/records/health.ts';
-import {age, count} from '../../../daemon-client/text.ts';
+import {count, duration} from '../../../daemon-client/text.ts';
 import type {Trouble} from '../../platform/runtimes/runtime.ts';
 import type {Condition} from '../agents/condition.ts';
 import type {Facts} from './facts.ts';
@@ -28,7 +28,9 @@ export function judge(facts: Facts): Judgement {
   const background = activity === 'idle' ? backgroundWork(facts) : undefined;
   const ailment =
     ofProcess(facts) ??
-    (activity === 'asking' ? ({diagnosis: 'stuck_on_prompt', concern: null, evidence: []} satisfies Ailment) : undefined) ??
+    (activity === 'asking'
+      ? ({diagnosis: 'stuck_on_prompt', concern: null, evidence: []} satisfies Ailment)
+      : undefined) ??
     ofProvider(facts) ??
     (activity === 'working' ? ofSilence(facts) : ofCheckout(facts)) ??
     background;
@@ -66,7 +68,7 @@ function ofProvider({signal, shownTrouble}: Facts): Ailment | undefined {
 
 function ofSilence({silentMs, staleAfterMs}: Facts): Ailment | undefined {
   if (silentMs < staleAfterMs) return undefined;
-  const concern = `working, but silent for over ${age(0, staleAfterMs)}`;
+  const concern = `working, but silent for over ${duration(staleAfterMs / 1000)}`;
   return {diagnosis: 'frozen', concern, evidence: [{source: 'clock', rule: 'stale_after_secs', text: concern}]};
 }
 

@@ -99,7 +99,10 @@ export class Ledger extends EventEmitter<{changed: [agentId: string]}> {
     const sums = this.#store.all<UsageSums>(`SELECT ${SUMS} WHERE agent_id = ? GROUP BY ${BY_PRICE}`, agentId);
     const sql = 'SELECT context FROM transcripts WHERE agent_id = ?';
     const context = this.#store.get<{context: string | null}>(sql, agentId)?.context;
-    return {usage: sums.length > 0 ? this.#total(sums) : null, context: context ? (JSON.parse(context) as Context) : null};
+    return {
+      usage: sums.length > 0 ? this.#total(sums) : null,
+      context: context ? (JSON.parse(context) as Context) : null,
+    };
   }
 
   #total(sums: readonly UsageSums[]): Usage {

@@ -44,6 +44,7 @@ function priceOf(model: string, prices: readonly Price[]): Price | undefined {
 function priced(sum: UsageSums, price: Price | undefined): number | undefined {
   if (!price) return undefined;
   const fresh = sum.input * price.input + sum.output * price.output;
-  const cached = sum.cache_read * (price.cache_read ?? price.input) + sum.cache_write * (price.cache_write ?? price.input);
+  const cached =
+    sum.cache_read * (price.cache_read ?? price.input) + sum.cache_write * (price.cache_write ?? price.input);
   return (fresh + cached) / 1e6;
 }

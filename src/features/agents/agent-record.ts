@@ -37,6 +37,7 @@ export function toRecord(agent: AgentRow, run: RunRow, checkout: CheckoutRow): A
     last_output: agent.last_output,
     retry_at: agent.state === 'retrying' ? agent.retry_at : null,
     muted: Boolean(agent.muted),
+    choices: 0,
     heartbeat: false,
     usage: null,
     context: null,

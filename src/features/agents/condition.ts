@@ -7,7 +7,13 @@ import type {AgentRow} from './rows.ts';
 export type Condition = Pick<AgentRow, 'activity' | 'question' | 'diagnosis' | 'concern'>;
 
 /** The state of a live agent follows from its condition. */
-export function liveState({type, activity, question, diagnosis, concern}: Condition & Pick<AgentRow, 'type'>): [AgentState, string] {
+export function liveState({
+  type,
+  activity,
+  question,
+  diagnosis,
+  concern,
+}: Condition & Pick<AgentRow, 'type'>): [AgentState, string] {
   if (activity === 'asking') return ['waiting', question ?? 'a question'];
   if (concern) {
     if (diagnosis === 'auth_failed') return ['waiting', concern];
@@ -18,7 +24,11 @@ export function liveState({type, activity, question, diagnosis, concern}: Condit
   return ['running', activity === 'idle' ? 'idle, ready for more' : 'working'];
 }
 
-export function setCondition(agents: AgentTable, agent: AgentRow, {activity, question, diagnosis, concern}: Condition): void {
+export function setCondition(
+  agents: AgentTable,
+  agent: AgentRow,
+  {activity, question, diagnosis, concern}: Condition,
+): void {
   const condition = {activity, question, diagnosis, concern};
   if (Object.entries(condition).every(([key, value]) => agent[key as keyof Condition] === value)) return;
 

@@ -63,7 +63,8 @@ export class Directory {
     const chosen = project ?? (await this.#projectOf(caller, cwd)) ?? (known.length === 1 ? known[0] : undefined);
     const guidance = 'Name one with --project. `caco project list` shows them.';
     if (chosen === undefined) throw new Refusal('project_required', 'No project follows from this folder', {guidance});
-    if (!known.includes(chosen)) throw new Refusal('project_not_found', `There is no project named ${chosen}`, {guidance});
+    if (!known.includes(chosen))
+      throw new Refusal('project_not_found', `There is no project named ${chosen}`, {guidance});
     return chosen;
   }
 

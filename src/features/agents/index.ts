@@ -49,7 +49,8 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
   const launcher = new Launcher(stateFolder, agents, projects, host);
   const reports = new Reports(agents);
   const failurePolicies: FailurePolicy[] = [];
-  const close = (id: string, ending: Ending) => closeRun(id, ending, {stateFolder, config, agents, checkouts, host, failurePolicies});
+  const close = (id: string, ending: Ending) =>
+    closeRun(id, ending, {stateFolder, config, agents, checkouts, host, failurePolicies});
   const starter = new Starter({stateFolder, config, agents, projects, checkouts, launcher, turns, close});
   const lifecycle = new Lifecycle({stateFolder, agents, checkouts, turns, starter, launcher, close});
   const observe = (run: RunRow) => new RunObserver(run, {stateFolder, log, agents, reports, close});
@@ -66,7 +67,15 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
   writeCacoShim(stateFolder);
 
   return {
-    agents, directory, host, lifecycle, starter, monitor, reports, failurePolicies, announce,
+    agents,
+    directory,
+    host,
+    lifecycle,
+    starter,
+    monitor,
+    reports,
+    failurePolicies,
+    announce,
     start: () => monitor.start(),
     snapshot: () => ({agents: agents.all().map((agent) => directory.record(agent))}),
     handlers: {

@@ -73,7 +73,11 @@ export class Lifecycle {
   restart(id: string): Promise<void> {
     return this.#inTurn(id, async (agent) => {
       if (!isActive(agent.state)) throw invalidState(agent, 'Only a running agent can be restarted.');
-      await this.#needs.close(id, {state: 'retrying', reason: 'restarting on request', retryAt: new Date().toISOString()});
+      await this.#needs.close(id, {
+        state: 'retrying',
+        reason: 'restarting on request',
+        retryAt: new Date().toISOString(),
+      });
     });
   }
 
@@ -185,7 +189,11 @@ export class Lifecycle {
     agents.together(() => {
       agents.queueRun(agent.id, kind);
       const afresh = {failure_cause: null, last_output: null, note: null, warnings: '[]', resume_on_up: 0};
-      agents.changeState(agent.id, 'pending', 'resumed', {...afresh, diagnosis: 'healthy', name: this.#freeName(agent)});
+      agents.changeState(agent.id, 'pending', 'resumed', {
+        ...afresh,
+        diagnosis: 'healthy',
+        name: this.#freeName(agent),
+      });
     });
     starter.admitQueue();
   }

@@ -31,7 +31,9 @@ interface Needs {
  * Compares what is stored with the world, again and again, with one question to the terminal host a tick.
  * Recovery after a restart is just the first tick.
  */
-export class Monitor extends EventEmitter<{surveyed: [runs: readonly RunRow[], panes: ReadonlyMap<string, PaneStatus>]}> {
+export class Monitor extends EventEmitter<{
+  surveyed: [runs: readonly RunRow[], panes: ReadonlyMap<string, PaneStatus>];
+}> {
   readonly #needs: Needs;
   #observers = new Map<string, RunObserver>();
   #timer: NodeJS.Timeout | undefined;

@@ -8,7 +8,12 @@ import type {Directory} from './directory.ts';
 import type {Reports} from './reports.ts';
 
 /** What agents say about themselves. */
-export function reportHandlers(agents: AgentTable, directory: Directory, reports: Reports, changes: ChangeCounter): Handlers {
+export function reportHandlers(
+  agents: AgentTable,
+  directory: Directory,
+  reports: Reports,
+  changes: ChangeCounter,
+): Handlers {
   return {
     async 'agent.report'(report, {caller}) {
       const id = await directory.find(report, caller);

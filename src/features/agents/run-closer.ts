@@ -53,7 +53,8 @@ export async function closeRun(id: string, proposed: Ending, needs: Needs): Prom
     if (wasLive) agents.updateRun(run, {phase: 'ended', exit_code: exitCode, ended_at: endedAt});
     // A discard that was ordered meanwhile is still to be done, and so is a stop of an agent that would come back.
     const {intent} = agents.get(id);
-    const keepsIntent = intent === 'discard' ? ending.state !== 'discarded' : intent === 'stop' && ending.state === 'retrying';
+    const keepsIntent =
+      intent === 'discard' ? ending.state !== 'discarded' : intent === 'stop' && ending.state === 'retrying';
     const lastOutput = lastLines(output ?? '', LAST_OUTPUT_LINES)
       .slice(-LAST_OUTPUT_CHARACTERS)
       .replace(/^\n+/, '');

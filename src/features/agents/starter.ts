@@ -52,7 +52,9 @@ export class Starter extends EventEmitter<{started: []}> {
     const queue = this.closed ? [] : agents.queue().filter((agent) => this.#passesGates(agent));
     if (queue.length === 0) return;
 
-    const live = agents.where("state = 'retrying' OR run_id IN (SELECT id FROM runs WHERE phase IN ('preparing', 'launched', 'ready'))");
+    const live = agents.where(
+      "state = 'retrying' OR run_id IN (SELECT id FROM runs WHERE phase IN ('preparing', 'launched', 'ready'))",
+    );
     const {node, nodes, concurrency} = config.current;
     const ceilings = new Map(projects.all().map(({id}) => [id, projects.ceiling(id)]));
     const admissions = admit(

@@ -34,9 +34,13 @@ export class AllowRules extends EventEmitter<{changed: []}> {
   revoke(prefix: string): AllowRule {
     const [rule, other] = this.all().filter(({id}) => id.startsWith(prefix));
     if (!rule || other) {
-      throw new Refusal('rule_not_found', `${other ? 'Several rules have' : 'No rule has'} an ID that starts ${prefix}`, {
-        guidance: '`caco choices rules` shows them.',
-      });
+      throw new Refusal(
+        'rule_not_found',
+        `${other ? 'Several rules have' : 'No rule has'} an ID that starts ${prefix}`,
+        {
+          guidance: '`caco choices rules` shows them.',
+        },
+      );
     }
     const {id, project, command} = rule;
     this.#change(() => {

@@ -49,7 +49,9 @@ export function choiceHandlers({agents, directory, watcher, choices, rules}: Nee
         throw new Refusal('agent_invalid_state', `${agent.name} ${why}`, {guidance: 'See `caco choices list`.'});
       }
       const asked = {source: AGENT_SOURCE, key: hash('sha256', question), question, options, takesText: true};
-      return choices.record(choices.ask(agent, {...asked, kind: 'escalation'}, `asks: ${oneLine(question.slice(0, 120))}`));
+      return choices.record(
+        choices.ask(agent, {...asked, kind: 'escalation'}, `asks: ${oneLine(question.slice(0, 120))}`),
+      );
     },
 
     'choices.rules': ({project}) => rules.all().filter(isIn(project)),
@@ -69,12 +71,21 @@ export function agentQuestions(mailbox: Mailbox): ChoiceSource {
   };
 }
 
-function answerOf({option, text}: ParsedInput<'choices.resolve'>, {options, takes_text: takesText, agent_id: id}: Choice): Answer {
+function answerOf(
+  {option, text}: ParsedInput<'choices.resolve'>,
+  {options, takes_text: takesText, agent_id: id}: Choice,
+): Answer {
   if (option === undefined && text !== undefined && takesText) return {text};
   if (option !== undefined && text === undefined && option <= options.length) return {option: option - 1};
 
-  const ways = [...(options.length > 0 ? [`--option, from 1 to ${options.length}`] : []), ...(takesText ? ['--text'] : [])];
-  const message = ways.length > 0 ? `This choice takes ${ways.join(', or else ')}` : "This choice can be answered only in the agent's pane";
+  const ways = [
+    ...(options.length > 0 ? [`--option, from 1 to ${options.length}`] : []),
+    ...(takesText ? ['--text'] : []),
+  ];
+  const message =
+    ways.length > 0
+      ? `This choice takes ${ways.join(', or else ')}`
+      : "This choice can be answered only in the agent's pane";
   throw new Refusal('invalid_request', message, {
     guidance: ways.length > 0 ? '`caco choices list` shows its options.' : `Run \`caco agent attach ${id}\`.`,
   });

@@ -10,7 +10,10 @@ import type {AgentRow} from '../agents/rows.ts';
 
 const CLOSED_LISTED = 200;
 
-export interface ChoiceRow extends Pick<Choice, 'id' | 'agent_id' | 'kind' | 'question' | 'detail' | 'status' | 'outcome' | 'created_at'> {
+export interface ChoiceRow extends Pick<
+  Choice,
+  'id' | 'agent_id' | 'kind' | 'question' | 'detail' | 'status' | 'outcome' | 'created_at'
+> {
   source: string;
   key: string;
   /** An array of strings, as JSON. */
@@ -35,7 +38,7 @@ export interface ChoiceSource {
 }
 
 /** The inbox: everything that waits for the operator's answer. */
-export class Choices extends EventEmitter<{changed: []}> {
+export class Choices extends EventEmitter<{changed: [agentId: string]}> {
   readonly sources = new Map<string, ChoiceSource>();
   readonly #store: Store;
   readonly #agents: AgentTable;
@@ -75,7 +78,7 @@ export class Choices extends EventEmitter<{changed: []}> {
       ...{id: newId(), agent_id: agent.id, ...columnsOf(question)},
       ...{status: 'open', outcome: null, created_at: new Date().toISOString()},
     };
-    this.#change(() => {
+    this.#change(agent.id, () => {
       this.#store.insert('choices', choice);
       this.#agents.tell(agent, 'choice.opened', news);
     });
@@ -83,13 +86,13 @@ export class Choices extends EventEmitter<{changed: []}> {
   }
 
   /** Puts the same question more fully. Options that it already has must keep their numbers. */
-  restate({id}: ChoiceRow, question: Question): void {
-    this.#change(() => this.#store.update('choices', id, columnsOf(question)));
+  restate({id, agent_id: agentId}: ChoiceRow, question: Question): void {
+    this.#change(agentId, () => this.#store.update('choices', id, columnsOf(question)));
   }
 
   withdraw(choice: ChoiceRow, why: string): void {
     if (this.isBeingAnswered(choice)) return;
-    this.#change(() => this.#store.update('choices', choice.id, {status: 'withdrawn', outcome: why}));
+    this.#change(choice.agent_id, () => this.#store.update('choices', choice.id, {status: 'withdrawn', outcome: why}));
   }
 
   /** `answerOf` checks the answer against the choice. */
@@ -102,9 +105,13 @@ export class Choices extends EventEmitter<{changed: []}> {
     this.#beingAnswered.add(choice.id);
     try {
       await this.sources.get(choice.source)?.answer(choice, answer);
-      this.#change(() => {
+      this.#change(choice.agent_id, () => {
         this.#store.update('choices', choice.id, {status: 'answered', outcome});
-        this.#agents.tell(this.#agents.get(choice.agent_id), 'choice.answered', `was answered: ${oneLine(outcome.slice(0, 200))}`);
+        this.#agents.tell(
+          this.#agents.get(choice.agent_id),
+          'choice.answered',
+          `was answered: ${oneLine(outcome.slice(0, 200))}`,
+        );
       });
       return {...choice, status: 'answered', outcome};
     } finally {
@@ -150,15 +157,23 @@ export class Choices extends EventEmitter<{changed: []}> {
     return this.#store.all<ChoiceRow>(`SELECT * FROM choices WHERE ${condition} ORDER BY rowid`, ...values);
   }
 
-  #change(write: () => void): void {
+  #change(agentId: string, write: () => void): void {
     this.#store.transaction(() => {
       write();
       this.#open = undefined;
-      this.#store.afterCommit(() => this.emit('changed'));
+      this.#store.afterCommit(() => this.emit('changed', agentId));
     });
   }
 }
 
 function columnsOf({source, key, kind, question, detail, options, takesText = false}: Question) {
-  return {source, key, kind, question, detail: detail ?? null, options: JSON.stringify(options), takes_text: Number(takesText)};
+  return {
+    source,
+    key,
+    kind,
+    question,
+    detail: detail ?? null,
+    options: JSON.stringify(options),
+    takes_text: Number(takesText),
+  };
 }

@@ -22,13 +22,19 @@ export interface MessagesFeature extends Feature {
 export function messagesFeature(
   {stateFolder, store, feed, config, log, publish}: Foundation,
   {projects}: CheckoutsFeature,
-  {agents, directory, host, monitor, reports}: AgentsFeature,
+  {agents, directory, host, monitor, reports, announce}: AgentsFeature,
   {watcher}: ActivityFeature,
 ): MessagesFeature {
   const mailbox = new Mailbox(store, agents);
   const loops = new Loops(store, agents, mailbox);
   const typed = inputBoxRoute(host);
-  const routes = {claude: typed, codex: typed, gemini: typed, pi: folderRoute(stateFolder), command: commandRoute(host)};
+  const routes = {
+    claude: typed,
+    codex: typed,
+    gemini: typed,
+    pi: folderRoute(stateFolder),
+    command: commandRoute(host),
+  };
   const courier = new Courier({log, agents, watcher, mailbox, routes});
   mailbox.on('changed', courier.visit);
   reports.on('report', courier.visit).on('prompt', courier.hearPrompt);
@@ -39,7 +45,8 @@ export function messagesFeature(
   const prompts = new Prompts({agents, host, watcher, choices, rules});
   const openChoices = () => choices.open().map((choice) => choices.record(choice));
   choices.sources.set(PROMPT_SOURCE, prompts).set(AGENT_SOURCE, agentQuestions(mailbox));
-  choices.on('changed', () => publish({choices: openChoices()}));
+  choices.on('changed', announce).on('changed', () => publish({choices: openChoices()}));
+  directory.additions.push(({id}) => ({choices: choices.open().filter(({agent_id: own}) => own === id).length}));
   watcher.on('judged', prompts.follow);
   reports.granters.push(rules.grant);
   rules.on('changed', () => publish({allow_rules: rules.all()}));

@@ -128,7 +128,7 @@ export class Mailbox extends EventEmitter<{changed: [agentId: string]}> {
     const {id, agent_id, kind, sender, body, status, reason, created_at, sent_at} = message;
     return {
       ...{id, agent_id, agent_name: this.#agents.get(agent_id).name, kind, from: sender},
-      body: brief ? body.slice(0, BRIEF_LENGTH).toWellFormed() : body,
+      body: brief ? body.slice(0, BRIEF_LENGTH) : body,
       ...{status, reason, fate_unknown: Boolean(message.fate_unknown), created_at, sent_at},
     };
   }
@@ -136,9 +136,13 @@ export class Mailbox extends EventEmitter<{changed: [agentId: string]}> {
   #refuseIfFull(agentId: string): void {
     const sql = 'SELECT count(*) AS length FROM messages WHERE agent_id = ? AND settled = 0';
     if ((this.#store.get<{length: number}>(sql, agentId)?.length ?? 0) < LONGEST_QUEUE) return;
-    throw new Refusal('message_queue_full', `${LONGEST_QUEUE} messages already wait for ${this.#agents.get(agentId).name}`, {
-      guidance: `\`caco msg inbox ${agentId}\` says what they wait for.`,
-    });
+    throw new Refusal(
+      'message_queue_full',
+      `${LONGEST_QUEUE} messages already wait for ${this.#agents.get(agentId).name}`,
+      {
+        guidance: `\`caco msg inbox ${agentId}\` says what they wait for.`,
+      },
+    );
   }
 
   #announce(agentId: string): void {

@@ -33,7 +33,10 @@ export function messageHandlers({agents, directory, mailbox, loops}: Needs): Han
     });
     if (order.wait) await untilSettled(mailbox, message.id, order.wait_secs);
     const latest = mailbox.get(message.id);
-    return checkReceipt(mailbox.record(latest), order.wait === true && (!latest.settled || Boolean(latest.fate_unknown)));
+    return checkReceipt(
+      mailbox.record(latest),
+      order.wait === true && (!latest.settled || Boolean(latest.fate_unknown)),
+    );
   }
 
   async function mute(selector: Selector, caller: Caller, muted: boolean) {
@@ -56,7 +59,9 @@ export function messageHandlers({agents, directory, mailbox, loops}: Needs): Han
 
     async 'msg.broadcast'({body, all, ...scope}, {caller, requestId}) {
       const project = all ? scope.project : await directory.chooseProject(scope, caller);
-      const live = agents.all().filter((agent) => !isBeyondReach(agent) && (project ?? agent.project) === agent.project);
+      const live = agents
+        .all()
+        .filter((agent) => !isBeyondReach(agent) && (project ?? agent.project) === agent.project);
       const letter: Letter = {kind: 'message', sender: nameOf(caller), body, requestId};
       return agents.together(() => live.map(({id}) => mailbox.record(mailbox.post(id, letter))));
     },

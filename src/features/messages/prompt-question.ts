@@ -1,7 +1,7 @@
 import {hash} from 'node:crypto';
 import {plainCommand} from '../../platform/guard/plain-command.ts';
 import type {Request} from '../../platform/runtimes/runtime.ts';
-import {dialogKey} from '../../platform/screens/dialog-identity.ts';
+import {dialogKey} from '../../platform/screens/dialog-key.ts';
 import type {Answer, Dialog} from '../../platform/screens/reading.ts';
 import {startAlike, type Prompt} from '../activity/prompt.ts';
 import type {Question} from './choices.ts';
@@ -10,8 +10,7 @@ export const PERMISSION_OPTIONS = {allow: 0, deny: 1, always: 2};
 
 /** Tells a prompt from every other of the agent's, and stays the same while it is asked. */
 export function promptKey({asked, dialog}: Prompt): string {
-  if (asked?.request) return asked.id;
-  return dialog ? hash('sha256', dialogKey(dialog)) : asked.id;
+  return dialog && !asked?.request ? hash('sha256', dialogKey(dialog)) : (asked?.id ?? '');
 }
 
 /** The command that "always allow" would stand for. */

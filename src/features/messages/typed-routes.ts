@@ -54,7 +54,9 @@ export function inputBoxRoute(host: TerminalHost): Route {
 
     receipt({message, agent}, {reading}) {
       const isTaken = reading.input !== 'draft' && (reading.isBusy || reading.body.includes(message.id));
-      return agent.type === 'gemini' && isTaken ? {status: 'accepted', reason: 'its screen shows that it took it'} : undefined;
+      return agent.type === 'gemini' && isTaken
+        ? {status: 'accepted', reason: 'its screen shows that it took it'}
+        : undefined;
     },
   };
 }

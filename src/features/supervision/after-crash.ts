@@ -21,7 +21,9 @@ export function afterCrash(crash: Crash, policy: RestartPolicy, now: number): En
 
   const retries = retriesInARow(crash, policy, now);
   if (retries >= policy.attempts) {
-    return retries === 0 ? ending : {...ending, reason: `${ending.reason}, and ${count(retries, 'restart')} did not help`};
+    return retries === 0
+      ? ending
+      : {...ending, reason: `${ending.reason}, and ${count(retries, 'restart')} did not help`};
   }
   const delaySecs = Math.min(policy.delay_secs * 2 ** retries, LONGEST_BACKOFF_SECS);
   const reason = `${ending.reason}; retry ${retries + 1} of ${policy.attempts} after ${delaySecs} s`;

@@ -35,7 +35,8 @@ export class Budgets {
   constructor(needs: Needs) {
     this.#needs = needs;
     needs.choices.sources.set(SOURCE, {
-      whyObsolete: ({state, intent}) => (state === 'paused' || intent === 'pause' ? undefined : `the agent is ${state}`),
+      whyObsolete: ({state, intent}) =>
+        state === 'paused' || intent === 'pause' ? undefined : `the agent is ${state}`,
       answer: async ({agent_id: id, key}, answer) => {
         if (!('option' in answer) || answer.option !== 1) return;
         this.#extend(needs.agents.get(id), key);
@@ -50,7 +51,10 @@ export class Budgets {
     const sums = new Map<string, number>();
     const spending = agents
       .unfinished()
-      .filter(({id, state, activity, intent, type}) => isActive(state) && activity === 'working' && type !== 'command' && !intent && !this.#pausing.has(id));
+      .filter(
+        ({id, state, activity, intent, type}) =>
+          isActive(state) && activity === 'working' && type !== 'command' && !intent && !this.#pausing.has(id),
+      );
     await Promise.all(
       spending.map(async (agent) => {
         const budget = this.#budgetsOf(agent).find((each) => this.#isSpent(each, sums));
@@ -80,19 +84,32 @@ export class Budgets {
     const own = projects.find(({name}) => name === project)?.budget;
     const day = dayOf(new Date());
     const candidates = [
-      {scope: id, what: 'the budget for one agent', usd: own?.agent_usd ?? fleet.agent_usd, usage: () => ledger.spendingOf(id).usage},
-      {scope: `${day} ${project}`, what: `today's budget for ${project}`, usd: own?.daily_usd, usage: () => ledger.today(project)},
+      {
+        scope: id,
+        what: 'the budget for one agent',
+        usd: own?.agent_usd ?? fleet.agent_usd,
+        usage: () => ledger.spendingOf(id).usage,
+      },
+      {
+        scope: `${day} ${project}`,
+        what: `today's budget for ${project}`,
+        usd: own?.daily_usd,
+        usage: () => ledger.today(project),
+      },
       {scope: day, what: "today's budget", usd: fleet.daily_usd, usage: () => ledger.today()},
     ];
     return candidates.flatMap(({scope, what, usd, usage}) =>
-      usd === undefined ? [] : {scope, usd, title: `${what}, ${dollars(usd)},`, spent: () => usage()?.known_cost_usd ?? 0},
+      usd === undefined
+        ? []
+        : {scope, usd, title: `${what}, ${dollars(usd)},`, spent: () => usage()?.known_cost_usd ?? 0},
     );
   }
 
   #isSpent({scope, usd, spent}: Budget, sums = new Map<string, number>()): boolean {
     const total = sums.get(scope) ?? spent();
     sums.set(scope, total);
-    const forgiven = this.#needs.store.get<{usd: number}>('SELECT usd FROM allowances WHERE scope = ?', scope)?.usd ?? 0;
+    const forgiven =
+      this.#needs.store.get<{usd: number}>('SELECT usd FROM allowances WHERE scope = ?', scope)?.usd ?? 0;
     return total - forgiven >= usd;
   }
 

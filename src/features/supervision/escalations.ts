@@ -49,7 +49,11 @@ export function escalations({agents, lifecycle, choices, mailbox}: Needs): (id: 
     } else if (state === 'failed' && (diagnosis === 'auth_failed' || agents.runOf(id).kind === 'revive')) {
       const question = `It has failed: ${reason}`;
       const options = ['Resume it', 'Leave it'];
-      choices.ask(agent, {source: FAILURE, key, kind: 'escalation', question, options}, 'is not retried unless you say so');
+      choices.ask(
+        agent,
+        {source: FAILURE, key, kind: 'escalation', question, options},
+        'is not retried unless you say so',
+      );
     }
   };
 }

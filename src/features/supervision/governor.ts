@@ -96,7 +96,12 @@ export class Governor extends EventEmitter<{changed: []}> {
   #open(provider: string, course: Course): void {
     const {store, feed} = this.#needs;
     this.#change(() => {
-      store.insert('incidents', {id: newId(), provider, course: JSON.stringify(course), opened_at: new Date().toISOString()});
+      store.insert('incidents', {
+        id: newId(),
+        provider,
+        course: JSON.stringify(course),
+        opened_at: new Date().toISOString(),
+      });
       feed.append('provider.limited', `${provider} is rate limited, so its new agents are held`);
     });
   }

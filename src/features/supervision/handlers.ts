@@ -9,7 +9,8 @@ import type {Heartbeats} from './heartbeats.ts';
 import type {Remediator} from './remediator.ts';
 import {checkoutsOnDisk, findings} from './watchdog.ts';
 
-interface Needs extends Pick<AgentsFeature, 'agents' | 'directory' | 'announce'>, Pick<MessagesFeature, 'mailbox' | 'choices'> {
+interface Needs
+  extends Pick<AgentsFeature, 'agents' | 'directory' | 'announce'>, Pick<MessagesFeature, 'mailbox' | 'choices'> {
   stateFolder: string;
   feed: Feed;
   heartbeats: Heartbeats;
@@ -35,7 +36,9 @@ export function supervisionHandlers(needs: Needs): Handlers {
     }
     if (agent) return heartbeats.status(agent);
 
-    const live = agents.unfinished().filter(({state, project}) => !hasEnded(state) && (input.project ?? project) === project);
+    const live = agents
+      .unfinished()
+      .filter(({state, project}) => !hasEnded(state) && (input.project ?? project) === project);
     return {...heartbeats.status(undefined), agents: live.map((each) => heartbeats.status(each))};
   }
 

@@ -19,7 +19,10 @@ export interface Levels {
 }
 
 /** Each key comes from the most particular level that has it. Switching the node off outranks all but an agent's switch. */
-export function heartbeatSetting(config: Config, {project, profile, nodeSwitch, agentSwitch}: Levels): HeartbeatSetting {
+export function heartbeatSetting(
+  config: Config,
+  {project, profile, nodeSwitch, agentSwitch}: Levels,
+): HeartbeatSetting {
   const levels: [Heartbeat['source'], HeartbeatSettings | undefined][] = [
     ['agent', {enabled: agentSwitch}],
     ['node', nodeSwitch === false ? {enabled: false} : undefined],

@@ -13,7 +13,10 @@ export interface TickFacts extends Pick<AgentRow, 'type' | 'activity'> {
 }
 
 /** What one tick does. Only one with a `body` reaches the agent, and so costs a model turn. */
-export function tickOutcome({conditions, prompt}: HeartbeatSetting, facts: TickFacts): {outcome: string; body?: string} {
+export function tickOutcome(
+  {conditions, prompt}: HeartbeatSetting,
+  facts: TickFacts,
+): {outcome: string; body?: string} {
   if (conditions.length > 0 && !conditions.some((condition) => facts.met.includes(condition))) {
     return {outcome: 'empty: no condition holds'};
   }

@@ -82,7 +82,9 @@ export class Heartbeats {
       if (whySuppressed(setting, agent)) {
         if (countedFrom) this.#rest(agent);
       } else if (!countedFrom) this.#save(agent.id, {counted_from: now.toISOString()});
-      else if (isDue(secondsAfter(Date.parse(countedFrom), setting.interval_secs), setting.interval_secs, now.getTime())) {
+      else if (
+        isDue(secondsAfter(Date.parse(countedFrom), setting.interval_secs), setting.interval_secs, now.getTime())
+      ) {
         this.#beat(agent, setting, now.toISOString());
       }
     }
@@ -107,7 +109,8 @@ export class Heartbeats {
   #rest({id}: AgentRow): void {
     const {mailbox} = this.#needs;
     const waiting = mailbox.waitingOn(id, TOPIC);
-    if (waiting?.status === 'queued') mailbox.settle(waiting, {status: 'undelivered', reason: 'the heartbeat was suppressed'});
+    if (waiting?.status === 'queued')
+      mailbox.settle(waiting, {status: 'undelivered', reason: 'the heartbeat was suppressed'});
     this.#save(id, {counted_from: null});
   }
 

@@ -32,7 +32,13 @@ export function openCourse(limited: string[], policy: Policy, now: number): Cour
 }
 
 /** While a limit holds, one agent at a time tries it. Once one gets through, the rest follow one by one, then the queue. */
-export function nextMove(course: Course, members: readonly Member[], queued: readonly string[], policy: Policy, now: number): Move {
+export function nextMove(
+  course: Course,
+  members: readonly Member[],
+  queued: readonly string[],
+  policy: Policy,
+  now: number,
+): Move {
   const limited = members.filter(({isLimited}) => isLimited);
   const current = {...course, limited: limited.map(({id}) => id)};
   const longestWait = Math.max(policy.retry_secs, policy.max_retry_secs, policy.stagger_secs);
@@ -45,13 +51,15 @@ export function nextMove(course: Course, members: readonly Member[], queued: rea
 
   if (course.status === 'holding') {
     const gotThrough = members.some(({id, isLimited}) => !isLimited && course.limited.includes(id));
-    if (gotThrough || (isTime && limited.length === 0)) return {course: {...current, status: 'lifting', next_at: staggered}};
+    if (gotThrough || (isTime && limited.length === 0))
+      return {course: {...current, status: 'lifting', next_at: staggered}};
     const idle = limited.filter(({hasGivenUp}) => hasGivenUp);
     if (!isTime || idle.length === 0) return {course: current};
     return {course: holding(course.tries + 1), wake: idle[course.tries % idle.length]?.id};
   }
 
-  const isLimitedAgain = ({id, hasGivenUp}: Member) => !course.limited.includes(id) || (hasGivenUp && course.released.includes(id));
+  const isLimitedAgain = ({id, hasGivenUp}: Member) =>
+    !course.limited.includes(id) || (hasGivenUp && course.released.includes(id));
   if (limited.some(isLimitedAgain)) return {course: holding(course.tries)};
 
   const isHeld = (id: string) => !course.released.includes(id);

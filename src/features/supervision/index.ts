@@ -49,6 +49,17 @@ export function supervisionFeature(
   return {
     start: () => Promise.resolve(inBackground(() => remediator.recover())),
     snapshot: () => ({incidents: governor.incidents()}),
-    handlers: supervisionHandlers({stateFolder, feed, agents, directory, announce, mailbox, choices, heartbeats, remediator, governor}),
+    handlers: supervisionHandlers({
+      stateFolder,
+      feed,
+      agents,
+      directory,
+      announce,
+      mailbox,
+      choices,
+      heartbeats,
+      remediator,
+      governor,
+    }),
   };
 }

@@ -49,7 +49,10 @@ export function nextRemedy(patient: Patient, policy: RemediationPolicy, now: num
   const highest = ladder.findLastIndex((rung) => tried.some((attempt) => attempt.step === rung));
   const step = ladder.slice(highest + 1).find((rung) => isAllowed(rung, patient, policy));
   if (!step) {
-    return {step: null, reason: isWatchOnly ? `a ${role} is only watched` : 'every step that is allowed has been tried'};
+    return {
+      step: null,
+      reason: isWatchOnly ? `a ${role} is only watched` : 'every step that is allowed has been tried',
+    };
   }
 
   const acted = attempts.filter((attempt) => touchesAgent(attempt.step) && now - Date.parse(attempt.at) < DAY_MS);
@@ -57,7 +60,11 @@ export function nextRemedy(patient: Patient, policy: RemediationPolicy, now: num
     return {step: null, reason: `it has had its ${policy.max_attempts} attempts for one day`};
   }
   const last = Math.max(since, ...attempts.slice(-1).map(({at}) => Date.parse(at)));
-  return {step, at: last + policy.cooldown_secs * 1000, reason: `the least invasive step that is left for ${diagnosis}`};
+  return {
+    step,
+    at: last + policy.cooldown_secs * 1000,
+    reason: `the least invasive step that is left for ${diagnosis}`,
+  };
 }
 
 function touchesAgent(step: Remedy): boolean {

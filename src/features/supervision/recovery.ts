@@ -55,7 +55,9 @@ export class Recovery {
   }
 
   async tick(): Promise<void> {
-    const refused = this.#needs.agents.unfinished().filter(({state, diagnosis}) => diagnosis === 'auth_failed' && isActive(state));
+    const refused = this.#needs.agents
+      .unfinished()
+      .filter(({state, diagnosis}) => diagnosis === 'auth_failed' && isActive(state));
     await Promise.all([this.#reviveNext(), ...refused.map((agent) => this.#failIfHopeless(agent))]);
   }
 
@@ -65,7 +67,10 @@ export class Recovery {
     if (performance.now() - this.#revivedAt < config.current.agents.restart.stagger_secs * 1000) return;
     const due = agents
       .unfinished()
-      .find(({state, retry_at: at, intent}) => state === 'retrying' && !intent && isDue(at ?? '', LONGEST_BACKOFF_SECS, Date.now()));
+      .find(
+        ({state, retry_at: at, intent}) =>
+          state === 'retrying' && !intent && isDue(at ?? '', LONGEST_BACKOFF_SECS, Date.now()),
+      );
     if (!due) return;
 
     this.#revivedAt = performance.now();

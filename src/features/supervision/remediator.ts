@@ -61,15 +61,22 @@ export class Remediator {
   }
 
   status(agent: AgentRow): Remediation {
+    const policy = this.#needs.config.current.agents.remediation;
     const plan = this.#plan(agent);
     return {
       agent_id: agent.id,
-      enabled: this.#needs.config.current.agents.remediation.enabled,
+      enabled: policy.enabled,
+      cooldown_secs: policy.cooldown_secs,
       diagnosis: agent.diagnosis,
       next_step: plan.step,
       next_at: plan.step && new Date(plan.at).toISOString(),
       reason: plan.reason,
-      attempts: this.#attempts(agent).map(({at, diagnosis, step, outcome}) => ({at, diagnosis, step, outcome: outcome ?? 'under way'})),
+      attempts: this.#attempts(agent).map(({at, diagnosis, step, outcome}) => ({
+        at,
+        diagnosis,
+        step,
+        outcome: outcome ?? 'under way',
+      })),
     };
   }
 

@@ -23,7 +23,8 @@ export interface Fleet {
 export function findings({agents, choices, messagesUnderWay, incidents, checkouts}: Fleet, now: number): Finding[] {
   const known = new Set(agents.map(({id}) => id));
   const ofAgent = (agent: AgentRow) => {
-    const own = <Item extends {agent_id: string}>(items: readonly Item[]) => items.filter((item) => item.agent_id === agent.id);
+    const own = <Item extends {agent_id: string}>(items: readonly Item[]) =>
+      items.filter((item) => item.agent_id === agent.id);
     return [...inState(agent), ...atDialog(own(choices), now), ...unfinished(agent, own(messagesUnderWay), now)].map(
       ([kind, text, guidance]): Finding => ({kind, agent_id: agent.id, text: `${agent.name} ${text}`, guidance}),
     );
@@ -51,7 +52,9 @@ export function checkoutsOnDisk(stateFolder: string): Fleet['checkouts'] {
   const namesIn = (folder: string) => (lookUp(folder)?.isDirectory() ? readdirSync(folder) : []);
   const root = join(stateFolder, 'agents');
   return namesIn(root)
-    .flatMap((project) => namesIn(join(root, project)).map((agentId) => ({agentId, folder: join(root, project, agentId, 'checkout')})))
+    .flatMap((project) =>
+      namesIn(join(root, project)).map((agentId) => ({agentId, folder: join(root, project, agentId, 'checkout')})),
+    )
     .filter(({folder}) => lookUp(folder)?.isDirectory());
 }
 
@@ -59,16 +62,22 @@ type Remark = [kind: string, text: string, guidance: string];
 
 function inState({id, state, reason, diagnosis}: AgentRow): Remark[] {
   const look = `See \`caco agent diagnose ${id}\`.`;
-  if (state === 'failed') return [['dead_process', `has failed: ${reason}`, `Resume or discard it. See \`caco agent logs ${id}\`.`]];
+  if (state === 'failed')
+    return [['dead_process', `has failed: ${reason}`, `Resume or discard it. See \`caco agent logs ${id}\`.`]];
   if (state === 'retrying') return [['backoff', `has crashed: ${reason}`, `Wait, or run \`caco agent resume ${id}\`.`]];
-  if (state === 'stale') return [[diagnosis === 'child_zombie' ? 'dead_process' : 'no_progress', `is stale: ${reason}`, look]];
+  if (state === 'stale')
+    return [[diagnosis === 'child_zombie' ? 'dead_process' : 'no_progress', `is stale: ${reason}`, look]];
   return [];
 }
 
 function atDialog(choices: readonly ChoiceRow[], now: number): Remark[] {
   return choices
     .filter(({kind}) => kind === 'login' || kind === 'trust')
-    .map(({kind, created_at: since}) => ['stuck_on_prompt', `has been at a ${kind} prompt for ${age(since, now)}`, 'See `caco choices list`.']);
+    .map(({kind, created_at: since}) => [
+      'stuck_on_prompt',
+      `has been at a ${kind} prompt for ${age(since, now)}`,
+      'See `caco choices list`.',
+    ]);
 }
 
 function unfinished(agent: AgentRow, messages: readonly MessageRow[], now: number): Remark[] {
@@ -79,7 +88,13 @@ function unfinished(agent: AgentRow, messages: readonly MessageRow[], now: numbe
   ];
   return intents.flatMap(([what, since]): Remark[] =>
     since !== null && now - Date.parse(since) > LONGEST_INTENT_MS
-      ? [['unfinished_intent', `has waited ${age(since, now)} for ${what} to finish`, 'See its logs, and the daemon log.']]
+      ? [
+          [
+            'unfinished_intent',
+            `has waited ${age(since, now)} for ${what} to finish`,
+            'See its logs, and the daemon log.',
+          ],
+        ]
       : [],
   );
 }

@@ -18,7 +18,9 @@ const concurrency = () => z.object({max_agents: z.int().min(0).optional()}).pref
 
 const ownAgents = () => z.object({heartbeat: heartbeatSchema()}).prefault({});
 
-const rulesOfEachType = Object.fromEntries(Object.keys(runtimes).map((type) => [type, z.array(screenRuleSchema).default([])]));
+const rulesOfEachType = Object.fromEntries(
+  Object.keys(runtimes).map((type) => [type, z.array(screenRuleSchema).default([])]),
+);
 
 export const runtimeTypeSchema = () => z.enum(Object.keys(runtimes) as RuntimeType[]);
 
@@ -81,7 +83,15 @@ export const configSchema = z.object({
     })
     .prefault({}),
   projects: z
-    .array(z.object({name: name(), remote: z.string().min(1).optional(), ...projectSettingsSchema.shape, agents: ownAgents(), budget: budgetSchema()}))
+    .array(
+      z.object({
+        name: name(),
+        remote: z.string().min(1).optional(),
+        ...projectSettingsSchema.shape,
+        agents: ownAgents(),
+        budget: budgetSchema(),
+      }),
+    )
     .superRefine(uniqueNames)
     .default([]),
   screen_rules: z.object(rulesOfEachType).prefault({}),

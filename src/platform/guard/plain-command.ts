@@ -28,7 +28,8 @@ function spellCommand({prefix, name, suffix}: Command): string | undefined {
       const value = spellWord(part.value);
       return value && `${part.name}=${value}`;
     }
-    if (part?.type !== 'Redirect' || !part.target || part.descriptor?.type === 'FileDescriptorVariable') return undefined;
+    if (part?.type !== 'Redirect' || !part.target || part.descriptor?.type === 'FileDescriptorVariable')
+      return undefined;
     const target = spellWord(part.target);
     return target && `${part.descriptor?.value ?? ''}${part.operator}${target}`;
   });
@@ -42,7 +43,11 @@ function spellWord({text, value, parts = []}: Word): string | undefined {
 }
 
 function isLiteral(part: WordPart): boolean {
-  return part.type === 'Literal' || part.type === 'SingleQuoted' || (part.type === 'DoubleQuoted' && part.parts.every(isLiteral));
+  return (
+    part.type === 'Literal' ||
+    part.type === 'SingleQuoted' ||
+    (part.type === 'DoubleQuoted' && part.parts.every(isLiteral))
+  );
 }
 
 function joined(parts: readonly (string | undefined)[]): string | undefined {

@@ -7,7 +7,9 @@ const ROW = /^\s*(\d+)\s+(\d+)\s+(\S+)\s+(\w+\s+\w+\s+\d+\s+[\d:]+\s+\d+)\s+(.*)
 export const psProcessTable: ProcessTable = {
   async states(pids) {
     const {stdout} = await execa('ps', ['-A', '-o', 'pid=,stat='], {timeout: 10_000});
-    const rows = [...stdout.matchAll(/(\d+) +(\S)/g)].map(([, pid, letter = '']) => [Number(pid), stateOfLetter(letter)] as const);
+    const rows = [...stdout.matchAll(/(\d+) +(\S)/g)].map(
+      ([, pid, letter = '']) => [Number(pid), stateOfLetter(letter)] as const,
+    );
     return new Map(rows.filter(([pid]) => pids.includes(pid)));
   },
 

@@ -92,10 +92,4 @@ export interface Runtime {
   canReopen(conversation: Conversation, where: Pick<Launch, 'checkout' | 'environment'>): Promise<boolean>;
   /** Reads a hook's payload. One that is malformed or says nothing of interest gives an empty report. */
   readReport(payload: unknown): Report;
-  /**
-   * What the CLI asks on this screen before its first hook can fire, such as "whether to trust this folder". Give it the
-   * visible screen, without colours. A dialog that it does not know is "a question in its terminal". That
-   * includes permission dialogs, whose answer no hook of Claude Code or Codex reports.
-   */
-  questionOnScreen(screen: string): string | undefined;
 }

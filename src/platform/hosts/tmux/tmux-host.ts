@@ -15,7 +15,8 @@ const SERVER = 'tmux-1';
 const OWN_SESSION = 'caco';
 /** Agents bring their own environment, so the server passes on no more than a shell needs to start. */
 const SERVER_VARIABLES = ['PATH', 'HOME', 'TERMINFO', 'TERMINFO_DIRS'];
-const PANE_FORMAT = '#{pane_id} #{pane_dead} #{pane_pid} #{window_activity} #{pane_height} #{session_attached} #{session_name} #{window_name} #{pane_title}';
+const PANE_FORMAT =
+  '#{pane_id} #{pane_dead} #{pane_pid} #{window_activity} #{pane_height} #{session_attached} #{session_name} #{window_name} #{pane_title}';
 
 export class TmuxHost implements TerminalHost {
   readonly #socketFolder: () => string;
@@ -83,7 +84,13 @@ export class TmuxHost implements TerminalHost {
   }
 
   async inputPoint(handle: PaneHandle): Promise<InputPoint> {
-    const [place = ''] = await this.#send('display-message', '-p', '-t', target(handle), '#{cursor_x} #{cursor_y} #{pane_tty}');
+    const [place = ''] = await this.#send(
+      'display-message',
+      '-p',
+      '-t',
+      target(handle),
+      '#{cursor_x} #{cursor_y} #{pane_tty}',
+    );
     const [x, y = '0', device = ''] = place.split(' ');
     const [row = ''] = await this.#send('capture-pane', '-p', '-S', y, '-E', y, '-t', target(handle));
     return {beforeCursor: row.slice(0, Number(x)), isLineMode: await isInLineMode(device)};
@@ -170,7 +177,15 @@ async function listPanes(client: ControlClient): Promise<Map<string, PaneStatus>
   for (const line of await client.send('list-panes', '-a', '-F', PANE_FORMAT)) {
     const [pane = '', dead, pid, outputAt, rows, clients, session = '', run = '', ...title] = line.split(' ');
     const handle: PaneHandle = {host: 'tmux', server: SERVER, session, pane};
-    panes.set(run, {handle, exited: dead === '1', pid: Number(pid), outputAt: Number(outputAt), title: title.join(' '), rows: Number(rows), isShown: clients !== '0'});
+    panes.set(run, {
+      handle,
+      exited: dead === '1',
+      pid: Number(pid),
+      outputAt: Number(outputAt),
+      title: title.join(' '),
+      rows: Number(rows),
+      isShown: clients !== '0',
+    });
   }
   return panes;
 }

@@ -1,5 +1,4 @@
 import type {Runtime} from '../runtime.ts';
-import {questionOnScreen} from './dialogs.ts';
 import {plan} from './plan.ts';
 import {readReport} from './report.ts';
 import {canReopen} from './transcript.ts';
@@ -28,5 +27,4 @@ export const claude: Runtime = {
   plan,
   canReopen,
   readReport,
-  questionOnScreen,
 };

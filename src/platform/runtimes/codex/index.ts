@@ -1,5 +1,4 @@
 import type {Runtime} from '../runtime.ts';
-import {questionOnScreen} from './dialogs.ts';
 import {plan} from './plan.ts';
 import {readReport} from './report.ts';
 import {canReopen} from './transcript.ts';
@@ -23,5 +22,4 @@ export const codex: Runtime = {
   plan,
   canReopen,
   readReport,
-  questionOnScreen,
 };

@@ -10,5 +10,4 @@ export const command: Runtime = {
   },
   canReopen: () => Promise.resolve(false),
   readReport: () => ({}),
-  questionOnScreen: () => undefined,
 };

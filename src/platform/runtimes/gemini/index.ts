@@ -1,4 +1,3 @@
-import {readScreen} from '../../screens/read-screen.ts';
 import type {Runtime} from '../runtime.ts';
 import {plan} from './plan.ts';
 import {canReopen} from './transcript.ts';
@@ -11,5 +10,4 @@ export const gemini: Runtime = {
   plan,
   canReopen,
   readReport: () => ({}),
-  questionOnScreen: (text) => readScreen('gemini', {text}).dialog?.summary,
 };

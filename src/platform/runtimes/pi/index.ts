@@ -1,5 +1,4 @@
 import type {Runtime} from '../runtime.ts';
-import {questionOnScreen} from './dialogs.ts';
 import {plan} from './plan.ts';
 import {readReport} from './report.ts';
 import {canReopen} from './transcript.ts';
@@ -19,5 +18,4 @@ export const pi: Runtime = {
   plan,
   canReopen,
   readReport,
-  questionOnScreen,
 };

@@ -1,0 +1,59 @@
+import {costTables, unpricedNote} from '../../daemon-client/usage-text.ts';
+import {openSheet} from '../dialogs/sheet.ts';
+import {fit, paragraph, span, toRow, type Row} from '../screen/cells.ts';
+import type {Theme} from '../screen/themes.ts';
+import {notify} from '../stores/notice.ts';
+import {surroundings} from '../stores/surroundings.ts';
+import {documentOf} from '../viewer/document.ts';
+import type {Action} from './action.ts';
+
+const COST_DAYS = 30;
+const NUMBER_WIDTH = 9;
+
+async function showCost(): Promise<void> {
+  const report = await surroundings.daemon.call('cost', {days: COST_DAYS});
+  if (report.agents.length === 0) return notify(`No agent has used a model in the last ${COST_DAYS} days`);
+  openSheet(`Cost in the last ${COST_DAYS} days`, (width, theme) => {
+    const tables = costTables(report).flatMap((table) => [[], ...tableRows(table, width, theme)]);
+    return documentOf([
+      ...tables.slice(1),
+      ...unpricedNote(report.total).flatMap((note) => paragraph(`\n${note}`, width, theme.muted)),
+    ]);
+  });
+}
+
+function tableRows(table: readonly (readonly string[])[], width: number, theme: Theme): Row[] {
+  const nameWidth = width - NUMBER_WIDTH * 5;
+  return table.map(([name = '', ...numbers], index) => {
+    const style = index === 0 ? theme.muted : undefined;
+    return [
+      ...fit(toRow(span(name, style)), nameWidth),
+      ...numbers.flatMap((text) => fit(toRow(span(text, style)), NUMBER_WIDTH, 'right')),
+    ];
+  });
+}
+
+async function showWatchdog(): Promise<void> {
+  const findings = await surroundings.daemon.call('watchdog', {});
+  if (findings.length === 0) return notify('Nothing is dead, stuck or left over');
+  openSheet('Watchdog', (width, theme) =>
+    documentOf(
+      findings.flatMap(({text, guidance}) => [
+        ...paragraph(text, width),
+        ...paragraph(`  ${guidance}`, width, theme.muted),
+      ]),
+    ),
+  );
+}
+
+async function switchNodeHeartbeat(): Promise<void> {
+  const {enabled} = await surroundings.daemon.call('heartbeat.status', {});
+  await surroundings.daemon.call(enabled ? 'heartbeat.off' : 'heartbeat.on', {});
+  notify(`The node's heartbeat is ${enabled ? 'off' : 'on'}`);
+}
+
+export const reportActions: Action[] = [
+  {id: 'cost', keys: ['$'], summary: 'Show tokens and cost', run: showCost},
+  {id: 'watchdog', keys: [], summary: 'Watchdog: what is dead, stuck or left over', run: showWatchdog},
+  {id: 'node_heartbeat', keys: [], summary: "Switch the whole node's heartbeat", run: switchNodeHeartbeat},
+];
