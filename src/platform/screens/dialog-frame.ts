@@ -11,6 +11,7 @@ export interface Framed {
 
 const RULE = /^─{8}/;
 const MAX_FOOTER_LINES = 6;
+const MAX_WARNING_LINES = 12;
 const RIGHT_MARGIN = 2;
 
 export function unframe(lines: readonly string[], layout: DialogLayout): Framed | undefined {
@@ -46,8 +47,9 @@ function betweenRules(lines: readonly string[]): Framed | undefined {
 
 function insideBorder(lines: readonly string[]): Framed | undefined {
   const bottom = lastMatch(lines, /^ ?╰─/);
-  const after = lines.slice(bottom + 1);
-  if (bottom < 0 || after.length > MAX_FOOTER_LINES || after.some((line) => /^\S/.test(line))) return undefined;
+  // Warnings stay under a dialog. Anything else at the margin came after it.
+  if (bottom < 0 || lines.slice(bottom + 1).some((line) => /^[^\s⚠]/.test(line))) return undefined;
+  if (lines.length - bottom > MAX_FOOTER_LINES + MAX_WARNING_LINES) return undefined;
   const top = lastMatch(lines, /^(?! ?│)/, bottom);
   const inside = lines.slice(top + 1, bottom).map((line) => withoutSides(withoutSides(line.trim())));
   return {lines: inside, width: (lines[bottom] ?? '').trim().length - 4, isClipped: top < 0};

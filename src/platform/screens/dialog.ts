@@ -10,6 +10,8 @@ export const UNKNOWN_DIALOG = {kind: 'other', summary: 'a question in its termin
 
 const MEANINGS = ['allow', 'deny', 'dismiss'] as const;
 
+const LEFTOVER_LINES = 6;
+
 type Known = Omit<KnownDialog, 'match'>;
 
 /**
@@ -18,7 +20,7 @@ type Known = Omit<KnownDialog, 'match'>;
  */
 export function findDialog(screen: readonly string[], layout: DialogLayout): Dialog | undefined {
   const framed = unframe(screen, layout);
-  if (!framed || layout.leftover?.test(screen.at(-1) ?? '')) return undefined;
+  if (!framed || screen.slice(-LEFTOVER_LINES).some((line) => layout.leftover?.test(line))) return undefined;
   const {lines, held} = takeField(framed.lines, layout.field);
 
   const end = lastMatch(lines, /\S/) + 1;

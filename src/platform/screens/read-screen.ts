@@ -1,5 +1,7 @@
+import {redactUrls} from '../guard/redact.ts';
 import type {RuntimeType} from '../runtimes/index.ts';
-import {oneLine, parseCapture, withoutSequences} from './capture.ts';
+import {inBrief} from '../runtimes/reports.ts';
+import {parseCapture, withoutSequences} from './capture.ts';
 import {claude} from './clis/claude.ts';
 import {codex} from './clis/codex.ts';
 import {gemini} from './clis/gemini.ts';
@@ -35,7 +37,7 @@ export function readScreen(
     screen,
     evidence: matches
       .filter((match) => match.screen === screen || (isBusy && match.screen === 'working'))
-      .map(({rule, text}) => ({rule, text: oneLine(text).slice(0, MAX_EVIDENCE)})),
+      .map(({rule, text}) => ({rule, text: asEvidence(text)})),
     isBusy,
     // Whatever is typed while something is asked may answer it.
     input: dialog ? 'absent' : view.input,
@@ -54,6 +56,12 @@ function decisiveFirst(own: Match[], builtIn: Match[], {dialog, input}: View): M
   if (input === 'absent') return [...own, ...builtIn.filter(({screen}) => screen !== 'idle')];
   const text = input === 'empty' ? 'the input box is empty' : 'the input box holds a draft';
   return [...own, ...builtIn, {rule: 'input-box', text, screen: 'idle'}];
+}
+
+/** A vendor may quote the key that it refused. */
+function asEvidence(text: string): string {
+  const start = text.slice(0, 10 * MAX_EVIDENCE);
+  return inBrief(redactUrls(start).replace(/\b(sk-|AIza)[\w-]{8,}/g, '$1***'), MAX_EVIDENCE);
 }
 
 function backgroundIn({regions}: View, sign: Layout['background']): string | undefined {

@@ -17,9 +17,9 @@ type Check = (reading: Reading) => boolean;
 /** Looks at a terminal over time. */
 export interface Watch {
   /** The first reading that passes, or none if patience runs out. */
-  until(check: Check, patienceMs?: number): Promise<Reading | undefined>;
+  until: (check: Check, patienceMs?: number) => Promise<Reading | undefined>;
   /** Whether every reading passes until the state has settled. The last of them is fresh. */
-  holds(check: Check): Promise<boolean>;
+  holds: (check: Check) => Promise<boolean>;
 }
 
 export function watch(keyboard: Pick<Keyboard, 'read'>, pace: Pace): Watch {

@@ -1,4 +1,6 @@
 import {readdirSync, readFileSync} from 'node:fs';
+import {readScreen} from '../../../src/platform/screens/read-screen.ts';
+import type {Dialog} from '../../../src/platform/screens/reading.ts';
 
 export const clis = ['claude', 'codex', 'pi', 'gemini'] as const;
 
@@ -17,3 +19,16 @@ export const savedScreens = clis.flatMap((cli) =>
     .map((file) => file.slice(0, -'.txt'.length))
     .map((name) => ({cli, name, text: savedScreen(cli, name)})),
 );
+
+export function savedDialog(cli: Cli, name: string): Dialog {
+  const {dialog} = readScreen(cli, {text: savedScreen(cli, name)});
+  if (!dialog) throw new Error(`${cli}/${name} shows no dialog`);
+  return dialog;
+}
+
+/** A saved screen in other words. */
+export function reworded(cli: Cli, name: string, from: string | RegExp, to: string): string {
+  const text = savedScreen(cli, name);
+  if (text.replace(from, '') === text) throw new Error(`${cli}/${name} does not say ${from}`);
+  return text.replace(from, () => to);
+}

@@ -7,7 +7,7 @@ export const gemini: Runtime = {
   title: 'Gemini CLI',
   program: {name: 'gemini', install: 'npm install -g @google/gemini-cli'},
   childMarkers: ['GEMINI_CLI', 'GEMINI_CLI_NO_RELAUNCH'],
-  plan,
+  plan: (launch) => Promise.resolve(launch).then(plan),
   canReopen,
   readReport: () => ({}),
 };

@@ -2,13 +2,16 @@ import {randomUUID} from 'node:crypto';
 import {hasFlag, takeFlags, withPrompt} from '../arguments.ts';
 import type {Conversation, Launch, LaunchPlan} from '../runtime.ts';
 
-const CONVERSATION_FLAGS = ['--resume', '-r', '--session-id', '--session-file'];
+const REOPENING_FLAGS = ['--resume', '-r', '--session-file'];
+const CONVERSATION_FLAGS = [...REOPENING_FLAGS, '--session-id'];
 
 const RESTRICTED =
   "Until this project is trusted, Gemini CLI ignores the project's settings and asks before every command and edit.";
 
+const NO_PROMPT = 'Gemini CLI takes no prompt when it reopens a conversation, so it waits for a message.';
+
 /** Gemini CLI makes a list of a flag that is given twice, so each of Caco's gives way to the operator's. */
-export async function plan(launch: Launch): Promise<LaunchPlan> {
+export function plan(launch: Launch): LaunchPlan {
   const {conversation, args} = chooseConversation(launch);
   const argv = ['gemini'];
   if (launch.model && !hasFlag(args, '--model', '-m')) argv.push(`--model=${launch.model}`);
@@ -16,19 +19,29 @@ export async function plan(launch: Launch): Promise<LaunchPlan> {
     argv.push('--approval-mode=yolo');
   }
   if (launch.trusted && !hasFlag(args, '--skip-trust')) argv.push('--skip-trust');
+  argv.push(...args);
 
+  // It would send a prompt before it has loaded the old conversation, and then hide that turn.
+  const isReopening = hasFlag(args, ...REOPENING_FLAGS);
   const prompt = withPrompt(args, firstPrompt(launch))[args.length + 1];
-  argv.push(...args, ...(prompt ? [`--prompt-interactive=${prompt}`] : []));
-  return {argv, conversation, ...restriction(launch)};
+  if (prompt && !isReopening) argv.push(`--prompt-interactive=${prompt}`);
+
+  const isRestricted = mustRestrict(launch);
+  const warning = [isRestricted && RESTRICTED, prompt && isReopening && NO_PROMPT].filter(Boolean).join(' ');
+  return {
+    argv,
+    conversation,
+    ...(isRestricted && {environment: {GEMINI_CLI_TRUST_WORKSPACE: 'false'}}),
+    ...(warning && {warning}),
+  };
 }
 
 /**
  * Its trust dialog must not appear. The first prompt runs behind it, and a "yes" restarts the CLI with the same
  * arguments, which it then refuses because the conversation exists.
  */
-function restriction({trusted, args, environment}: Launch): Pick<LaunchPlan, 'environment' | 'warning'> {
-  if (trusted || hasFlag(args, '--skip-trust') || 'GEMINI_CLI_TRUST_WORKSPACE' in environment) return {};
-  return {environment: {GEMINI_CLI_TRUST_WORKSPACE: 'false'}, warning: RESTRICTED};
+function mustRestrict({trusted, args, environment}: Launch): boolean {
+  return !trusted && !hasFlag(args, '--skip-trust') && !('GEMINI_CLI_TRUST_WORKSPACE' in environment);
 }
 
 /** A system prompt of one's own would replace the built-in one. A reopened conversation has the instructions already. */

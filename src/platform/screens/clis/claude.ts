@@ -20,7 +20,7 @@ export const claude: Layout = {
     notice: /^∷ (.+(?:\n {1,6}\S.*)*)|^(?:❯ [^/]|[●⏺] [^⎿]*⎿)[^]*\n {2}⎿ +(?=[^⎿]*$)([^\s$].*(?:\n {1,6}\S.*)*)/,
   },
   background: {
-    where: ['footer'],
+    where: ['status', 'footer'],
     match: /\b\d{1,3} (?:background \w+|shells?|monitors?|bash(?:es)?|(?:local )?agents?)\b/,
   },
   rules: [
