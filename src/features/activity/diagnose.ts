@@ -40,7 +40,11 @@ export function diagnoseScreen(
 
 export async function diagnoseAgent(id: string, agents: AgentTable, watcher: Watcher): Promise<Diagnosis> {
   const {pid, phase} = agents.runOf(id);
-  if (phase === 'ready' && pid !== null) await watcher.feel(new Map([[id, pid]]));
+  if (phase === 'ready' && pid !== null) {
+    await watcher.feel(new Map([[id, pid]]));
+    // The process may have news even if the terminal does not answer.
+    if (watcher.judgementOf(id)) watcher.judge(agents.get(id));
+  }
   const sight = await watcher.look(id);
   const {activity, diagnosis, state, reason} = agents.get(id);
   const recorded: Evidence = {source: 'process', rule: state, text: reason};

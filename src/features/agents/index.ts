@@ -31,6 +31,7 @@ export interface AgentsFeature extends Feature {
   directory: Directory;
   host: TerminalHost;
   lifecycle: Lifecycle;
+  launcher: Launcher;
   starter: Starter;
   monitor: Monitor;
   reports: Reports;
@@ -71,6 +72,7 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
     directory,
     host,
     lifecycle,
+    launcher,
     starter,
     monitor,
     reports,

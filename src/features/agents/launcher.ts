@@ -1,3 +1,4 @@
+import {EventEmitter} from 'node:events';
 import {existsSync, mkdirSync} from 'node:fs';
 import {HostError, type PaneHandle, type TerminalHost} from '../../platform/hosts/terminal-host.ts';
 import {piExtensionPath} from '../../platform/installation.ts';
@@ -13,13 +14,14 @@ import {newToken, tokenHash} from './tokens.ts';
 import {writeWrapper} from './wrapper.ts';
 
 /** Opens the pane of a run whose checkout is there. */
-export class Launcher {
+export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt: string]}> {
   readonly #stateFolder: string;
   readonly #agents: AgentTable;
   readonly #projects: Projects;
   readonly #host: TerminalHost;
 
   constructor(stateFolder: string, agents: AgentTable, projects: Projects, host: TerminalHost) {
+    super();
     this.#stateFolder = stateFolder;
     this.#agents = agents;
     this.#projects = projects;
@@ -75,6 +77,7 @@ export class Launcher {
       if (!conversation) this.#agents.update(agent.id, {session_id: plan.conversation?.id ?? null, transcript: null});
       if (memory === 'lost') this.#agents.warn(agent.id, CONVERSATION_LOST);
       if (plan.warning) this.#agents.warn(agent.id, plan.warning);
+      if (plan.laterPrompt) this.emit('promptDeferred', run, plan.laterPrompt);
     });
     const session = ['caco', agent.node, agent.project, agent.id].join('-');
     this.#record(run, await this.#host.launch({session, run: run.id, argv, columns, rows}));

@@ -22,7 +22,7 @@ export interface MessagesFeature extends Feature {
 export function messagesFeature(
   {stateFolder, store, feed, config, log, publish}: Foundation,
   {projects}: CheckoutsFeature,
-  {agents, directory, host, monitor, reports, announce}: AgentsFeature,
+  {agents, directory, host, launcher, monitor, reports, announce}: AgentsFeature,
   {watcher}: ActivityFeature,
 ): MessagesFeature {
   const mailbox = new Mailbox(store, agents);
@@ -37,6 +37,9 @@ export function messagesFeature(
   };
   const courier = new Courier({log, agents, watcher, mailbox, routes});
   mailbox.on('changed', courier.visit);
+  launcher.on('promptDeferred', ({id, agent_id: agentId}, body) => {
+    mailbox.post(agentId, {kind: 'nudge', sender: 'caco', body, requestId: `run ${id}`});
+  });
   reports.on('report', courier.visit).on('prompt', courier.hearPrompt);
   monitor.on('surveyed', loops.tick).on('surveyed', () => mailbox.addressees.forEach((id) => courier.visit(id)));
 

@@ -3,7 +3,7 @@ import type {TerminalHost} from '../../platform/hosts/terminal-host.ts';
 import {envelope, type Delivery, type Route} from './route.ts';
 
 /** Gemini CLI takes an Enter that closely follows a paste for part of it. */
-const GEMINI_PAUSE_MS = 300;
+const GEMINI_PAUSE_MS = 600;
 /** Linux drops the rest of a longer line while a terminal gathers whole lines. macOS does so after 1,023 bytes. */
 const LONGEST_LINE_BYTES = process.platform === 'linux' ? 4095 : 1023;
 /** How long a program has to set its terminal up, before it counts as one that reads plain lines. */

@@ -44,6 +44,8 @@ export interface LaunchPlan {
   environment?: Environment;
   /** The conversation, where the CLI lets its caller choose the ID. */
   conversation?: Conversation;
+  /** The first prompt, where the CLI cannot take it at this launch. It is sent as a message. */
+  laterPrompt?: string;
   /** Something that the operator should know, although the launch can go ahead. */
   warning?: string;
 }

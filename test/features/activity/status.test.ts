@@ -1,6 +1,7 @@
 import {historyOf, sessionOf, typeLine} from '../../support/agents.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {idleLookalike, installLookalike, pressIn, spawnLookalike} from '../../support/lookalike.ts';
+import {processState} from '../../support/processes.ts';
 import {until} from '../../support/until.ts';
 
 const makeFleet = fleetMaker();
@@ -78,6 +79,7 @@ test('the process tells of a stop that Caco did not order, and of a zombie', asy
   for (const pid of [server, wrapper]) process.kill(pid, 'SIGSTOP');
   try {
     process.kill(agent.pid, 'SIGKILL');
+    await until('a zombie', () => processState(agent.pid) === 'Z');
     expect(await diagnose(fleet, agent)).toMatchObject({diagnosis: 'child_zombie'});
   } finally {
     thaw();

@@ -62,11 +62,11 @@ test.each([{args: ['--skip-trust']}, {environment: {GEMINI_CLI_TRUST_WORKSPACE: 
 );
 
 test('it reopens its own conversation, and warns that the prompt is left out', async () => {
-  const {argv, warning} = await plan({conversation: {id: 'one'}, args: ['--resume', 'latest']});
+  const {argv, laterPrompt} = await plan({prompt: 'Go on', conversation: {id: 'one'}, args: ['--resume', 'latest']});
 
   expect(valuesOf(argv, '--resume')).toEqual(['one']);
   expect(argv.join(' ')).not.toContain('Mend the lamp');
-  expect(warning).toContain('waits for a message');
+  expect(laterPrompt).toBe('Go on');
 });
 
 test('a conversation can be reopened once it has a transcript', async () => {

@@ -8,8 +8,6 @@ const CONVERSATION_FLAGS = [...REOPENING_FLAGS, '--session-id'];
 const RESTRICTED =
   "Until this project is trusted, Gemini CLI ignores the project's settings and asks before every command and edit.";
 
-const NO_PROMPT = 'Gemini CLI takes no prompt when it reopens a conversation, so it waits for a message.';
-
 /** Gemini CLI makes a list of a flag that is given twice, so each of Caco's gives way to the operator's. */
 export function plan(launch: Launch): LaunchPlan {
   const {conversation, args} = chooseConversation(launch);
@@ -26,13 +24,11 @@ export function plan(launch: Launch): LaunchPlan {
   const prompt = withPrompt(args, firstPrompt(launch))[args.length + 1];
   if (prompt && !isReopening) argv.push(`--prompt-interactive=${prompt}`);
 
-  const isRestricted = mustRestrict(launch);
-  const warning = [isRestricted && RESTRICTED, prompt && isReopening && NO_PROMPT].filter(Boolean).join(' ');
   return {
     argv,
     conversation,
-    ...(isRestricted && {environment: {GEMINI_CLI_TRUST_WORKSPACE: 'false'}}),
-    ...(warning && {warning}),
+    ...(prompt && isReopening && {laterPrompt: prompt}),
+    ...(mustRestrict(launch) && {environment: {GEMINI_CLI_TRUST_WORKSPACE: 'false'}, warning: RESTRICTED}),
   };
 }
 
