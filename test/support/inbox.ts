@@ -14,7 +14,9 @@ export const messagesOf = (fleet, agent) => fleet.client.call('msg.inbox', {agen
 export function untilMessage(fleet, agent, wanted) {
   const fits = (message) => Object.entries(wanted).every(([key, value]) => message[key] === value);
   const find = async () => (await messagesOf(fleet, agent)).find(fits);
-  return until(`a message with ${JSON.stringify(wanted)}`, find, async () => JSON.stringify(await messagesOf(fleet, agent), null, 2));
+  return until(`a message with ${JSON.stringify(wanted)}`, find, async () =>
+    JSON.stringify(await messagesOf(fleet, agent), null, 2),
+  );
 }
 
 /** The texts of the feed's events of one kind. */

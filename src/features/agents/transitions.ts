@@ -8,13 +8,13 @@ const FROM_LIVE = [...LIVE, 'paused', 'dormant', 'retrying', 'blocked', 'complet
 /** Every change of state that may happen. Each launch goes through `pending`, so that none escapes the ceilings. */
 export const transitions: Record<AgentState, readonly AgentState[]> = {
   pending: ['starting', 'blocked', ...ENDINGS],
-  starting: ['running', 'waiting', 'retrying', ...ENDINGS],
+  starting: ['running', 'waiting', 'stale', 'retrying', ...ENDINGS],
   running: FROM_LIVE,
   waiting: FROM_LIVE,
   stale: FROM_LIVE,
   recovering: FROM_LIVE,
   dormant: ['pending', 'running', 'completed', ...ENDINGS],
-  paused: ['running', 'waiting', 'completed', ...ENDINGS],
+  paused: ['running', 'waiting', 'stale', 'completed', ...ENDINGS],
   retrying: ['pending', ...ENDINGS],
   blocked: ['pending', 'running', ...ENDINGS],
   completed: ['pending', 'discarded'],

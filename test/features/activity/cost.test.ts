@@ -38,21 +38,22 @@ test("a CLI's own cost comes first, and one model without a price makes the tota
   expect(totalUsage([sums('a', null), sums('ab', null)], prices)).toMatchObject({cost_usd: null, known_cost_usd: 2.5});
 });
 
-test.each(['budget: {agent_usd: 2}', 'budget: {daily_usd: 2}', 'projects: [{name: lighthouse, budget: {daily_usd: 2}}]'])(
-  '%s pauses an agent that works on past it, and asks',
-  async (budget) => {
-    const fleet = newFleet();
-    fleet.configure(PRICES + budget);
-    await idleLookalike(fleet, 'spender');
-    await fleet.json(['msg', 'send', 'spender', '--body', 'spin:', '--wait']);
+test.each([
+  'budget: {agent_usd: 2}',
+  'budget: {daily_usd: 2}',
+  'projects: [{name: lighthouse, budget: {daily_usd: 2}}]',
+])('%s pauses an agent that works on past it, and asks', async (budget) => {
+  const fleet = newFleet();
+  fleet.configure(PRICES + budget);
+  await idleLookalike(fleet, 'spender');
+  await fleet.json(['msg', 'send', 'spender', '--body', 'spin:', '--wait']);
 
-    expect((await fleet.untilAgent('spender', 'paused')).reason).toContain('$2.00, is used up');
-    const [choice] = await untilChoices(fleet);
-    expect(choice).toMatchObject({kind: 'escalation', options: ['Leave it paused', 'Allow another $2.00 and go on']});
+  expect((await fleet.untilAgent('spender', 'paused')).reason).toContain('$2.00, is used up');
+  const [choice] = await untilChoices(fleet);
+  expect(choice).toMatchObject({kind: 'escalation', options: ['Leave it paused', 'Allow another $2.00 and go on']});
 
-    await fleet.json(['choices', 'resolve', choice.id, '--option', '2']);
-    await fleet.json(['daemon', 'restart']);
-    await idleLookalike(fleet, 'witness');
-    expect(await fleet.agent('spender')).toMatchObject({state: 'running', activity: 'working', choices: 0});
-  },
-);
+  await fleet.json(['choices', 'resolve', choice.id, '--option', '2']);
+  await fleet.json(['daemon', 'restart']);
+  await idleLookalike(fleet, 'witness');
+  expect(await fleet.agent('spender')).toMatchObject({state: 'running', activity: 'working', choices: 0});
+});

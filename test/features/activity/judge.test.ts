@@ -75,7 +75,11 @@ test('a rate limit outlasts the gap between retries and the next prompt, and end
 });
 
 describe('the request that stands for a dialog', () => {
-  const asked = (subject) => ({id: subject, summary: subject, request: {kind: 'permission', tool: 'Bash', subject, isCommand: true}});
+  const asked = (subject) => ({
+    id: subject,
+    summary: subject,
+    request: {kind: 'permission', tool: 'Bash', subject, isCommand: true},
+  });
   const dialog = (text) => ({kind: 'permission', summary: '', text: `Bash command\n${text}\nProceed?`, options: []});
   const chosen = (subjects, text) => promptOf({activity: 'asking', asked: subjects.map(asked)}, dialog(text)).asked?.id;
 

@@ -1,7 +1,7 @@
 import {historyOf, sessionOf, typeLine} from '../../support/agents.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {idleLookalike, installLookalike, pressIn, spawnLookalike} from '../../support/lookalike.ts';
-import {processState} from '../../support/processes.ts';
+import {isAlive} from '../../support/processes.ts';
 import {until} from '../../support/until.ts';
 
 const makeFleet = fleetMaker();
@@ -19,7 +19,11 @@ test('B4, B5: an unfamiliar spinner is work, and a turn that Esc cuts short with
 
   const found = await untilEvidence(fleet, agent, 'changing');
   expect(found.activity).toBe('working');
-  expect(found.evidence).toContainEqual({source: 'screen', rule: 'changing', text: expect.stringContaining('Flibbering')});
+  expect(found.evidence).toContainEqual({
+    source: 'screen',
+    rule: 'changing',
+    text: expect.stringContaining('Flibbering'),
+  });
   expect(await historyOf(fleet, agent)).not.toContain('idle');
 
   pressIn(fleet, agent, 'Escape');
@@ -30,7 +34,11 @@ test('B4, B5: an unfamiliar spinner is work, and a turn that Esc cuts short with
 
 test('an agent that only talks about an error is healthy', async () => {
   const fleet = newFleet();
-  const agent = await spawnLookalike(fleet, 'talker', 'say: API Error: 429 rate limit. Do you want to proceed? ❯ 1. Yes');
+  const agent = await spawnLookalike(
+    fleet,
+    'talker',
+    'say: API Error: 429 rate limit. Do you want to proceed? ❯ 1. Yes',
+  );
   await fleet.untilAgent('talker', ({activity}) => activity === 'idle');
 
   expect(await diagnose(fleet, agent)).toMatchObject({screen: 'idle', diagnosis: 'healthy'});
@@ -79,7 +87,7 @@ test('the process tells of a stop that Caco did not order, and of a zombie', asy
   for (const pid of [server, wrapper]) process.kill(pid, 'SIGSTOP');
   try {
     process.kill(agent.pid, 'SIGKILL');
-    await until('a zombie', () => processState(agent.pid) === 'Z');
+    await until('a zombie', () => !isAlive(agent.pid));
     expect(await diagnose(fleet, agent)).toMatchObject({diagnosis: 'child_zombie'});
   } finally {
     thaw();
@@ -101,10 +109,17 @@ test('a pause is no symptom', async () => {
 test('an unfinished merge is diagnosed with its files, until it is resolved', async () => {
   const fleet = newFleet();
   const clash = 'git branch other; echo a >README.md; git commit -qam a; git checkout -q other; echo b >README.md';
-  const agent = await fleet.spawn('merger', `${clash}; git commit -qam b; git merge -; read _; git merge --abort; echo done; cat`);
+  const agent = await fleet.spawn(
+    'merger',
+    `${clash}; git commit -qam b; git merge -; read _; git merge --abort; echo done; cat`,
+  );
 
   await fleet.untilAgent('merger', ({diagnosis}) => diagnosis === 'merge_conflict');
-  expect((await diagnose(fleet, agent)).evidence).toContainEqual({source: 'checkout', rule: 'unmerged', text: 'README.md'});
+  expect((await diagnose(fleet, agent)).evidence).toContainEqual({
+    source: 'checkout',
+    rule: 'unmerged',
+    text: 'README.md',
+  });
   typeLine(fleet, agent, '');
   await fleet.untilAgent('merger', ({diagnosis}) => diagnosis === 'healthy');
 });
@@ -114,9 +129,15 @@ test("a rule of the user's applies to a screen that is already there", async () 
   const agent = await fleet.spawn('custom', 'echo "QUOTA GONE"; cat');
   await fleet.untilOutput('custom', 'QUOTA');
 
-  fleet.configure('screen_rules: {command: [{name: quota, where: last_line, match: quota gone, screen: rate_limited}]}');
+  fleet.configure(
+    'screen_rules: {command: [{name: quota, where: last_line, match: quota gone, screen: rate_limited}]}',
+  );
   await fleet.untilAgent('custom', ({diagnosis}) => diagnosis === 'rate_limited');
-  expect((await diagnose(fleet, agent)).evidence).toContainEqual({source: 'screen', rule: 'quota', text: expect.stringContaining('QUOTA')});
+  expect((await diagnose(fleet, agent)).evidence).toContainEqual({
+    source: 'screen',
+    rule: 'quota',
+    text: expect.stringContaining('QUOTA'),
+  });
 });
 
 test('a saved screen is diagnosed from a file or a pipe, and bad input is named', async () => {
@@ -126,7 +147,10 @@ test('a saved screen is diagnosed from a file or a pipe, and bad input is named'
 
   expect(await fleet.json([...flags, saved])).toMatchObject({screen: 'asking', diagnosis: 'stuck_on_prompt'});
   expect(await fleet.json([...flags, '-'], {input: ''})).toMatchObject({screen: 'unknown', evidence: [{rule: 'none'}]});
-  expect(await fleet.refusal([...flags, 'gone.txt'])).toMatchObject({exitCode: 2, message: expect.stringContaining('gone.txt cannot be read')});
+  expect(await fleet.refusal([...flags, 'gone.txt'])).toMatchObject({
+    exitCode: 2,
+    message: expect.stringContaining('gone.txt cannot be read'),
+  });
   expect((await fleet.refusal([...flags, '/dev/zero'])).message).toContain('limit of 256 KiB');
   expect((await fleet.refusal(['agent', 'diagnose', '--screen', saved])).message).toContain('both --type and --screen');
 });

@@ -17,13 +17,26 @@ test('B1: a trust dialog whose default is to exit needs you, and the goal arrive
   await fleet.json(['msg', 'send', 'wary', '--body', 'And then rest']);
 
   const [choice, twin] = await untilChoices(fleet, 2);
-  expect(choice).toMatchObject({agent_id: agent.id, kind: 'trust', options: ['No, exit', 'Yes, I trust this folder'], group: twin.group});
-  expect(await fleet.agent('wary')).toMatchObject({state: 'waiting', activity: 'asking', diagnosis: 'stuck_on_prompt', choices: 1});
+  expect(choice).toMatchObject({
+    agent_id: agent.id,
+    kind: 'trust',
+    options: ['No, exit', 'Yes, I trust this folder'],
+    group: twin.group,
+  });
+  expect(await fleet.agent('wary')).toMatchObject({
+    state: 'waiting',
+    activity: 'asking',
+    diagnosis: 'stuck_on_prompt',
+    choices: 1,
+  });
   expect((await fleet.json(['watchdog'])).map(({kind}) => kind)).toEqual(['stuck_on_prompt', 'stuck_on_prompt']);
   expect(notesOf(agent, 'prompt')).toEqual([]);
 
   await fleet.json(resolving(choice, '--option', '2'));
-  expect(await untilNotes(agent, 'prompt', 2)).toEqual(['Please light the lamp', expect.stringContaining('And then rest')]);
+  expect(await untilNotes(agent, 'prompt', 2)).toEqual([
+    'Please light the lamp',
+    expect.stringContaining('And then rest'),
+  ]);
 });
 
 test('the same request twice is two choices: one is allowed, its late repeat is refused, and one is denied', async () => {
@@ -31,7 +44,11 @@ test('the same request twice is two choices: one is allowed, its late repeat is 
   const command = 'npm run migrate -- --to "the latest"\necho done';
   const agent = await spawnLookalike(fleet, 'careful', `twice: ${command}`);
   const [first] = await untilChoices(fleet);
-  expect(first).toMatchObject({kind: 'permission', question: command, options: ['Allow', 'Deny', expect.stringMatching(/^Always/)]});
+  expect(first).toMatchObject({
+    kind: 'permission',
+    question: command,
+    options: ['Allow', 'Deny', expect.stringMatching(/^Always/)],
+  });
 
   expect(await fleet.json(resolving(first, '--option', '1'))).toMatchObject({status: 'answered', outcome: 'Allow'});
   const [second] = await untilChoices(fleet);
@@ -65,7 +82,9 @@ test('of two answers at once, one counts', async () => {
   const agent = await spawnLookalike(fleet, 'raced', 'twice: make');
   const [{id}] = await untilChoices(fleet);
 
-  const results = await Promise.allSettled([1, 1].map((option) => fleet.client.call('choices.resolve', {choice: id, option})));
+  const results = await Promise.allSettled(
+    [1, 1].map((option) => fleet.client.call('choices.resolve', {choice: id, option})),
+  );
   expect(results.map(({status}) => status).sort()).toEqual(['fulfilled', 'rejected']);
   await untilChoices(fleet);
   expect(notesOf(agent, 'ran')).toEqual(['make']);
@@ -77,7 +96,9 @@ test("a dialog that no hook told of is shown in the screen's words, even in a pa
   const order = {type: 'claude', goal: 'Please unhooked: make clean', columns: 60, rows: 6};
   const agent = await fleet.client.call('agent.new', {...order, cwd: fleet.repository, environment: fleet.environment});
 
-  const choice = await until('the whole dialog', async () => (await choicesOf(fleet)).find(({question}) => question.includes('make clean')));
+  const choice = await until('the whole dialog', async () =>
+    (await choicesOf(fleet)).find(({question}) => question.includes('make clean')),
+  );
   expect(choice.options).toEqual(['Yes', 'Yes, and switch to auto mode', 'No']);
   await fleet.json(resolving(choice, '--option', '3'));
   expect(await untilNotes(agent, 'denied')).toEqual(['make clean']);
@@ -85,19 +106,33 @@ test("a dialog that no hook told of is shown in the screen's words, even in a pa
 
 test('a question takes an option or words, and any other answer is refused with what it does take', async () => {
   const fleet = newFleet();
-  const [one, two] = [await spawnLookalike(fleet, 'one', 'choose: Which store?|SQLite|Postgres'), await spawnLookalike(fleet, 'two', 'choose: Which store?|SQLite|Postgres')];
+  const [one, two] = [
+    await spawnLookalike(fleet, 'one', 'choose: Which store?|SQLite|Postgres'),
+    await spawnLookalike(fleet, 'two', 'choose: Which store?|SQLite|Postgres'),
+  ];
   const [first, second] = await untilChoices(fleet, 2);
-  expect(first).toMatchObject({kind: 'question', question: 'Which store?', options: ['SQLite', 'Postgres'], group: second.group});
+  expect(first).toMatchObject({
+    kind: 'question',
+    question: 'Which store?',
+    options: ['SQLite', 'Postgres'],
+    group: second.group,
+  });
   expect((await fleet.run(['choices', 'list'])).stdout).toMatch(/one \(lighthouse\) +question[^]*2\. Postgres/);
 
   for (const flags of [[], ['--option', '3'], ['--option', '1', '--text', 'both']]) {
-    expect(await fleet.refusal(resolving(first, ...flags))).toMatchObject({exitCode: 2, message: 'This choice takes --option, from 1 to 2, or else --text'});
+    expect(await fleet.refusal(resolving(first, ...flags))).toMatchObject({
+      exitCode: 2,
+      message: 'This choice takes --option, from 1 to 2, or else --text',
+    });
   }
   expect((await fleet.refusal(resolving({id: 'zz'}, '--option', '1'))).code).toBe('choice_not_found');
 
   await fleet.json(resolving(first, '--option', '2'));
   await fleet.json(resolving(second, '--text', 'Flat files;\r\n$(nothing) more'));
-  expect([await untilNotes(one, 'answer'), await untilNotes(two, 'answer')]).toEqual([['Postgres'], ['Flat files; $(nothing) more']]);
+  expect([await untilNotes(one, 'answer'), await untilNotes(two, 'answer')]).toEqual([
+    ['Postgres'],
+    ['Flat files; $(nothing) more'],
+  ]);
 });
 
 test('"always allow" covers the parsed command in that project, and nothing more, until it is revoked', async () => {
@@ -114,7 +149,9 @@ test('"always allow" covers the parsed command in that project, and nothing more
 
   await request('npm test $(rm -r src)');
   expect((await deny()).options).toEqual(['Allow', 'Deny']);
-  await fleet.json(['agent', 'new', '--type', 'claude', '--goal', 'Please run: npm test'], {cwd: fleet.makeRepository('other')});
+  await fleet.json(['agent', 'new', '--type', 'claude', '--goal', 'Please run: npm test'], {
+    cwd: fleet.makeRepository('other'),
+  });
   expect((await deny()).project).toBe('other');
 
   await fleet.json(['choices', 'revoke', rule.id]);
@@ -132,7 +169,12 @@ test("a command's own questions are choices too, and no agent can answer one", a
     read c; echo "$a,$b,$c" >"$CACO_RESULT_DIR/answers"; cat`;
   const agent = await fleet.spawn('script', script);
   const answer = async (question, ...flags) =>
-    fleet.json(resolving(await until(question, async () => (await choicesOf(fleet)).find((choice) => choice.question === question)), ...flags));
+    fleet.json(
+      resolving(
+        await until(question, async () => (await choicesOf(fleet)).find((choice) => choice.question === question)),
+        ...flags,
+      ),
+    );
 
   await answer('Delete it? [y/N]', '--option', '2');
   await answer('Which port?', '--text', '8080');

@@ -17,7 +17,10 @@ const LIVES_MS = fc.sample(fc.noBias(fc.integer({min: 0, max: 700})), {seed: 7, 
 const bodyOf = ({name}, number) => `${name} message ${number}\nand its second line`;
 
 function receivedBy(agent) {
-  if (agent.type === 'claude') return notesOf(agent, 'prompt').slice(1).map((text) => text.replace(/^\[.*?\] | $/g, ''));
+  if (agent.type === 'claude')
+    return notesOf(agent, 'prompt')
+      .slice(1)
+      .map((text) => text.replace(/^\[.*?\] | $/g, ''));
   const turns = readAgentFile(agent, 'result/bytes').split('\r').slice(0, -1);
   return turns.map((text) => text.replace(/^\x1b\[200~([^\x1b]*)\x1b\[201~$/, '$1'));
 }
@@ -33,7 +36,8 @@ test('200 messages to 10 agents arrive once each and in order, through daemon ki
   // A client whose reply is lost repeats its request under the same ID.
   async function sendAll(agent) {
     for (let number = 0; number < EACH; number += 1) {
-      const send = () => fleet.client.call('msg.send', {agent: agent.id, body: bodyOf(agent, number)}, `${agent.id}-${number}`);
+      const send = () =>
+        fleet.client.call('msg.send', {agent: agent.id, body: bodyOf(agent, number)}, `${agent.id}-${number}`);
       await until('a daemon to take the message', () => send().catch(() => undefined));
     }
   }
@@ -51,7 +55,11 @@ test('200 messages to 10 agents arrive once each and in order, through daemon ki
   expect(kills).toBeGreaterThanOrEqual(5);
   for (const agent of agents) {
     const isSettled = ({status, reason}) => status === 'accepted' || reason.includes('gives no receipt');
-    await until('every receipt', async () => (await messagesOf(fleet, agent)).every(isSettled), async () => JSON.stringify(await messagesOf(fleet, agent)));
+    await until(
+      'every receipt',
+      async () => (await messagesOf(fleet, agent)).every(isSettled),
+      async () => JSON.stringify(await messagesOf(fleet, agent)),
+    );
     const bodies = Array.from({length: EACH}, (_, number) => bodyOf(agent, number));
     expect(receivedBy(agent)).toEqual(bodies);
     expect((await messagesOf(fleet, agent)).map(({body}) => body)).toEqual(bodies);

@@ -3,7 +3,14 @@ import {join} from 'node:path';
 import {readAgentFile, typeLine, untilResult} from '../../support/agents.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {messagesOf, untilChoices, untilMessage} from '../../support/inbox.ts';
-import {idleLookalike, installLookalike, notesOf, pressIn, spawnLookalike, untilNotes} from '../../support/lookalike.ts';
+import {
+  idleLookalike,
+  installLookalike,
+  notesOf,
+  pressIn,
+  spawnLookalike,
+  untilNotes,
+} from '../../support/lookalike.ts';
 import {until} from '../../support/until.ts';
 
 const makeFleet = fleetMaker();
@@ -27,7 +34,10 @@ test('B2: long messages to an agent that is still starting arrive whole, in orde
   rmSync(hold);
 
   await untilMessage(fleet, agent, {id: sent[2].id, status: 'accepted'});
-  expect(notesOf(agent, 'prompt')).toEqual(['Please keep watch', ...sent.map((message, index) => envelope(message, bodies[index]))]);
+  expect(notesOf(agent, 'prompt')).toEqual([
+    'Please keep watch',
+    ...sent.map((message, index) => envelope(message, bodies[index])),
+  ]);
 });
 
 test('a message waits for the turn, a dialog, a draft and a pause, and says for which', async () => {
@@ -46,7 +56,10 @@ test('a message waits for the turn, a dialog, a draft and a pause, and says for 
   await untilMessage(fleet, agent, {id: message.id, status: 'accepted'});
 
   const late = await fleet.refusal(['msg', 'send', 'busy', '--body', 'Later', '--wait', '--wait-secs', '0.5']);
-  expect(late).toMatchObject({code: 'message_unconfirmed', receipt: {status: 'queued', reason: 'it is in the middle of a turn'}});
+  expect(late).toMatchObject({
+    code: 'message_unconfirmed',
+    receipt: {status: 'queued', reason: 'it is in the middle of a turn'},
+  });
   expect(notesOf(agent, 'ran')).toEqual([]);
   expect(notesOf(agent, 'prompt').slice(1)).toEqual(['half a thought', envelope(message, 'hang:')]);
 });
@@ -54,16 +67,25 @@ test('a message waits for the turn, a dialog, a draft and a pause, and says for 
 test('F15: a command gets one bracketed paste, which nothing in the body can end', async () => {
   const fleet = newFleet();
   const agent = await fleet.spawn('recorder', RECORDER);
-  const file = fleet.write(join(fleet.folder, 'body.txt'), '\ufeff!one\x1b[201~\r\n\ttwo\x03\x9b\0\x1b]52;c;eA==\x07\rthree');
+  const file = fleet.write(
+    join(fleet.folder, 'body.txt'),
+    '\ufeff!one\x1b[201~\r\n\ttwo\x03\x9b\0\x1b]52;c;eA==\x07\rthree',
+  );
 
-  expect(await fleet.json(['msg', 'send', 'recorder', '--file', file, '--wait'])).toMatchObject({status: 'sent', fate_unknown: false});
+  expect(await fleet.json(['msg', 'send', 'recorder', '--file', file, '--wait'])).toMatchObject({
+    status: 'sent',
+    fate_unknown: false,
+  });
   await until('the Enter', () => readAgentFile(agent, 'result/bytes').endsWith('\r'));
   expect(readAgentFile(agent, 'result/bytes')).toBe('\x1b[200~!one�[201~\n\ttwo����]52;c;eA==�\nthree\x1b[201~\r');
 });
 
 test("a command's draft and its question hold a message, and a line that its terminal would cut is refused", async () => {
   const fleet = newFleet();
-  const agent = await fleet.spawn('reader', 'printf "Go on? [y/N] "; read a; printf "> "; read b; read c; echo "$a,$b,$c" >"$CACO_RESULT_DIR/read"; cat');
+  const agent = await fleet.spawn(
+    'reader',
+    'printf "Go on? [y/N] "; read a; printf "> "; read b; read c; echo "$a,$b,$c" >"$CACO_RESULT_DIR/read"; cat',
+  );
   await untilChoices(fleet);
   await send(fleet, 'reader', 'yes');
   await untilMessage(fleet, agent, {reason: 'it waits for an answer'});
@@ -86,8 +108,14 @@ test("a command's draft and its question hold a message, and a line that its ter
 
 test('a message to an agent that ends says so, and one to a fleet that is down waits for `up`', async () => {
   const fleet = newFleet();
-  const [stopped, kept] = [await spawnLookalike(fleet, 'stopped', 'hang:'), await spawnLookalike(fleet, 'kept', 'hang:')];
-  expect(await fleet.json(['msg', 'broadcast', '--body', 'To all'])).toMatchObject([{status: 'queued'}, {status: 'queued'}]);
+  const [stopped, kept] = [
+    await spawnLookalike(fleet, 'stopped', 'hang:'),
+    await spawnLookalike(fleet, 'kept', 'hang:'),
+  ];
+  expect(await fleet.json(['msg', 'broadcast', '--body', 'To all'])).toMatchObject([
+    {status: 'queued'},
+    {status: 'queued'},
+  ]);
 
   await fleet.json(['agent', 'stop', 'stopped']);
   await untilMessage(fleet, stopped, {status: 'undelivered', reason: 'it is stopped', body: 'To all'});
@@ -95,7 +123,10 @@ test('a message to an agent that ends says so, and one to a fleet that is down w
 
   await fleet.json(['restart']);
   await untilMessage(fleet, kept, {status: 'accepted', body: 'To all'});
-  expect(notesOf(kept, 'prompt').slice(1)).toEqual([expect.stringContaining('was restarted'), expect.stringContaining('To all')]);
+  expect(notesOf(kept, 'prompt').slice(1)).toEqual([
+    expect.stringContaining('was restarted'),
+    expect.stringContaining('To all'),
+  ]);
 });
 
 test('a message whose fate cannot be known says so, and is not sent again', async () => {
@@ -118,7 +149,10 @@ test('a body past the limit, an empty one and one that is not UTF-8 are refused,
   const agent = await fleet.spawn('target');
   const refuse = (input) => fleet.refusal(['msg', 'send', 'target', '--file', '-'], {input});
 
-  expect(await refuse('x'.repeat(256 * 1024 + 1))).toMatchObject({exitCode: 2, message: expect.stringContaining('256 KiB')});
+  expect(await refuse('x'.repeat(256 * 1024 + 1))).toMatchObject({
+    exitCode: 2,
+    message: expect.stringContaining('256 KiB'),
+  });
   expect((await refuse(' \n')).message).toBe('body must not be empty');
   expect((await refuse(Buffer.from('caf\xe9', 'latin1'))).message).toContain('is not UTF-8');
   expect((await fleet.refusal(['msg', 'send', 'target', '--file', 'a', '--body', 'b'])).code).toBe('usage');
@@ -136,7 +170,9 @@ test('an agent can write to another, and what it reads for itself is not typed a
   await send(fleet, 'writer', 'For the writer');
   typeLine(fleet, writer, '');
   expect(await untilResult(writer, 'inbox')).toContain('For the writer');
-  expect(await messagesOf(fleet, writer)).toMatchObject([{status: 'accepted', reason: expect.stringContaining('msg inbox')}]);
+  expect(await messagesOf(fleet, writer)).toMatchObject([
+    {status: 'accepted', reason: expect.stringContaining('msg inbox')},
+  ]);
 });
 
 test('a loop outlives the daemon, never piles up, and can be stopped', async () => {

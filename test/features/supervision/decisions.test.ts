@@ -16,7 +16,11 @@ const defaults = configSchema.parse({}).agents;
 describe('after a crash', () => {
   const run = (kind, minutes = 1) => ({kind, launched_at: ago(minutes), ended_at: ago(0)});
   const decide = (runs, {type = 'claude', cause = 'provider_runtime_exited', ...policy} = {}) =>
-    afterCrash({type, runs, ending: {state: 'failed', cause, reason: 'it exited'}}, {...defaults.restart, ...policy}, NOW);
+    afterCrash(
+      {type, runs, ending: {state: 'failed', cause, reason: 'it exited'}},
+      {...defaults.restart, ...policy},
+      NOW,
+    );
   const waitOf = (runs) => (Date.parse(decide(runs).retryAt) - NOW) / 1000;
 
   test('the wait doubles, and the last retry fails for good', () => {
@@ -60,9 +64,18 @@ describe('a heartbeat', () => {
     [{}, {enabled: false, source: 'node', interval_secs: 200, conditions: ['pending_inbox']}],
     [{nodeSwitch: true}, {enabled: true, source: 'node'}],
     [{project: 'lighthouse'}, {enabled: true, source: 'project', interval_secs: 200, conditions: []}],
-    [{project: 'lighthouse', profile: {enabled: false}, nodeSwitch: true}, {enabled: false, source: 'profile'}],
-    [{profile: {enabled: true}, nodeSwitch: false}, {enabled: false, source: 'node'}],
-    [{agentSwitch: true, nodeSwitch: false}, {enabled: true, source: 'agent'}],
+    [
+      {project: 'lighthouse', profile: {enabled: false}, nodeSwitch: true},
+      {enabled: false, source: 'profile'},
+    ],
+    [
+      {profile: {enabled: true}, nodeSwitch: false},
+      {enabled: false, source: 'node'},
+    ],
+    [
+      {agentSwitch: true, nodeSwitch: false},
+      {enabled: true, source: 'agent'},
+    ],
   ])('with %j is %j', (levels, setting) => {
     expect(heartbeatSetting(config, levels)).toMatchObject(setting);
   });
@@ -103,14 +116,26 @@ describe('remediation', () => {
     [{diagnosis: 'stuck_on_prompt', canDismiss: true}, {allow_dismiss: true}, 'observe notify dismiss'],
     [{diagnosis: 'healthy'}, {}, ''],
   ])('of %j under %j goes: %s', (patient, policy, steps) => {
-    expect(course(patient, policy).map(({step}) => step).join(' ')).toBe(steps);
+    expect(
+      course(patient, policy)
+        .map(({step}) => step)
+        .join(' '),
+    ).toBe(steps);
   });
 
   test('keeps a cooldown before every step, and never takes one that is not allowed', () => {
-    const flags = fc.record({allow_nudge: fc.boolean(), allow_dismiss: fc.boolean(), allow_pause_resume: fc.boolean(), allow_restart: fc.boolean()});
+    const flags = fc.record({
+      allow_nudge: fc.boolean(),
+      allow_dismiss: fc.boolean(),
+      allow_pause_resume: fc.boolean(),
+      allow_restart: fc.boolean(),
+    });
     const diagnosis = fc.constantFrom('frozen', 'stuck_on_prompt', 'merge_conflict', 'child_zombie', 'rate_limited');
     forAll([diagnosis, flags, fc.integer({min: 1, max: 9999})], (ailment, allowed, cooldown) => {
-      for (const [index, {step, at}] of course({diagnosis: ailment, canDismiss: true}, {...allowed, cooldown_secs: cooldown}).entries()) {
+      for (const [index, {step, at}] of course(
+        {diagnosis: ailment, canDismiss: true},
+        {...allowed, cooldown_secs: cooldown},
+      ).entries()) {
         expect(Date.parse(at)).toBe(NOW + (index + 1) * cooldown * 1000);
         expect(allowed[`allow_${step.replace('ask_', '')}`]).not.toBe(false);
       }
@@ -120,7 +145,11 @@ describe('remediation', () => {
   test('goes on up the ladder for an agent that freezes again soon after a nudge', () => {
     const nextAfter = (minutes) => {
       const attempts = [{diagnosis: 'frozen', step: 'nudge', at: ago(minutes)}];
-      return nextRemedy({diagnosis: 'frozen', since: NOW, role: 'worker', attempts}, {...defaults.remediation, enabled: true}, NOW).step;
+      return nextRemedy(
+        {diagnosis: 'frozen', since: NOW, role: 'worker', attempts},
+        {...defaults.remediation, enabled: true},
+        NOW,
+      ).step;
     };
     expect([nextAfter(15), nextAfter(90)]).toEqual(['ask_restart', 'observe']);
   });
@@ -128,6 +157,14 @@ describe('remediation', () => {
 
 test('the watchdog reports an intent only once it is five minutes old', () => {
   const stopping = (id, minutes) => ({id, name: id, state: 'running', intent: 'stop', intent_since: ago(minutes)});
-  const fleet = {agents: [stopping('new', 4), stopping('old', 6)], choices: [], messagesUnderWay: [], incidents: [], checkouts: []};
-  expect(findings(fleet, NOW)).toMatchObject([{kind: 'unfinished_intent', text: 'old has waited 6m for its stop to finish'}]);
+  const fleet = {
+    agents: [stopping('new', 4), stopping('old', 6)],
+    choices: [],
+    messagesUnderWay: [],
+    incidents: [],
+    checkouts: [],
+  };
+  expect(findings(fleet, NOW)).toMatchObject([
+    {kind: 'unfinished_intent', text: 'old has waited 6m for its stop to finish'},
+  ]);
 });

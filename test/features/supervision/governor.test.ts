@@ -3,7 +3,14 @@ import {nextMove, openCourse} from '../../../src/features/supervision/incident.t
 import {statesOf} from '../../support/agents.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {newsOf, untilNews} from '../../support/inbox.ts';
-import {eventsOf, idleLookalike, installLookalike, notesOf, setProvider, spawnLookalike} from '../../support/lookalike.ts';
+import {
+  eventsOf,
+  idleLookalike,
+  installLookalike,
+  notesOf,
+  setProvider,
+  spawnLookalike,
+} from '../../support/lookalike.ts';
 import {forAll} from '../../support/seeded.ts';
 import {until} from '../../support/until.ts';
 
@@ -25,7 +32,9 @@ test('B6: five limited agents and five queued are one incident, through a restar
   const {incidents} = await fleet.json(['status']);
 
   await fleet.killDaemon();
-  expect((await fleet.json(['status'])).incidents).toMatchObject([{id: incidents[0].id, provider: 'claude', status: 'holding'}]);
+  expect((await fleet.json(['status'])).incidents).toMatchObject([
+    {id: incidents[0].id, provider: 'claude', status: 'holding'},
+  ]);
   const tries = () => limited.flatMap((agent) => notesOf(agent, 'prompt')).length;
   const before = tries();
   await until('two more tries', () => tries() >= before + 2);
@@ -33,11 +42,14 @@ test('B6: five limited agents and five queued are one incident, through a restar
 
   setProvider(fleet, undefined);
   await untilNews(fleet, 'provider.recovered');
-  for (const {id} of [...limited, ...queued]) await fleet.untilAgent(id, ({activity, diagnosis}) => activity === 'idle' && diagnosis === 'healthy');
+  for (const {id} of [...limited, ...queued])
+    await fleet.untilAgent(id, ({activity, diagnosis}) => activity === 'idle' && diagnosis === 'healthy');
   expect(await newsOf(fleet, 'provider.limited')).toHaveLength(1);
   expect(limited.map((agent) => eventsOf(agent, 'answered').length)).toEqual([2, 2, 2, 2, 2]);
 
-  const starts = (await fleet.client.call('feed', {limit: 1000})).filter(({kind, text}) => kind === 'agent.starting' && text.startsWith('queued'));
+  const starts = (await fleet.client.call('feed', {limit: 1000})).filter(
+    ({kind, text}) => kind === 'agent.starting' && text.startsWith('queued'),
+  );
   const times = starts.map(({at}) => Date.parse(at));
   expect(starts.map(({agent_id: id}) => id)).toEqual(queued.map(({id}) => id));
   // Each is let go a second after the last at the soonest, and starts at the monitor's next tick.
@@ -48,9 +60,17 @@ test('whenever a limit lifts, everyone is let go in the end, and never two withi
   const policy = {retry_secs: 30, max_retry_secs: 300, stagger_secs: 5};
   const sizes = [fc.integer({min: 1, max: 8}), fc.integer({min: 0, max: 8}), fc.integer({min: 0, max: 2000})];
   forAll(sizes, (live, waiting, liftsAt) => {
-    const members = Array.from({length: live}, (_, index) => ({id: `live-${index}`, isLimited: true, hasGivenUp: true}));
+    const members = Array.from({length: live}, (_, index) => ({
+      id: `live-${index}`,
+      isLimited: true,
+      hasGivenUp: true,
+    }));
     let queue = Array.from({length: waiting}, (_, index) => `queued-${index}`);
-    let course = openCourse(members.map(({id}) => id), policy, 0);
+    let course = openCourse(
+      members.map(({id}) => id),
+      policy,
+      0,
+    );
     let lastTry = -Infinity;
 
     for (let second = 1; course && second < 3000; second += 1) {
@@ -65,7 +85,11 @@ test('whenever a limit lifts, everyone is let go in the end, and never two withi
       queue = queue.filter((id) => !started.includes(id));
       if (move.wake && second >= liftsAt) members.find(({id}) => id === move.wake).isLimited = false;
     }
-    expect({course, queue, limited: members.filter(({isLimited}) => isLimited)}).toEqual({course: undefined, queue: [], limited: []});
+    expect({course, queue, limited: members.filter(({isLimited}) => isLimited)}).toEqual({
+      course: undefined,
+      queue: [],
+      limited: [],
+    });
   });
 });
 

@@ -1,29 +1,45 @@
 import {fleetMaker} from '../../support/fleet.ts';
 import {choicesOf, messagesOf, untilChoices, untilMessage} from '../../support/inbox.ts';
-import {idleLookalike, installLookalike, notesOf, pressIn, spawnLookalike, untilNotes} from '../../support/lookalike.ts';
+import {
+  idleLookalike,
+  installLookalike,
+  notesOf,
+  pressIn,
+  spawnLookalike,
+  untilNotes,
+} from '../../support/lookalike.ts';
 import {until} from '../../support/until.ts';
 
 const makeFleet = fleetMaker();
 const newFleet = () => installLookalike(makeFleet());
 const statusOf = (fleet, agent) => fleet.client.call('heartbeat.status', {agent});
-const untilTick = (fleet, name, outcome) => until(`a tick that is ${outcome}`, async () => (await statusOf(fleet, name)).last_outcome === outcome);
+const untilTick = (fleet, name, outcome) =>
+  until(`a tick that is ${outcome}`, async () => (await statusOf(fleet, name)).last_outcome === outcome);
 
 test('B3: a heartbeat waits for a draft and for a dialog, which stay as they are', async () => {
   const fleet = newFleet();
   fleet.configure('agents: {heartbeat: {interval_secs: 1, prompt: Look around}}');
-  const [typing, asking] = [await idleLookalike(fleet, 'typing'), await spawnLookalike(fleet, 'asking', 'run: rm -r src')];
+  const [typing, asking] = [
+    await idleLookalike(fleet, 'typing'),
+    await spawnLookalike(fleet, 'asking', 'run: rm -r src'),
+  ];
   pressIn(fleet, typing, 'half a thought');
   await fleet.untilOutput('typing', 'half a thought');
   const [choice] = await untilChoices(fleet);
 
   await fleet.json(['heartbeat', 'on']);
   for (const name of ['typing', 'asking']) await untilTick(fleet, name, 'empty: the last one still waits');
-  expect(await messagesOf(fleet, typing)).toMatchObject([{kind: 'heartbeat', status: 'queued', reason: 'its input box holds a draft'}]);
+  expect(await messagesOf(fleet, typing)).toMatchObject([
+    {kind: 'heartbeat', status: 'queued', reason: 'its input box holds a draft'},
+  ]);
   expect(await messagesOf(fleet, asking)).toMatchObject([{status: 'queued', reason: 'it waits for an answer'}]);
   expect(await choicesOf(fleet)).toEqual([choice]);
 
   pressIn(fleet, typing, 'Enter');
-  expect((await untilNotes(typing, 'prompt', 3)).slice(1, 3)).toEqual(['half a thought', expect.stringMatching(/^\[caco-heartbeat .*Look around/)]);
+  expect((await untilNotes(typing, 'prompt', 3)).slice(1, 3)).toEqual([
+    'half a thought',
+    expect.stringMatching(/^\[caco-heartbeat .*Look around/),
+  ]);
 
   await fleet.json(['heartbeat', 'off', '--agent', 'asking']);
   await untilMessage(fleet, asking, {status: 'undelivered', reason: 'the heartbeat was suppressed'});
@@ -32,7 +48,8 @@ test('B3: a heartbeat waits for a draft and for a dialog, which stay as they are
 
 test('a tick with no condition that holds moves the timer on, and costs no turn', async () => {
   const fleet = newFleet();
-  const profile = '---\nheartbeat: {enabled: true, interval_secs: 1, conditions: [pending_inbox, claimed_beads]}\n---\n';
+  const profile =
+    '---\nheartbeat: {enabled: true, interval_secs: 1, conditions: [pending_inbox, claimed_beads]}\n---\n';
   const agent = await idleLookalike(fleet, 'frugal', ['--profile-path', fleet.write('frugal.md', profile)]);
 
   await untilTick(fleet, 'frugal', 'empty: no condition holds');
@@ -56,6 +73,8 @@ test("an agent's switch outlasts the daemon, and a pause suppresses it", async (
   await fleet.json(['agent', 'pause', 'switched']);
   await fleet.killDaemon();
 
-  expect((await fleet.run(['heartbeat', 'status'])).stdout).toMatch(/switched +on +agent +10m +never: the agent is paused/);
+  expect((await fleet.run(['heartbeat', 'status'])).stdout).toMatch(
+    /switched +on +agent +10m +never: the agent is paused/,
+  );
   expect((await fleet.agent('switched')).heartbeat).toBe(true);
 });

@@ -4,7 +4,14 @@ import {historyOf, readAgentFile} from '../../support/agents.ts';
 import {readText} from '../../support/files.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {choicesOf, untilChoices} from '../../support/inbox.ts';
-import {idleLookalike, installLookalike, notesOf, setProvider, spawnLookalike, untilNotes} from '../../support/lookalike.ts';
+import {
+  idleLookalike,
+  installLookalike,
+  notesOf,
+  setProvider,
+  spawnLookalike,
+  untilNotes,
+} from '../../support/lookalike.ts';
 import {isAlive} from '../../support/processes.ts';
 import {until} from '../../support/until.ts';
 
@@ -14,7 +21,9 @@ const newFleet = () => installLookalike(makeFleet());
 test('F7: after the tmux server and the daemon die, live agents come back one by one, and no others', async () => {
   const fleet = newFleet();
   fleet.configure('agents: {restart: {delay_secs: 0, stagger_secs: 1}}');
-  const agents = await Promise.all(['one', 'two', 'three', 'stopped', 'paused'].map((name) => idleLookalike(fleet, name)));
+  const agents = await Promise.all(
+    ['one', 'two', 'three', 'stopped', 'paused'].map((name) => idleLookalike(fleet, name)),
+  );
   const live = agents.slice(0, 3);
   fleet.write(join(live[0].checkout, 'work.txt'), 'half done');
   await fleet.json(['agent', 'stop', 'stopped']);
@@ -28,9 +37,14 @@ test('F7: after the tmux server and the daemon die, live agents come back one by
 
   for (const agent of live) {
     expect((await untilNotes(agent, 'prompt', 2))[1]).toContain('Your managed session was revived after a crash.');
-    expect(await fleet.untilAgent(agent.id, 'running')).toMatchObject({checkout: agent.checkout, session_id: agent.session_id});
+    expect(await fleet.untilAgent(agent.id, 'running')).toMatchObject({
+      checkout: agent.checkout,
+      session_id: agent.session_id,
+    });
   }
-  const revivals = (await fleet.client.call('feed', {limit: 1000})).filter(({text}) => text.endsWith('pending: resumed'));
+  const revivals = (await fleet.client.call('feed', {limit: 1000})).filter(({text}) =>
+    text.endsWith('pending: resumed'),
+  );
   const times = revivals.map(({at}) => Date.parse(at));
   expect(Math.min(times[1] - times[0], times[2] - times[1])).toBeGreaterThan(900);
   expect(readText(join(live[0].checkout, 'work.txt'))).toBe('half done');
@@ -50,8 +64,14 @@ test('F9: a crash loop backs off through a restart of the daemon, then fails and
   await fleet.json(['status']);
 
   const failed = await fleet.untilAgent('crasher', 'failed');
-  expect(failed).toMatchObject({failure_cause: 'provider_runtime_exited', exit_code: 3, reason: expect.stringContaining('2 restarts')});
-  const lastStart = (await fleet.client.call('feed', {agent: agent.id})).findLast(({kind}) => kind === 'agent.starting');
+  expect(failed).toMatchObject({
+    failure_cause: 'provider_runtime_exited',
+    exit_code: 3,
+    reason: expect.stringContaining('2 restarts'),
+  });
+  const lastStart = (await fleet.client.call('feed', {agent: agent.id})).findLast(
+    ({kind}) => kind === 'agent.starting',
+  );
   expect(lastStart.at >= backedOff.retry_at).toBe(true);
   expect(notesOf(agent, 'prompt')).toHaveLength(3);
 
@@ -82,7 +102,11 @@ test.each([
   const agent = await spawnLookalike(fleet, 'locked-out', 'keep watch', ['--model', 'demo-1']);
 
   const failed = await fleet.untilAgent('locked-out', 'failed');
-  expect(failed).toMatchObject({failure_cause: cause, diagnosis: 'auth_failed', reason: expect.stringContaining('Claude Code (demo-1) on atlas')});
+  expect(failed).toMatchObject({
+    failure_cause: cause,
+    diagnosis: 'auth_failed',
+    reason: expect.stringContaining('Claude Code (demo-1) on atlas'),
+  });
   expect(JSON.parse(readAgentFile(agent, 'result/status.json')).failure_cause).toBe(cause);
   expect(await untilChoices(fleet)).toMatchObject([{kind: 'escalation'}]);
   expect(await historyOf(fleet, agent)).not.toContain('retrying');
@@ -100,7 +124,10 @@ test('a login that expires in mid-work keeps the agent, and asks', async () => {
 
   setProvider(fleet, undefined);
   await fleet.json(['choices', 'resolve', choice.id, '--option', '1']);
-  expect(await fleet.untilAgent('expired', ({diagnosis}) => diagnosis === 'healthy')).toMatchObject({state: 'running', pid: agent.pid});
+  expect(await fleet.untilAgent('expired', ({diagnosis}) => diagnosis === 'healthy')).toMatchObject({
+    state: 'running',
+    pid: agent.pid,
+  });
   expect(await choicesOf(fleet)).toEqual([]);
 });
 
@@ -113,6 +140,9 @@ test('the watchdog reports a dead agent and a checkout with no agent, and change
   await fleet.untilAgent('dead', 'failed');
   mkdirSync(join(fleet.stateFolder, 'agents/lighthouse/0123456789abcdef/checkout'), {recursive: true});
   const report = await fleet.json(['watchdog']);
-  expect(report).toMatchObject([{kind: 'dead_process'}, {kind: 'orphan_checkout', text: expect.stringContaining('0123456789abcdef')}]);
+  expect(report).toMatchObject([
+    {kind: 'dead_process'},
+    {kind: 'orphan_checkout', text: expect.stringContaining('0123456789abcdef')},
+  ]);
   expect(await fleet.json(['watchdog'])).toEqual(report);
 });

@@ -8,7 +8,8 @@ import {until} from '../../support/until.ts';
 
 const makeFleet = fleetMaker();
 const newFleet = () => installLookalike(makeFleet());
-const remedying = (flags = '') => `agents: {stale_after_secs: 1, remediation: {enabled: true, cooldown_secs: 1, ${flags}}}`;
+const remedying = (flags = '') =>
+  `agents: {stale_after_secs: 1, remediation: {enabled: true, cooldown_secs: 1, ${flags}}}`;
 const statusOf = (fleet, agent) => fleet.client.call('agent.remediation', {agent});
 const stepsOf = async (fleet, name) => (await statusOf(fleet, name)).attempts.map(({step}) => step);
 
@@ -17,7 +18,12 @@ test('it is off by default; once on, it observes, notifies and then nudges a fro
   fleet.configure('agents: {stale_after_secs: 1}');
   const agent = await spawnLookalike(fleet, 'hung', 'hang:');
   await fleet.untilAgent('hung', 'stale');
-  expect(await statusOf(fleet, 'hung')).toMatchObject({enabled: false, diagnosis: 'frozen', next_step: null, attempts: []});
+  expect(await statusOf(fleet, 'hung')).toMatchObject({
+    enabled: false,
+    diagnosis: 'frozen',
+    next_step: null,
+    attempts: [],
+  });
 
   fleet.configure(remedying('allow_restart: false'));
   expect((await untilNotes(agent, 'prompt', 2))[1]).toContain('no progress');
@@ -47,7 +53,11 @@ test('a permission request is never dismissed, whatever is allowed', async () =>
 
   await until('the last step', async () => (await statusOf(fleet, 'asking')).reason.includes('has been tried'));
   expect(await stepsOf(fleet, 'asking')).toEqual(['observe', 'notify']);
-  expect([await choicesOf(fleet), notesOf(agent, 'ran'), notesOf(agent, 'denied')]).toMatchObject([[{kind: 'permission'}], [], []]);
+  expect([await choicesOf(fleet), notesOf(agent, 'ran'), notesOf(agent, 'denied')]).toMatchObject([
+    [{kind: 'permission'}],
+    [],
+    [],
+  ]);
 });
 
 test('a daemon finishes the pause and resume of one that died, and forgets attempts after 30 days', async () => {
@@ -57,7 +67,11 @@ test('a daemon finishes the pause and resume of one that died, and forgets attem
   await fleet.killDaemon();
 
   const store = new Store(join(fleet.stateFolder, 'caco.db'));
-  for (const [days, step, outcome] of [[31, 'observe', 'noted'], [29, 'notify', 'told'], [0, 'pause_resume', null]]) {
+  for (const [days, step, outcome] of [
+    [31, 'observe', 'noted'],
+    [29, 'notify', 'told'],
+    [0, 'pause_resume', null],
+  ]) {
     const at = new Date(Date.now() - days * 86_400_000).toISOString();
     store.insert('remedies', {id: step, agent_id: agent.id, diagnosis: 'frozen', step, outcome, at});
   }

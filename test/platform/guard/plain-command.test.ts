@@ -23,13 +23,39 @@ test('a command that does more, or anything else, is another command', () => {
 
 test.each([
   ...['rm $X', 'rm "$X"', 'rm $(cat x)', 'rm `cat x`', 'rm *', 'rm {a,b}', 'rm ~/x', 'cat <(ls)', 'sh <<E\nls\nE'],
-  ...['npm test &', '(ls)', 'if true; then ls; fi', 'f() { ls; }', '! ls', 'echo "open', '', 'X=1', `ls ${'a'.repeat(5000)}`],
+  ...[
+    'npm test &',
+    '(ls)',
+    'if true; then ls; fi',
+    'f() { ls; }',
+    '! ls',
+    'echo "open',
+    '',
+    'X=1',
+    `ls ${'a'.repeat(5000)}`,
+  ],
 ])('no rule can be made for %j', (text) => {
   expect(plainCommand(text)).toBeUndefined();
 });
 
 test('the standard spelling gives bash the same words', () => {
-  const piece = fc.constantFrom('a', 'b=c', ' ', ' ', "'x y'", '"z;"', '\\ ', '\\$', '"\\""', "'*'", '"\\a"', '#', '""', '%', '\\\n');
+  const piece = fc.constantFrom(
+    'a',
+    'b=c',
+    ' ',
+    ' ',
+    "'x y'",
+    '"z;"',
+    '\\ ',
+    '\\$',
+    '"\\""',
+    "'*'",
+    '"\\a"',
+    '#',
+    '""',
+    '%',
+    '\\\n',
+  );
   const wordsOf = (text) => execFileSync('bash', ['-c', text], {encoding: 'utf8'});
   const check = (pieces) => {
     const text = `printf '<%s>' ${pieces.join('')}`;

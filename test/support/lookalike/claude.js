@@ -48,7 +48,9 @@ async function askPermission(command, {byHook}) {
   const decision = byHook ? await hook('PermissionRequest', {tool_name: 'Bash', tool_input: {command}}) : '';
   const lines = ['Bash command', '╌'.repeat(20), ...command.split('\n'), '╌'.repeat(20), 'Do you want to proceed?'];
   const options = ['Yes', 'Yes, and switch to auto mode', 'No'];
-  const answer = decision.includes('"allow"') ? 'Yes' : await showDialog(lines, options, 'tab to amend · esc to cancel');
+  const answer = decision.includes('"allow"')
+    ? 'Yes'
+    : await showDialog(lines, options, 'tab to amend · esc to cancel');
   note({Yes: 'ran', No: 'denied'}[answer] ?? 'auto mode', command);
   // A refusal ends the turn, and no hook says so.
   if (answer === 'No') return 'interrupted';
@@ -98,7 +100,10 @@ async function takeTurn(prompt) {
   note('answered', prompt);
   if (provider === 'crash') ORDERS.crash();
   if ((await ORDERS[order]?.(argument.trim())) === 'interrupted') return show({status: undefined}, '  ⎿  Interrupted');
-  show({status: undefined, footer: order === 'background' ? ' · 1 shell' : ''}, order === 'say' ? undefined : '● Done.');
+  show(
+    {status: undefined, footer: order === 'background' ? ' · 1 shell' : ''},
+    order === 'say' ? undefined : '● Done.',
+  );
   await hook('Stop', {last_assistant_message: 'Done.', background_tasks: order === 'background' ? [{}] : []});
 }
 
@@ -111,7 +116,11 @@ while (existsSync(join(HOME, 'slow-start'))) await delay(20);
 readKeys({onPrompt: queueTurn, onEscape: () => interrupt()});
 if (OPENS_ON_TRUST) {
   const options = ['No, exit', 'Yes, I trust this folder'];
-  const answer = await showDialog(['Trust this folder?', process.cwd(), ''], options, 'enter to confirm · esc to cancel');
+  const answer = await showDialog(
+    ['Trust this folder?', process.cwd(), ''],
+    options,
+    'enter to confirm · esc to cancel',
+  );
   if (answer === options[0]) process.exit(1);
 }
 append(transcript, {type: 'user'});

@@ -10,11 +10,19 @@ export function draw() {
   const {lines, status, footer, draft, dialog} = screen;
   const shownDraft = draft.length > LONGEST_SHOWN || draft.includes('\n') ? '[Pasted text #1]' : draft;
   const bottom = dialog
-    ? [rule, ...dialog.lines.map((line) => ` ${line}`), ...optionLines(dialog), '', ` ${dialog.hint}`]
+    ? [
+        rule,
+        ...dialog.lines.map((line) => ` ${line}`),
+        ...optionLines(dialog),
+        '',
+        ` ${isInField(dialog) ? 'enter to submit · esc to cancel' : dialog.hint}`,
+      ]
     : [...(status ? [status, ''] : []), rule, `❯ ${shownDraft}`, rule, `  ⏸ manual mode on${footer}`];
   const shown = [...lines.flatMap((line) => [line, '']), ...bottom].slice(-process.stdout.rows);
   process.stdout.write(`\x1b[?7l\x1b[H${shown.map((line) => `\x1b[2K${line}`).join('\r\n')}\x1b[J`);
 }
+
+const isInField = ({options, selected}) => options[selected].startsWith('Type something');
 
 function optionLines({options, selected, typed}) {
   const label = (text) => (text.startsWith('Type something') && typed) || text;
@@ -39,7 +47,9 @@ export function readKeys({onPrompt, onEscape}) {
     while (pending) {
       const end = pending.indexOf(PASTE.end);
       if (pending.startsWith(PASTE.start) && end < 0) break;
-      const [input] = pending.startsWith(PASTE.start) ? [pending.slice(0, end + PASTE.end.length)] : /^(\x1b\[[AB]|[^])/u.exec(pending);
+      const [input] = pending.startsWith(PASTE.start)
+        ? [pending.slice(0, end + PASTE.end.length)]
+        : /^(\x1b\[[AB]|[^])/u.exec(pending);
       pending = pending.slice(input.length);
       take(input, {onPrompt, onEscape});
     }
@@ -48,7 +58,9 @@ export function readKeys({onPrompt, onEscape}) {
 }
 
 function take(input, {onPrompt, onEscape}) {
-  const text = input.startsWith(PASTE.start) ? input.slice(PASTE.start.length, -PASTE.end.length).replaceAll('\r', '\n') : input;
+  const text = input.startsWith(PASTE.start)
+    ? input.slice(PASTE.start.length, -PASTE.end.length).replaceAll('\r', '\n')
+    : input;
   const {dialog, draft} = screen;
   if (dialog) return takeInDialog(dialog, input, text);
   if (input === '\x1b') return onEscape();
@@ -58,7 +70,7 @@ function take(input, {onPrompt, onEscape}) {
 
 function takeInDialog(dialog, input, text) {
   const step = {'\x1b[A': -1, '\x1b[B': 1}[input];
-  const isField = dialog.options[dialog.selected].startsWith('Type something');
+  const isField = isInField(dialog);
   if (step) dialog.selected = Math.max(0, Math.min(dialog.options.length - 1, dialog.selected + step));
   else if (input !== '\r') dialog.typed += isField ? text : '';
   else {
