@@ -108,24 +108,30 @@ test('it draws under CI=true, says when the terminal is too small, and recovers'
   await screen.until('the frame to grow', () => screen.cell(249, 55).getChars() === '╯');
 });
 
-test('the demo runs scripted agents that really commit, and leaves nothing behind', async () => {
+test('the demo runs scripted agents that really commit, one answered from the Inbox and one remediated, and leaves nothing behind', async () => {
   const fleet = newFleet();
   const screen = openScreen(fleet, ['caco', 'demo'], {cwd: fleet.home});
   await screen.shows('the agents are scripted', 'NEEDS YOU', 'READY TO REVIEW');
 
-  screen.press('w', KEY.enter);
+  screen.press('w');
   await screen.shows('FAIL test/login.js', 'pass test/login.js', 'Commit the fix? [Y/n]');
-  screen.press('y', KEY.enter, KEY.leave);
+  screen.press('2');
+  await screen.shows('Commit the fix?', '❯ Yes');
+  screen.press(KEY.enter, '1');
   await screen.shows(/[\da-f]{7} Ignore letter case in addresses/);
+
+  screen.press('/', 'add-station', KEY.enter, 'i');
+  await screen.shows('frozen, nudge: queued a nudge', 'READY TO REVIEW');
+  screen.press(KEY.esc, KEY.esc);
   screen.press('n', 'Count the gulls', KEY.enter);
   await screen.shows('+ - Count the gulls');
 
-  screen.press('6');
+  screen.press('6', '/', 'kind:project', KEY.enter);
   await screen.shows('project lighthouse added');
   const [folder] = /\S*caco-demo-\w+/.exec(screen.text);
   const agents = await fleet.json(['agent', 'list'], {env: {CACOPHONY_DIR: join(folder, 'state')}});
   screen.press('q');
   expect(await screen.exits()).toMatchObject({exitCode: 0});
-  expect(agents.map(({pid}) => isAlive(pid))).toEqual([false, false, false, false]);
+  expect(agents.map(({pid}) => isAlive(pid))).toEqual([false, false, false, false, false]);
   expect([folder, fleet.stateFolder].filter(existsSync)).toEqual([]);
 });

@@ -128,6 +128,7 @@ test("A7: an agent's `tmux kill-server` ends its own server, and the fleet lives
 
 test('an agent whose terminal or tmux server is closed fails with that cause, and can be resumed', async () => {
   const fleet = newFleet();
+  fleet.configure('agents: {restart: {after_reboot: false}}');
   const first = await fleet.spawn('first');
   const second = await fleet.spawn('second', 'echo lit >>lamp.txt; echo launched; exec cat');
   await fleet.untilOutput('second', 'launched');

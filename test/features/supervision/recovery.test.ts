@@ -1,6 +1,8 @@
+import {spawn} from 'node:child_process';
 import {mkdirSync} from 'node:fs';
 import {join} from 'node:path';
-import {historyOf, readAgentFile} from '../../support/agents.ts';
+import {Store} from '../../../src/platform/store/store.ts';
+import {agentFile, historyOf, readAgentFile} from '../../support/agents.ts';
 import {readText} from '../../support/files.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {choicesOf, untilChoices} from '../../support/inbox.ts';
@@ -18,7 +20,16 @@ import {until} from '../../support/until.ts';
 const makeFleet = fleetMaker();
 const newFleet = () => installLookalike(makeFleet());
 
-test('F7: after the tmux server and the daemon die, live agents come back one by one, and no others', async () => {
+/** As if a reboot had given every pid that Caco remembers to another process. */
+function givePidsTo(fleet, agents, pid) {
+  const store = new Store(join(fleet.stateFolder, 'caco.db'));
+  store.run('UPDATE runs SET pid = ?', pid);
+  store.close();
+  for (const agent of agents)
+    for (const name of ['alive', 'ready']) fleet.write(agentFile(agent, `runs/1/${name}`), `${pid}\n`);
+}
+
+test('F7: after the tmux server and the daemon die, live agents come back one by one, whoever has their pids now', async () => {
   const fleet = newFleet();
   fleet.configure('agents: {restart: {delay_secs: 0, stagger_secs: 1}}');
   const agents = await Promise.all(
@@ -33,6 +44,9 @@ test('F7: after the tmux server and the daemon die, live agents come back one by
   process.kill(agents[4].pid, 'SIGKILL');
   fleet.tmux('kill-server');
   await until('the agents to die', () => !live.some(({pid}) => isAlive(pid)));
+  const stranger = spawn('sleep', ['600']);
+  fleet.cleanUps.push(() => stranger.kill());
+  givePidsTo(fleet, live, stranger.pid);
   await fleet.json(['status']);
 
   for (const agent of live) {
@@ -48,6 +62,7 @@ test('F7: after the tmux server and the daemon die, live agents come back one by
   const times = revivals.map(({at}) => Date.parse(at));
   expect(Math.min(times[1] - times[0], times[2] - times[1])).toBeGreaterThan(900);
   expect(readText(join(live[0].checkout, 'work.txt'))).toBe('half done');
+  expect(isAlive(stranger.pid)).toBe(true);
   expect([(await fleet.agent('stopped')).state, (await fleet.agent('paused')).state]).toEqual(['stopped', 'failed']);
 });
 

@@ -1,0 +1,31 @@
+import {mkdtempSync, rmSync} from 'node:fs';
+import {tmpdir} from 'node:os';
+import {join} from 'node:path';
+import {DatabaseSync} from '@photostructure/sqlite';
+import {migrations} from '../../src/platform/store/migrations/index.ts';
+import {Store} from '../../src/platform/store/store.ts';
+
+test('a store of the first schema opens whole, and a failed agent gets its diagnosis', () => {
+  const folder = mkdtempSync(join(tmpdir(), 'caco-test-'));
+  const file = join(folder, 'caco.db');
+  const old = new DatabaseSync(file);
+  old.exec(`${migrations[0]}; PRAGMA user_version = 1;
+    INSERT INTO checkouts (id, type, folder, canonical, remote, branch, target) VALUES ('c', 'clone', 'f', 'k', 'r', 'b', 'main');
+    INSERT INTO agents (id, node, project, name, type, profile, goal, launch_settings, placement_reason, checkout_id, state,
+      reason, state_since, activity, warnings, resume_on_up, created_at)
+    VALUES ('a', 'atlas', 'lighthouse', 'keeper', 'pi', 'worker', 'Keep watch', '{}', 'only_eligible_node', 'c', 'failed',
+      'pi exited', '2030-01-01T00:00:00Z', 'unknown', '[]', 0, '2030-01-01T00:00:00Z')`);
+  const before = {...old.prepare('SELECT * FROM agents').get()};
+  old.close();
+
+  const store = new Store(file);
+  try {
+    expect(store.all('SELECT * FROM agents')).toMatchObject([
+      {...before, diagnosis: 'child_exited', muted: 0, role: 'worker'},
+    ]);
+    expect(store.all('SELECT * FROM messages')).toEqual([]);
+  } finally {
+    store.close();
+    rmSync(folder, {recursive: true});
+  }
+});
