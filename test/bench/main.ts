@@ -3,7 +3,8 @@ import {spawnSync} from 'node:child_process';
 import {setTimeout as delay} from 'node:timers/promises';
 import {Fleet} from '../support/fleet.ts';
 import {KEY, openCaco, openCockpit, openScreen} from '../support/screen.ts';
-import {medians, timeOfKey, timeUntilWritten, usage} from './measure.ts';
+import {median, medians, timeOfKey, timeUntilWritten, usage} from './measure.ts';
+import {promptDelays, relayTimes} from './prompts.ts';
 
 const SIZE = {columns: 200, rows: 50};
 const IDLE_AGENTS = 100;
@@ -21,8 +22,8 @@ function ratio(what, time, baseline, limit) {
   figures.push({what, measured, limit: `${limit}x`, compared, isMet: time / baseline.time <= limit});
 }
 
-function amount(what, value, limit, unit) {
-  figures.push({what, measured: value.toFixed(1) + unit, limit: limit + unit, compared: '', isMet: value < limit});
+function amount(what, value, limit, unit, compared = '') {
+  figures.push({what, measured: value.toFixed(1) + unit, limit: limit + unit, compared, isMet: value < limit});
 }
 
 async function spawnMany(fleet, from, to, mode) {
@@ -63,6 +64,20 @@ async function measureStarts(fleet) {
   ratio(`caco agent list, ${IDLE_AGENTS} agents`, list, {name: 'empty Node', time}, 5);
 }
 
+async function measurePrompts(fleet) {
+  const {byHook, byScreen} = await promptDelays(fleet, SIZE);
+  amount('slowest prompt, by hook', Math.max(...byHook), 250, ' ms', `median ${median(byHook)} ms`);
+  amount('slowest prompt, by screen', Math.max(...byScreen), 2000, ' ms', `median ${median(byScreen)} ms`);
+
+  const asker = await fleet.agent('asker');
+  const [time, relay] = await relayTimes(fleet, asker);
+  ratio('hook relay', relay, {name: 'empty Node', time}, 2);
+  await fleet.json(['daemon', 'stop']);
+  const [timeAlone, relayAlone] = await relayTimes(fleet, asker);
+  ratio('hook relay, with no daemon', relayAlone, {name: 'empty Node', time: timeAlone}, 2);
+  await fleet.json(['agent', 'discard', 'asker']);
+}
+
 async function measureKeys(fleet) {
   const {program, args} = await fleet.client.call('agent.terminal', {agent: 'agent-1'});
   const plain = openScreen(fleet, [program, ...args], SIZE);
@@ -84,11 +99,12 @@ async function measureKeys(fleet) {
 
 const fleet = new Fleet();
 try {
-  fleet.configure(`concurrency: {max_agents: ${IDLE_AGENTS}}`);
   await fleet.json(['status']);
   await spawnMany(fleet, 0, IDLE_AGENTS, 'sync');
   await measureIdleFleet(fleet);
   await measureStarts(fleet);
+  await measurePrompts(fleet);
+  fleet.configure(`concurrency: {max_agents: ${IDLE_AGENTS}}`);
   await spawnMany(fleet, IDLE_AGENTS, ROWS, 'async');
   await measureKeys(fleet);
 } finally {

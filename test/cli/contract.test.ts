@@ -2,31 +2,49 @@ import {existsSync} from 'node:fs';
 import {catalog, commands} from '../../daemon-client/catalog/index.ts';
 import {findCommand} from '../../src/cli/command-line.ts';
 import {fleetMaker} from '../support/fleet.ts';
+import {untilChoices} from '../support/inbox.ts';
+import {installLookalike, spawnLookalike} from '../support/lookalike.ts';
 import {KEY, openCaco} from '../support/screen.ts';
 
 const newFleet = fleetMaker();
 
 const NEED_A_TERMINAL = ['agent.attach', 'demo'];
 
-/** In an order in which each can go ahead. */
+/** In an order in which each can go ahead. `LATEST` is the ID of the first record that the command before it listed. */
 const EVERY_COMMAND = `doctor, config validate, config show, completion bash, daemon start, project add .,
   project trust lighthouse, project list, agent new --name keeper --command cat, agent list, agent status keeper,
   agent status set hello --name keeper, agent logs keeper, agent diff keeper, agent pause keeper, agent resume keeper,
+  agent diagnose keeper, agent remediation keeper, agent mute keeper, agent unmute keeper, agent nudge keeper,
+  msg send keeper --body hello, msg broadcast --body hello, msg inbox, loop keeper --interval 1h --body again, loop list,
+  loop stop LATEST, choices ask keeper --question Why, choices list, choices resolve LATEST --text Because,
+  heartbeat on keeper, heartbeat off, heartbeat status, cost, watchdog, choices rules, choices revoke LATEST,
   status, feed, daemon restart, restart, down, up, agent stop keeper, agent discard keeper, agent restore keeper,
   project remove lighthouse, daemon stop`
   .split(/,\s+/)
   .map((line) => line.split(' '));
+
+async function makeAllowRule(fleet) {
+  await spawnLookalike(installLookalike(fleet), 'asker', 'run: make');
+  await fleet.json(['choices', 'resolve', (await untilChoices(fleet))[0].id, '--option', '3']);
+  await fleet.json(['agent', 'stop', 'asker']);
+}
 
 test('with --json, every command prints one object whose data is what the catalog declares', async () => {
   const fleet = newFleet();
   const covered = EVERY_COMMAND.map((args) => findCommand(args).name);
   expect([...covered, ...NEED_A_TERMINAL].sort()).toEqual(commands.map(({name}) => name).sort());
 
+  let latest;
   for (const args of EVERY_COMMAND) {
-    const {stdout, stderr, exitCode} = await fleet.run([...args, '--json']);
+    if (args.join(' ') === 'choices rules') await makeAllowRule(fleet);
+    const {stdout, stderr, exitCode} = await fleet.run([
+      ...args.map((word) => (word === 'LATEST' ? latest : word)),
+      '--json',
+    ]);
     const envelope = JSON.parse(stdout);
     expect({args, stderr, exitCode, ...envelope}).toMatchObject({args, stderr: '', exitCode: 0, ok: true});
     expect(envelope).toEqual({ok: true, data: catalog[findCommand(args).name].output().parse(envelope.data)});
+    latest = envelope.data?.[0]?.id;
   }
 });
 

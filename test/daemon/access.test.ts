@@ -14,6 +14,8 @@ const SHOWS_TOKEN = 'echo "$CACO_TOKEN" >"$CACO_RESULT_DIR/token"; exec cat';
 const BODIES = {
   'agent.status.set': {text: 'hello'},
   'agent.report': {run: 'any', at: '2030-01-01T00:00:00Z', payload: {}},
+  'msg.broadcast': {body: 'hello'},
+  'choices.ask': {question: 'Why?'},
   'project.add': {repository: '.'},
 };
 

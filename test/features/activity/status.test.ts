@@ -1,7 +1,7 @@
 import {historyOf, sessionOf, typeLine} from '../../support/agents.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {idleLookalike, installLookalike, pressIn, spawnLookalike} from '../../support/lookalike.ts';
-import {isAlive} from '../../support/processes.ts';
+import {isAlive, processState} from '../../support/processes.ts';
 import {until} from '../../support/until.ts';
 
 const makeFleet = fleetMaker();
@@ -86,6 +86,7 @@ test('the process tells of a stop that Caco did not order, and of a zombie', asy
   const thaw = () => [wrapper, server].forEach((pid) => process.kill(pid, 'SIGCONT'));
   for (const pid of [server, wrapper]) process.kill(pid, 'SIGSTOP');
   try {
+    await until('the wrapper to freeze', () => processState(wrapper) === 'T');
     process.kill(agent.pid, 'SIGKILL');
     await until('a zombie', () => !isAlive(agent.pid));
     expect(await diagnose(fleet, agent)).toMatchObject({diagnosis: 'child_zombie'});

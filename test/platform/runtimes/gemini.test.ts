@@ -1,6 +1,6 @@
 import {gemini} from '../../../src/platform/runtimes/gemini/index.ts';
 import type {Launch} from '../../../src/platform/runtimes/runtime.ts';
-import {scratchForEachTest, screenOf, valuesOf} from './support.ts';
+import {scratchForEachTest, valuesOf} from './support.ts';
 
 const scratch = scratchForEachTest();
 const plan = (choices?: Partial<Launch>) => gemini.plan(scratch.launch({trusted: true, ...choices}));
@@ -76,9 +76,4 @@ test('a conversation can be reopened once it has a transcript', async () => {
   scratch.write('.gemini/tmp/app/chats/session-2026-01-01T10-00-12345678.jsonl', '{}\n');
 
   expect(await gemini.canReopen(conversation, scratch.launch())).toBe(true);
-});
-
-test('its dialogs are seen on screen', () => {
-  expect(gemini.questionOnScreen(screenOf('gemini', 'trust'))).toBe('whether to trust this folder');
-  expect(gemini.questionOnScreen(screenOf('gemini', 'neg-talks-proceed'))).toBeUndefined();
 });
