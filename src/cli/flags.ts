@@ -27,8 +27,10 @@ export function syntaxOf({operation}: Command): Syntax {
   const flags = fields
     .filter(({key, supplied}) => !supplied && key !== afterDashes)
     .flatMap((field) => {
-      if (!positional.includes(field.key)) return flagOf(field);
-      return field.key === 'agent' ? AGENT_FLAGS.map((name) => agentFlag(name, field)) : [];
+      const isPositional = positional.includes(field.key);
+      if (field.key === 'agent' && (field.required || isPositional))
+        return AGENT_FLAGS.map((name) => agentFlag(name, field));
+      return isPositional ? [] : flagOf(field);
     });
   if (file) flags.push(fileFlag(file));
   return {

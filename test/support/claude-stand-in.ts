@@ -15,7 +15,7 @@ report() {
     sh -c "$hook"
 }
 dialog() {
-  printf '\033[2J\033[H%s\n\nesc to cancel\n' "$1"
+  printf '\033[2J\033[H────────────────────────\n %b\n ❯ 1. Yes\n   2. No\n\n esc to cancel\n' "$1"
   read -r _
   printf '\033[2J\033[H────\n❯ \n'
 }

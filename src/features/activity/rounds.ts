@@ -1,6 +1,7 @@
 import type {Logger} from 'pino';
 import type {PaneStatus, TerminalHost} from '../../platform/hosts/terminal-host.ts';
 import type {AgentTable} from '../agents/agent-table.ts';
+import {OutputMark} from '../agents/output-mark.ts';
 import type {AgentRow, RunRow} from '../agents/rows.ts';
 import type {Watcher} from './watcher.ts';
 
@@ -21,8 +22,8 @@ interface Needs {
 /** Decides, at each survey of the panes, whose screen is worth reading. A quiet one is not read again. */
 export class Rounds {
   readonly #needs: Needs;
-  /** By run: when its screen was last read, by the host's clock in whole seconds and by the steady clock. */
-  #readAt = new Map<string, {second: number; at: number}>();
+  /** By run. */
+  readonly #marks = new Map<string, OutputMark>();
   #feltAt = -Infinity;
 
   constructor(needs: Needs) {
@@ -30,12 +31,12 @@ export class Rounds {
   }
 
   /** Has every screen read again, as when the rules have changed. */
-  forget = (): void => this.#readAt.clear();
+  forget = (): void => this.#marks.clear();
 
   make = (runs: readonly RunRow[], panes: ReadonlyMap<string, PaneStatus>): void => {
     const {agents, watcher} = this.#needs;
     const live = new Map(agents.unfinished().map((agent) => [agent.run_id, agent]));
-    for (const id of this.#readAt.keys()) if (!panes.has(id)) this.#readAt.delete(id);
+    for (const id of this.#marks.keys()) if (!panes.has(id)) this.#marks.delete(id);
 
     const pids = new Map<string, number>();
     for (const run of runs) {
@@ -59,13 +60,14 @@ export class Rounds {
     }
     if (watcher.isLooking(agent.id)) return;
 
-    const read = this.#readAt.get(agent.run_id);
-    const hasNews = !read || pane.outputAt >= read.second || pane.title !== view.title;
-    const isTooSoon = read !== undefined && agent.activity === 'working' && now - read.at < BUSY_GAP_MS;
+    const mark = this.#marks.get(agent.run_id) ?? new OutputMark();
+    this.#marks.set(agent.run_id, mark);
+    const hasNews = mark.hasNews(pane) || pane.title !== view.title;
+    const isTooSoon = agent.activity === 'working' && now - mark.seenAt < BUSY_GAP_MS;
     if (hasNews && !isTooSoon) {
       view.title = pane.title;
-      this.#readAt.set(agent.run_id, {second: Math.floor(Date.now() / 1000), at: now});
-      this.#inBackground(watcher.look(agent.id).then((sight) => sight ?? this.#readAt.delete(agent.run_id)));
+      mark.see(pane);
+      this.#inBackground(watcher.look(agent.id).then((sight) => sight ?? mark.see(undefined)));
     } else if (view.reading) watcher.judge(agent);
 
     const mayShowDialog = agent.type !== 'command' && view.reading?.input === 'absent';

@@ -4,8 +4,8 @@ import type {Reading} from '../../platform/screens/reading.ts';
 import {newId} from '../agents/agent-table.ts';
 import type {AgentRow, RunRow} from '../agents/rows.ts';
 import type {Facts} from './facts.ts';
-import {promptOf, type Prompt} from './prompt.ts';
-import {readSignal, withoutAsked, withReport, type Signal} from './signal.ts';
+import {promptOf} from './prompt.ts';
+import {readSignal, withoutAsked, withReport, type Asked, type Signal} from './signal.ts';
 
 const RESTLESS = {changes: 3, withinMs: 3500};
 /** Between two retries a CLI shows only its spinner. */
@@ -26,7 +26,8 @@ export class RunView {
   #changedAt: number;
   #progressAt: number;
   #shownTrouble: {trouble: Trouble; at: number} | undefined;
-  #shownPrompt: Prompt | undefined;
+  /** While a dialog is shown: the request that it stands for, or all that it might. */
+  #shownAsked: readonly Asked[] | undefined;
 
   constructor(agent: AgentRow, run: RunRow, now: number) {
     this.runId = run.id;
@@ -76,11 +77,11 @@ export class RunView {
   }
 
   #followDialog({dialog}: Reading): void {
-    const before = this.#shownPrompt;
-    this.#shownPrompt = dialog && promptOf(this.signal, dialog);
-    const next = this.#shownPrompt?.asked;
-    const isOver = !dialog || (next !== undefined && next.id !== before?.asked?.id);
-    if (before && isOver) this.signal = withoutAsked(this.signal, before.asked);
+    const before = this.#shownAsked;
+    const asked = dialog && promptOf(this.signal, dialog)?.asked;
+    const isOver = !dialog || (asked !== undefined && !before?.some(({id}) => id === asked.id));
+    if (before && isOver) this.signal = withoutAsked(this.signal, before);
+    this.#shownAsked = dialog && (asked ? [asked] : this.signal.asked);
   }
 
   #followTrouble({screen, isBusy, evidence}: Reading, now: number): void {

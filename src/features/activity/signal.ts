@@ -41,8 +41,8 @@ export function withReport(signal: Signal, report: Report, id: string): Signal {
 }
 
 /** No hook tells that a dialog has been answered. Only the screen does. */
-export function withoutAsked(signal: Signal, answered: Asked | undefined): Signal {
-  const asked = signal.asked.filter(({id}) => id !== answered?.id);
+export function withoutAsked(signal: Signal, answered: readonly Asked[]): Signal {
+  const asked = signal.asked.filter((one) => !answered.some(({id}) => id === one.id));
   return {...signal, asked, activity: signal.activity === 'asking' && asked.length === 0 ? undefined : signal.activity};
 }
 

@@ -7,6 +7,7 @@ import {agentFiles, runFiles, runMark, type RunFiles} from './agent-files.ts';
 import type {AgentTable} from './agent-table.ts';
 import {liveState} from './condition.ts';
 import {endingAfterExit, endingAfterLoss, type Ending} from './endings.ts';
+import {OutputMark} from './output-mark.ts';
 import type {Reports} from './reports.ts';
 import type {AgentRow, RunRow} from './rows.ts';
 import {readSentinels, type Sentinels} from './wrapper.ts';
@@ -29,8 +30,7 @@ export class RunObserver {
   readonly #id: string;
   readonly #files: RunFiles;
   readonly #needs: Needs;
-  /** In whole seconds, as the host counts. Output in that same second may not have been seen. */
-  #lookedAt = 0;
+  readonly #output = new OutputMark();
   #executedAt: number | undefined;
 
   constructor(run: RunRow, needs: Needs) {
@@ -42,14 +42,14 @@ export class RunObserver {
   /** Cheap enough to ask of every run on every tick. */
   hasNews(run: RunRow, pane: PaneStatus | undefined): boolean {
     if (run.phase !== 'ready' || !pane || pane.exited) return true;
-    return pane.outputAt >= this.#lookedAt || existsSync(this.#files.exit);
+    return this.#output.hasNews(pane) || existsSync(this.#files.exit);
   }
 
   async look(survey: Survey): Promise<void> {
     const {agents, reports, close, log} = this.#needs;
     const run = agents.runOf(this.#id);
     const pane = survey.kind === 'known' ? survey.panes.get(run.id) : undefined;
-    this.#lookedAt = pane ? Math.floor(Date.now() / 1000) : 0;
+    this.#output.see(pane);
     try {
       reports.takeUnsent(this.#id, this.#files);
     } catch (err) {

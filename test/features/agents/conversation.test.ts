@@ -63,7 +63,7 @@ test('hooks say what an agent does, and its asking ends when its dialog leaves t
   const fleet = newFleet();
   installClaude(fleet);
   const seen = join(fleet.folder, 'dialog-was-read');
-  overhearTmux(fleet, `case $line in 'Do you want to proceed?') : >${seen};; esac`);
+  overhearTmux(fleet, `case $line in *'Do you want to proceed?') : >${seen};; esac`);
 
   const agent = await spawnClaude(fleet, 'lens', 'Polish the lens', [
     '--env',
@@ -75,7 +75,7 @@ test('hooks say what an agent does, and its asking ends when its dialog leaves t
   await fleet.untilAgent('lens', ({state, activity}) => state === 'running' && activity === 'working');
 
   const request = ',"tool_name":"Bash","tool_input":{"command":"npm test"}';
-  typeLine(fleet, agent, `report PermissionRequest '${request}'; dialog 'Do you want to proceed?'`);
+  typeLine(fleet, agent, `report PermissionRequest '${request}'; dialog 'npm test\\n Do you want to proceed?'`);
   await until('the daemon to read the dialog', () => existsSync(seen));
   expect(await fleet.agent('lens')).toMatchObject({state: 'waiting', reason: 'permission to run `npm test`'});
   typeLine(fleet, agent, '');

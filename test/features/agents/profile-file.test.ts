@@ -12,6 +12,7 @@ test.each([
 ])('a profile is read %s', (_, text) => {
   expect(parseProfile(text, 'any.md')).toEqual({
     ...{name: 'scout', type: 'claude', model: 'small', permissions: 'default', source: 'any.md'},
+    ...{role: 'worker', heartbeat: {}},
     prompt: 'Only look.\n\n---\nNever touch.',
   });
 });
