@@ -2,6 +2,7 @@ import {useStore} from 'zustand';
 import {hasTerminal} from '../../hooks/agents/groups.ts';
 import {shownAgent, useShownAgent} from '../../hooks/agents/selection.ts';
 import {livePane} from '../../hooks/pane/live-pane.ts';
+import {preview, terminalSize} from '../../hooks/pane/preview.ts';
 import {pointInPane} from '../../hooks/pane/typing.ts';
 import type {Source} from '../../hooks/screen/area.ts';
 import {paragraph} from '../../hooks/screen/cells.ts';
@@ -19,8 +20,9 @@ const paneBody: Source = {
   paint(size) {
     // The scrollback opens at this size, before it is first painted.
     detailViewer.size = size;
-    const picture = livePane.session?.ready?.picture(size);
-    if (picture) return uiStore.getState().focus === 'pane' ? picture : {rows: picture.rows};
+    const isTyping = uiStore.getState().focus === 'pane';
+    const picture = livePane.session?.ready?.picture(terminalSize(size, isTyping));
+    if (picture) return isTyping ? picture : {rows: preview(picture.rows, size.height)};
 
     const agent = shownAgent();
     const text = livePane.session?.problem ?? (agent?.state === 'starting' ? `${agent.reason}…` : '');

@@ -4,6 +4,7 @@ import {reveal} from '../agents/selection.ts';
 import {nameOf, type Typed} from '../input/input.ts';
 import {edit, fieldWith, valueOf, type TextField} from '../input/text-field.ts';
 import {whenKnown} from '../stores/fleet.ts';
+import {terminalSize} from '../pane/preview.ts';
 import {layoutOf} from '../stores/layout.ts';
 import {explain, inBackground, notify, withdrawNews} from '../stores/notice.ts';
 import {agentEnvironment, loadOptions, optionsStore} from '../stores/spawn-options.ts';
@@ -90,7 +91,7 @@ function submit(): void {
 
 async function start(orders: readonly Input<'agent.new'>[]): Promise<void> {
   const {daemon, cwd} = surroundings;
-  const {pane} = layoutOf({size: uiStore.getState().size, focus: 'list', attached: false});
+  const pane = terminalSize(layoutOf({size: uiStore.getState().size, focus: 'list', attached: false}).pane, false);
   const size = {columns: Math.min(1000, pane.width), rows: Math.min(1000, pane.height)};
   const shared = {...size, cwd, async: true, project: optionsStore.getState().project, environment: agentEnvironment()};
 

@@ -5,6 +5,7 @@ import {explain} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import {uiStore} from '../stores/ui.ts';
 import type {Attachment} from './attachment.ts';
+import {terminalSize} from './preview.ts';
 
 const RETRY_MS = {starting: 100, otherwise: 1000};
 /** How long what was typed may still be on its way, after the pane has left the screen. */
@@ -68,7 +69,8 @@ export class PaneSession {
       const command = await surroundings.reader.call('agent.terminal', {agent: this.agentId});
       const {Attachment} = await import('./attachment.ts');
       if (this.#phase === 'closed') return;
-      this.#attachment = new Attachment(command, layoutOf(uiStore.getState()).pane, {
+      const ui = uiStore.getState();
+      this.#attachment = new Attachment(command, terminalSize(layoutOf(ui).pane, ui.focus === 'pane'), {
         ready: () => this.#begin(),
         changed: this.#onChange,
         exited: () => this.#retry('Its terminal has closed.'),

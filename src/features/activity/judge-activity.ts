@@ -1,5 +1,6 @@
 import type {Agent} from '../../../daemon-client/records/agent.ts';
 import type {Evidence} from '../../../daemon-client/records/health.ts';
+import {redactKeys} from '../../platform/guard/redact-keys.ts';
 import type {Reading} from '../../platform/screens/reading.ts';
 import type {Facts} from './facts.ts';
 
@@ -28,8 +29,12 @@ export function judgeActivity(facts: Facts): ActivityVerdict {
   return {activity: byScreen.activity, evidence: [...byHook, ...byScreen.evidence]};
 }
 
-export function shown({evidence}: Reading): Evidence[] {
-  return evidence.map(({rule, text}) => ({source: rule.startsWith('title') ? 'title' : 'screen', rule, text}));
+export function shown({screen, evidence}: Reading): Evidence[] {
+  return evidence.map(({rule, text}) => ({
+    source: rule.startsWith('title') ? 'title' : 'screen',
+    rule,
+    text: screen === 'auth_failed' ? redactKeys(text) : text,
+  }));
 }
 
 function judgeScreen({before, signal, stillMs, isRestless}: Facts, reading: Reading): ActivityVerdict | undefined {

@@ -18,6 +18,9 @@ export function promptOf({activity, asked}: Signal, dialog: Dialog | undefined):
     .filter(({request}) => request && showsRequest(dialog, request, asked.length === 1))
     .toSorted((one, other) => lengthOf(one) - lengthOf(other))
     .at(-1);
+  // Too little of it shows to tell what it is, so it can be neither answered nor taken for another.
+  if (!shown && latest?.request && dialog.isClipped && dialog.kind === 'other') return {asked: latest};
+
   const own = shown ?? (latest?.request ? undefined : latest);
   return own ? {asked: own, dialog} : {dialog};
 }

@@ -1,3 +1,4 @@
+import {redactKeys} from '../../platform/guard/redact-keys.ts';
 import type {ProcessState} from '../../platform/process/process-table.ts';
 import type {Report, Trouble} from '../../platform/runtimes/runtime.ts';
 import type {Reading} from '../../platform/screens/reading.ts';
@@ -10,6 +11,8 @@ import {readSignal, withoutAsked, withReport, type Asked, type Signal} from './s
 const RESTLESS = {changes: 3, withinMs: 3500};
 /** Between two retries a CLI shows only its spinner. */
 const RETRY_GAP_MS = 15_000;
+/** A CLI whose pane is resized shows nothing for a moment. */
+const REDRAW_MS = 800;
 
 /** What has been heard and seen of one run. Times are those of `performance.now()`. */
 export class RunView {
@@ -28,6 +31,7 @@ export class RunView {
   #shownTrouble: {trouble: Trouble; at: number} | undefined;
   /** While a dialog is shown: the request that it stands for, or all that it might. */
   #shownAsked: readonly Asked[] | undefined;
+  #dialogGoneAt: number | undefined;
 
   constructor(agent: AgentRow, run: RunRow, now: number) {
     this.runId = run.id;
@@ -54,7 +58,7 @@ export class RunView {
       if (this.#isCommand || words(before.body) !== words(reading.body)) this.noteProgress(now);
     }
     if (before?.background && !reading.background) this.signal = {...this.signal, background: undefined};
-    this.#followDialog(reading);
+    this.#followDialog(reading, now);
     this.#followTrouble(reading, now);
   }
 
@@ -76,7 +80,11 @@ export class RunView {
     };
   }
 
-  #followDialog({dialog}: Reading): void {
+  #followDialog({dialog, input}: Reading, now: number): void {
+    this.#dialogGoneAt = dialog ? undefined : (this.#dialogGoneAt ?? now);
+    const mayBeRedrawing = !this.#isCommand && input === 'absent' && now - (this.#dialogGoneAt ?? now) < REDRAW_MS;
+    if (!dialog && mayBeRedrawing) return;
+
     const before = this.#shownAsked;
     const asked = dialog && promptOf(this.signal, dialog)?.asked;
     const isOver = !dialog || (asked !== undefined && !before?.some(({id}) => id === asked.id));
@@ -86,7 +94,7 @@ export class RunView {
 
   #followTrouble({screen, isBusy, evidence}: Reading, now: number): void {
     if (screen === 'rate_limited' || screen === 'auth_failed') {
-      this.#shownTrouble = {trouble: {kind: screen, detail: evidence[0]?.text ?? ''}, at: now};
+      this.#shownTrouble = {trouble: {kind: screen, detail: redactKeys(evidence[0]?.text ?? '')}, at: now};
     } else if (!isBusy || now - (this.#shownTrouble?.at ?? now) > RETRY_GAP_MS) this.#shownTrouble = undefined;
   }
 }

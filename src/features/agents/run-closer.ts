@@ -2,6 +2,7 @@ import {rmSync} from 'node:fs';
 import {messageOf, Refusal} from '../../../daemon-client/errors.ts';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
 import {writeFile, writeJson} from '../../platform/files/write-file.ts';
+import {redactKeys} from '../../platform/guard/redact-keys.ts';
 import type {TerminalHost} from '../../platform/hosts/terminal-host.ts';
 import {ProcessTree} from '../../platform/process/process-tree.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
@@ -55,13 +56,15 @@ export async function closeRun(id: string, proposed: Ending, needs: Needs): Prom
     const {intent} = agents.get(id);
     const keepsIntent =
       intent === 'discard' ? ending.state !== 'discarded' : intent === 'stop' && ending.state === 'retrying';
-    const lastOutput = lastLines(output ?? '', LAST_OUTPUT_LINES)
+    const diagnosis = diagnosisAfter(ending);
+    const lastShown = lastLines(output ?? '', LAST_OUTPUT_LINES);
+    const lastOutput = (diagnosis === 'auth_failed' ? redactKeys(lastShown) : lastShown)
       .slice(-LAST_OUTPUT_CHARACTERS)
       .replace(/^\n+/, '');
     agents.changeState(id, ending.state, ending.reason, {
       activity: 'unknown',
       question: null,
-      diagnosis: diagnosisAfter(ending),
+      diagnosis,
       diagnosis_since: endedAt,
       concern: null,
       retry_at: ending.retryAt ?? null,

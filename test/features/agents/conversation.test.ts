@@ -83,7 +83,7 @@ test('hooks say what an agent does, and its asking ends when its dialog leaves t
 
   typeLine(fleet, agent, 'report PostToolUse; report Stop; exit');
   expect(await fleet.untilAgent('lens', 'stopped')).toMatchObject({reason: 'Claude Code was quit', exit_code: 0});
-  expect((await historyOf(fleet, agent)).slice(-4)).toEqual(['waiting', 'running', 'idle', 'stopped']);
+  expect((await historyOf(fleet, agent)).slice(-5)).toEqual(['waiting', 'choice.opened', 'running', 'idle', 'stopped']);
 });
 
 test('an agent with no hooks reports through `caco agent status set`', async () => {
