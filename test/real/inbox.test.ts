@@ -51,7 +51,9 @@ describe.each(['claude', 'codex', 'pi'])('%s', (type) => {
     const {checkout} = await start(fleet, type, 'Light the lamp');
 
     async function answer(shown, keys, outcome) {
-      await until(shown, async () => (await choicesOf(fleet)).some(({question}) => question === shown));
+      const evidence = async () =>
+        JSON.stringify(await choicesOf(fleet, {all: true})) + (await fleet.run(['agent', 'logs', 'keeper'])).stdout;
+      await until(shown, async () => (await choicesOf(fleet)).some(({question}) => question === shown), evidence);
       screen.press('1', '2');
       await screen.shows('Inbox (1)', shown, '❯ ');
       screen.press(keys);
@@ -62,10 +64,6 @@ describe.each(['claude', 'codex', 'pi'])('%s', (type) => {
     await answer('touch lit', KEY.enter, 'Allow');
     expect(existsSync(join(checkout, 'lit'))).toBe(true);
 
-    await send(fleet, 'Sound the horn');
-    await answer('touch sounded', KEY.down + KEY.enter, 'Deny');
-    expect(existsSync(join(checkout, 'sounded'))).toBe(false);
-
     await send(fleet, 'Pick a colour');
     await answer('Which colour?', KEY.down + KEY.enter, 'Green');
     expect(lastSaid('tool')).toContain('Green');
@@ -73,6 +71,10 @@ describe.each(['claude', 'codex', 'pi'])('%s', (type) => {
     await send(fleet, 'Pick a colour again');
     await answer('Which colour?', `${KEY.down}${KEY.down}${KEY.enter}Deep violet${KEY.enter}`, 'Deep violet');
     expect(lastSaid('tool')).toContain('Deep violet');
+
+    await send(fleet, 'Sound the horn');
+    await answer('touch sounded', KEY.down + KEY.enter, 'Deny');
+    expect(existsSync(join(checkout, 'sounded'))).toBe(false);
     expect((await choicesOf(fleet, {all: true})).filter(({status}) => status !== 'answered')).toEqual([]);
   });
 

@@ -62,10 +62,8 @@ export class Rounds {
 
     const mark = this.#marks.get(agent.run_id) ?? new OutputMark();
     this.#marks.set(agent.run_id, mark);
-    const hasNews = mark.hasNews(pane) || pane.title !== view.title;
     const isTooSoon = agent.activity === 'working' && now - mark.seenAt < BUSY_GAP_MS;
-    if (hasNews && !isTooSoon) {
-      view.title = pane.title;
+    if (mark.hasNews(pane) && !isTooSoon) {
       mark.see(pane);
       this.#inBackground(watcher.look(agent.id).then((sight) => sight ?? mark.see(undefined)));
     } else if (view.reading) watcher.judge(agent);

@@ -21,7 +21,6 @@ export class RunView {
   reading: Reading | undefined;
   process: ProcessState | undefined;
   unmergedFiles: readonly string[] = [];
-  title = '';
 
   readonly #isCommand: boolean;
   #signalAt = -Infinity;

@@ -77,13 +77,13 @@ export class Watcher extends EventEmitter<{judged: [id: string, judgement: Judge
       const {agents, host, config, stateFolder} = this.#needs;
       const run = agents.runOf(id);
       const pane = paneOf(run);
-      const text = pane && (await host.capture(pane, {history: 0, color: true}).catch(unlessHostError));
+      const shown = pane && (await readPane(host, pane));
       const unmerged = await unmergedFiles(agentFiles(stateFolder, agents.get(id)).checkout);
-      if (!pane || text === undefined || !hasPane(agents.runOf(id)) || agents.runOf(id).id !== run.id) return undefined;
+      if (!pane || !shown || !hasPane(agents.runOf(id)) || agents.runOf(id).id !== run.id) return undefined;
 
       const agent = agents.get(id);
       const view = this.viewOf(agent);
-      const reading = readScreen(agent.type, {text, title: view.title}, config.current.screen_rules[agent.type]);
+      const reading = readScreen(agent.type, shown, config.current.screen_rules[agent.type]);
       view.unmergedFiles = unmerged;
       this.#keepingSignal(agent, view, () => view.see(reading, performance.now()));
       return {judgement: this.judge(agent), reading, pane};
@@ -122,4 +122,9 @@ export class Watcher extends EventEmitter<{judged: [id: string, judgement: Judge
     change();
     if (view.signal !== before) agents.updateRun(agents.runOf(id), {signal: JSON.stringify(view.signal)});
   }
+}
+
+async function readPane(host: TerminalHost, pane: PaneHandle): Promise<{text: string; title: string} | undefined> {
+  const both = Promise.all([host.capture(pane, {history: 0, color: true}), host.title(pane)]);
+  return both.then(([text, title]) => ({text, title}), unlessHostError);
 }

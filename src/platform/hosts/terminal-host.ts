@@ -22,7 +22,6 @@ export interface PaneStatus {
   pid: number;
   /** When it last printed, in whole seconds since 1970. */
   outputAt: number;
-  title: string;
   rows: number;
   /** Some terminal shows it, and so decides its size. */
   isShown: boolean;
@@ -50,6 +49,7 @@ export interface TerminalHost {
   survey(): Promise<Survey>;
   /** The pane's text: its screen, after so many lines of history. */
   capture(handle: PaneHandle, options: {history: number; color?: boolean}): Promise<string>;
+  title(handle: PaneHandle): Promise<string>;
   press(handle: PaneHandle, key: 'Up' | 'Down' | 'Enter' | 'Tab' | 'Escape'): Promise<void>;
   /** Leaves text with the host under a name. It outlasts the daemon, and so can tell whether a paste has happened. */
   stage(name: string, text: string): Promise<void>;

@@ -16,7 +16,7 @@ const OWN_SESSION = 'caco';
 /** Agents bring their own environment, so the server passes on no more than a shell needs to start. */
 const SERVER_VARIABLES = ['PATH', 'HOME', 'TERMINFO', 'TERMINFO_DIRS'];
 const PANE_FORMAT =
-  '#{pane_id} #{pane_dead} #{pane_pid} #{window_activity} #{pane_height} #{session_attached} #{session_name} #{window_name} #{pane_title}';
+  '#{pane_id} #{pane_dead} #{pane_pid} #{window_activity} #{pane_height} #{session_attached} #{session_name} #{window_name}';
 
 export class TmuxHost implements TerminalHost {
   readonly #socketFolder: () => string;
@@ -61,6 +61,10 @@ export class TmuxHost implements TerminalHost {
       .map((line) => line.trimEnd())
       .join('\n')
       .trimEnd();
+  }
+
+  async title(handle: PaneHandle): Promise<string> {
+    return (await this.#send('display-message', '-p', '-t', target(handle), '#{pane_title}')).join(' ');
   }
 
   async press(handle: PaneHandle, key: string): Promise<void> {
@@ -175,14 +179,13 @@ function target({session, pane}: PaneHandle): string {
 async function listPanes(client: ControlClient): Promise<Map<string, PaneStatus>> {
   const panes = new Map<string, PaneStatus>();
   for (const line of await client.send('list-panes', '-a', '-F', PANE_FORMAT)) {
-    const [pane = '', dead, pid, outputAt, rows, clients, session = '', run = '', ...title] = line.split(' ');
+    const [pane = '', dead, pid, outputAt, rows, clients, session = '', run = ''] = line.split(' ');
     const handle: PaneHandle = {host: 'tmux', server: SERVER, session, pane};
     panes.set(run, {
       handle,
       exited: dead === '1',
       pid: Number(pid),
       outputAt: Number(outputAt),
-      title: title.join(' '),
       rows: Number(rows),
       isShown: clients !== '0',
     });
