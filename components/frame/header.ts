@@ -60,7 +60,7 @@ function fleetFacts(theme: Theme): Span[] {
           span(usageToday.known_cost_usd || usageToday.cost_usd !== null ? costText(usageToday) : 'cost unknown'),
         ]
       : []),
-    ...incidents.map(({provider}) => span(`${provider} is rate limited`, theme.warning)),
+    ...incidents.map(({provider}) => span(`${provider} limited`, theme.warning)),
     ...(inNeed > 0 ? [span(`${inNeed} ${inNeed === 1 ? 'needs' : 'need'} you`, theme.warning)] : []),
     ...(isOutdated ? [span('the daemon is outdated', theme.warning)] : []),
     ...(node?.config_error ? [span('config.yaml has errors', theme.bad)] : []),

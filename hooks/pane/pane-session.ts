@@ -10,8 +10,6 @@ import {terminalSize} from './preview.ts';
 const RETRY_MS = {starting: 100, otherwise: 1000};
 /** How long what was typed may still be on its way, after the pane has left the screen. */
 const DELIVERY_MS = 10_000;
-/** Keeps the key that detaches from merging with an Esc before it. */
-const DETACH_AFTER_MS = 150;
 const DETACH_KEY = '\x11';
 
 /** One run of one agent, from when its pane comes on the screen until all that was typed has reached it. */
@@ -54,7 +52,7 @@ export class PaneSession {
 
   /** The host takes keys in order, so when it has detached, it has passed on everything before. */
   #detach(): void {
-    this.#timer = setTimeout(() => this.ready?.send(DETACH_KEY), DETACH_AFTER_MS);
+    this.ready?.send(DETACH_KEY);
   }
 
   #close(): void {

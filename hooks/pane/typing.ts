@@ -26,7 +26,8 @@ export function leavePane(): void {
 }
 
 export function pressInPane(input: Typed): void {
-  if (LEAVE_KEYS.includes(nameOf(input))) return leavePane();
+  // With Alt, the host would leave too.
+  if (LEAVE_KEYS.includes(nameOf(input).replace('alt+', ''))) return leavePane();
 
   // The focus stays when an agent ends, or the rest of a sentence would be taken for the cockpit's keys.
   const agent = shownAgent();

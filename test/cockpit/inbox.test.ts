@@ -157,7 +157,7 @@ test('a rate limit shows in the header and on the row, which is not taken for id
   await spawnLookalike(fleet, 'throttled');
   const screen = await openCockpit(fleet);
 
-  await screen.shows('claude is rate limited', 'HELD UP', /! throttled +limited/);
+  await screen.shows('claude limited', 'HELD UP', /! throttled +limited/);
   screen.press(':', 'watchdog', KEY.enter);
   await screen.shows('the next agent tries it from');
 });

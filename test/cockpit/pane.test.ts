@@ -1,3 +1,4 @@
+import {execFileSync} from 'node:child_process';
 import {join} from 'node:path';
 import {fleetMaker} from '../support/fleet.ts';
 import {spawnKeyRecorder} from '../support/key-recorder.ts';
@@ -116,9 +117,10 @@ test("the pane keeps the agent's colours and cursor, and follows the terminal's 
 
   screen.resize(80, 24);
   await screen.until('the frame to shrink', () => screen.lines[1].endsWith('╮') && screen.lines[21].endsWith('╯'));
-  await screen.until('the pane to shrink', () =>
-    fleet.tmux('list-panes', '-a', '-F', '#{pane_width}x#{pane_height}').includes('78x18'),
-  );
+  // tmux tells a program of its new size a moment after it has redrawn.
+  const terminals = fleet.tmux('list-panes', '-a', '-F', '#{pane_tty}').trim().split('\n');
+  const hasShrunk = (terminal) => execFileSync('stty', ['-F', terminal, 'size']).includes('18 78');
+  await screen.until('the pane to shrink', () => terminals.some(hasShrunk));
   screen.press(KEY.enter);
   await screen.shows('size 18 78');
 });

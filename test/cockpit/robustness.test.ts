@@ -117,7 +117,8 @@ test('the demo runs scripted agents that really commit, one answered from the In
   await screen.shows('FAIL test/login.js', 'pass test/login.js', 'Commit the fix? [Y/n]');
   screen.press('2');
   await screen.shows('Commit the fix?', '❯ Yes');
-  screen.press(KEY.enter, '1');
+  // The options may have come only now, and an Enter so soon after a change is held back. Opening the view anew is not one.
+  screen.press('1', '2', KEY.enter, '1');
   await screen.shows(/[\da-f]{7} Ignore letter case in addresses/);
 
   screen.press('/', 'add-station', KEY.enter, 'i');

@@ -91,7 +91,14 @@ describe.each(['claude', 'codex', 'pi'])('%s', (type) => {
     const body = `!Read this\n${'/quit Ünïcödé 灯台 $(date)\n'.repeat(2000)}@README`;
     expect((await send(fleet, body)).status).toBe('accepted');
     await until('the model to get it', () => model.requests.at(-1).messages.some(({text}) => text.includes(body)));
-    await fleet.untilAgent('keeper', ({usage}) => usage?.output_tokens === 5 * TOKENS_PER_REPLY.output);
+    const {context} = await fleet.untilAgent(
+      'keeper',
+      ({usage}) => usage?.output_tokens === 5 * TOKENS_PER_REPLY.output,
+    );
+    expect(context).toEqual({
+      tokens: TOKENS_PER_REPLY.input + TOKENS_PER_REPLY.output,
+      window: type === 'pi' ? null : expect.any(Number),
+    });
   });
 
   test('is diagnosed as rate limited on a 429, and goes on when that lifts', async () => {

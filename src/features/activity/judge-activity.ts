@@ -1,6 +1,5 @@
 import type {Agent} from '../../../daemon-client/records/agent.ts';
 import type {Evidence} from '../../../daemon-client/records/health.ts';
-import {redactKeys} from '../../platform/guard/redact-keys.ts';
 import type {Reading} from '../../platform/screens/reading.ts';
 import type {Facts} from './facts.ts';
 
@@ -29,11 +28,11 @@ export function judgeActivity(facts: Facts): ActivityVerdict {
   return {activity: byScreen.activity, evidence: [...byHook, ...byScreen.evidence]};
 }
 
-export function shown({screen, evidence}: Reading): Evidence[] {
+export function shown({evidence}: Reading): Evidence[] {
   return evidence.map(({rule, text}) => ({
     source: rule.startsWith('title') ? 'title' : 'screen',
     rule,
-    text: screen === 'auth_failed' ? redactKeys(text) : text,
+    text,
   }));
 }
 

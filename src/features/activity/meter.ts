@@ -2,6 +2,7 @@ import type {Logger} from 'pino';
 import {readUsage} from '../../platform/usage/index.ts';
 import type {AgentTable} from '../agents/agent-table.ts';
 import type {Ledger} from './ledger.ts';
+import {readSignal} from './signal.ts';
 
 /** A CLI writes its transcript a little after its hook has fired. */
 const DELAY_MS = 1000;
@@ -18,7 +19,9 @@ export function meter(agents: AgentTable, ledger: Ledger, log: Logger): (id: str
       const cursor = ledger.cursor(id, transcript);
       const reading = readUsage(type, transcript, cursor);
       if (reading.cursor === cursor) return;
-      ledger.record(id, transcript, reading);
+      const {contextWindow = null} = readSignal(agents.runOf(id).signal);
+      const context = reading.context && {...reading.context, window: reading.context.window ?? contextWindow};
+      ledger.record(id, transcript, {...reading, context});
       // Until a reading finds nothing new, more may be on its way.
       schedule(id, reading.hasMore ? 0 : DELAY_MS);
     } catch (err) {

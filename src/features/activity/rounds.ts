@@ -63,7 +63,7 @@ export class Rounds {
     const mark = this.#marks.get(agent.run_id) ?? new OutputMark();
     this.#marks.set(agent.run_id, mark);
     const isTooSoon = agent.activity === 'working' && now - mark.seenAt < BUSY_GAP_MS;
-    if (mark.hasNews(pane) && !isTooSoon) {
+    if ((mark.hasNews(pane) && !isTooSoon) || view.isInDoubt) {
       mark.see(pane);
       this.#inBackground(watcher.look(agent.id).then((sight) => sight ?? mark.see(undefined)));
     } else if (view.reading) watcher.judge(agent);

@@ -1,4 +1,3 @@
-import {redactKeys} from '../../platform/guard/redact-keys.ts';
 import type {ProcessState} from '../../platform/process/process-table.ts';
 import type {Report, Trouble} from '../../platform/runtimes/runtime.ts';
 import type {Reading} from '../../platform/screens/reading.ts';
@@ -61,6 +60,11 @@ export class RunView {
     this.#followTrouble(reading, now);
   }
 
+  /** A dialog has left the screen, and only another reading can tell whether it is over. */
+  get isInDoubt(): boolean {
+    return this.#shownAsked !== undefined && this.#dialogGoneAt !== undefined;
+  }
+
   noteProgress(now: number): void {
     this.#progressAt = now;
   }
@@ -93,7 +97,7 @@ export class RunView {
 
   #followTrouble({screen, isBusy, evidence}: Reading, now: number): void {
     if (screen === 'rate_limited' || screen === 'auth_failed') {
-      this.#shownTrouble = {trouble: {kind: screen, detail: redactKeys(evidence[0]?.text ?? '')}, at: now};
+      this.#shownTrouble = {trouble: {kind: screen, detail: evidence[0]?.text ?? ''}, at: now};
     } else if (!isBusy || now - (this.#shownTrouble?.at ?? now) > RETRY_GAP_MS) this.#shownTrouble = undefined;
   }
 }

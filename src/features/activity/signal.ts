@@ -19,6 +19,7 @@ export interface Signal {
   asked: Asked[];
   trouble?: Trouble | undefined;
   background?: number | undefined;
+  contextWindow?: number | undefined;
   /** The model has answered in this run, so its credentials were good then. */
   wasAnswered?: true;
 }
@@ -28,7 +29,7 @@ export function readSignal(stored: string | null): Signal {
 }
 
 export function withReport(signal: Signal, report: Report, id: string): Signal {
-  const next = {...signal};
+  const next = {...signal, contextWindow: report.contextWindow ?? signal.contextWindow};
   if (report.modelAnswered) Object.assign(next, {wasAnswered: true, trouble: undefined});
   if (report.trouble) next.trouble = report.trouble;
   if (report.activity === undefined) return next;

@@ -34,6 +34,8 @@ export function runFiles(agent: AgentFiles, run: Pick<RunRow, 'number'>) {
     /** Holds the pid of the agent's program, written just before it is executed. */
     ready: join(folder, 'ready'),
     exit: join(folder, 'exit'),
+    /** The wrapper itself got SIGTERM, as it does when the machine shuts down. */
+    terminated: join(folder, 'terminated'),
     /** The daemon writes this one, so that the wrapper begins no further step. */
     ending: join(folder, 'ending'),
     /** Holds the latest report of each event that no daemon took. */

@@ -27,6 +27,8 @@ export function endingAfterExit(type: AgentType, sentinels: Sentinels, wasReady:
       : `the wrapper ${exited}`;
     return failed('runtime_launch_failed', reason);
   }
+  // A program may exit with 0 on SIGTERM, without having finished.
+  if (sentinels.wasTerminated) return failed('provider_runtime_exited', `it was ended by a signal, and ${exited}`);
   if (!program) {
     if (sentinels.exitCode === 0) return {state: 'completed', reason: `the command ${exited}`};
     return failed('provider_runtime_exited', `the command ${exited}`);

@@ -57,6 +57,8 @@ export class RunObserver {
     }
 
     const sentinels = readSentinels(this.#files);
+    const wasShutDown = sentinels.wasTerminated && survey.kind === 'no_server';
+    if (wasShutDown) return close(this.#id, endingAfterLoss('server'));
     if (sentinels.exitCode !== undefined) return this.#recordExit(sentinels);
     if (pane && !pane.exited) return this.#recordLife(sentinels);
 

@@ -1,4 +1,4 @@
-import {mkdirSync} from 'node:fs';
+import {existsSync, mkdirSync} from 'node:fs';
 import {dirname} from 'node:path';
 import {readTail} from '../../platform/files/read-file.ts';
 import {writeFile} from '../../platform/files/write-file.ts';
@@ -15,6 +15,7 @@ export interface Sentinels {
   step: Step | undefined;
   pid: number | undefined;
   exitCode: number | undefined;
+  wasTerminated: boolean;
 }
 
 interface Program {
@@ -41,6 +42,7 @@ export function readSentinels(run: RunFiles): Sentinels {
     step: step || undefined,
     pid: readNumber(run.ready),
     exitCode: readNumber(run.exit),
+    wasTerminated: existsSync(run.terminated),
   };
 }
 
@@ -78,11 +80,15 @@ finish() {
   echo "$1" >${quote(run.exit)}
   exit "$1"
 }
+terminated() {
+  : >${quote(run.terminated)}
+  finish "$1"
+}
 
 echo $$ >${quote(run.alive)}
 exec ${MARK_DESCRIPTOR}<${quote(run.alive)}
 trap : INT QUIT
-trap 'finish $?' TERM
+trap 'terminated $?' TERM
 
 step enter_checkout
 cd ${quote(agent.checkout)} || finish $?

@@ -17,7 +17,7 @@ interface Needs {
 
 /**
  * Puts in the inbox what Caco has given up on: a crash loop, and credentials that are refused. It returns a function
- * to call with each feed event that tells of an agent's new state, so that each is asked about once.
+ * to call once for each new state or refusal, so that "Leave it" holds until the next.
  */
 export function escalations({agents, lifecycle, choices, mailbox}: Needs): (id: string) => void {
   const needsLogin = ({state, diagnosis}: AgentRow) => state === 'waiting' && diagnosis === 'auth_failed';

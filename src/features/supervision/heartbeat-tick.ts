@@ -2,7 +2,7 @@ import type {AgentRow} from '../agents/rows.ts';
 import type {HeartbeatSetting} from './heartbeat-setting.ts';
 
 const DEFAULT_PROMPT =
-  'If your goal is not reached, carry on. If it is, say so in one line. `caco msg inbox` lists your messages.';
+  'If your goal is not reached, carry on. If it is, say so in one line. The command "caco msg inbox" lists your messages.';
 
 export interface TickFacts extends Pick<AgentRow, 'type' | 'activity'> {
   /** The conditions that hold. One that cannot be known does not. */

@@ -13,7 +13,7 @@ import {remedies} from './remedies.ts';
 
 export function supervisionFeature(
   {stateFolder, store, feed, config, log, publish}: Foundation,
-  {agents, directory, lifecycle, starter, monitor, failurePolicies, announce}: AgentsFeature,
+  {agents, directory, lifecycle, starter, monitor, reports, failurePolicies, announce}: AgentsFeature,
   {watcher, ledger}: ActivityFeature,
   {mailbox, choices}: MessagesFeature,
 ): Feature {
@@ -42,6 +42,7 @@ export function supervisionFeature(
   feed.on('appended', ({kind, agent_id: id}) => {
     if (id && ['agent.failed', 'agent.waiting', 'agent.auth_failed'].includes(kind)) inBackground(() => escalate(id));
   });
+  reports.on('report', (id, {trouble}) => trouble && inBackground(() => escalate(id)));
   monitor.on('surveyed', () => {
     for (const part of [recovery, heartbeats, governor, budgets, remediator]) inBackground(() => part.tick());
   });

@@ -75,6 +75,8 @@ export interface Report {
   prompt?: string;
   /** At the end of a turn: how many of its tasks go on in the background. */
   background?: number;
+  /** How many tokens the model's context can hold. */
+  contextWindow?: number;
   activity?: Activity;
   /** With `asking`: what for, in a few words, such as "permission to run `npm test`". */
   question?: string;

@@ -1,3 +1,4 @@
+import {redactKeys} from '../guard/redact-keys.ts';
 import {redactUrls} from '../guard/redact.ts';
 import type {RuntimeType} from '../runtimes/index.ts';
 import {inBrief} from '../runtimes/reports.ts';
@@ -37,7 +38,7 @@ export function readScreen(
     screen,
     evidence: matches
       .filter((match) => match.screen === screen || (isBusy && match.screen === 'working'))
-      .map(({rule, text}) => ({rule, text: asEvidence(text)})),
+      .map(({rule, text}) => ({rule, text: asEvidence(text, isTrouble)})),
     isBusy,
     // Whatever is typed while something is asked may answer it.
     input: dialog ? 'absent' : view.input,
@@ -59,9 +60,9 @@ function decisiveFirst(own: Match[], builtIn: Match[], {dialog, input}: View): M
 }
 
 /** A vendor may quote the key that it refused. */
-function asEvidence(text: string): string {
-  const start = text.slice(0, 10 * MAX_EVIDENCE);
-  return inBrief(redactUrls(start).replace(/\b(sk-|AIza)[\w-]{8,}/g, '$1***'), MAX_EVIDENCE);
+function asEvidence(text: string, mayHoldKey: boolean): string {
+  const start = text.slice(0, 10 * MAX_EVIDENCE).replace(/[\u2500-\u257f]+/g, ' ');
+  return inBrief(mayHoldKey ? redactKeys(start) : redactUrls(start), MAX_EVIDENCE);
 }
 
 function backgroundIn({regions}: View, sign: Layout['background']): string | undefined {

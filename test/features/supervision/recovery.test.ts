@@ -2,7 +2,7 @@ import {spawn} from 'node:child_process';
 import {mkdirSync} from 'node:fs';
 import {join} from 'node:path';
 import {Store} from '../../../src/platform/store/store.ts';
-import {agentFile, historyOf, readAgentFile} from '../../support/agents.ts';
+import {agentFile, historyOf, readAgentFile, untilResult} from '../../support/agents.ts';
 import {readText} from '../../support/files.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {choicesOf, untilChoices} from '../../support/inbox.ts';
@@ -64,6 +64,24 @@ test('F7: after the tmux server and the daemon die, live agents come back one by
   expect(readText(join(live[0].checkout, 'work.txt'))).toBe('half done');
   expect(isAlive(stranger.pid)).toBe(true);
   expect([(await fleet.agent('stopped')).state, (await fleet.agent('paused')).state]).toEqual(['stopped', 'failed']);
+});
+
+test('F7: an orderly shutdown is not taken for the end of the work, even by a program that then exits with 0', async () => {
+  const fleet = newFleet();
+  fleet.configure('agents: {restart: {delay_secs: 0}}');
+  const agent = await fleet.spawn(
+    'server',
+    'trap "exit 0" TERM; echo "$PPID" >"$CACO_RESULT_DIR/wrapper"; while :; do sleep 0.1; done',
+  );
+  const wrapper = Number(await untilResult(agent, 'wrapper'));
+  await fleet.json(['daemon', 'stop']);
+  for (const pid of [wrapper, agent.pid]) process.kill(pid, 'SIGTERM');
+  await until('the wrapper to end', () => !isAlive(wrapper));
+  fleet.tmux('kill-server');
+
+  await fleet.json(['status']);
+  await fleet.untilAgent('server', ({state, pid}) => state === 'running' && pid !== agent.pid);
+  expect(await historyOf(fleet, agent)).toContain('retrying');
 });
 
 test('F9: a crash loop backs off through a restart of the daemon, then fails and asks', async () => {
@@ -137,8 +155,10 @@ test('a login that expires in mid-work keeps the agent, and asks', async () => {
   expect(choice.kind).toBe('login');
   expect(await fleet.agent('expired')).toMatchObject({state: 'waiting', diagnosis: 'auth_failed', pid: agent.pid});
 
-  setProvider(fleet, undefined);
   await fleet.json(['choices', 'resolve', choice.id, '--option', '1']);
+  const [again] = await untilChoices(fleet);
+  setProvider(fleet, undefined);
+  await fleet.json(['choices', 'resolve', again.id, '--option', '1']);
   expect(await fleet.untilAgent('expired', ({diagnosis}) => diagnosis === 'healthy')).toMatchObject({
     state: 'running',
     pid: agent.pid,

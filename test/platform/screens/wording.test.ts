@@ -127,5 +127,5 @@ test.each([
 test('evidence holds no key', () => {
   const {evidence} = readScreen('codex', {text: withError.codex('Incorrect API key provided: sk-dummy0123456789')});
 
-  expect(evidence).toEqual([{rule: 'notice.auth-failed', text: 'Incorrect API key provided: sk-***'}]);
+  expect(evidence).toEqual([{rule: 'notice.auth-failed', text: 'Incorrect API key provided: ***'}]);
 });

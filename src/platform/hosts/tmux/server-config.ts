@@ -1,6 +1,7 @@
 /**
  * The whole config of Caco's private server. It takes no key from an agent but the two that leave.
  * With no `escape-time`, tmux drops a character of a long paste whose bytes reach it in two reads.
+ * With it, tmux takes an Esc just before a key that leaves for Alt, so that pair is split again.
  */
 export const SERVER_CONFIG = String.raw`
 set -s escape-time 50
@@ -23,4 +24,6 @@ set -gwq remain-on-exit-format ''
 unbind -a -T root
 bind -n C-q detach-client
 bind -n C-] detach-client
+bind -n M-C-q { send-keys Escape ; detach-client }
+bind -n M-C-] { send-keys Escape ; detach-client }
 `;

@@ -20,6 +20,7 @@ const claudePayload = hookPayload.extend({
   notification_type: optionalText,
   message: optionalText,
   last_assistant_message: optionalText,
+  context_window: z.object({context_window_size: z.int().positive()}).optional().catch(undefined),
   duration_ms: z.number().catch(Infinity),
   background_tasks: z.array(z.unknown()).optional().catch(undefined),
 });
@@ -69,5 +70,9 @@ export function readReport(json: unknown): Report {
   if (!read) return {};
   const report = {event: payload.hook_event_name, ...read(payload)};
   if (payload.agent_id) return ofSubAgent(report);
-  return {...report, conversation: conversationOf(payload.session_id, payload.transcript_path)};
+  return {
+    ...report,
+    conversation: conversationOf(payload.session_id, payload.transcript_path),
+    contextWindow: payload.context_window?.context_window_size,
+  };
 }
