@@ -1,7 +1,8 @@
 import {EventEmitter} from 'node:events';
 import {Refusal} from '../../../daemon-client/errors.ts';
 import type {Message} from '../../../daemon-client/records/message.ts';
-import {oneLine, printable} from '../../../daemon-client/text.ts';
+import {printable} from '../../../daemon-client/text.ts';
+import {inBrief} from '../../platform/runtimes/reports.ts';
 import type {Store} from '../../platform/store/store.ts';
 import {newId, type AgentTable} from '../agents/agent-table.ts';
 
@@ -114,7 +115,7 @@ export class Mailbox extends EventEmitter<{changed: [agentId: string]}> {
   }
 
   settle(message: MessageRow, {status, reason, fateUnknown}: Receipt): void {
-    const what = `${message.kind === 'answer' ? 'an' : 'a'} ${message.kind} "${oneLine(message.body.slice(0, 60))}"`;
+    const what = `${message.kind === 'answer' ? 'an' : 'a'} ${message.kind} "${inBrief(message.body, 60)}"`;
     const agent = this.#agents.get(message.agent_id);
     this.#store.transaction(() => {
       this.update(message, {status, reason, settled: 1, fate_unknown: Number(fateUnknown ?? false)});
