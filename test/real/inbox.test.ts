@@ -1,5 +1,6 @@
 import {existsSync} from 'node:fs';
 import {join} from 'node:path';
+import {readText} from '../support/files.ts';
 import {fleetMaker} from '../support/fleet.ts';
 import {choicesOf, untilChoices} from '../support/inbox.ts';
 import {KEY, openCockpit} from '../support/screen.ts';
@@ -128,4 +129,46 @@ describe.each(['claude', 'codex', 'pi'])('%s', (type) => {
       'sk-dummy0123456789',
     );
   });
+});
+
+test('gemini, which has no hooks, is answered, sent messages and resumed by its screen', async () => {
+  model.when('Wind the clock', {run: 'touch wound', answer: 'It is wound.'});
+  model.when('Pick a flag', {ask: {question: 'Which flag?', options: ['Red', 'Green']}, answer: 'Hoisted.'});
+  model.when('[caco-resume]', {answer: 'Back again.'});
+  const fleet = newFleet();
+  await fleet.json(['project', 'add', '.', '--trust']);
+  const {checkout} = await fleet.json(['agent', 'new', '--type=gemini', '--name=keeper', '--goal=Wind the clock']);
+
+  const [permission] = await untilChoices(fleet);
+  expect(permission).toMatchObject({kind: 'permission', question: expect.stringContaining('touch wound')});
+  await fleet.json(['choices', 'resolve', permission.id, '--option', '1']);
+  await untilIdle(fleet);
+  expect(existsSync(join(checkout, 'wound'))).toBe(true);
+
+  expect((await send(fleet, '!Pick a flag\n/quit')).status).toBe('accepted');
+  const [question] = await untilChoices(fleet);
+  expect(lastSaid('user')).toContain('!Pick a flag\n/quit');
+  await fleet.json(['choices', 'resolve', question.id, '--option', '2']);
+  await untilIdle(fleet);
+  expect(lastSaid('tool')).toContain('Green');
+
+  for (const order of ['stop', 'resume']) await fleet.json(['agent', order, 'keeper']);
+  await fleet.untilOutput('keeper', 'Back again.');
+  expect(JSON.stringify(model.requests.at(-1))).toContain('It is wound.');
+});
+
+test("remediation dismisses Codex's offer of a new model, and the agent keeps its own", async () => {
+  model.when('Paint the door', {answer: 'It is painted.'});
+  const fleet = newFleet();
+  const codexHome = join(fleet.folder, 'codex');
+  const config = readText(join(home.path, '.codex/config.toml'));
+  fleet.write(join(codexHome, 'config.toml'), config.replace(/.*model_migrations.*/, ''));
+  fleet.configure('agents: {remediation: {enabled: true, cooldown_secs: 1, allow_dismiss: true}}');
+  await fleet.json(['project', 'add', '.', '--trust']);
+  const options = ['--type=codex', '--name=keeper', `--env=CODEX_HOME=${codexHome}`];
+  await fleet.json(['agent', 'new', ...options, '--goal=Paint the door']);
+
+  await fleet.untilOutput('keeper', 'It is painted.');
+  expect((await fleet.run(['agent', 'remediation', 'keeper'])).stdout).toContain('chose "Use existing model');
+  expect(model.requests.at(-1).model).toBe('gpt-5.5');
 });

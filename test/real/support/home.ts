@@ -10,8 +10,8 @@ export interface Home {
 }
 
 /**
- * A fresh home folder in which plain `claude`, `codex` and `pi` talk to the scripted model. Each may edit files in its
- * working folder, and asks before a scripted `run`. Folder trust is the only first-run dialog left.
+ * A fresh home folder in which each plain agent CLI talks to the scripted model. All but Gemini CLI may edit files in their
+ * working folder, and each asks before a scripted `run`. Folder trust is the only first-run dialog left.
  */
 export function prepareHome(model: Pick<ScriptedModel, 'url'>): Home {
   const {CACO_TEST_CACHE: cache, PATH} = process.env;
@@ -20,7 +20,7 @@ export function prepareHome(model: Pick<ScriptedModel, 'url'>): Home {
   // Under /tmp, Codex would not link its own tools, and its sandbox would let it write anywhere in the folder.
   const path = mkdtempSync(join(cache, 'home-'));
   const environment: Record<string, string> = {HOME: path, PATH, LANG: 'C.UTF-8', SHELL: '/bin/bash'};
-  for (const setUp of [git, claude, codex, pi].map((program) => program(model.url))) {
+  for (const setUp of [git, claude, codex, pi, gemini].map((program) => program(model.url))) {
     Object.assign(environment, setUp.variables);
     for (const [name, content] of Object.entries(setUp.files)) {
       mkdirSync(dirname(join(path, name)), {recursive: true});
@@ -89,5 +89,18 @@ function pi(url: string): SetUp {
       '.pi/agent/models.json': {providers: {scripted}},
       '.pi/agent/settings.json': settings,
     },
+  };
+}
+
+function gemini(url: string): SetUp {
+  const settings = {
+    general: {enableAutoUpdate: false, enableAutoUpdateNotification: false},
+    privacy: {usageStatisticsEnabled: false},
+    security: {auth: {selectedType: 'gemini-api-key'}},
+    model: {name: 'gemini-2.5-pro'},
+  };
+  return {
+    variables: {GEMINI_API_KEY: 'dummy', GOOGLE_GEMINI_BASE_URL: url},
+    files: {'.gemini/settings.json': settings},
   };
 }

@@ -142,6 +142,11 @@ const toolsByShell: Record<string, Tools> = {
     run: (command) => ({name: 'bash', input: {command}}),
     ask: (question) => ({name: 'ask_user', input: question}),
   },
+  run_shell_command: {
+    write: (file, content) => ({name: 'write_file', input: {file_path: file, content}}),
+    run: (command) => ({name: 'run_shell_command', input: {command}}),
+    ask: (question) => ({name: 'ask_user', input: {questions: [{...described(question), type: 'choice'}]}}),
+  },
 };
 
 function toolsOf(request: ChatCompletionRequest): Tools | undefined {

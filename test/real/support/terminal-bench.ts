@@ -1,5 +1,5 @@
 import {execFileSync} from 'node:child_process';
-import {mkdirSync, mkdtempSync, writeFileSync} from 'node:fs';
+import {mkdtempSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {LLMock, type ChatCompletionRequest, type ChatMessage, type FixtureResponse} from '@copilotkit/aimock';
 import {runtimes, type RuntimeType} from '../../../src/platform/runtimes/index.ts';
@@ -24,13 +24,6 @@ export interface TerminalBench {
 const DONE = {content: 'Done.'};
 
 const SHELL_TOOLS = ['Bash', 'exec_command', 'bash', 'run_shell_command'];
-
-const GEMINI_SETTINGS = {
-  general: {enableAutoUpdate: false, enableAutoUpdateNotification: false},
-  privacy: {usageStatisticsEnabled: false},
-  security: {auth: {selectedType: 'gemini-api-key'}},
-  model: {name: 'gemini-2.5-pro'},
-};
 
 /** Stock pi asks nothing, so this shows each of the dialogs that it offers to extensions. */
 const PI_DIALOGS = String.raw`
@@ -78,10 +71,8 @@ export async function prepareTerminalBench(type: RuntimeType): Promise<TerminalB
   const url = await model.start();
 
   const home = prepareHome({url});
-  const environment = {...home.environment, GEMINI_API_KEY: 'dummy', GOOGLE_GEMINI_BASE_URL: url};
+  const {environment} = home;
   const [checkout, piExtension] = [join(home.path, 'app'), join(home.path, 'dialogs.js')];
-  mkdirSync(join(home.path, '.gemini'), {recursive: true});
-  writeFileSync(join(home.path, '.gemini/settings.json'), JSON.stringify(GEMINI_SETTINGS));
   writeFileSync(piExtension, PI_DIALOGS);
   execFileSync('git', ['init', '--quiet', checkout], {env: environment});
 
