@@ -33,6 +33,12 @@ export function entriesOf(choices: readonly Choice[], rules: readonly AllowRule[
   ];
 }
 
+/** Where the cursor starts. A program that offers `[y/N]` means No by a bare Enter, and so does the Inbox. */
+export function usualWay(entry: Entry | undefined): number {
+  const meansNo = entry?.kind === 'prompt' && /[[(]y(es)? ?\/ ?N[oO]?[\])/]/.test(entry.first.question);
+  return meansNo ? Math.max(0, entry.first.options.indexOf('No')) : 0;
+}
+
 function waysOf({options, takes_text: takesText, agent_name: name}: Choice): Way[] {
   return [
     ...options.map((label, index): Way => ({label, does: 'choose', option: index + 1})),

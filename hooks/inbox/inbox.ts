@@ -7,7 +7,7 @@ import {fleetStore} from '../stores/fleet.ts';
 import {uiStore} from '../stores/ui.ts';
 import {documentOf, message, type Content} from '../viewer/document.ts';
 import {inboxViewer} from '../viewer/viewer.ts';
-import {entriesOf, type Entry} from './entries.ts';
+import {entriesOf, usualWay, type Entry} from './entries.ts';
 
 const FILTER_FIELDS: Record<string, (choice: Choice) => string> = {
   kind: ({kind}) => kind,
@@ -47,7 +47,7 @@ export function openInboxFor(agentIds: readonly string[]): void {
   uiStore.setState({view: 'inbox'});
 }
 
-export function showEntry(entry: Entry | undefined, way = 0): void {
+export function showEntry(entry: Entry | undefined, way = usualWay(entry)): void {
   if (entry?.key !== inboxStore.getState().key) inboxViewer.open(contentOf(entry), 'start');
   inboxStore.setState({key: entry?.key, way});
 }
@@ -80,7 +80,7 @@ export function followInbox(): void {
 
 function relist(): void {
   const {choices, rules} = fleetStore.getState();
-  const {only, key, entries: before} = inboxStore.getState();
+  const {only, key, way, entries: before} = inboxStore.getState();
   const wasOpen = openEntry();
   const asked = choices.filter(({agent_id: id}) => only?.has(id) ?? true);
   if (only && asked.length === 0) return uiStore.setState({view: 'agents'});
@@ -94,7 +94,8 @@ function relist(): void {
   inboxStore.setState({entries});
 
   const open = openEntry();
-  const isFirstPrompt = entries[0]?.kind === 'prompt' && before[0]?.kind !== 'prompt';
+  // A prompt takes the cursor from a rule, unless the next Enter is meant to revoke that.
+  const isFirstPrompt = entries[0]?.kind === 'prompt' && before[0]?.kind !== 'prompt' && !(open && way > 0);
   if (open && !isFirstPrompt) return inboxViewer.update(contentOf(open));
   const neighbour = entries[before.findIndex((entry) => entry.key === key)];
   showEntry(neighbour?.kind === wasOpen?.kind && !isFirstPrompt ? (neighbour ?? entries[0]) : entries[0]);

@@ -1,3 +1,4 @@
+import {untilResult} from '../support/agents.ts';
 import {fleetMaker} from '../support/fleet.ts';
 import {choicesOf, messagesOf, untilChoices} from '../support/inbox.ts';
 import {
@@ -47,6 +48,24 @@ test('identical prompts are one row and one answer, and `y` answers for one agen
   expect([one, two, three, odd].map((agent) => notesOf(agent, 'ran').length)).toEqual([0, 1, 1, 0]);
 });
 
+test("commands that ask in the same words are told apart by what led up to it, and Enter gives the prompt's default", async () => {
+  const fleet = newFleet();
+  const ask = (what) =>
+    `echo "About to drop ${what}"; printf 'Continue? [y/N] '; read a; echo "$a" >"$CACO_RESULT_DIR/a"; cat`;
+  const agents = [];
+  for (const what of ['production', 'staging', 'staging']) {
+    agents.push(await fleet.spawn(`dropper-${agents.length}`, ask(what)));
+    await untilChoices(fleet, agents.length);
+  }
+  const screen = await openCockpit(fleet);
+
+  screen.press('2');
+  await screen.shows(/dropper-0 +Continue/, /2 agents +Continue/, 'About to drop production', '❯ No');
+  screen.press(KEY.enter);
+  expect(await untilResult(agents[0], 'a')).toBe('n');
+  await screen.shows('Inbox (2)', 'About to drop staging');
+});
+
 test('a question is answered in words, and a rule is made, seen and revoked', async () => {
   const fleet = newFleet();
   const [curious] = await askers(fleet, {curious: 'choose: Which store?|SQLite|Postgres', tester: 'run: npm test'});
@@ -59,8 +78,12 @@ test('a question is answered in words, and a rule is made, seen and revoked', as
   await screen.click('Always allow');
   await screen.shows(/always allowed +npm test/, '❯ Keep it');
 
-  screen.press('1', '2', KEY.down, KEY.enter);
-  await screen.shows('Nothing waits for you');
+  screen.press('1', '2', KEY.down);
+  await screen.shows('❯ Revoke it');
+  await askers(fleet, {latecomer: 'run: rm -r src'});
+  await screen.shows('latecomer', '❯ Revoke it');
+  screen.press(KEY.enter);
+  await screen.shows('Agents will ask before they run `npm test`', '❯ Allow');
   expect(await fleet.json(['choices', 'rules'])).toEqual([]);
 });
 

@@ -139,6 +139,20 @@ test('words typed at an agent that has just ended are not taken for commands', a
   expect((await fleet.agent('brief')).state).toBe('completed');
 });
 
+test('an agent that dies on the screen, having asked for focus events, takes no other with it', async () => {
+  const fleet = newFleet();
+  await fleet.spawn('doomed', String.raw`printf '\033[?1004hlistening'; exec cat`);
+  const bystander = await fleet.spawn('bystander', 'echo unharmed; exec cat');
+  const screen = await openCockpit(fleet);
+  await screen.shows('listening');
+
+  process.kill((await fleet.agent('doomed')).pid, 'SIGKILL');
+  expect((await fleet.untilAgent('doomed', 'failed')).last_output).toContain('listening');
+  screen.press('/', 'bystander', KEY.enter);
+  await screen.shows('unharmed');
+  expect(await fleet.agent('bystander')).toMatchObject({state: 'running', pid: bystander.pid});
+});
+
 test('scrollback finds an old line, and copies a selection', async () => {
   const fleet = newFleet();
   await fleet.spawn('counter', 'seq -f "line %g" 500; exec cat');

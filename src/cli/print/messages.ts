@@ -14,8 +14,8 @@ export const messagePrinters: Printers = {
   'msg.inbox': (messages) => either(messages.map(letter).join('\n\n'), 'No messages.'),
   'agent.mute': ({name}) => `${name} is muted. Its prompts still reach the inbox.`,
   'agent.unmute': ({name}) => `${name} is no longer muted`,
-  loop: ({id, interval_secs: seconds, next_at: at}) =>
-    `Loop ${id} sends every ${duration(seconds)}, first at ${clockTime(at)}. \`caco loop stop ${id}\` ends it.`,
+  loop: ({id, interval_secs: seconds}) =>
+    `Loop ${id} sends every ${duration(seconds)} from now on. \`caco loop stop ${id}\` ends it.`,
   'loop.list': (loops) => (loops.length === 0 ? 'No loops.' : loopTable(loops)),
   'loop.stop': ({id}) => `Loop ${id} has ended`,
   'choices.list': choiceList,
@@ -46,7 +46,7 @@ function loopTable(loops: readonly Loop[]): string {
     loop.id,
     loop.agent_id ?? `all of ${loop.project}`,
     duration(loop.interval_secs),
-    clockTime(loop.next_at),
+    `in ${age(Date.now(), Date.parse(loop.next_at))}`,
     oneLine(loop.body.slice(0, 200)),
   ]);
   return table([['ID', 'TO', 'EVERY', 'NEXT', 'BODY'], ...rows]);

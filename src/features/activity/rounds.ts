@@ -41,7 +41,7 @@ export class Rounds {
     const pids = new Map<string, number>();
     for (const run of runs) {
       const [agent, pane] = [live.get(run.id), panes.get(run.id)];
-      if (!agent || !pane || pane.exited || agent.state === 'failed' || agent.state === 'retrying') continue;
+      if (!agent || !pane || agent.state === 'failed' || agent.state === 'retrying') continue;
       if (run.pid !== null) pids.set(agent.id, run.pid);
       this.#visit(agent, pane);
     }

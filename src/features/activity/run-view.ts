@@ -12,6 +12,8 @@ const RESTLESS = {changes: 3, withinMs: 3500};
 const RETRY_GAP_MS = 15_000;
 /** A CLI whose pane is resized shows nothing for a moment. */
 const REDRAW_MS = 800;
+/** A CLI draws the end of a turn after its hook has told of it. */
+const WIND_DOWN_MS = 1500;
 
 /** What has been heard and seen of one run. Times are those of `performance.now()`. */
 export class RunView {
@@ -43,6 +45,7 @@ export class RunView {
   hear(report: Report, now: number): void {
     this.signal = withReport(this.signal, report, newId());
     if (report.activity) this.#signalAt = now;
+    if (report.activity === 'idle') this.#changes = [];
     if (report.modelAnswered) this.#shownTrouble = undefined;
     this.noteProgress(now);
   }
@@ -52,7 +55,8 @@ export class RunView {
     this.reading = reading;
     if (before && before.body !== reading.body) {
       this.#changedAt = now;
-      this.#changes = [...this.#changes, now].slice(-RESTLESS.changes);
+      const isWindingDown = this.signal.activity === 'idle' && now - this.#signalAt < WIND_DOWN_MS;
+      if (!isWindingDown) this.#changes = [...this.#changes, now].slice(-RESTLESS.changes);
       if (this.#isCommand || words(before.body) !== words(reading.body)) this.noteProgress(now);
     }
     if (before?.background && !reading.background) this.signal = {...this.signal, background: undefined};

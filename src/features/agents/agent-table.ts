@@ -2,6 +2,7 @@ import {randomBytes} from 'node:crypto';
 import {EventEmitter} from 'node:events';
 import {Refusal} from '../../../daemon-client/errors.ts';
 import type {AgentState} from '../../../daemon-client/states.ts';
+import type {FeedKind} from '../../platform/store/feed-kinds.ts';
 import type {Feed} from '../../platform/store/feed.ts';
 import type {Store} from '../../platform/store/store.ts';
 import type {AgentRow, RunRow} from './rows.ts';
@@ -97,7 +98,7 @@ export class AgentTable extends EventEmitter<{changed: [id: string]}> {
   }
 
   /** Puts a line about the agent in the feed. */
-  tell({id, name, project}: Pick<AgentRow, 'id' | 'name' | 'project'>, kind: string, text: string): void {
+  tell({id, name, project}: Pick<AgentRow, 'id' | 'name' | 'project'>, kind: FeedKind, text: string): void {
     this.#feed.append(kind, `${name} ${text}`, {agentId: id, project});
   }
 

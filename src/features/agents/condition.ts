@@ -39,7 +39,8 @@ export function setCondition(
 
     const [state, reason] = liveState({...agent, ...condition});
     agents.changeState(agent.id, state, reason);
-    if (isNewDiagnosis && concern && state === agent.state) agents.tell(agent, `agent.${diagnosis}`, concern);
+    if (isNewDiagnosis && concern && state === agent.state)
+      agents.tell(agent, `agent.${diagnosis}`, `${state}: ${concern}`);
     if (activity === 'idle' && agent.activity === 'working' && !concern) {
       agents.tell(agent, 'agent.idle', 'finished its turn');
     }

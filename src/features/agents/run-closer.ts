@@ -88,21 +88,27 @@ async function clearPane(agent: AgentRow, run: RunRow, files: AgentFiles, {agent
 
   // A program that the wrapper started just after the signal would miss it, and sit out the whole grace.
   if (paneOf(run)) saveOrWarn(agents, agent.id, () => writeFile(ownFiles.ending, ''));
-  const survivors = await new ProcessTree(runMark(run, ownFiles)).end(config.current.agents.stop_grace_secs * 1000);
-  if (survivors.length > 0) {
-    const pids = survivors.map(({pid}) => pid).join(' ');
-    throw new Refusal('agent_stop_failed', `Some processes of ${agent.name} would not end: ${pids}`, {
-      guidance: 'They may belong to another user. End them yourself, then stop the agent again.',
-    });
-  }
+  const tree = new ProcessTree(runMark(run, ownFiles));
+  const graceMs = config.current.agents.stop_grace_secs * 1000;
+  // The wrapper goes last, since it holds the pane open.
+  refuseSurvivors(agent, await tree.end(graceMs, readSentinels(ownFiles).wrapperPid));
 
   const after = await look();
   const output = (after?.length ?? 0) >= (before?.length ?? 0) ? after : before;
   if (output !== undefined) saveOrWarn(agents, agent.id, () => saveOutput(files, run, output));
   const pane = paneOf(run);
   if (pane) await host.close(pane).catch(unlessHostError);
+  refuseSurvivors(agent, await tree.end(graceMs));
   rmSync(ownFiles.variables, {force: true});
   return output;
+}
+
+function refuseSurvivors({name}: AgentRow, survivors: readonly {pid: number}[]): void {
+  if (survivors.length === 0) return;
+  const pids = survivors.map(({pid}) => pid).join(' ');
+  throw new Refusal('agent_stop_failed', `Some processes of ${name} would not end: ${pids}`, {
+    guidance: 'They may belong to another user. End them yourself, then stop the agent again.',
+  });
 }
 
 /** Neither a full disk nor what an agent has put in `result/` may keep its run from ending. */

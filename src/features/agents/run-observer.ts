@@ -41,7 +41,7 @@ export class RunObserver {
 
   /** Cheap enough to ask of every run on every tick. */
   hasNews(run: RunRow, pane: PaneStatus | undefined): boolean {
-    if (run.phase !== 'ready' || !pane || pane.exited) return true;
+    if (run.phase !== 'ready' || !pane) return true;
     return this.#output.hasNews(pane) || existsSync(this.#files.exit);
   }
 
@@ -60,7 +60,7 @@ export class RunObserver {
     const wasShutDown = sentinels.wasTerminated && survey.kind === 'no_server';
     if (wasShutDown) return close(this.#id, endingAfterLoss('server'));
     if (sentinels.exitCode !== undefined) return this.#recordExit(sentinels);
-    if (pane && !pane.exited) return this.#recordLife(sentinels);
+    if (pane) return this.#recordLife(sentinels);
 
     // "Unknown" is never "dead": only a wrapper that is gone ends a run.
     if (survey.kind === 'unknown' || (await this.#wrapperLives(run, sentinels))) {

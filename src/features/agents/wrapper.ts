@@ -54,7 +54,8 @@ export function readNumber(file: string): number | undefined {
 
 /**
  * The program is a child of the wrapper, because tmux would undo a SIGSTOP of its own child and does not always learn
- * an exit code. Ctrl+C reaches the whole pane, so the wrapper outlasts it.
+ * an exit code. Ctrl+C reaches the whole pane, so the wrapper outlasts it. A pane closes with its process, so at the
+ * end the wrapper waits for the daemon to save what the pane shows.
  */
 function wrapperScript(agent: AgentFiles, run: RunFiles, {argv, bootstrap}: Program): string {
   const name = quote(argv[0] ?? '');
@@ -77,8 +78,10 @@ step() {
 finish() {
   log "exit $1 in step $current_step"
   [ -e ${quote(run.ready)} ] || (. ${quote(run.variables)}; printf '  PWD=%s\\n  PATH=%s\\n' "$PWD" "$PATH" >>${quote(agent.bootstrapLog)})
+  trap '' INT QUIT TSTP
+  stty -echo 2>/dev/null
   echo "$1" >${quote(run.exit)}
-  exit "$1"
+  exec sleep 2147483647
 }
 terminated() {
   : >${quote(run.terminated)}

@@ -4,6 +4,7 @@ import {Refusal} from '../../../daemon-client/errors.ts';
 import type {Project} from '../../../daemon-client/records/project.ts';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
 import {redactUrls} from '../../platform/guard/redact.ts';
+import type {FeedKind} from '../../platform/store/feed-kinds.ts';
 import type {Feed} from '../../platform/store/feed.ts';
 import type {Store} from '../../platform/store/store.ts';
 import type {LocalRepository} from './local-repository.ts';
@@ -146,7 +147,7 @@ export class Projects extends EventEmitter<{changed: []}> {
     );
   }
 
-  #commit(project: string, kind: string, text: string, change: () => void): void {
+  #commit(project: string, kind: FeedKind, text: string, change: () => void): void {
     this.#store.transaction(() => {
       change();
       this.#feed.append(kind, text, {project});

@@ -128,7 +128,10 @@ export class Choices extends EventEmitter<{changed: [agentId: string]}> {
       ...{id, agent_id, agent_name: name, project, kind, question, detail},
       options: JSON.parse(options) as string[],
       takes_text: Boolean(takes_text),
-      group: hash('sha256', JSON.stringify([project, kind, asked, options])).slice(0, 16),
+      group: hash('sha256', JSON.stringify([project, kind, asked, options, kind === 'question' && detail])).slice(
+        0,
+        16,
+      ),
       ...{status, outcome, created_at},
     };
   }

@@ -110,7 +110,7 @@ function checkReceipt(message: Message, isUnconfirmed: boolean): Message {
   const receipt = {...message, body: undefined};
   if (status === 'undelivered') {
     throw new Refusal('message_undelivered', `${name} did not get the message: ${reason}`, {
-      guidance: `It is kept in \`caco msg inbox ${id}\`. Send it again once the agent can take it.`,
+      guidance: `It is kept in \`caco msg inbox ${id}\`. Send it again once that is put right.`,
       receipt,
     });
   }

@@ -34,7 +34,8 @@ export function questionOf(prompt: Prompt, isCommandAgent: boolean): Omit<Questi
   if (!dialog) return {key, kind: 'question', question: asked?.summary ?? '', options: [], takesText: isCommandAgent};
 
   const options = listed(dialog).map(({label}) => label);
-  return {key, kind: dialog.kind, question: dialog.text || dialog.summary, options, takesText: dialog.takesText};
+  const {kind, text, summary, takesText, context} = dialog;
+  return {key, kind, question: text || summary, options, takesText, detail: context};
 }
 
 /** What the terminal adds to a hook's words, such as the lines that an edit would change. */

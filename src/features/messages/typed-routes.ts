@@ -64,7 +64,8 @@ export function inputBoxRoute(host: TerminalHost): Route {
 /** For any other program, which gets the body alone. */
 export function commandRoute(host: TerminalHost): Route {
   return {
-    ...staged(host, ({message}) => message.body),
+    // A last line feed would be a second Enter, which could answer whatever the program asks next.
+    ...staged(host, ({message}) => message.body.replace(/(?<!\n)\n+$/, '')),
 
     async obstacle({message, run}, {pane}) {
       const {isLineMode, beforeCursor} = await host.inputPoint(pane);

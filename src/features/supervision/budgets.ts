@@ -45,16 +45,13 @@ export class Budgets {
     });
   }
 
-  async tick(): Promise<void> {
-    const {agents} = this.#needs;
+  async tick(agents: readonly AgentRow[] = this.#needs.agents.unfinished()): Promise<void> {
     // Many agents share one daily sum.
     const sums = new Map<string, number>();
-    const spending = agents
-      .unfinished()
-      .filter(
-        ({id, state, activity, intent, type}) =>
-          isActive(state) && activity === 'working' && type !== 'command' && !intent && !this.#pausing.has(id),
-      );
+    const spending = agents.filter(
+      ({id, state, activity, intent, type}) =>
+        isActive(state) && activity === 'working' && type !== 'command' && !intent && !this.#pausing.has(id),
+    );
     await Promise.all(
       spending.map(async (agent) => {
         const budget = this.#budgetsOf(agent).find((each) => this.#isSpent(each, sums));
@@ -73,7 +70,7 @@ export class Budgets {
     // The intent is stored with the question, so that no daemon leaves one without the other.
     agents.together(() => {
       agents.update(agent.id, {intent: 'pause'});
-      choices.ask(agent, asked, `is paused: ${title} is used up`);
+      choices.ask(agent, asked, 'needs your leave to spend more');
     });
     await lifecycle.pause(agent.id, `${title} is used up`);
   }

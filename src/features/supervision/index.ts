@@ -43,6 +43,8 @@ export function supervisionFeature(
     if (id && ['agent.failed', 'agent.waiting', 'agent.auth_failed'].includes(kind)) inBackground(() => escalate(id));
   });
   reports.on('report', (id, {trouble}) => trouble && inBackground(() => escalate(id)));
+  // A short turn may begin and end between two surveys. A report's listeners run inside its transaction.
+  reports.on('report', (id) => queueMicrotask(() => inBackground(() => budgets.tick([agents.get(id)]))));
   monitor.on('surveyed', () => {
     for (const part of [recovery, heartbeats, governor, budgets, remediator]) inBackground(() => part.tick());
   });

@@ -1,7 +1,7 @@
 import {hostname} from 'node:os';
 import * as z from 'zod';
 import {runtimes, type RuntimeType} from '../runtimes/index.ts';
-import {screenRuleSchema} from '../screens/rule.ts';
+import {commandRuleSchema, screenRuleSchema} from '../screens/rule.ts';
 import {
   budgetSchema,
   governorSchema,
@@ -19,7 +19,10 @@ const concurrency = () => z.object({max_agents: z.int().min(0).optional()}).pref
 const ownAgents = () => z.object({heartbeat: heartbeatSchema()}).prefault({});
 
 const rulesOfEachType = Object.fromEntries(
-  Object.keys(runtimes).map((type) => [type, z.array(screenRuleSchema).default([])]),
+  Object.keys(runtimes).map((type) => [
+    type,
+    z.array(type === 'command' ? commandRuleSchema : screenRuleSchema).default([]),
+  ]),
 );
 
 export const runtimeTypeSchema = () => z.enum(Object.keys(runtimes) as RuntimeType[]);

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import {feedKinds} from '../store/feed-kinds.ts';
 
 export const seconds = () => z.number().min(0).max(86_400);
 
@@ -56,7 +57,10 @@ const price = () => z.number().min(0);
 
 /** US dollars for a million tokens. */
 export const priceSchema = z.object({
-  model: z.string().min(1),
+  model: z
+    .string()
+    .min(1)
+    .regex(/^[^*]*\*?$/, 'may have a * only at its end'),
   input: price(),
   output: price(),
   cache_read: price().optional(),
@@ -66,7 +70,9 @@ export type Price = z.infer<typeof priceSchema>;
 
 export const notifySchema = z
   .object({
-    events: z.array(z.string()).default(['choice.opened', 'agent.failed', 'remediation.notify', 'provider.limited']),
+    events: z
+      .array(z.enum(feedKinds))
+      .default(['choice.opened', 'agent.failed', 'remediation.notify', 'provider.limited']),
     bell: z.boolean().default(true),
     title: z.boolean().default(true),
     desktop: z.boolean().default(false),

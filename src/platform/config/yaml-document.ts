@@ -42,7 +42,7 @@ export function checkYaml<Value>(schema: z.ZodType<Value>, text: string, file: s
     return refused(`${at(0)}: ${(error as Error).message}`);
   }
 
-  const parsed = schema.safeParse(tidy(schema, written ?? {}, [], findings));
+  const parsed = schema.safeParse(tidy(schema, written ?? {}, [], findings), {error: inPlainWords});
   const warnings = findings.unknown.map((path) => locate(path, 'this version of Caco has no such key, and ignores it'));
   const errors = [
     ...findings.repeated.map((path) => locate(path, 'is given twice, in different spellings')),
@@ -51,6 +51,11 @@ export function checkYaml<Value>(schema: z.ZodType<Value>, text: string, file: s
   return parsed.success && errors.length === 0
     ? {value: parsed.data, errors: [], warnings}
     : {value: undefined, errors, warnings};
+}
+
+function inPlainWords({input}: {input?: unknown}): string | undefined {
+  if (input === undefined) return 'is missing';
+  return input === '' ? 'is empty' : undefined;
 }
 
 interface Findings {

@@ -17,9 +17,6 @@ export interface PaneRequest {
 
 export interface PaneStatus {
   handle: PaneHandle;
-  exited: boolean;
-  /** The pane's own process, which is the wrapper. */
-  pid: number;
   /** When it last printed, in whole seconds since 1970. */
   outputAt: number;
   rows: number;
@@ -43,7 +40,7 @@ export interface InputPoint {
 }
 
 export interface TerminalHost {
-  /** Launching the same run twice returns the first pane. */
+  /** Launching the same run twice returns the first pane. A pane closes when its process ends. */
   launch(request: PaneRequest): Promise<PaneHandle>;
   /** Never starts a server. */
   survey(): Promise<Survey>;

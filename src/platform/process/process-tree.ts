@@ -50,15 +50,16 @@ export class ProcessTree {
     signalAll((await this.members()).reverse(), 'SIGCONT');
   }
 
-  /** Asks every member to end, kills those that outlast the grace, and returns any that outlast that too. */
-  async end(graceMs: number): Promise<ProcessEntry[]> {
-    const members = await this.members();
+  /** Asks the members to end, kills those that outlast the grace, and returns any that outlast that too. */
+  async end(graceMs: number, except?: number): Promise<ProcessEntry[]> {
+    const isTarget = ({pid}: ProcessEntry) => pid !== except;
+    const members = (await this.members()).filter(isTarget);
     if (members.length === 0) return [];
 
     signalAll(members, 'SIGTERM');
     signalAll(members, 'SIGCONT');
-    const stubborn = await this.#waitUntilNone(everyMember, graceMs);
-    return stubborn.length === 0 ? [] : this.#signalUntilNone('SIGKILL', everyMember);
+    const stubborn = await this.#waitUntilNone(isTarget, graceMs);
+    return stubborn.length === 0 ? [] : this.#signalUntilNone('SIGKILL', isTarget);
   }
 
   #signalUntilNone(signal: NodeJS.Signals, isTarget: (entry: ProcessEntry) => boolean): Promise<ProcessEntry[]> {
@@ -78,10 +79,6 @@ export class ProcessTree {
       await delay(pause);
     }
   }
-}
-
-function everyMember(): boolean {
-  return true;
 }
 
 function identity({pid, startedAt}: ProcessEntry): string {

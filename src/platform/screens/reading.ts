@@ -25,6 +25,8 @@ export interface Dialog {
   summary: string;
   /** All that it says above its options, with no frame. */
   text: string;
+  /** The lines that lead up to a plain program's question, which is often no more than "Continue?". */
+  context?: string | undefined;
   /** None where Caco cannot tell how to answer it. */
   options: DialogOption[];
   takesText: boolean;

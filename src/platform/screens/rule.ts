@@ -28,6 +28,11 @@ export const screenRuleSchema = z.strictObject({
     .describe('What a match means'),
 });
 
+/** A plain program has no input box, and so none of the regions around one. */
+export const commandRuleSchema = screenRuleSchema.extend({
+  where: screenRuleSchema.shape.where.exclude(['status', 'notice', 'above_box', 'footer']),
+});
+
 export type ScreenRule = z.infer<typeof screenRuleSchema>;
 
 export function compileMatch(text: string): RegExp {

@@ -21,7 +21,7 @@ export function takeApart(capture: Capture, layout: Layout | undefined): View {
   const [screen, lastLine] = [lines.join('\n'), lines.at(-1) ?? ''];
   const always = {screen, last_line: lastLine};
 
-  const dialog = layout ? findDialog(lines, layout.dialog) : findLinePrompt(lastLine);
+  const dialog = layout ? findDialog(lines, layout.dialog) : findLinePrompt(lines);
   const box = layout && !dialog && findInputBox(lines, layout.box);
   if (!box) {
     const said = dialog && [dialog.text, ...dialog.options.map(({label}) => label)].join('\n');

@@ -1,11 +1,12 @@
 import {EventEmitter} from 'node:events';
+import type {FeedKind} from './feed-kinds.ts';
 import type {Store, Value} from './store.ts';
 
 export interface FeedRow {
   seq: number;
   at: string;
   node: string;
-  kind: string;
+  kind: FeedKind;
   agent_id: string | null;
   project: string | null;
   text: string;
@@ -29,7 +30,7 @@ export class Feed extends EventEmitter<{appended: [FeedRow]}> {
     this.#node = node;
   }
 
-  append(kind: string, text: string, about: {agentId?: string; project?: string} = {}): void {
+  append(kind: FeedKind, text: string, about: {agentId?: string; project?: string} = {}): void {
     const rows = this.#store.all<FeedRow>(
       'INSERT INTO feed (at, node, kind, agent_id, project, text) VALUES (?, ?, ?, ?, ?, ?) RETURNING *',
       new Date().toISOString(),

@@ -57,3 +57,13 @@ test.each([
   await idleLookalike(fleet, 'witness');
   expect(await fleet.agent('spender')).toMatchObject({state: 'running', activity: 'working', choices: 0});
 });
+
+test('a turn past the budget is paused however short it is', async () => {
+  const fleet = newFleet();
+  await idleLookalike(fleet, 'spender');
+  await fleet.untilAgent('spender', ({usage}) => usage !== null);
+  fleet.configure(`${PRICES}budget: {agent_usd: 1}`);
+
+  await fleet.json(['msg', 'send', 'spender', '--body', 'say: Done', '--wait']);
+  expect(await fleet.untilAgent('spender', 'paused')).toMatchObject({choices: 1});
+});

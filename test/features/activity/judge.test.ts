@@ -34,6 +34,16 @@ test('B4: after Esc, with no hook, the agent is idle within 5 s at the slowest p
   expect(run.verdict(escapeAt + 4500).activity).toBe('idle');
 });
 
+test('the last frames of a turn that a hook has ended start no new one', () => {
+  const run = story();
+  run.hear(0, {activity: 'working'});
+  for (const now of [0, 900, 1800]) run.see(now, busyScreen(`Thinking ${now}`));
+  run.hear(2000, {activity: 'idle'});
+  for (const now of [2100, 2600, 3100]) run.see(now, idleScreen(`Done ${now}`));
+
+  expect([4100, 5000, 7000].map((now) => run.verdict(now).activity)).toEqual(['idle', 'idle', 'idle']);
+});
+
 test('B5: a screen that changes at least every other second is never idle', () => {
   forAll([fc.array(fc.integer({min: 50, max: 1999}), {minLength: 1, maxLength: 40})], (gaps) => {
     const run = story();

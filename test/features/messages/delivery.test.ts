@@ -69,7 +69,7 @@ test('F15: a command gets one bracketed paste, which nothing in the body can end
   const agent = await fleet.spawn('recorder', RECORDER);
   const file = fleet.write(
     join(fleet.folder, 'body.txt'),
-    '\ufeff!one\x1b[201~\r\n\ttwo\x03\x9b\0\x1b]52;c;eA==\x07\rthree',
+    '\ufeff!one\x1b[201~\r\n\ttwo\x03\x9b\0\x1b]52;c;eA==\x07\rthree\r\n\r\n',
   );
 
   expect(await fleet.json(['msg', 'send', 'recorder', '--file', file, '--wait'])).toMatchObject({

@@ -76,7 +76,7 @@ test('F7: an orderly shutdown is not taken for the end of the work, even by a pr
   const wrapper = Number(await untilResult(agent, 'wrapper'));
   await fleet.json(['daemon', 'stop']);
   for (const pid of [wrapper, agent.pid]) process.kill(pid, 'SIGTERM');
-  await until('the wrapper to end', () => !isAlive(wrapper));
+  await until('the wrapper to note the end', () => readAgentFile(agent, 'logs/bootstrap.log').includes('exit 0'));
   fleet.tmux('kill-server');
 
   await fleet.json(['status']);

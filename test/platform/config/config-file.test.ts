@@ -31,7 +31,18 @@ test.each([
 
 test.each([
   ['a wrong type', 'projects:\n  - name: a\n  - name: b\n    concurrency: 3', ':4: projects[1].concurrency: '],
-  ['a missing key', 'projects:\n  - name: a\n  - remote: b', ':3: projects[1].name: '],
+  ['a missing key', 'projects:\n  - name: a\n  - remote: b', ':3: projects[1].name: is missing'],
+  ['a misspelt event', 'notify: {events: [agent.fail]}', ':1: notify.events[0]: '],
+  [
+    'a star that can match nothing',
+    'prices: [{model: "*opus*", input: 1, output: 2}]',
+    ':1: prices[0].model: may have',
+  ],
+  [
+    'a region that a command lacks',
+    'screen_rules: {command: [{where: footer, match: a, screen: idle}]}',
+    ':1: screen_rules.command[0].where: ',
+  ],
   ['a name given twice', 'projects:\n  - name: a\n  - name: a', ':3: projects[1].name: a is declared twice'],
   ['a key in two spellings', 'node: a\nNode: b', ':2: node: is given twice'],
   ['a path as a name', '\r\nnode: ../a\r\n', ':2: node: must be'],

@@ -15,8 +15,7 @@ const SERVER = 'tmux-1';
 const OWN_SESSION = 'caco';
 /** Agents bring their own environment, so the server passes on no more than a shell needs to start. */
 const SERVER_VARIABLES = ['PATH', 'HOME', 'TERMINFO', 'TERMINFO_DIRS'];
-const PANE_FORMAT =
-  '#{pane_id} #{pane_dead} #{pane_pid} #{window_activity} #{pane_height} #{session_attached} #{session_name} #{window_name}';
+const PANE_FORMAT = '#{pane_id} #{window_activity} #{pane_height} #{session_attached} #{session_name} #{window_name}';
 
 export class TmuxHost implements TerminalHost {
   readonly #socketFolder: () => string;
@@ -179,12 +178,10 @@ function target({session, pane}: PaneHandle): string {
 async function listPanes(client: ControlClient): Promise<Map<string, PaneStatus>> {
   const panes = new Map<string, PaneStatus>();
   for (const line of await client.send('list-panes', '-a', '-F', PANE_FORMAT)) {
-    const [pane = '', dead, pid, outputAt, rows, clients, session = '', run = ''] = line.split(' ');
+    const [pane = '', outputAt, rows, clients, session = '', run = ''] = line.split(' ');
     const handle: PaneHandle = {host: 'tmux', server: SERVER, session, pane};
     panes.set(run, {
       handle,
-      exited: dead === '1',
-      pid: Number(pid),
       outputAt: Number(outputAt),
       rows: Number(rows),
       isShown: clients !== '0',

@@ -1,0 +1,23 @@
+const kindsOf = <Subject extends string, Event extends string>(subject: Subject, events: readonly Event[]) =>
+  events.map((event) => `${subject}.${event}` as const);
+
+/** Every kind of event that the feed can hold, so that a misspelt one in the config is found. */
+export const feedKinds = [
+  ...kindsOf('agent', ['created', 'idle', 'note', 'rebuilt', 'warning']),
+  ...kindsOf('agent', ['pending', 'starting', 'running', 'waiting', 'stale', 'dormant', 'paused', 'recovering']),
+  ...kindsOf('agent', ['retrying', 'blocked', 'completed', 'failed', 'stopped', 'discarded']),
+  ...kindsOf('agent', ['healthy', 'frozen', 'rate_limited', 'auth_failed', 'stuck_on_prompt', 'merge_conflict']),
+  ...kindsOf('agent', ['child_exited', 'child_zombie']),
+  ...kindsOf('choice', ['opened', 'answered']),
+  ...kindsOf('config', ['reloaded', 'rejected']),
+  ...kindsOf('daemon', ['started']),
+  ...kindsOf('heartbeat', ['on', 'off']),
+  ...kindsOf('message', ['delivered', 'unconfirmed', 'undelivered']),
+  ...kindsOf('notify', ['failed']),
+  ...kindsOf('project', ['added', 'removed', 'trust']),
+  ...kindsOf('provider', ['limited', 'lifting', 'holding', 'recovered']),
+  ...kindsOf('remediation', ['observe', 'notify', 'nudge', 'dismiss', 'pause_resume', 'ask_restart']),
+  ...kindsOf('rule', ['added', 'revoked', 'used']),
+];
+
+export type FeedKind = (typeof feedKinds)[number];
