@@ -1,5 +1,6 @@
 import {readFileSync} from 'node:fs';
 import type {Readable} from 'node:stream';
+import {setTimeout as delay} from 'node:timers/promises';
 import {catalog, routeOf} from './catalog/index.ts';
 import type {DaemonOperationName, Input, OperationName, Output} from './catalog/index.ts';
 import {isRefusal, messageOf, Refusal, type Envelope} from './errors.ts';
@@ -10,6 +11,8 @@ export const REQUEST_ID_HEADER = 'x-request-id';
 export const VERSION_HEADER = 'x-caco-version';
 export const BUILD_HEADER = 'x-caco-build';
 
+/** A daemon that is dying may drop one connection and still take the next. */
+const RETRY_AFTER_MS = 250;
 /** Errors that prove that no daemon saw the request. */
 const NOBODY_LISTENS = ['ENOENT', 'ENOTDIR', 'ECONNREFUSED'];
 
@@ -44,6 +47,7 @@ export class DaemonClient {
 
     const envelope = await attempt().catch(async (lost: unknown) => {
       if (isRefusal(lost)) throw lost;
+      await delay(RETRY_AFTER_MS);
       return attempt().catch(() => Promise.reject(lostReply(name, lost, id)));
     });
     if (!envelope.ok) throw Refusal.from(envelope.error);

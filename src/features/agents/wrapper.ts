@@ -55,7 +55,7 @@ export function readNumber(file: string): number | undefined {
 /**
  * The program is a child of the wrapper, because tmux would undo a SIGSTOP of its own child and does not always learn
  * an exit code. Ctrl+C reaches the whole pane, so the wrapper outlasts it. A pane closes with its process, so at the
- * end the wrapper waits for the daemon to save what the pane shows.
+ * end the wrapper waits for the daemon to save what the pane shows, unless the daemon itself has told it to end.
  */
 function wrapperScript(agent: AgentFiles, run: RunFiles, {argv, bootstrap}: Program): string {
   const name = quote(argv[0] ?? '');
@@ -81,6 +81,8 @@ finish() {
   trap '' INT QUIT TSTP
   stty -echo 2>/dev/null
   echo "$1" >${quote(run.exit)}
+  trap - TERM
+  [ ! -e ${quote(run.terminated)} ] || [ ! -e ${quote(run.ending)} ] || exit "$1"
   exec sleep 2147483647
 }
 terminated() {
