@@ -86,6 +86,25 @@ test('F2: killed during a stop, the daemon finishes it', async () => {
   expect(panesOf(fleet)).not.toContain(agent.id);
 });
 
+test('a daemon that is killed with words of tmux unread leaves a server that can still be shut down', async () => {
+  const fleet = newFleet();
+  await fleet.spawn('first');
+  const server = Number(fleet.tmux('display-message', '-p', '#{pid}'));
+  const {pid} = (await fleet.json(['status'])).daemon;
+
+  process.kill(pid, 'SIGSTOP');
+  // tmux tells the daemon of each new name, and together they are more than a socket holds.
+  for (let count = 0; count < 100; count++)
+    fleet.tmux('rename-window', '-t', '=caco:', String(count).padEnd(8000, 'x'));
+  process.kill(pid, 'SIGKILL');
+  await until('the daemon to die', () => !isAlive(pid));
+
+  await fleet.json(['status']);
+  await fleet.json(['down']);
+  await until('the server to end', () => !isAlive(server));
+  expect(await fleet.spawn('second')).toMatchObject({state: 'running'});
+});
+
 test('F3: what agents did while the daemon was down is recorded once', async () => {
   const fleet = newFleet();
   installClaude(fleet);

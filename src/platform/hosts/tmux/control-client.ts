@@ -1,8 +1,14 @@
 import {spawn, type ChildProcessWithoutNullStreams} from 'node:child_process';
 import {createInterface} from 'node:readline';
+import {findProgram} from '../../process/find-program.ts';
 import {HostError} from '../terminal-host.ts';
 
 const DEADLINE_MS = 10_000;
+/**
+ * tmux keeps a control client until all its output is read, and a server that is told to end waits for that client,
+ * refusing new ones. So when the daemon dies, and the first `cat` with it, the second reads the rest.
+ */
+const DRAINED_CLIENT = 'tmux -u -C "$@" | { cat; cat >/dev/null; }';
 
 interface Waiter {
   resolve(lines: string[]): void;
@@ -27,14 +33,13 @@ export class ControlClient {
   #complaint = '';
 
   constructor(args: readonly string[], environment: NodeJS.ProcessEnv) {
-    this.#child = spawn('tmux', ['-u', '-C', ...args], {env: environment, cwd: '/'});
+    if (!findProgram('tmux', environment)) throw new HostError('tmux: it is not installed');
+    this.#child = spawn('/bin/sh', ['-c', DRAINED_CLIENT, 'caco-tmux', ...args], {env: environment, cwd: '/'});
     this.ready = this.#nextReply();
     createInterface({input: this.#child.stdout}).on('line', (line) => this.#read(line));
     this.#child.stderr.on('data', (bytes: Buffer) => (this.#complaint = bytes.toString().trim()));
     this.#child.stdin.on('error', (error) => this.#close(error.message));
-    this.#child.on('error', (error: NodeJS.ErrnoException) => {
-      this.#close(error.code === 'ENOENT' ? 'it is not installed' : error.message);
-    });
+    this.#child.on('error', (error) => this.#close(error.message));
     this.#child.on('close', () => this.#close(this.#complaint || 'the server has gone'));
   }
 
