@@ -6,6 +6,7 @@ const {builtinModules} = require('node:module');
 const path = require('node:path');
 const esbuild = require('esbuild');
 const {packageRoot, writeAtomically} = require('./files.cjs');
+const {startUpSavings} = require('./start-up-savings.cjs');
 
 /** A dynamic import of one of these files loads its bundle, so no command pays for another's code. */
 const ENTRIES = {
@@ -71,7 +72,7 @@ async function bundleEntry(file) {
     define: {'process.env.NODE_ENV': '"production"', 'import.meta.url': '"file:///"'},
     banner: {js: '(async function (require, cacoBundle) {"use strict";'},
     footer: {js: '})'},
-    plugins: [requireExternals, linkBundles],
+    plugins: [requireExternals, linkBundles, ...startUpSavings],
   });
   return outputFiles[0].text;
 }

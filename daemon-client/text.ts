@@ -1,5 +1,8 @@
 /** Control characters, and the marks that reorder text, other than line feed and tab. */
 const UNPRINTABLE = /[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+/** Characters that are one column wide and never join their neighbours: ASCII, box drawing and Caco's own glyphs. */
+const SIMPLE = /^[ -~\u00a0-\u00ac\u00ae-\u02ff\u2010-\u2027\u2190-\u21ff\u2500-\u25fc✓✗❯]*$/;
+const COLOR = /(\x1b\[[\d;:]*m)/g;
 
 /** Makes text from users and agents safe for a terminal: what would be a control shows as a mark instead. */
 export function printable(text: string): string {
@@ -9,9 +12,20 @@ export function printable(text: string): string {
 /** As `printable`, and keeps colours. */
 export function printableWithColor(text: string): string {
   return text
-    .split(/(\x1b\[[\d;:]*m)/)
+    .split(COLOR)
     .map((part, index) => (index % 2 === 0 ? printable(part) : part))
     .join('');
+}
+
+/** Whether every terminal agrees on the width of this text. */
+export function isSimple(text: string): boolean {
+  return SIMPLE.test(text);
+}
+
+/** The columns that a text takes, colours aside, if it is simple. */
+export function simpleWidth(text: string): number | undefined {
+  const plain = text.replace(COLOR, '');
+  return isSimple(plain) ? plain.length : undefined;
 }
 
 export function oneLine(text: string): string {

@@ -1,5 +1,5 @@
 import stringWidth from 'string-width';
-import {printable} from '../../daemon-client/text.ts';
+import {isSimple, printable} from '../../daemon-client/text.ts';
 import {sgrOf, type Span, type Style} from './style.ts';
 
 /** One column of the screen. The columns that a wide character also covers have empty text. */
@@ -13,15 +13,8 @@ export type Row = readonly Cell[];
 export const BLANK: Cell = {text: ' ', sgr: ''};
 
 const TAB_STOP = 4;
-/** Characters that are one column wide and never join their neighbours: ASCII, box drawing and Caco's own glyphs. */
-const SIMPLE = /^[ -~\u00a0-\u00ac\u00ae-\u02ff\u2010-\u2027\u2190-\u21ff\u2500-\u25fc✓✗❯]*$/;
 
 let segmenter: Intl.Segmenter | undefined;
-
-/** Whether every terminal agrees on the width of this text. */
-export function isSimple(text: string): boolean {
-  return SIMPLE.test(text);
-}
 
 /** Lays text out in cells. Whatever would be a control becomes a visible mark. */
 export function appendText(row: Cell[], text: string, sgr: string): void {

@@ -1,4 +1,5 @@
-import {isSimple, textOf, wrap, type Row} from '../screen/cells.ts';
+import {isSimple} from '../../daemon-client/text.ts';
+import {textOf, wrap, type Row} from '../screen/cells.ts';
 import {readColoredLines, rowOfRuns, type Run} from '../screen/colored-text.ts';
 import {sgrOf} from '../screen/style.ts';
 import type {Content} from './document.ts';

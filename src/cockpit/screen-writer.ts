@@ -1,5 +1,6 @@
+import {isSimple} from '../../daemon-client/text.ts';
 import type {Point} from '../../hooks/screen/area.ts';
-import {isSimple, type Cell, type Row} from '../../hooks/screen/cells.ts';
+import type {Cell, Row} from '../../hooks/screen/cells.ts';
 
 /** Remembers what the terminal shows, and gives the shortest output that it cheaply can to change that. */
 export class ScreenWriter {

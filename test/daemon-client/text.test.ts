@@ -1,4 +1,5 @@
-import {age, oneLine, printable, printableWithColor} from '../../daemon-client/text.ts';
+import stringWidth from 'string-width';
+import {age, oneLine, printable, printableWithColor, simpleWidth} from '../../daemon-client/text.ts';
 import {toJson} from '../../src/cli/print/result.ts';
 import {awkwardText, forAll} from '../support/seeded.ts';
 
@@ -23,4 +24,14 @@ test('no text keeps a control once it is printable, one line or JSON', () => {
 test('an age is in its largest unit, and never negative', () => {
   const seconds = [-5, 59, 60, 3599, 3600, 86_400];
   expect(seconds.map((passed) => age(0, passed * 1000))).toEqual(['0s', '59s', '1m', '59m', '1h', '1d']);
+});
+
+test('the short way to a width agrees with string-width wherever it answers', () => {
+  const everyCharacter = Array.from({length: 0x10000}, (_, code) => String.fromCharCode(code));
+  const simple = everyCharacter.filter((character) => simpleWidth(character) !== undefined);
+  expect(simple).toEqual(expect.arrayContaining([...'aé│…❯']));
+  for (const text of [...simple, simple.join(''), `\x1b[1;38;2;1;2;3m${simple.join('\x1b[m')}`])
+    expect([text, simpleWidth(text)]).toEqual([text, stringWidth(text)]);
+
+  for (const text of ['灯台', '🙂', 'e\u0301', '▶\ufe0f', '\x1b[2J']) expect(simpleWidth(text)).toBeUndefined();
 });
