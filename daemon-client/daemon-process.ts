@@ -42,10 +42,11 @@ export async function stopDaemon(stateFolder: string): Promise<boolean> {
 
 /** Says why the running daemon should be restarted, if it should. */
 export function whyOutdated(daemon: Build, own: Build): string | undefined {
-  const order = own.version.localeCompare(daemon.version, 'en', {numeric: true});
-  if (order > 0) return `Caco is ${own.version}, but its daemon is still ${daemon.version}.`;
-  if (order === 0 && own.id !== daemon.id) return `The daemon runs another build of Caco ${own.version}.`;
-  return undefined;
+  if (own.version === daemon.version) {
+    return own.id === daemon.id ? undefined : `The daemon runs another build of Caco ${own.version}.`;
+  }
+  const isNewer = own.version.localeCompare(daemon.version, 'en', {numeric: true}) > 0;
+  return isNewer ? `Caco is ${own.version}, but its daemon is still ${daemon.version}.` : undefined;
 }
 
 function launch(stateFolder: string, [program, ...args]: readonly [string, ...string[]]): Promise<StartReport> {

@@ -1,5 +1,6 @@
 import type {Heartbeat} from '../../../daemon-client/records/health.ts';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
+import type {Config} from '../../platform/config/schema.ts';
 import type {HeartbeatSettings} from '../../platform/config/supervision-schema.ts';
 import type {Store} from '../../platform/store/store.ts';
 import {isDue, secondsAfter} from '../../platform/time.ts';
@@ -38,6 +39,8 @@ export class Heartbeats {
   readonly conditions = new Map<HeartbeatSetting['conditions'][number], (agent: AgentRow) => boolean>();
   readonly #needs: Needs;
   readonly #rows: Map<string, HeartbeatRow>;
+  /** Each tick asks for every agent's setting, which holds until its row, the config or a switch changes. */
+  #known = new WeakMap<AgentRow, {config: Config; setting: HeartbeatSetting}>();
 
   constructor(needs: Needs) {
     this.#needs = needs;
@@ -45,17 +48,24 @@ export class Heartbeats {
   }
 
   settingOf(agent: AgentRow | undefined): HeartbeatSetting {
+    const config = this.#needs.config.current;
+    const known = agent && this.#known.get(agent);
+    if (known?.config === config) return known.setting;
+
     const own = agent && {
       project: agent.project,
       profile: JSON.parse(agent.profile_heartbeat) as HeartbeatSettings,
       agentSwitch: this.#switchOf(agent.id),
     };
-    return heartbeatSetting(this.#needs.config.current, {...own, nodeSwitch: this.#switchOf(NODE)});
+    const setting = heartbeatSetting(config, {...own, nodeSwitch: this.#switchOf(NODE)});
+    if (agent) this.#known.set(agent, {config, setting});
+    return setting;
   }
 
   /** Without an agent, for the node. */
   switch(agent: AgentRow | undefined, enabled: boolean): void {
     this.#save(agent?.id ?? NODE, {enabled: Number(enabled)});
+    this.#known = new WeakMap();
     this.tick();
   }
 
