@@ -16,7 +16,6 @@ export const cockpitSettingsRecord = () =>
     keys: z.record(z.string(), z.array(z.string())),
     mouse: z.boolean(),
   });
-export type CockpitSettings = z.infer<ReturnType<typeof cockpitSettingsRecord>>;
 
 export const nodeRecord = () =>
   z.object({

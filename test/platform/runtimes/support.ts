@@ -7,8 +7,6 @@ export const SEEDED = {seed: 20_261_225};
 
 const recorded = (path: string) => readFileSync(new URL(`../../fixtures/runtimes/${path}`, import.meta.url), 'utf8');
 
-export const screenOf = (type: string, name: string): string => recorded(`${type}/screens/${name}.txt`);
-
 export const payloadOf = (type: string, name: string): Record<string, unknown> =>
   JSON.parse(recorded(`${type}/payloads/${name}.json`));
 
