@@ -33,6 +33,11 @@ export const errorKinds = {
   base_required: {status: 422, meaning: 'HEAD is detached, so there is no branch to work towards.'},
   base_not_found: {status: 404, meaning: 'The repository has no such branch.'},
   checkout_missing: {status: 410, meaning: "The agent's checkout was deleted, or is not made yet."},
+  checkout_dirty: {status: 409, meaning: 'The checkout has work that is not committed. `files` lists it.'},
+  checkout_busy: {status: 409, meaning: 'A merge or rebase is unfinished in the checkout, or git has it locked.'},
+  checkout_pruned: {status: 410, meaning: "The agent's checkout was deleted by `caco prune run`."},
+  checkpoint_not_found: {status: 404, meaning: 'The agent has had no such turn, or has no such checkpoint.'},
+  rebase_failed: {status: 409, meaning: 'git could not begin or go on with the rebase.'},
 
   profile_not_found: {status: 404, meaning: 'No such profile.'},
   profile_invalid: {status: 422, meaning: 'A profile has errors.'},
@@ -60,6 +65,13 @@ export const errorKinds = {
   choice_closed: {status: 409, meaning: 'The choice has been answered, or is no longer asked.'},
   choice_not_taken: {status: 409, retryable: true, meaning: "The agent's dialog did not take the answer."},
   rule_not_found: {status: 404, meaning: 'No such rule.'},
+
+  file_not_found: {status: 404, meaning: "The agent's work has no such file or line."},
+  comment_not_found: {status: 404, meaning: 'No such comment waits to be sent.'},
+  landing_not_found: {status: 404, meaning: 'No landing matches.'},
+  landing_invalid_status: {status: 409, meaning: "The landing's status does not allow this."},
+  landing_rejected: {status: 409, meaning: 'The work did not land. `landing` has its record, and `log` its output.'},
+  landing_unfinished: {status: 409, meaning: 'The wait is over, and the landing goes on. `landing` has its record.'},
 } satisfies Record<string, ErrorKind>;
 
 export type ErrorCode = keyof typeof errorKinds;

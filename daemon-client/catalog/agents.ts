@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import {agentRecord, agentTypes} from '../records/agent.ts';
 import {diffRecord} from '../records/diff.ts';
+import {landingModes} from '../records/landing.ts';
 import {agentStates} from '../states.ts';
 import * as input from './inputs.ts';
 import {operation} from './operation.ts';
@@ -48,6 +49,7 @@ export const agentOperations = {
         env: input.variables().default({}).describe('a variable for the agent; may be repeated'),
         node: input.label().optional().describe('the node to run on'),
         checkout_type: z.enum(['clone']).default('clone').describe('how the checkout is made'),
+        mode: z.enum(landingModes).optional().describe("how its work lands; default: the profile's or the project's"),
         ...startModes(),
         args: z
           .array(input.text(64 * 1024))
@@ -118,12 +120,17 @@ export const agentOperations = {
 
   'agent.diff': operation({
     summary: "Show an agent's changes, uncommitted and untracked work included",
+    details: 'Work that has landed is left out.',
     route: 'GET /agents/:agent/diff',
     callers: 'anyone',
     runsOn: 'agent_node',
     command: {positional: ['agent']},
     input: () =>
       oneAgent().extend({
+        turn: z.int().min(1, 'counts from 1').optional().describe('only what this turn changed'),
+        new: input.flag('only what has changed since you last looked'),
+        path: input.path().optional().describe('only this file'),
+        skip_huge: input.flag('leave a file of over 2,000 changed lines or 512 KiB out of the patch'),
         summary_only: input.flag('list the files and leave out the patch'),
         binary: input.flag('put binary files in the patch, for `git apply`'),
         max_diff_bytes: z

@@ -2,11 +2,14 @@ import type * as z from 'zod';
 import {activityOperations} from './activity.ts';
 import {agentOperations} from './agents.ts';
 import {choiceOperations} from './choices.ts';
+import {landingOperations} from './landing.ts';
 import {messageOperations} from './messages.ts';
 import type {Operation} from './operation.ts';
 import {projectOperations} from './projects.ts';
+import {reviewOperations} from './review.ts';
 import {supervisionOperations} from './supervision.ts';
 import {systemOperations} from './system.ts';
+import {upkeepOperations} from './upkeep.ts';
 
 export const API_PREFIX = '/api/v1';
 
@@ -15,6 +18,9 @@ export const catalog = {
   ...activityOperations,
   ...messageOperations,
   ...choiceOperations,
+  ...reviewOperations,
+  ...landingOperations,
+  ...upkeepOperations,
   ...supervisionOperations,
   ...projectOperations,
   ...systemOperations,

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import {agentStates} from '../states.ts';
+import {landingModes, landingRecord} from './landing.ts';
 import {contextRecord, usageRecord} from './usage.ts';
 
 export const agentTypes = ['claude', 'codex', 'pi', 'gemini', 'command'] as const;
@@ -50,12 +51,22 @@ export const agentRecord = () =>
     diagnosis: z.enum(diagnoses),
     note: z.string().nullable(),
     warnings: z.array(z.string()),
-    in_progress: z.enum(['pause', 'unpause', 'stop', 'discard']).nullable(),
+    in_progress: z.enum(['pause', 'unpause', 'stop', 'discard', 'complete']).nullable(),
     branch: z.string(),
     base: z.string(),
     checkout: z.string(),
     checkout_type: z.enum(['clone']),
     changes: changesRecord().nullable(),
+    /** How its work lands, if the spawn or the profile said so. */
+    mode: z.enum(landingModes).nullable(),
+    /** The latest. */
+    landing: landingRecord().nullable(),
+    /** Whom its work would not merge with. The target branch has no `agent_id`. */
+    conflicts: z.array(z.object({agent_id: z.string().nullable(), name: z.string(), files: z.array(z.string())})),
+    /** How many review comments wait to be sent to it. */
+    comments: z.int(),
+    /** `caco prune run` has deleted its checkout. */
+    pruned: z.boolean(),
     run_id: z.string().nullable(),
     pid: z.int().nullable(),
     port: z.int().nullable(),

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-export const choiceKinds = ['permission', 'question', 'trust', 'login', 'other', 'escalation'] as const;
+export const choiceKinds = ['permission', 'question', 'trust', 'login', 'other', 'escalation', 'landing'] as const;
 
 export const choiceRecord = () =>
   z.object({

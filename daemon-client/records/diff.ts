@@ -8,6 +8,13 @@ export const changedFileRecord = () =>
     added: z.int(),
     removed: z.int(),
     binary: z.boolean(),
+    /** Its size before and after, where it is a file. */
+    old_bytes: z.int().nullable(),
+    bytes: z.int().nullable(),
+    /** `skip_huge` has left it out of the patch. */
+    skipped: z.boolean(),
+    /** The operator has marked it, and it has not changed since. */
+    seen: z.boolean(),
   });
 export type ChangedFile = z.infer<ReturnType<typeof changedFileRecord>>;
 

@@ -3,6 +3,7 @@ import {agentRecord} from './agent.ts';
 import {allowRuleRecord, choiceRecord} from './choice.ts';
 import {feedEventRecord} from './feed.ts';
 import {incidentRecord} from './health.ts';
+import {conflictRecord, landingRecord} from './landing.ts';
 import {projectRecord} from './project.ts';
 import {usageRecord} from './usage.ts';
 
@@ -36,6 +37,9 @@ export const snapshotRecord = () =>
     feed: z.array(feedEventRecord()),
     choices: z.array(choiceRecord()),
     allow_rules: z.array(allowRuleRecord()),
+    /** The queues in their order, the open pull requests, and then the latest results, newest first. */
+    landings: z.array(landingRecord()),
+    conflicts: z.array(conflictRecord()),
     incidents: z.array(incidentRecord()),
     usage_today: usageRecord(),
   });

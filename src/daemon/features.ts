@@ -3,6 +3,7 @@ import {agentsFeature} from '../features/agents/index.ts';
 import type {Directory} from '../features/agents/directory.ts';
 import {checkoutsFeature} from '../features/checkouts/index.ts';
 import type {Feature, Foundation} from '../features/feature.ts';
+import {landingFeature} from '../features/landing/index.ts';
 import {messagesFeature} from '../features/messages/index.ts';
 import {supervisionFeature} from '../features/supervision/index.ts';
 
@@ -12,6 +13,7 @@ export function assembleFeatures(foundation: Foundation): {features: Feature[]; 
   const agents = agentsFeature(foundation, checkouts);
   const activity = activityFeature(foundation, agents);
   const messages = messagesFeature(foundation, checkouts, agents, activity);
+  const landing = landingFeature(foundation, checkouts, agents, messages);
   const supervision = supervisionFeature(foundation, agents, activity, messages);
-  return {features: [checkouts, agents, activity, messages, supervision], directory: agents.directory};
+  return {features: [checkouts, agents, activity, messages, landing, supervision], directory: agents.directory};
 }

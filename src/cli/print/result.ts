@@ -5,10 +5,17 @@ import {agentPrinters, pipePatch} from './agents.ts';
 import {healthPrinters} from './health.ts';
 import {messagePrinters} from './messages.ts';
 import {systemPrinters} from './system.ts';
+import {upkeepPrinters} from './upkeep.ts';
 
 export type Printers = {[Name in OperationName]?: (output: Output<Name>) => string | Promise<string>};
 
-const printers: Printers = {...agentPrinters, ...healthPrinters, ...messagePrinters, ...systemPrinters};
+const printers: Printers = {
+  ...agentPrinters,
+  ...healthPrinters,
+  ...messagePrinters,
+  ...systemPrinters,
+  ...upkeepPrinters,
+};
 
 export async function printResult(name: OperationName, output: unknown, json: boolean): Promise<void> {
   if (json) return console.log(toJson({ok: true, data: output}));

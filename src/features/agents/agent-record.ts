@@ -1,7 +1,7 @@
 import type {Agent} from '../../../daemon-client/records/agent.ts';
 import {hasEnded} from '../../../daemon-client/states.ts';
 import type {CheckoutRow} from '../checkouts/checkout-row.ts';
-import {fullId, hasPane, type AgentRow, type RunRow} from './rows.ts';
+import {fullId, hasPane, type AgentRow, type LaunchSettings, type RunRow} from './rows.ts';
 
 /** An agent as clients see it, before higher features have added what they know. */
 export function toRecord(agent: AgentRow, run: RunRow, checkout: CheckoutRow): Agent {
@@ -28,6 +28,11 @@ export function toRecord(agent: AgentRow, run: RunRow, checkout: CheckoutRow): A
     checkout: checkout.folder,
     checkout_type: checkout.type,
     changes: files === null ? null : {files, added: added ?? 0, removed: removed ?? 0},
+    mode: (JSON.parse(agent.launch_settings) as LaunchSettings).mode ?? null,
+    landing: null,
+    conflicts: [],
+    comments: 0,
+    pruned: checkout.pruned_at !== null,
     run_id: hasPane(run) ? run.id : null,
     pid: hasPane(run) ? run.pid : null,
     port: hasEnded(agent.state) ? null : agent.port,

@@ -1,6 +1,7 @@
 import {basename} from 'node:path';
 import * as z from 'zod';
 import {Refusal} from '../../../daemon-client/errors.ts';
+import {profileLandingShape} from '../../platform/config/landing-schema.ts';
 import {runtimeTypeSchema} from '../../platform/config/schema.ts';
 import {heartbeatSchema} from '../../platform/config/supervision-schema.ts';
 import {checkYaml} from '../../platform/config/yaml-document.ts';
@@ -18,6 +19,7 @@ const frontmatterSchema = z.object({
   permissions: z.enum(['default', 'bypass']).default('default'),
   role: z.string().default('worker').catch('worker'),
   heartbeat: heartbeatSchema(),
+  ...profileLandingShape(),
 });
 
 export type Profile = Omit<z.infer<typeof frontmatterSchema>, 'name'> & {name: string; prompt: string; source: string};

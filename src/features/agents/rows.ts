@@ -1,5 +1,6 @@
 import type {Agent, AgentType, FailureCause} from '../../../daemon-client/records/agent.ts';
 import type {AgentState} from '../../../daemon-client/states.ts';
+import type {ProfileHooks} from '../../platform/config/landing-schema.ts';
 
 export interface AgentRow {
   id: string;
@@ -27,6 +28,8 @@ export interface AgentRow {
   diagnosis_since: string | null;
   /** What is wrong or unusual, in words that can stand as the reason. */
   concern: string | null;
+  /** Why its work came back from a landing, for as long as it is putting that right. */
+  recovery: string | null;
   note: string | null;
   /** An array of strings, as JSON. */
   warnings: string;
@@ -56,6 +59,8 @@ export interface LaunchSettings {
   args: string[];
   columns: number;
   rows: number;
+  mode?: Agent['mode'] | undefined;
+  hooks?: ProfileHooks;
 }
 
 /** One launch of an agent's program. */

@@ -3,7 +3,7 @@ import {resolve} from 'node:path';
 import type {Output, ParsedInput} from '../../../daemon-client/catalog/index.ts';
 import {isRefusal, Refusal} from '../../../daemon-client/errors.ts';
 import {agentTypes, type AgentType} from '../../../daemon-client/records/agent.ts';
-import type {Config, ProjectSettings} from '../../platform/config/schema.ts';
+import {projectSettingsSchema, type Config} from '../../platform/config/schema.ts';
 import {findProgram} from '../../platform/process/find-program.ts';
 import {runtimes} from '../../platform/runtimes/index.ts';
 import type {Environment} from '../../platform/runtimes/runtime.ts';
@@ -68,7 +68,10 @@ export async function planSpawn(order: Order, surroundings: Surroundings): Promi
     type,
     profile,
     model: order.model ?? (type === 'command' ? undefined : model) ?? null,
-    settings: {instructions: profile.prompt, permissions: profile.permissions, command, bootstrap, args, columns, rows},
+    settings: {
+      ...{instructions: profile.prompt, permissions: profile.permissions, command, bootstrap, args, columns, rows},
+      ...{mode: order.mode ?? profile.reintegration.mode, hooks: profile.hooks},
+    },
     warnings,
   };
 }
@@ -108,7 +111,7 @@ async function readProject(
   environment: Environment,
   {stateFolder, config, projects}: Surroundings,
 ) {
-  const shared: ProjectSettings = (await target?.settings()) ?? {concurrency: {}, agent_defaults: {}};
+  const shared = (await target?.settings()) ?? projectSettingsSchema.parse({});
   const declared = project && projects.declared(project.id);
   const defaults = {...config.agent_defaults, ...shared.agent_defaults, ...declared?.agent_defaults};
   const home = environment.HOME || homedir();
@@ -118,7 +121,8 @@ async function readProject(
 /** A repository's profile may run a command or switch off approvals only from the target branch of a trusted project. */
 function loadProfile(source: ProfileSource, project: ProjectRow): Profile {
   const profile = source.load();
-  const power = profile.command ? 'runs a command' : profile.permissions === 'bypass' && 'switches off approvals';
+  const runsCommands = profile.command || Object.values(profile.hooks).flat().length > 0;
+  const power = runsCommands ? 'runs a command' : profile.permissions === 'bypass' && 'switches off approvals';
   if (!power || source.origin === 'operator') return profile;
   if (source.origin === 'target_branch' && project.trusted) return profile;
 

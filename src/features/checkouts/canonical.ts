@@ -21,8 +21,8 @@ export function targetRef(target: string): string {
   return `refs/caco/targets/${hash('sha256', target).slice(0, 16)}`;
 }
 
-/** Clones the remote if it must, and brings the target branch up to date. */
-export function updateCanonical(canonical: string, remote: string, target: string): Promise<void> {
+/** Clones the remote if it must, and brings the target branch up to date. Resolves to its commit. */
+export function updateCanonical(canonical: string, remote: string, target: string): Promise<string> {
   return updates.run(canonical, async () => {
     if (!existsSync(canonical)) await cloneCanonical(canonical, remote);
     const branch = `refs/heads/${target}`;
@@ -30,6 +30,7 @@ export function updateCanonical(canonical: string, remote: string, target: strin
     const refspecs = [`+${branch}:${branch}`, `+${branch}:${targetRef(target)}`];
     const options = ['--quiet', '--update-shallow', '--no-recurse-submodules'];
     await git(['--git-dir', canonical, 'fetch', ...options, '--', remote, ...refspecs]).catch(unreachable);
+    return git(['--git-dir', canonical, 'rev-parse', targetRef(target)]);
   });
 }
 

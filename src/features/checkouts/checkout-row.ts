@@ -13,6 +13,15 @@ export interface CheckoutRow {
   /** Set once the folder has been made. */
   base_commit: string | null;
   last_checkpoint: string | null;
+  /** What a deleted folder is rebuilt from: the last checkpoint that was not a mass deletion. */
+  restore_point: string | null;
+  /** The checkpoint that the operator last looked at. */
+  looked_at: string | null;
+  /** The agent's own commit that last landed. The target has it only as a squash, which git cannot tell. */
+  landed_head: string | null;
+  /** That squash. A pull request has none, since it is merged elsewhere. */
+  landed_commit: string | null;
+  pruned_at: string | null;
   files_changed: number | null;
   lines_added: number | null;
   lines_removed: number | null;

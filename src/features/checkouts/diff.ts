@@ -28,7 +28,16 @@ export async function changedFiles(canonical: string, from: string, to: string):
   return files.map((file) => {
     const [added, removed] = next().split('\t');
     if (file.status === 'renamed') fields.length -= 2;
-    return {...file, added: Number(added) || 0, removed: Number(removed) || 0, binary: added === '-'};
+    return {
+      ...file,
+      added: Number(added) || 0,
+      removed: Number(removed) || 0,
+      binary: added === '-',
+      old_bytes: null,
+      bytes: null,
+      skipped: false,
+      seen: false,
+    };
   });
 }
 

@@ -2,6 +2,8 @@ import {hostname} from 'node:os';
 import * as z from 'zod';
 import {runtimes, type RuntimeType} from '../runtimes/index.ts';
 import {commandRuleSchema, screenRuleSchema} from '../screens/rule.ts';
+import {projectHooksSchema} from './hooks-schema.ts';
+import {integrationSchema, remoteSchema} from './landing-schema.ts';
 import {
   budgetSchema,
   governorSchema,
@@ -52,6 +54,8 @@ export const projectSettingsSchema = z.object({
   concurrency: concurrency(),
   checkout_bootstrap: z.string().optional(),
   agent_defaults: agentDefaults(),
+  integration: integrationSchema(),
+  hooks: projectHooksSchema(),
 });
 export type ProjectSettings = z.infer<typeof projectSettingsSchema>;
 
@@ -90,6 +94,7 @@ export const configSchema = z.object({
       z.object({
         name: name(),
         remote: z.string().min(1).optional(),
+        remotes: z.array(remoteSchema()).superRefine(uniqueNames).default([]),
         ...projectSettingsSchema.shape,
         agents: ownAgents(),
         budget: budgetSchema(),

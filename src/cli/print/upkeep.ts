@@ -1,0 +1,3 @@
+import type {Printers} from './result.ts';
+
+export const upkeepPrinters: Printers = {};
