@@ -21,7 +21,7 @@ const TITLES: Record<Choice['kind'], string> = {
   login: 'Login',
   other: 'Dialog',
   escalation: 'Decision',
-  landing: 'asks to land its work',
+  landing: 'Landing',
 };
 /** Who asks, a gap, and below the text the line that says whether there is more. */
 const LINES_AROUND_TEXT = 3;
