@@ -10,6 +10,7 @@ export interface Repository {
 const WEB_URL = /^(?:https?|git):\/\/(?:[^/]*@)?(?<host>[\w.-]+)(?::\d+)?\/(?<path>.+)$/i;
 const SSH_URL = /^(?:git\+)?ssh:\/\/(?:[^/]*@)?(?<host>[\w.-]+)(?::\d+)?\/(?<path>.+)$/i;
 const SCP_FORM = /^(?:[^/]*@)?(?<host>[\w.-]+):\/?(?<path>[^/].*)$/;
+const GITHUB_COM = /^(ssh\.|www\.)?github\.com$/i;
 const OWNER_AND_NAME = /^(?<owner>[\w.-]+)\/(?<name>[\w.-]+?)(?:\.git)?\/*$/;
 
 /** As gh's `--repo` takes it. */
@@ -24,10 +25,10 @@ export async function repositoryAt(url: string): Promise<Repository | undefined>
   const {owner, name} = OWNER_AND_NAME.exec(path)?.groups ?? {};
   if (!written || !owner || !name) return undefined;
 
-  const host = (web || written === 'github.com' ? written : await behindSshAlias(written)).toLowerCase();
+  const host = (web || GITHUB_COM.test(written) ? written : await behindSshAlias(written)).toLowerCase();
   // A bare word is a shorthand for git to expand, such as `gh:team/lighthouse`.
   if (!web && !host.includes('.')) return undefined;
-  return {host: host.replace(/^(ssh|www)\.(?=github\.com$)/, ''), owner, name};
+  return {host: GITHUB_COM.test(host) ? 'github.com' : host, owner, name};
 }
 
 /** People with two accounts give github.com other names in their ssh config. `-G` prints it, and connects to nothing. */

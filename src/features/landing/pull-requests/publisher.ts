@@ -49,7 +49,10 @@ export class Publisher {
     const description = withSummaries(commitText, candidate.summaries, this.#topology.head.repository);
 
     await this.#push(candidate, head.branch, pull);
-    const open = pull ? await this.#update(pull, description) : await this.#open(head, description);
+    const open = pull ? await this.#update(pull.number, description) : await this.#open(head, description);
+    // It ended just before the push, so it never had this commit, and its merge must not count as this landing.
+    if (open.state !== 'OPEN' && open.headRefOid !== candidate.commit) return this.publish(candidate);
+
     const published = {kind: 'pull_request', pullRequest: recordOf(open)} as const;
     if (mode !== 'pr_auto_merge') return published;
 
@@ -98,10 +101,12 @@ export class Publisher {
     await pushBranch(checkout, head, {branch, leased, commit});
   }
 
-  async #update(pull: Pull, description: Description): Promise<Pull> {
+  async #update(number: number, description: Description): Promise<Pull> {
     const base = this.#topology.baseBranch;
-    await this.#pulls.update(pull.number, {...description, ...(pull.baseRefName !== base && {base})});
-    return pull;
+    const now = await this.#pulls.view(number);
+    if (now.state !== 'OPEN') return now;
+    await this.#pulls.update(number, {...description, ...(now.baseRefName !== base && {base})});
+    return now;
   }
 
   async #open(head: Head, description: Description): Promise<Pull> {
