@@ -15,6 +15,7 @@ const ENTRIES = {
   daemon: 'src/daemon/main.ts',
   cockpit: 'src/cockpit/main.tsx',
   demo: 'src/demo/main.ts',
+  mcp: 'src/integrations/mcp/main.ts',
 };
 const NATIVE_PACKAGES = ['node-pty', '@photostructure/sqlite'];
 

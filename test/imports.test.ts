@@ -27,7 +27,7 @@ const ALLOWED = {
 
 /** These start another bundle, and must do so with a dynamic import. */
 const LAUNCHES = {
-  'src/cli': ['src/daemon/main.ts', 'src/cockpit/main.tsx', 'src/demo/main.ts'],
+  'src/cli': ['src/daemon/main.ts', 'src/cockpit/main.tsx', 'src/demo/main.ts', 'src/integrations/mcp/main.ts'],
   'src/demo': ['src/cockpit/main.tsx'],
 };
 

@@ -45,7 +45,7 @@ export const systemOperations = {
         after: z.int().min(0).optional().describe('start after this `seq`, instead of with the latest events'),
         agent: input.text(255).optional().describe("only this agent's events"),
         project: input.projectName().optional().describe("only this project's events"),
-        follow: input.flag('keep printing new events (command line only)'),
+        follow: input.flag('keep printing new events (command line only)').meta({commandLineOnly: true}),
       }),
     output: () => z.array(feedEventRecord()),
   }),
@@ -141,6 +141,15 @@ export const systemOperations = {
   demo: operation({
     summary: 'Try the cockpit on a sample repository with scripted agents',
     details: 'It needs no key and no network, uses a temporary state folder, and deletes it when you quit.',
+    callers: 'anyone',
+    runsOn: 'client',
+    input: nothing,
+    output: () => z.null(),
+  }),
+
+  mcp: operation({
+    summary: 'Serve these commands as MCP tools, on standard input and output',
+    details: "Inside an agent it offers what that agent may do. Anywhere else it has the operator's rights.",
     callers: 'anyone',
     runsOn: 'client',
     input: nothing,

@@ -1,15 +1,16 @@
-import {parseInput} from '../../daemon-client/catalog/fields.ts';
+import {completeInput} from '../../daemon-client/catalog/complete-input.ts';
 import type {ClientOperationName, DaemonOperationName, ParsedInput} from '../../daemon-client/catalog/index.ts';
 import {isRefusal, Refusal} from '../../daemon-client/errors.ts';
 import {currentFolder} from '../platform/process/current-folder.ts';
 import type {CommandRequest} from './command-line.ts';
-import {namesAnAgent} from './flags.ts';
 import {printResult} from './print/result.ts';
 import {pickAgent, type Candidate} from './prompts.ts';
 import type {Session} from './session.ts';
 
 export async function runCommand(request: CommandRequest, session: Session): Promise<void> {
-  const input = completeInput({...request, input: await withFileText(request)}, session);
+  const {command, fields} = request;
+  const surroundings = {agentId: session.agentId, currentFolder};
+  const input = completeInput({...command, fields}, await withFileText(request), surroundings);
   try {
     await perform(request, input, session);
   } catch (error) {
@@ -45,19 +46,4 @@ async function withFileText({command, input}: CommandRequest): Promise<CommandRe
   }
   const {[file.flag]: path, ...rest} = input;
   return {...rest, [file.into]: await (await import('./file-input.ts')).readFileFlag(file, String(path))};
-}
-
-/** Adds what the user does not type, and refuses bad input before any daemon is started for it. */
-function completeInput({command, fields, input}: CommandRequest, {agentId}: Session): object {
-  const supplies: Record<string, () => unknown> = {cwd: currentFolder, environment: () => ({...process.env})};
-  const complete = {...input};
-  for (const field of fields) {
-    if (field.supplied) complete[field.key] ??= supplies[field.key]?.();
-    if (!namesAnAgent(field)) continue;
-    complete.agent ??= agentId;
-    if (complete.agent === undefined) {
-      throw new Refusal('usage', 'Name an agent', {guidance: 'Give its ID or name. `caco agent list` shows them.'});
-    }
-  }
-  return parseInput(command.operation.input(), complete);
 }

@@ -7,6 +7,7 @@ import {KEY, openCockpit} from '../support/screen.ts';
 import {until} from '../support/until.ts';
 import {prepareHome} from './support/home.ts';
 import {startScriptedModel, TOKENS_PER_REPLY} from './support/scripted-model.ts';
+import {trustFolder} from './support/trust-folder.ts';
 
 const makeFleet = fleetMaker();
 
@@ -29,16 +30,7 @@ const lastSaid = (role) => model.requests.at(-1).messages.findLast((message) => 
 /** Claude Code and Codex open on their question about the folder. */
 async function start(fleet, type, goal) {
   const agent = await fleet.json(['agent', 'new', '--type', type, '--name', 'keeper', '--goal', goal]);
-  if (type === 'pi') return agent;
-  const [trust] = await untilChoices(fleet);
-  expect(trust.kind).toBe('trust');
-  await fleet.json([
-    'choices',
-    'resolve',
-    trust.id,
-    '--option',
-    String(1 + trust.options.findIndex((label) => /^(Yes|Trust)/.test(label))),
-  ]);
+  if (type !== 'pi') await trustFolder(fleet);
   return agent;
 }
 

@@ -4,6 +4,7 @@ import type {Session} from '../session.ts';
 import {showConfig, validateConfig} from './config.ts';
 import {daemonHandlers} from './daemon.ts';
 import {doctor} from './doctor.ts';
+import {serveMcp} from './mcp.ts';
 import {attach, openDemo} from './terminal.ts';
 
 export type LocalHandlers = {
@@ -18,5 +19,6 @@ export const localHandlers: LocalHandlers = {
   'config.show': (_, {stateFolder}) => showConfig(stateFolder),
   doctor: (_, session) => doctor(session),
   demo: (_, session) => openDemo(session),
+  mcp: (_, session) => serveMcp(session),
   completion: ({shell}) => ({text: completionScripts[shell]}),
 };

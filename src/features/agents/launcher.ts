@@ -64,6 +64,7 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
       trusted: Boolean(this.#projects.find(agent.project)?.trusted),
       conversation,
       hookCommand: [cacoShim(this.#stateFolder), 'hook'],
+      mcpCommand: [cacoShim(this.#stateFolder), 'mcp'],
       piExtension: piExtensionPath,
     });
     const bootstrap = this.#projects.declared(agent.project)?.checkout_bootstrap ?? sharedBootstrap;

@@ -2,6 +2,7 @@
 export interface Pi {
   on<Name extends keyof Events>(name: Name, handler: (event: Events[Name], context: Context) => unknown): void;
   registerTool<Input>(tool: Tool<Input>): void;
+  registerMcpServer?(name: string, config: object): void;
   sendUserMessage(text: string, options: {deliverAs: 'followUp'}): void;
 }
 

@@ -1,12 +1,13 @@
 import {join} from 'node:path';
 import type {Pi} from './api.ts';
 import {askUserTool} from './ask-user.ts';
+import {addCacoTools} from './caco-tools.ts';
 import {takeMessages} from './messages.ts';
 import {askPermission} from './permissions.ts';
 import {Reporter} from './reporter.ts';
 import {reportStatus} from './status.ts';
 
-/** Gives pi what Caco needs of an agent CLI: reports, permission prompts, questions and a way in for messages. */
+/** Gives pi what Caco needs of an agent CLI: reports, permission prompts, questions, messages and Caco's tools. */
 export default function joinCaco(pi: Pi): void {
   const {CACO_RUN_DIR: runFolder, CACO_PI_PERMISSIONS: permissions, CACO_PI_FIRST_PROMPT: firstPrompt} = process.env;
   const reporter = new Reporter();
@@ -15,4 +16,5 @@ export default function joinCaco(pi: Pi): void {
   reportStatus(pi, reporter);
   if (permissions !== 'bypass') askPermission(pi, reporter);
   pi.registerTool(askUserTool(reporter));
+  if (process.env.CACO_PI_MCP_SERVER) addCacoTools(pi, process.env.CACO_PI_MCP_SERVER);
 }

@@ -33,6 +33,8 @@ export interface Launch {
   conversation?: Conversation;
   /** A program and its arguments that pass the JSON on their standard input to the daemon. */
   hookCommand: readonly string[];
+  /** The program and arguments of Caco's MCP server. */
+  mcpCommand: readonly [string, ...string[]];
   /** The path of Caco's bundled extension for pi. */
   piExtension: string;
 }

@@ -35,7 +35,8 @@ describe.each(['claude', 'codex', 'pi'] as const)('%s', (type) => {
     async (conversation) => {
       const argv = await argvOf(type, {trusted: true, conversation});
 
-      expect(argv.join(' ')).not.toMatch(/danger|bypass|yolo|permission-mode|sandbox|approval/i);
+      const besidesOwnTools = argv.filter((word) => !word.startsWith('mcp_servers.caco='));
+      expect(besidesOwnTools.join(' ')).not.toMatch(/danger|bypass|yolo|permission-mode|sandbox|approval/i);
     },
   );
 
@@ -101,13 +102,17 @@ describe.each([
 });
 
 describe('Claude Code', () => {
-  const own = {theme: 'dark', hooks: {Stop: [{hooks: [{type: 'command', command: 'say done'}]}]}};
+  const own = {
+    theme: 'dark',
+    hooks: {Stop: [{hooks: [{type: 'command', command: 'say done'}]}]},
+    permissions: {allow: ['Read'], deny: ['WebFetch']},
+  };
 
   test.each(['doctor', ' exit\n'])('a lone word, %j, gets another in front', async (prompt) => {
     expect((await argvOf('claude', {prompt})).at(-1)).toBe(`Task: ${prompt}`);
   });
 
-  test.each([JSON.stringify(own), 'own.json'])("Caco's hooks join the operator's --settings %s", async (source) => {
+  test.each([JSON.stringify(own), 'own.json'])("Caco's settings join the operator's --settings %s", async (source) => {
     scratch.write('checkout/own.json', JSON.stringify(own));
     const files = valuesOf(await argvOf('claude', {args: ['--settings', source]}), '--settings');
 
@@ -115,6 +120,7 @@ describe('Claude Code', () => {
     expect(JSON.parse(readFileSync(files[0]!, 'utf8'))).toMatchObject({
       theme: 'dark',
       hooks: {Stop: [...own.hooks.Stop, {hooks: [{type: 'command', command: '/opt/caco hook'}]}]},
+      permissions: {allow: ['Read', 'mcp__caco'], deny: ['WebFetch']},
     });
   });
 

@@ -37,6 +37,7 @@ export function scratchForEachTest(): Scratch {
       trusted: false,
       args: [],
       hookCommand: ['/opt/caco', 'hook'],
+      mcpCommand: ['/opt/caco', 'mcp'],
       piExtension: '/opt/extension.js',
       ...choices,
     }),

@@ -1,6 +1,9 @@
 import {mkdirSync, mkdtempSync, rmSync, writeFileSync} from 'node:fs';
-import {dirname, join} from 'node:path';
+import {dirname, join, resolve} from 'node:path';
 import type {ScriptedModel} from './scripted-model.ts';
+
+/** The real server, for the tests that run a CLI without a daemon. */
+export const mcpCommand = [process.execPath, resolve('bin/caco.cjs'), 'mcp'] as const;
 
 export interface Home {
   path: string;

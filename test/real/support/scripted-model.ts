@@ -27,18 +27,24 @@ const FAILURES = {
 /** What each reply of a turn says that it used. */
 export const TOKENS_PER_REPLY = {input: 1200, output: 34};
 
-/** One turn: at most one round of tool calls, then the answer. */
-export interface Turn {
+/** One round of tool calls. */
+interface Step {
   /** Writes a file in the working folder through the CLI's own tool. Codex ends the content with a newline. */
   write?: {file: string; content: string};
   /** Runs a shell command, or several side by side, for which the CLI asks permission. */
   run?: string | string[];
   /** Asks the user through the CLI's own question tool. Outside Plan mode, Codex has one only by its config. */
   ask?: Question;
+  /** Calls a tool by its name. */
+  call?: ToolCall;
+}
+
+/** One turn: its tool calls, then the answer. */
+export interface Turn extends Step {
+  /** Several rounds, of one call each. */
+  steps?: Step[];
   /** Refuses every request of the turn with this status: a rate limit, a bad key or an unknown model. */
   fail?: keyof typeof FAILURES;
-  /** Calls a tool that only one CLI has. */
-  call?: ToolCall;
   answer: string;
 }
 
@@ -66,14 +72,14 @@ export async function startScriptedModel(): Promise<ScriptedModel> {
 
     const messages = request.messages.map((message) => ({role: message.role, text: textOf(message)}));
     requests.push({model: request.model, messages});
-    const {prompt, usedTool} = currentTurn(request.messages);
+    const {prompt, toolsUsed} = currentTurn(request.messages);
     const turn = script.findLast(({text}) => prompt.includes(text))?.turn ?? {answer: 'Nothing is scripted for that.'};
     if (turn.fail) return {status: turn.fail, error: FAILURES[turn.fail]};
 
     const {input, output} = TOKENS_PER_REPLY;
     const usage = {prompt_tokens: input, completion_tokens: output, input_tokens: input, output_tokens: output};
-    const calls = callsOf(turn, tools);
-    if (calls.length === 0 || usedTool) return {content: turn.answer, usage};
+    const calls = callsOf((turn.steps ?? [turn])[toolsUsed] ?? {}, tools);
+    if (calls.length === 0) return {content: turn.answer, usage};
     return {toolCalls: calls.map((call) => ({name: call.name, arguments: JSON.stringify(call.input)})), usage};
   }
 
@@ -83,7 +89,7 @@ export async function startScriptedModel(): Promise<ScriptedModel> {
   return {url, requests, when: (text, turn) => void script.push({text, turn}), stop: () => server.stop()};
 }
 
-function callsOf({write, run, ask, call}: Turn, tools: Tools): ToolCall[] {
+function callsOf({write, run, ask, call}: Step, tools: Tools): ToolCall[] {
   if (write) return [tools.write(write.file, write.content)];
   if (run) return [run].flat().map(tools.run);
   if (ask) return [tools.ask(ask)];
@@ -91,7 +97,7 @@ function callsOf({write, run, ask, call}: Turn, tools: Tools): ToolCall[] {
 }
 
 /** The CLIs add user messages of their own around the typed one, and around tool results. */
-function currentTurn(messages: ChatMessage[]): {prompt: string; usedTool: boolean} {
+function currentTurn(messages: ChatMessage[]): {prompt: string; toolsUsed: number} {
   const typed = (message: ChatMessage) =>
     message.role === 'user'
       ? textOf(message)
@@ -100,7 +106,7 @@ function currentTurn(messages: ChatMessage[]): {prompt: string; usedTool: boolea
       : '';
   const start = messages.findLastIndex(typed);
   const prompt = start < 0 ? '' : typed(messages[start]!);
-  return {prompt, usedTool: messages.slice(start).some(({role}) => role === 'tool')};
+  return {prompt, toolsUsed: messages.slice(start).filter(({role}) => role === 'tool').length};
 }
 
 function textOf({content}: ChatMessage): string {

@@ -4,7 +4,7 @@ import {join} from 'node:path';
 import {LLMock, type ChatCompletionRequest, type ChatMessage, type FixtureResponse} from '@copilotkit/aimock';
 import {runtimes, type RuntimeType} from '../../../src/platform/runtimes/index.ts';
 import type {Launch, LaunchPlan} from '../../../src/platform/runtimes/runtime.ts';
-import {prepareHome} from './home.ts';
+import {mcpCommand, prepareHome} from './home.ts';
 import {openTerminal, type Terminal} from './terminal.ts';
 
 /** A CLI with no hooks that report, so that all a test learns comes from its terminal and from what the model is sent. */
@@ -87,7 +87,7 @@ export async function prepareTerminalBench(type: RuntimeType): Promise<TerminalB
       await terminal?.close();
       const runFolder = mkdtempSync(join(home.path, 'run-'));
       const usual = {prompt: '', instructions: '', permissions: 'default', trusted: true} as const;
-      const where = {checkout, runFolder, environment, piExtension, hookCommand: ['true']};
+      const where = {checkout, runFolder, environment, piExtension, hookCommand: ['true'], mcpCommand};
       const launch = {...usual, ...where, args: USUAL_ARGS[type] ?? [], ...choices};
       const plan = await runtimes[type].plan(launch);
       const whole = {...launch.environment, ...plan.environment};

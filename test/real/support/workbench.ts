@@ -9,7 +9,7 @@ import type {
   Report,
   Runtime,
 } from '../../../src/platform/runtimes/runtime.ts';
-import {prepareHome, type Home} from './home.ts';
+import {mcpCommand, prepareHome, type Home} from './home.ts';
 import {openPane, type Pane} from './pane.ts';
 import {startReportSink} from './report-sink.ts';
 import {startScriptedModel, type ScriptedModel} from './scripted-model.ts';
@@ -66,7 +66,7 @@ export async function prepareWorkbench(runtime: Runtime): Promise<Workbench> {
     const environment = {...home.environment, ...sink.environment(run, runFolder), ...choices.environment};
     const {hookCommand, piExtension} = sink;
     const usual = {prompt: '', instructions: '', permissions: 'default', trusted: true, args: []} as const;
-    const request = {...usual, checkout, runFolder, hookCommand, piExtension, ...choices, environment};
+    const request = {...usual, checkout, runFolder, hookCommand, mcpCommand, piExtension, ...choices, environment};
     const plan = await runtime.plan(request);
     pane = openPane({
       argv: plan.argv,

@@ -2,8 +2,9 @@ import {randomUUID} from 'node:crypto';
 import {join} from 'node:path';
 import {writeJson} from '../../files/write-file.ts';
 import {hasFlag, takeFlags, withPrompt} from '../arguments.ts';
+import {MCP_SERVER, mcpProgram, TOOL_TIMEOUT_SECS} from '../mcp.ts';
 import type {Conversation, Launch, LaunchPlan} from '../runtime.ts';
-import {settingsWithHooks} from './settings.ts';
+import {launchSettings} from './settings.ts';
 
 const CONVERSATION_FLAGS = ['--resume', '-r', '--continue', '-c', '--session-id', '--fork-session', '--from-pr'];
 const FLAGS_WITHOUT_HOOKS = ['--bare', '--safe-mode'];
@@ -17,9 +18,13 @@ export async function plan(launch: Launch): Promise<LaunchPlan> {
   const ownInstructions = takeFlags(ownSettings.rest, '--append-system-prompt');
 
   const settingsFile = join(launch.runFolder, 'claude-settings.json');
-  writeJson(settingsFile, await settingsWithHooks(launch, ownSettings.values.at(-1)));
+  writeJson(settingsFile, await launchSettings(launch, ownSettings.values.at(-1)));
 
-  const argv = ['claude', '--settings', settingsFile];
+  const mcpFile = join(launch.runFolder, 'claude-mcp.json');
+  writeJson(mcpFile, {mcpServers: {[MCP_SERVER]: {...mcpProgram(launch), timeout: TOOL_TIMEOUT_SECS * 1000}}});
+
+  // `--mcp-config` takes every word up to the next flag, and adds to the operator's own.
+  const argv = ['claude', '--mcp-config', mcpFile, '--settings', settingsFile];
   const instructions = [launch.instructions, ...ownInstructions.values].filter(Boolean).join('\n\n');
   if (instructions) argv.push(`--append-system-prompt=${instructions}`);
   if (launch.model && !hasFlag(args, '--model')) argv.push(`--model=${launch.model}`);

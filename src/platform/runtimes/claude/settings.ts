@@ -2,21 +2,26 @@ import {readFile} from 'node:fs/promises';
 import {resolve} from 'node:path';
 import * as z from 'zod';
 import {shellCommand} from '../../process/shell-quote.ts';
+import {MCP_SERVER} from '../mcp.ts';
 import type {Launch} from '../runtime.ts';
 import {HOOK_EVENTS} from './report.ts';
 
-const settings = z.looseObject({hooks: z.record(z.string(), z.array(z.unknown())).default({})});
+const settings = z.looseObject({
+  hooks: z.record(z.string(), z.array(z.unknown())).default({}),
+  permissions: z.looseObject({allow: z.array(z.unknown()).default([])}).prefault({}),
+});
 
 type Settings = z.infer<typeof settings>;
 
 /**
- * The settings for one launch. Claude Code reads only the last `--settings`, so Caco's hooks are added to the
- * operator's own, which is JSON or the path of a file.
+ * The settings for one launch. Claude Code reads only the last `--settings`, so Caco's hooks, and the rule that
+ * allows its tools, are added to the operator's own, which is JSON or the path of a file.
  */
-export async function settingsWithHooks(launch: Launch, own = '{}'): Promise<Settings> {
+export async function launchSettings(launch: Launch, own = '{}'): Promise<Settings> {
   const merged = await readSettings(own, launch.checkout);
   const hook = {hooks: [{type: 'command', command: shellCommand(launch.hookCommand)}]};
   for (const event of HOOK_EVENTS) merged.hooks[event] = [...(merged.hooks[event] ?? []), hook];
+  merged.permissions.allow.push(`mcp__${MCP_SERVER}`);
   return merged;
 }
 

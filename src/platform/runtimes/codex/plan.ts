@@ -3,6 +3,7 @@ import {withPrompt} from '../arguments.ts';
 import type {Launch, LaunchPlan} from '../runtime.ts';
 import {hasCodexFlag, setsKey} from './arguments.ts';
 import {hookArguments} from './hooks.ts';
+import {mcpArguments} from './mcp.ts';
 import {override} from './toml.ts';
 import {warningFor} from './warning.ts';
 
@@ -22,7 +23,7 @@ export async function plan(launch: Launch): Promise<LaunchPlan> {
   if (launch.model && !namesModel) argv.push(`--model=${launch.model}`);
   if (launch.permissions === 'bypass' && !hasCodexFlag(args, ...PERMISSION_FLAGS)) argv.push(BYPASS);
 
-  argv.push(...hookArguments(launch.hookCommand));
+  argv.push(...hookArguments(launch.hookCommand), ...mcpArguments(launch));
   if (launch.instructions) argv.push(...override('developer_instructions', launch.instructions));
   if (launch.trusted) argv.push(...override('projects', {[await realpath(launch.checkout)]: {trust_level: 'trusted'}}));
 

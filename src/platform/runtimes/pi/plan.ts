@@ -2,6 +2,7 @@ import {randomUUID} from 'node:crypto';
 import {join} from 'node:path';
 import {writeFile} from '../../files/write-file.ts';
 import {hasFlag, takeFlags, withPrompt} from '../arguments.ts';
+import {MCP_SERVER, mcpProgram, TOOL_TIMEOUT_SECS} from '../mcp.ts';
 import type {Launch, LaunchPlan} from '../runtime.ts';
 import {hasContent} from '../transcripts.ts';
 import {piHome} from './home.ts';
@@ -22,8 +23,12 @@ export async function plan(launch: Launch): Promise<LaunchPlan> {
   for (const file of await instructionFiles({...launch, trusted})) argv.push('--append-system-prompt', file);
   argv.push(...withPrompt(args, launch.prompt));
 
-  // These are for Caco's extension. Both are always set, so that an agent never inherits its parent's.
-  const environment = {CACO_PI_PERMISSIONS: launch.permissions, CACO_PI_FIRST_PROMPT: launch.prompt ? 'yes' : 'no'};
+  // These are for Caco's extension. All are always set, so that an agent never inherits its parent's.
+  const environment = {
+    CACO_PI_PERMISSIONS: launch.permissions,
+    CACO_PI_FIRST_PROMPT: launch.prompt ? 'yes' : 'no',
+    CACO_PI_MCP_SERVER: JSON.stringify({name: MCP_SERVER, ...mcpProgram(launch), timeout: TOOL_TIMEOUT_SECS}),
+  };
   return {argv, conversation, environment};
 }
 

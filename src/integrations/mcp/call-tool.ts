@@ -1,0 +1,39 @@
+import type {CallToolResult} from '@modelcontextprotocol/sdk/types.js';
+import {completeInput, type Surroundings} from '../../../daemon-client/catalog/complete-input.ts';
+import {fieldsOf} from '../../../daemon-client/catalog/fields.ts';
+import type {Command, DaemonOperationName} from '../../../daemon-client/catalog/index.ts';
+import type {DaemonClient} from '../../../daemon-client/client.ts';
+import {errorBody, Refusal, type Envelope} from '../../../daemon-client/errors.ts';
+import {parametersOf, toolName} from './tools.ts';
+
+export interface Caller extends Surroundings {
+  client: DaemonClient;
+}
+
+/** Answers with what the command prints for `--json`. A refusal is a tool's error, so that the model reads it. */
+export async function callTool(command: Command, given: object, caller: Caller): Promise<CallToolResult> {
+  let envelope: Envelope;
+  try {
+    const input = inputFor(command, given, caller);
+    envelope = {ok: true, data: await caller.client.call(command.name as DaemonOperationName, input)};
+  } catch (error) {
+    envelope = {ok: false, error: errorBody(error)};
+  }
+  return {content: [{type: 'text', text: JSON.stringify(envelope)}], isError: !envelope.ok};
+}
+
+function inputFor(command: Command, given: object, surroundings: Surroundings): object {
+  const {operation} = command;
+  const {properties} = parametersOf(operation);
+  // Some models send null for each input that they mean to leave out.
+  const input = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
+
+  const stray = Object.keys(input).find((key) => !Object.hasOwn(properties, key));
+  if (stray !== undefined) {
+    throw new Refusal('invalid_request', `${toolName(command)} has no input named ${stray}`, {
+      guidance: `It takes: ${Object.keys(properties).join(', ') || 'nothing'}.`,
+    });
+  }
+  if (properties.wait_secs) input.wait_secs ??= properties.wait_secs.default;
+  return completeInput({operation, fields: fieldsOf(operation)}, input, surroundings);
+}

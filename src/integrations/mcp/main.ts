@@ -1,0 +1,41 @@
+import {Server} from '@modelcontextprotocol/sdk/server/index.js';
+import {StdioServerTransport} from '@modelcontextprotocol/sdk/server/stdio.js';
+import {CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError} from '@modelcontextprotocol/sdk/types.js';
+import {callTool, type Caller} from './call-tool.ts';
+import {listTools, toolCommands, toolName} from './tools.ts';
+
+const PROGRESS_MS = 5000;
+
+const FOR_AGENTS =
+  'Caco runs you beside other agents. These tools set your status, send messages, ask the operator and land your ' +
+  'work (agent_complete). They work even where a sandbox stops the `caco` command.';
+const FOR_OPERATOR =
+  'Caco runs a fleet of coding agents. These tools start, watch and steer them, and land their work.';
+
+/** Serves the catalog on standard input and output. It keeps no connection to the daemon, so a restart costs it nothing. */
+export async function entry({version, isAgent, ...caller}: Caller & {version: string; isAgent: boolean}) {
+  // Unlike `McpServer`, this lets a tool's schemas be built on use and its input be refused in Caco's own words.
+  const server = new Server(
+    {name: 'caco', version},
+    {capabilities: {tools: {}}, instructions: isAgent ? FOR_AGENTS : FOR_OPERATOR},
+  );
+  server.onerror = (error) => console.error(`caco mcp: ${error.message}`);
+
+  server.setRequestHandler(ListToolsRequestSchema, () => ({tools: listTools(isAgent)}));
+  server.setRequestHandler(CallToolRequestSchema, async ({params}, {sendNotification}) => {
+    // A tool that is not listed for an agent goes to the daemon too, which refuses it and says why.
+    const command = toolCommands.find((known) => toolName(known) === params.name);
+    if (!command) throw new McpError(ErrorCode.InvalidParams, `Caco has no tool named ${params.name}`);
+
+    const progressToken = params._meta?.progressToken;
+    let progress = 0;
+    // Progress keeps a client from taking a long wait for a dead server.
+    const ticker = setInterval(() => {
+      if (progressToken === undefined) return;
+      progress += PROGRESS_MS / 1000;
+      void sendNotification({method: 'notifications/progress', params: {progressToken, progress}});
+    }, PROGRESS_MS);
+    return callTool(command, params.arguments ?? {}, caller).finally(() => clearInterval(ticker));
+  });
+  await server.connect(new StdioServerTransport());
+}

@@ -1,0 +1,71 @@
+import type {Tool} from '@modelcontextprotocol/sdk/types.js';
+import * as z from 'zod';
+import {commands, routeOf, type Command} from '../../../daemon-client/catalog/index.ts';
+import type {Operation} from '../../../daemon-client/catalog/operation.ts';
+
+type Property = z.core.JSONSchema.JSONSchema;
+
+/** Most clients give up on a call after a minute, so a wait is longer than this only if its caller says so. */
+export const USUAL_WAIT_SECS = 45;
+
+/** Every command that the daemon carries out is a tool. */
+export const toolCommands = commands.filter(({operation}) => operation.runsOn !== 'client');
+
+export function toolName({words}: Command): string {
+  return words.join('_');
+}
+
+export function listTools(isAgent: boolean): Tool[] {
+  return toolCommands
+    .filter(({operation}) => !isAgent || operation.callers !== 'operator')
+    .map((command) => ({
+      name: toolName(command),
+      description: descriptionOf(command.operation),
+      inputSchema: inputSchemaOf(command.operation, isAgent),
+      annotations:
+        routeOf(command.operation).method === 'GET'
+          ? {readOnlyHint: true}
+          : {readOnlyHint: false, destructiveHint: command.operation.destructive ?? false},
+    }));
+}
+
+/** The inputs that a tool's caller may give. Text that the command reads from a file is given as it is. */
+export function parametersOf(operation: Operation): {properties: Record<string, Property>; required: string[]} {
+  const {properties = {}, required = []} = z.toJSONSchema(operation.input(), {io: 'input'});
+  const {file} = operation.command || {};
+  const given = Object.entries(properties as Record<string, Property>)
+    .filter(([key, {supplied, commandLineOnly}]) => !commandLineOnly && (!supplied || key === file?.into))
+    .map(([key, property]): [string, Property] => [key, forTool(key, property)]);
+  return {properties: Object.fromEntries(given), required};
+}
+
+function inputSchemaOf(operation: Operation, isAgent: boolean): Tool['inputSchema'] {
+  const {properties, required} = parametersOf(operation);
+  if (!isAgent) return {type: 'object', properties, required};
+
+  const {agent, project, ...others} = properties;
+  if (agent && required.includes('agent')) agent.description += '; default: you';
+  return {
+    type: 'object',
+    // An agent can name only itself in these, so the means of naming one would just take up its context.
+    properties: operation.callers === 'self' ? others : properties,
+    required: required.filter((key) => key !== 'agent'),
+  };
+}
+
+/** Patterns are left to the server: they are long, and some model providers refuse a request for one that they cannot read. */
+function forTool(key: string, {pattern, propertyNames, supplied, ...property}: Property): Property {
+  if (property.maximum === Number.MAX_SAFE_INTEGER) delete property.maximum;
+  if (key === 'wait_secs') property.default = Math.min(Number(property.default), USUAL_WAIT_SECS);
+  property.description &&= withoutFlags(property.description);
+  return property;
+}
+
+function descriptionOf({summary, details}: Operation): string {
+  return withoutFlags(details ? `${summary}. ${details}` : summary);
+}
+
+/** The catalog speaks of `--dry-run` where a tool has `dry_run`. */
+function withoutFlags(text: string): string {
+  return text.replace(/`--([a-z-]+)`/g, (_, flag: string) => `\`${flag.replaceAll('-', '_')}\``);
+}

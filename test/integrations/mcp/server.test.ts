@@ -1,0 +1,138 @@
+import {existsSync} from 'node:fs';
+import {Client} from '@modelcontextprotocol/sdk/client/index.js';
+import {StdioClientTransport} from '@modelcontextprotocol/sdk/client/stdio.js';
+import {commands} from '../../../daemon-client/catalog/index.ts';
+import {untilResult} from '../../support/agents.ts';
+import {fleetMaker} from '../../support/fleet.ts';
+import {untilMessage} from '../../support/inbox.ts';
+import {installLookalike, spawnLookalike} from '../../support/lookalike.ts';
+
+const newFleet = fleetMaker();
+
+/** Starts `caco mcp` under the SDK's client. `call` resolves to the envelope of a tool's result. */
+async function connect(fleet, variables = {}) {
+  const client = new Client({name: 'test', version: '1.0.0'});
+  const faults = [];
+  client.onerror = (error) => faults.push(error);
+  const env = {...fleet.environment, ...variables};
+  const program = {command: process.execPath, args: [fleet.launcher, 'mcp'], cwd: fleet.repository, env};
+  await client.connect(new StdioClientTransport(program));
+  fleet.cleanUps.push(() => client.close());
+
+  async function call(name, input = {}, options = {}) {
+    const {content, isError} = await client.callTool({name, arguments: input}, undefined, options);
+    const envelope = JSON.parse(content[0].text);
+    expect({isError, faults}).toEqual({isError: !envelope.ok, faults: []});
+    return envelope;
+  }
+  const {tools} = await client.listTools();
+  return {client, call, tools: Object.fromEntries(tools.map((tool) => [tool.name, tool]))};
+}
+
+async function connectAsAgent(fleet) {
+  const keeper = await fleet.spawn('keeper', 'echo "$CACO_TOKEN" >"$CACO_RESULT_DIR/token"; exec cat');
+  const variables = {CACO_TOKEN: await untilResult(keeper, 'token'), CACO_AGENT_ID: keeper.id};
+  return {keeper, ...(await connect(fleet, variables))};
+}
+
+const inputsOf = (tool) => Object.keys(tool.inputSchema.properties);
+
+test("the operator has a tool for each of the daemon's commands, and the first call starts the daemon", async () => {
+  const fleet = newFleet();
+  const {client, call, tools} = await connect(fleet, {LAMP: 'paraffin'});
+
+  const ofDaemon = commands.filter(({operation}) => operation.route).map(({name}) => name.replaceAll('.', '_'));
+  expect(Object.keys(tools)).toEqual(ofDaemon);
+  expect(tools.agent_list.annotations).toEqual({readOnlyHint: true});
+  expect(tools.msg_send.annotations).toEqual({readOnlyHint: false, destructiveHint: false});
+  expect(tools.agent_discard.annotations).toEqual({readOnlyHint: false, destructiveHint: true});
+  expect(tools.agent_status_set.inputSchema.required).toEqual(['agent', 'text']);
+  expect(inputsOf(tools.agent_status)).toEqual(['agent', 'project']);
+  expect(inputsOf(tools.agent_diagnose)).toContain('screen_text');
+  expect(inputsOf(tools.feed)).not.toContain('follow');
+
+  for (const [name, input, message] of [
+    ['agent_status_set', {agent: 'keeper'}, 'text is required'],
+    ['agent_new', {name: '-rf'}, expect.stringContaining('name must start with a letter')],
+    ['agent_new', {environment: {}}, 'agent_new has no input named environment'],
+    ['agent_complete', {agent: 'keeper', comit: true}, 'agent_complete has no input named comit'],
+  ]) {
+    expect((await call(name, input)).error).toMatchObject({code: 'invalid_request', message});
+  }
+  await expect(client.callTool({name: 'daemon_exit'})).rejects.toThrow('Caco has no tool named daemon_exit');
+  expect(existsSync(fleet.stateFolder)).toBe(false);
+
+  const {data} = await call('agent_new', {name: 'lamp one', command: 'echo "burns $LAMP"; exec cat', model: null});
+  expect(data).toMatchObject({project: 'lighthouse', state: 'running'});
+  await fleet.untilOutput(data.id, 'burns paraffin');
+
+  await fleet.spawn('lamp two');
+  await fleet.killDaemon();
+  expect((await call('agent_stop', {agent: 'lamp'})).error).toEqual({
+    code: 'agent_ambiguous',
+    message: expect.stringContaining('lamp'),
+    guidance: expect.any(String),
+    retryable: false,
+    candidates: [expect.objectContaining({name: 'lamp one'}), expect.objectContaining({name: 'lamp two'})],
+  });
+});
+
+test('an agent has only its own tools, acts as itself, and never starts the daemon', async () => {
+  const fleet = newFleet();
+  const mate = await fleet.spawn('mate');
+  const {keeper, call, tools} = await connectAsAgent(fleet);
+
+  const allowed = commands.filter(({operation}) => operation.route && operation.callers !== 'operator');
+  expect(Object.keys(tools)).toEqual(allowed.map(({words}) => words.join('_')));
+  expect(inputsOf(tools.agent_status_set)).toEqual(['text', 'activity']);
+  expect(tools.msg_send.inputSchema.required).toEqual(['body']);
+  // Some clients put the whole list in every request to the model.
+  expect(JSON.stringify(tools).length).toBeLessThan(20_000);
+
+  expect((await call('agent_status_set', {text: 'Trimming'})).data).toMatchObject({id: keeper.id, note: 'Trimming'});
+  await call('msg_send', {agent: 'mate', body: 'Ahoy, 灯台'});
+  expect((await untilMessage(fleet, mate, {body: 'Ahoy, 灯台'})).from).toContain('keeper');
+  for (const name of ['agent_stop', 'agent_discard']) {
+    expect((await call(name, {agent: 'mate'})).error).toMatchObject({code: 'forbidden', guidance: 'Ask the operator.'});
+  }
+  expect((await fleet.agent('mate')).state).toBe('running');
+
+  await fleet.killDaemon();
+  expect((await call('status')).error).toMatchObject({code: 'daemon_not_running', retryable: true});
+
+  const duringRestart = call('agent_status_set', {text: 'Polishing'});
+  await fleet.json(['daemon', 'start']);
+  expect((await duringRestart).data).toMatchObject({note: 'Polishing'});
+
+  await fleet.json(['agent', 'stop', 'keeper']);
+  expect((await call('status')).error).toMatchObject({code: 'unauthorized'});
+});
+
+test("a wait ends within a client's usual minute, and a longer one is kept alive by progress", async () => {
+  const fleet = newFleet();
+  await spawnLookalike(installLookalike(fleet), 'asker', 'run: make');
+  const {call, tools} = await connect(fleet);
+  const waits = Object.values(tools).flatMap(({inputSchema}) => inputSchema.properties.wait_secs?.default ?? []);
+  expect(Math.max(...waits)).toBe(45);
+
+  const patience = {timeout: 8000, resetTimeoutOnProgress: true, onprogress: () => undefined};
+  const waiting = call('msg_send', {agent: 'asker', body: 'Ahoy', wait: true, wait_secs: 9}, patience);
+  expect((await call('status')).ok).toBe(true);
+  expect((await waiting).error).toMatchObject({code: 'message_unconfirmed', receipt: {status: 'queued'}});
+});
+
+test('it prints nothing but protocol, gets past a broken line, and ends with its input once it has answered', async () => {
+  const request = {jsonrpc: '2.0', id: 7, method: 'tools/call', params: {name: 'agent_list'}};
+  const input = `not JSON\n${JSON.stringify(request)}\n`;
+  const {stdout, stderr, exitCode} = await newFleet().run(['mcp', '--json'], {input});
+
+  expect(JSON.parse(stdout)).toMatchObject({id: 7, result: {content: [{text: '{"ok":true,"data":[]}'}]}});
+  expect({stderr, exitCode}).toEqual({stderr: expect.stringMatching(/^caco mcp: .*JSON/), exitCode: 0});
+});
+
+test('an agent whose client hides the token does not become the operator', async () => {
+  const {stdout, stderr, exitCode} = await newFleet().run(['mcp'], {env: {CACO_AGENT_ID: 'keeper'}, input: ''});
+
+  expect({stdout, exitCode}).toEqual({stdout: '', exitCode: 1});
+  expect(stderr).toContain('without CACO_TOKEN');
+});
