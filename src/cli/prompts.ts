@@ -1,5 +1,7 @@
 import {oneLine} from '../../daemon-client/text.ts';
 
+const FILES_SHOWN = 20;
+
 export interface Candidate {
   id: string;
   full_id: string;
@@ -12,6 +14,13 @@ export async function pickAgent(candidates: readonly Candidate[]): Promise<strin
     console.error(oneLine(`${index + 1}. ${name} · ${state} · ${fullId}`));
   }
   return candidates[Number(await ask(`Which agent? [1-${candidates.length}] `)) - 1]?.id;
+}
+
+export async function confirmCommit(files: readonly string[]): Promise<boolean> {
+  console.error('These files are not committed:');
+  for (const file of files.slice(0, FILES_SHOWN)) console.error(`  ${oneLine(file)}`);
+  if (files.length > FILES_SHOWN) console.error(`  and ${files.length - FILES_SHOWN} more`);
+  return confirm('Commit them and land?');
 }
 
 export async function confirm(question: string): Promise<boolean> {

@@ -4,21 +4,36 @@ import {isRefusal, Refusal} from '../../daemon-client/errors.ts';
 import {currentFolder} from '../platform/process/current-folder.ts';
 import type {CommandRequest} from './command-line.ts';
 import {printResult} from './print/result.ts';
-import {pickAgent, type Candidate} from './prompts.ts';
+import {confirmCommit, pickAgent, type Candidate} from './prompts.ts';
 import type {Session} from './session.ts';
 
 export async function runCommand(request: CommandRequest, session: Session): Promise<void> {
   const {command, fields} = request;
   const surroundings = {agentId: session.agentId, currentFolder};
   const input = completeInput({...command, fields}, await withFileText(request), surroundings);
+  await performAsking(request, input, session);
+}
+
+/** In a terminal, a refusal that an answer can lift is asked about, and the command is repeated as a new request. */
+async function performAsking(request: CommandRequest, input: object, session: Session): Promise<void> {
   try {
     await perform(request, input, session);
   } catch (error) {
-    if (!isRefusal(error, 'agent_ambiguous') || request.json || !session.isInteractive) throw error;
-    const agent = await pickAgent(error.body.candidates as Candidate[]);
-    if (!agent) throw error;
-    await perform({...request, requestId: undefined}, {...input, agent}, session);
+    const answer = !request.json && session.isInteractive && (await askAbout(error, request, session));
+    if (!answer) throw error;
+    await performAsking({...request, requestId: undefined}, {...input, ...answer}, session);
   }
+}
+
+async function askAbout(error: unknown, {fields}: CommandRequest, {token}: Session): Promise<object | undefined> {
+  if (!isRefusal(error)) return undefined;
+  const {code, candidates, files} = error.body;
+  if (code === 'agent_ambiguous') {
+    const agent = await pickAgent(candidates as Candidate[]);
+    return agent === undefined ? undefined : {agent};
+  }
+  const couldCommit = code === 'checkout_dirty' && !token && fields.some(({key}) => key === 'commit');
+  return couldCommit && (await confirmCommit(files as string[])) ? {commit: true} : undefined;
 }
 
 async function perform({command, json, requestId}: CommandRequest, input: object, session: Session): Promise<void> {
