@@ -5,7 +5,7 @@ const readline = require('node:readline/promises');
 
 /** The programs that Caco cannot do without, and the oldest release of each that it works with. */
 const REQUIRED = [
-  {name: 'git', versionFlag: '--version', oldest: '2.38'},
+  {name: 'git', versionFlag: '--version', oldest: '2.39'},
   {name: 'tmux', versionFlag: '-V', oldest: '3.2'},
 ];
 

@@ -13,7 +13,7 @@ export function assembleFeatures(foundation: Foundation): {features: Feature[]; 
   const agents = agentsFeature(foundation, checkouts);
   const activity = activityFeature(foundation, agents);
   const messages = messagesFeature(foundation, checkouts, agents, activity);
-  const landing = landingFeature(foundation, checkouts, agents, messages);
+  const landing = landingFeature(foundation, checkouts, agents, activity, messages);
   const supervision = supervisionFeature(foundation, agents, activity, messages);
   return {features: [checkouts, agents, activity, messages, landing, supervision], directory: agents.directory};
 }

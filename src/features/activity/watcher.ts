@@ -31,7 +31,7 @@ interface Needs {
 }
 
 /** Judges each live agent from its hooks, its screen and its process, and records the verdict. It touches no agent. */
-export class Watcher extends EventEmitter<{judged: [id: string, judgement: Judgement]}> {
+export class Watcher extends EventEmitter<{judged: [id: string, judgement: Judgement]; turnEnded: [id: string]}> {
   readonly #needs: Needs;
   readonly #views = new Map<string, RunView>();
   readonly #judgements = new Map<string, Judgement>();
@@ -108,12 +108,19 @@ export class Watcher extends EventEmitter<{judged: [id: string, judgement: Judge
     const {agents, config} = this.#needs;
     const view = this.viewOf(agent);
     const judgement = judge(view.facts(agent, config.current.agents.stale_after_secs * 1000, performance.now()));
+    if (judgement.hasEndedTurn && this.#isInTurn(agent)) this.emit('turnEnded', agent.id);
     this.#judgements.set(agent.id, judgement);
     if (agent.state === 'paused' || agent.intent) return judgement;
 
     setCondition(agents, agent, judgement);
     this.emit('judged', agent.id, judgement);
     return judgement;
+  }
+
+  /** An agent CLI that comes up idle has had no turn. A command tells of nothing before its first one ends. */
+  #isInTurn({id, type, activity}: AgentRow): boolean {
+    const last = this.#judgements.get(id) ?? {activity, hasEndedTurn: activity === 'idle'};
+    return !last.hasEndedTurn && (last.activity !== 'unknown' || type === 'command');
   }
 
   #keepingSignal({id}: AgentRow, view: RunView, change: () => void): void {

@@ -13,8 +13,11 @@ export function liveState({
   question,
   diagnosis,
   concern,
-}: Condition & Pick<AgentRow, 'type'>): [AgentState, string] {
+  recovery,
+}: Condition & Pick<AgentRow, 'type' | 'recovery'>): [AgentState, string] {
   if (activity === 'asking') return ['waiting', question ?? 'a question'];
+  if (recovery && (!concern || diagnosis === 'merge_conflict' || diagnosis === 'healthy'))
+    return ['recovering', recovery];
   if (concern) {
     if (diagnosis === 'auth_failed') return ['waiting', concern];
     return [diagnosis === 'frozen' || diagnosis === 'child_zombie' ? 'stale' : 'running', concern];
@@ -22,6 +25,14 @@ export function liveState({
   if (activity === 'unknown')
     return ['running', `${type === 'command' ? 'the command' : runtimes[type].title} is running`];
   return ['running', activity === 'idle' ? 'idle, ready for more' : 'working'];
+}
+
+/** Says why the agent's work has come back to it, or with null that this is over. */
+export function setRecovery(agents: AgentTable, id: string, recovery: string | null): void {
+  const agent = agents.get(id);
+  if (agent.recovery === recovery) return;
+  if (isActive(agent.state)) agents.changeState(id, ...liveState({...agent, recovery}), {recovery});
+  else agents.update(id, {recovery});
 }
 
 export function setCondition(

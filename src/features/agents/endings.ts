@@ -1,5 +1,6 @@
 import type {AgentType, FailureCause} from '../../../daemon-client/records/agent.ts';
 import {runtimes} from '../../platform/runtimes/index.ts';
+import type {AgentRow} from './rows.ts';
 import type {Sentinels} from './wrapper.ts';
 
 export interface Ending {
@@ -9,6 +10,14 @@ export interface Ending {
   retryAt?: string;
   /** What to show as its last output, where it never had a pane. */
   output?: string;
+}
+
+/** How an agent ends whose intent is to end. */
+export function orderedEnding({intent, completion, resume_on_up: resumesOnUp}: AgentRow): Ending {
+  if (intent === 'discard') return {state: 'discarded', reason: 'on request; it can be restored'};
+  if (intent === 'complete') return {state: 'completed', reason: completion ?? 'on request'};
+  const reason = resumesOnUp ? 'by `caco down`; `caco up` resumes it' : 'on request; its checkout is kept';
+  return {state: 'stopped', reason};
 }
 
 /** How a run ended by itself, from what its wrapper wrote. */

@@ -7,6 +7,7 @@ import type {AgentTable} from './agent-table.ts';
 import {awaitStart} from './await-start.ts';
 import type {Directory} from './directory.ts';
 import type {Lifecycle} from './lifecycle.ts';
+import {isEnding} from './rows.ts';
 import type {Starter} from './starter.ts';
 
 interface Needs {
@@ -24,11 +25,7 @@ export function fleetHandlers({agents, directory, starter, lifecycle, host}: Nee
       starter.closed = true;
       try {
         const live = agents.all().filter(({state}) => !hasEnded(state));
-        await Promise.all(
-          live.map(({id, intent}) =>
-            lifecycle.end(id, 'stop', {resumeOnUp: intent !== 'stop' && intent !== 'discard'}),
-          ),
-        );
+        await Promise.all(live.map((agent) => lifecycle.end(agent.id, 'stop', {resumeOnUp: !isEnding(agent)})));
         await host.shutDown();
         return {stopped: live.map(({id}) => id)};
       } catch (error) {

@@ -51,7 +51,7 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
   const reports = new Reports(agents);
   const failurePolicies: FailurePolicy[] = [];
   const close = (id: string, ending: Ending) =>
-    closeRun(id, ending, {stateFolder, config, agents, checkouts, host, failurePolicies});
+    closeRun(id, ending, {stateFolder, config, agents, checkouts, host, failurePolicies, describe: directory.describe});
   const starter = new Starter({stateFolder, config, agents, projects, checkouts, launcher, turns, close});
   const lifecycle = new Lifecycle({stateFolder, agents, checkouts, turns, starter, launcher, close});
   const observe = (run: RunRow) => new RunObserver(run, {stateFolder, log, agents, reports, close});

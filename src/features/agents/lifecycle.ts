@@ -7,11 +7,11 @@ import type {Checkouts} from '../checkouts/checkouts.ts';
 import {liveState} from './condition.ts';
 import {agentFiles, runFiles, runMark} from './agent-files.ts';
 import type {AgentTable} from './agent-table.ts';
-import type {Ending} from './endings.ts';
+import {orderedEnding, type Ending} from './endings.ts';
 import {savedEnvironment, saveEnvironment} from './environment.ts';
 import type {Launcher} from './launcher.ts';
 import {nameFromGoal} from './naming.ts';
-import type {AgentRow, RunRow} from './rows.ts';
+import {isEnding, type AgentRow, type RunRow} from './rows.ts';
 import type {Starter} from './starter.ts';
 import type {Turns} from './turns.ts';
 import {readNumber} from './wrapper.ts';
@@ -100,9 +100,20 @@ export class Lifecycle {
       agents.update(id, {resume_on_up: 0});
       return Promise.resolve();
     }
-    agents.update(id, {intent: agent.intent === 'discard' ? 'discard' : order, resume_on_up: Number(resumeOnUp)});
+    const intent = order === 'stop' && isEnding(agent) ? agent.intent : order;
+    agents.update(id, {intent, resume_on_up: Number(resumeOnUp)});
     starter.interrupt(id);
     return turns.take(id, () => this.finishIntent(id));
+  }
+
+  /** Ends an agent whose work is done, once `grace` has passed. As in `end`, the intent is stored at once. */
+  complete(id: string, reason: string, grace: () => Promise<unknown>): void {
+    const {agents, starter, turns} = this.#needs;
+    const {state, intent} = agents.get(id);
+    if (state === 'discarded' || intent === 'discard') return;
+    agents.update(id, {intent: 'complete', completion: reason, resume_on_up: 0});
+    starter.interrupt(id);
+    turns.inBackground(id, () => grace().then(() => this.finishIntent(id)));
   }
 
   /** Ends a live run that cannot work. */
@@ -120,6 +131,7 @@ export class Lifecycle {
     if (!agents.get(id).intent) check(agents.get(id));
     await this.#inTurn(id, async (agent) => {
       check(agent);
+      checkouts.refuseIfPruned(agent.checkout_id);
       if (checkouts.wasDeleted(agent.checkout_id)) {
         rmSync(agentFiles(stateFolder, agent).bootstrapped, {force: true});
         const warnings = await checkouts.make(agent.checkout_id, new AbortController().signal);
@@ -134,7 +146,7 @@ export class Lifecycle {
   async finishIntent(id: string, pauseReason = 'frozen by the operator'): Promise<void> {
     const {agents, stateFolder} = this.#needs;
     const agent = agents.get(id);
-    if (agent.intent === 'stop' || agent.intent === 'discard') return this.#finishEnding(agent);
+    if (isEnding(agent)) return this.#finishEnding(agent);
     if (!agent.intent) return;
 
     const run = agents.runOf(id);
@@ -161,13 +173,8 @@ export class Lifecycle {
     const run = agents.runOf(agent.id);
     if (run.phase === 'preparing') await launcher.adopt(agent, run);
 
-    const stopReason = agent.resume_on_up ? 'by `caco down`; `caco up` resumes it' : 'on request; its checkout is kept';
-    const ending: Ending =
-      agent.intent === 'discard'
-        ? {state: 'discarded', reason: 'on request; it can be restored'}
-        : {state: 'stopped', reason: stopReason};
     try {
-      await close(agent.id, ending);
+      await close(agent.id, orderedEnding(agent));
     } catch (error) {
       if (!isRefusal(error, 'agent_stop_failed')) throw error;
       agents.update(agent.id, {intent: null});
@@ -178,6 +185,7 @@ export class Lifecycle {
 
   #relaunch(agent: AgentRow, kind: Relaunch, variables: Environment): void {
     const {agents, checkouts, starter, stateFolder} = this.#needs;
+    checkouts.refuseIfPruned(agent.checkout_id);
     if (checkouts.wasDeleted(agent.checkout_id)) {
       throw new Refusal('checkout_missing', `The checkout of ${agent.name} was deleted`, {
         guidance: `\`caco agent restore ${agent.id}\` rebuilds it from the last checkpoint.`,
@@ -209,7 +217,7 @@ export class Lifecycle {
     const {agents, turns} = this.#needs;
     const unlessEnding = () => {
       const agent = agents.get(id);
-      if (agent.intent !== 'stop' && agent.intent !== 'discard') return agent;
+      if (!isEnding(agent)) return agent;
       throw new Refusal('agent_stop_in_progress', `${agent.name} is being stopped`, {
         guidance: 'Try again when it has stopped.',
       });

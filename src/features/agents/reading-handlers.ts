@@ -39,9 +39,18 @@ export function readingHandlers({stateFolder, feed, agents, directory, checkouts
       return {text: lastLines(text.trim() ? text : (agents.get(id).last_output ?? ''), lines)};
     },
 
-    async 'agent.diff'({summary_only: summaryOnly, max_diff_bytes: maxBytes, binary, ...selector}, {caller}) {
-      const agent = agents.get(await directory.find(selector, caller));
-      return checkouts.diff(agent.checkout_id, summaryOnly ? undefined : {maxBytes, binary});
+    async 'agent.diff'(input, {caller}) {
+      const {turn, path, binary, max_diff_bytes: maxBytes, skip_huge: skipHuge} = input;
+      if (turn && input.new) {
+        throw new Refusal('invalid_request', 'A diff shows one turn or what is new', {guidance: 'Give one of them.'});
+      }
+      const agent = agents.get(await directory.find(input, caller));
+      const view = {path, skipHuge, patch: input.summary_only ? undefined : {maxBytes, binary}};
+      return checkouts.diff(agent.checkout_id, view, turn ? {turn} : input.new ? 'new' : 'unlanded');
+    },
+
+    async 'agent.checkpoints'(input, {caller}) {
+      return checkouts.kept.of(agents.get(await directory.find(input, caller)).checkout_id);
     },
 
     async 'agent.terminal'(input, {caller}) {

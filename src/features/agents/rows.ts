@@ -30,6 +30,8 @@ export interface AgentRow {
   concern: string | null;
   /** Why its work came back from a landing, for as long as it is putting that right. */
   recovery: string | null;
+  /** The reason with which the intent `complete` ends it. */
+  completion: string | null;
   note: string | null;
   /** An array of strings, as JSON. */
   warnings: string;
@@ -86,6 +88,10 @@ export interface RunRow {
 
 export function fullId({node, project, id}: Pick<AgentRow, 'node' | 'project' | 'id'>): string {
   return `${node}:${project}:${id}`;
+}
+
+export function isEnding({intent}: Pick<AgentRow, 'intent'>): boolean {
+  return intent === 'stop' || intent === 'discard' || intent === 'complete';
 }
 
 export function hasPane({phase}: RunRow): boolean {

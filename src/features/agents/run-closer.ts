@@ -1,5 +1,6 @@
 import {rmSync} from 'node:fs';
 import {messageOf, Refusal} from '../../../daemon-client/errors.ts';
+import type {Agent} from '../../../daemon-client/records/agent.ts';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
 import {writeFile, writeJson} from '../../platform/files/write-file.ts';
 import {redactKeys} from '../../platform/guard/redact-keys.ts';
@@ -9,6 +10,7 @@ import type {Checkouts} from '../checkouts/checkouts.ts';
 import {agentFiles, runFiles, runMark, type AgentFiles} from './agent-files.ts';
 import type {AgentTable} from './agent-table.ts';
 import type {Ending} from './endings.ts';
+import {keepWork} from './keep-work.ts';
 import type {AgentRow, RunRow} from './rows.ts';
 import {appendLog, capturePane, HISTORY_LINES, lastLines, paneOf, saveOutput, unlessHostError} from './run-output.ts';
 import {readSentinels} from './wrapper.ts';
@@ -26,6 +28,7 @@ interface Needs {
   agents: AgentTable;
   checkouts: Checkouts;
   host: TerminalHost;
+  describe: (id: string) => Agent;
 }
 
 /**
@@ -33,7 +36,7 @@ interface Needs {
  * Every step can be repeated, so a daemon that is killed on the way loses nothing.
  */
 export async function closeRun(id: string, proposed: Ending, needs: Needs): Promise<void> {
-  const {agents, checkouts} = needs;
+  const {agents} = needs;
   const agent = agents.get(id);
   const run = agents.runOf(id);
   const files = agentFiles(needs.stateFolder, agent);
@@ -42,20 +45,18 @@ export async function closeRun(id: string, proposed: Ending, needs: Needs): Prom
   const output = wasLive ? ((await clearPane(agent, run, files, needs)) ?? proposed.output) : undefined;
   let ending = proposed;
   if (ending.state === 'failed') for (const policy of needs.failurePolicies) ending = policy(agent, ending);
-  await checkouts.keep(agent.checkout_id, ending.state).catch((error: unknown) => {
-    agents.warn(id, `No checkpoint could be taken, so its work is in the checkout only: ${messageOf(error)}`);
-  });
+  const isInvoluntary = ending.state === 'failed' || ending.state === 'retrying';
+  await keepWork(needs, agent, ending.state, {automatic: isInvoluntary});
 
   const {exitCode = null} = readSentinels(runFiles(files, run));
   const endedAt = new Date().toISOString();
-  if (wasLive) saveOrWarn(agents, id, () => writeResult(files, ending, exitCode, endedAt));
+  if (wasLive || ending.state === 'completed') {
+    saveOrWarn(agents, id, () => writeResult(files, needs.describe(id), {...ending, exitCode, endedAt}));
+  }
 
   agents.together(() => {
     if (wasLive) agents.updateRun(run, {phase: 'ended', exit_code: exitCode, ended_at: endedAt});
-    // A discard that was ordered meanwhile is still to be done, and so is a stop of an agent that would come back.
-    const {intent} = agents.get(id);
-    const keepsIntent =
-      intent === 'discard' ? ending.state !== 'discarded' : intent === 'stop' && ending.state === 'retrying';
+    const keepsIntent = outlives(agents.get(id).intent, ending);
     const diagnosis = diagnosisAfter(ending);
     const lastShown = lastLines(output ?? '', LAST_OUTPUT_LINES);
     const lastOutput = (diagnosis === 'auth_failed' ? redactKeys(lastShown) : lastShown)
@@ -68,10 +69,18 @@ export async function closeRun(id: string, proposed: Ending, needs: Needs): Prom
       diagnosis_since: endedAt,
       concern: null,
       retry_at: ending.retryAt ?? null,
+      ...(ending.state !== 'retrying' && {recovery: null}),
       ...(!keepsIntent && {intent: null}),
       ...(wasLive && {failure_cause: ending.cause ?? null, last_output: (ending.cause && lastOutput) || null}),
     });
   });
+}
+
+/** An order that came meanwhile is still to be done, unless this ending is as good. */
+function outlives(intent: AgentRow['intent'], {state}: Ending): boolean {
+  if (intent === 'discard') return state !== 'discarded';
+  if (intent === 'complete') return state !== 'completed' && state !== 'discarded';
+  return intent === 'stop' && state === 'retrying';
 }
 
 function diagnosisAfter({cause}: Ending): AgentRow['diagnosis'] {
@@ -120,7 +129,12 @@ function saveOrWarn(agents: AgentTable, id: string, save: () => void): void {
   }
 }
 
-function writeResult(files: AgentFiles, {state, reason, cause}: Ending, exitCode: number | null, endedAt: string) {
-  writeJson(files.status, {state, reason, exit_code: exitCode, failure_cause: cause ?? null, ended_at: endedAt});
+function writeResult(files: AgentFiles, agent: Agent, end: Ending & {exitCode: number | null; endedAt: string}) {
+  const {state, reason, cause, exitCode, endedAt} = end;
+  const {profile, branch, base, changes, landing} = agent;
+  writeJson(files.status, {
+    ...{state, reason, exit_code: exitCode, failure_cause: cause ?? null, ended_at: endedAt},
+    ...{profile, branch, base, changes, reintegration: landing},
+  });
   if (cause) appendLog(files.errors, `${cause}: ${reason}`);
 }

@@ -1,25 +1,25 @@
 import type {AgentState} from '../../../daemon-client/states.ts';
 
-/** Whatever an agent that has not ended is doing, it can fail and the operator can end it. */
-const ENDINGS = ['failed', 'stopped', 'discarded'] as const;
+/** Whatever an agent that has not ended is doing, it can fail, its work can land, and the operator can end it. */
+const ENDINGS = ['completed', 'failed', 'stopped', 'discarded'] as const;
 const LIVE = ['running', 'waiting', 'stale', 'recovering'] as const;
-const FROM_LIVE = [...LIVE, 'paused', 'dormant', 'retrying', 'blocked', 'completed', ...ENDINGS] as const;
+const FROM_LIVE = [...LIVE, 'paused', 'dormant', 'retrying', 'blocked', ...ENDINGS] as const;
 
 /** Every change of state that may happen. Each launch goes through `pending`, so that none escapes the ceilings. */
 export const transitions: Record<AgentState, readonly AgentState[]> = {
   pending: ['starting', 'blocked', ...ENDINGS],
-  starting: ['running', 'waiting', 'stale', 'retrying', ...ENDINGS],
+  starting: [...LIVE, 'retrying', ...ENDINGS],
   running: FROM_LIVE,
   waiting: FROM_LIVE,
   stale: FROM_LIVE,
   recovering: FROM_LIVE,
-  dormant: ['pending', 'running', 'completed', ...ENDINGS],
-  paused: ['running', 'waiting', 'stale', 'completed', ...ENDINGS],
+  dormant: ['pending', 'running', ...ENDINGS],
+  paused: [...LIVE, ...ENDINGS],
   retrying: ['pending', ...ENDINGS],
   blocked: ['pending', 'running', ...ENDINGS],
   completed: ['pending', 'discarded'],
-  failed: ['pending', 'retrying', 'discarded'],
-  stopped: ['pending', 'discarded'],
+  failed: ['pending', 'retrying', 'completed', 'discarded'],
+  stopped: ['pending', 'completed', 'discarded'],
   discarded: ['pending', 'stopped'],
 };
 

@@ -9,6 +9,8 @@ import {KeyedQueue} from '../../platform/process/keyed-queue.ts';
 /** Checkouts borrow the canonical repository's objects, so nothing may ever prune them. */
 const NEVER_PRUNE = ['gc.auto=0', 'gc.pruneExpire=never', 'receive.autogc=false', 'maintenance.auto=false'];
 
+export const CACO_AUTHOR = ['user.name=Caco', 'user.email=caco@localhost'];
+
 const updates = new KeyedQueue();
 
 /** A project that is given another remote gets another folder, so older checkouts keep their objects. */
@@ -32,6 +34,12 @@ export function updateCanonical(canonical: string, remote: string, target: strin
     await git(['--git-dir', canonical, 'fetch', ...options, '--', remote, ...refspecs]).catch(unreachable);
     return git(['--git-dir', canonical, 'rev-parse', targetRef(target)]);
   });
+}
+
+export async function isAncestor(canonical: string, commit: string, of: string): Promise<boolean> {
+  return (
+    commit === of || (await askGit(['--git-dir', canonical, 'merge-base', '--is-ancestor', commit, of])) !== undefined
+  );
 }
 
 /** git cannot hold both `lens` and `lens/polish`, so the remote has deleted the other since it was copied. */

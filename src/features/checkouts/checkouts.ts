@@ -1,26 +1,35 @@
 import {EventEmitter} from 'node:events';
 import {existsSync} from 'node:fs';
 import {Refusal} from '../../../daemon-client/errors.ts';
-import type {Changes} from '../../../daemon-client/records/agent.ts';
-import type {ChangedFile, Diff} from '../../../daemon-client/records/diff.ts';
+import type {Diff} from '../../../daemon-client/records/diff.ts';
 import {git} from '../../platform/git/git.ts';
 import {KeyedQueue} from '../../platform/process/keyed-queue.ts';
 import type {Store} from '../../platform/store/store.ts';
 import {canonicalFolder, rememberedTarget, targetRef, updateCanonical} from './canonical.ts';
-import {privateRef, type CheckoutRow} from './checkout-row.ts';
-import {fetchBranches, takeCheckpoint} from './checkpoint.ts';
+import type {CheckoutRow} from './checkout-row.ts';
+import {fetchBranches, isMassDeletion, takeCheckpoint, uncommittedIn} from './checkpoint.ts';
 import {cloneCheckout} from './clone.ts';
-import {changedFiles, diffBase, patchBetween, type PatchOptions} from './diff.ts';
+import {compare, spanBetween, type DiffView, type Span} from './comparison.ts';
+import {changedFiles, diffBase, sumOf} from './diff.ts';
+import {KeptCheckpoints, TURN} from './kept-checkpoints.ts';
 import type {ProjectRow} from './projects.ts';
+import {SeenFiles} from './seen-files.ts';
+
+/** `new` is what has changed since the operator last looked. */
+export type DiffScope = 'unlanded' | 'new' | {turn: number};
 
 /** The checkouts and their checkpoints. Work on one checkout takes turns. */
 export class Checkouts extends EventEmitter<{changed: [id: string]}> {
+  readonly kept: KeptCheckpoints;
+  readonly seen: SeenFiles;
   readonly #store: Store;
   readonly #stateFolder: string;
   readonly #turns = new KeyedQueue();
 
   constructor(store: Store, stateFolder: string) {
     super();
+    this.kept = new KeptCheckpoints(store);
+    this.seen = new SeenFiles(store);
     this.#store = store;
     this.#stateFolder = stateFolder;
   }
@@ -43,12 +52,16 @@ export class Checkouts extends EventEmitter<{changed: [id: string]}> {
     return base_commit !== null && last_checkpoint !== null && !existsSync(folder);
   }
 
-  /** Makes the folder unless it is there: from the target at first, later from the last checkpoint. Resolves to warnings. */
+  /** Makes the folder unless it is there: from the target at first, later from its restore point. Resolves to warnings. */
   make(id: string, signal: AbortSignal): Promise<string[]> {
     return this.#turns.run(id, async () => {
       const checkout = this.get(id);
       if (existsSync(checkout.folder)) return [];
-      if (checkout.last_checkpoint) return cloneCheckout(checkout, `${checkout.last_checkpoint}^`, signal);
+      if (checkout.restore_point) {
+        const warnings = await cloneCheckout(checkout, `${checkout.restore_point}^`, signal);
+        await this.#checkpoint(id);
+        return warnings;
+      }
 
       const {canonical, remote, target} = checkout;
       await updateCanonical(canonical, remote, target).catch(async (error: unknown) => {
@@ -68,60 +81,93 @@ export class Checkouts extends EventEmitter<{changed: [id: string]}> {
     return this.#turns.run(id, async () => this.get(id).last_checkpoint !== (await this.#checkpoint(id)));
   }
 
-  /** Takes a checkpoint that later ones do not replace. */
-  keep(id: string, reason: string): Promise<void> {
-    return this.#turns.run(id, async () => {
-      const commit = await this.#checkpoint(id);
-      if (!commit) return;
-      const checkout = this.get(id);
-      await fetchBranches(checkout);
+  /** Takes a checkpoint now, and resolves to it. */
+  async current(id: string): Promise<string> {
+    this.refuseIfPruned(id);
+    const isMade = this.get(id).last_checkpoint !== null || existsSync(this.get(id).folder);
+    const checkpoint = isMade && (await this.#turns.run(id, () => this.#checkpoint(id)));
+    if (checkpoint) return checkpoint;
+    throw new Refusal('checkout_missing', 'The agent has no checkout yet', {guidance: 'It gets one when it starts.'});
+  }
 
-      const number = this.#store.all('SELECT number FROM checkpoints WHERE checkout_id = ?', id).length + 1;
-      await git(['--git-dir', checkout.canonical, 'update-ref', privateRef(checkout, `kept/${number}`), commit]);
-      const at = new Date().toISOString();
-      this.#store.insert('checkpoints', {checkout_id: id, number, commit_id: commit, reason, at});
+  /**
+   * Takes a checkpoint that later ones do not replace. An `automatic` one refuses a mass deletion, and keeps the work
+   * as it was before that. Resolves to whether it did so.
+   */
+  keep(id: string, reason: string, {automatic = false} = {}): Promise<boolean> {
+    return this.#turns.run(id, async () => {
+      const latest = await this.#checkpoint(id);
+      const checkout = this.get(id);
+      if (!latest || checkout.pruned_at) return false;
+
+      const commit = automatic ? (checkout.restore_point ?? latest) : latest;
+      if (commit !== checkout.restore_point) this.#store.update('checkouts', id, {restore_point: commit});
+      if (reason !== TURN) await fetchBranches(checkout);
+      await this.kept.add(checkout, commit, reason);
+      return commit !== latest;
     });
   }
 
-  /** A patch limit of nothing leaves the patch out. */
-  async diff(id: string, patchOptions: PatchOptions | undefined): Promise<Diff> {
-    const isMade = this.get(id).last_checkpoint !== null || existsSync(this.get(id).folder);
-    const checkpoint = isMade && (await this.#turns.run(id, () => this.#checkpoint(id)));
-    if (!checkpoint) {
-      throw new Refusal('checkout_missing', 'The agent has no checkout yet', {guidance: 'It gets one when it starts.'});
-    }
+  /** By default, all the work that has not landed. */
+  async diff(id: string, view: DiffView = {}, scope: DiffScope = 'unlanded'): Promise<Diff> {
+    const span = await this.#span(id, scope);
+    return compare(this.get(id).canonical, span, {...view, seen: this.seen.of(id)});
+  }
+
+  noteLook(id: string, checkpoint: string): void {
+    this.#store.update('checkouts', id, {looked_at: checkpoint});
+  }
+
+  /** Call `recount` once this has been committed. */
+  noteLanding(id: string, head: string, squash: string | null): void {
+    this.#store.update('checkouts', id, {landed_head: head, landed_commit: squash});
+  }
+
+  /** Counts the changes again, for when the files are the same and more or less of them has landed. */
+  recount(id: string): Promise<void> {
+    return this.#turns.run(id, async () => {
+      const checkout = this.get(id);
+      if (!checkout.last_checkpoint || checkout.pruned_at) return;
+      this.#save(id, await countsAt(checkout, checkout.last_checkpoint));
+    });
+  }
+
+  refuseIfPruned(id: string): void {
+    if (this.get(id).pruned_at === null) return;
+    throw new Refusal('checkout_pruned', "The agent's checkout has been pruned", {guidance: 'Start a new agent.'});
+  }
+
+  async #span(id: string, scope: DiffScope): Promise<Span> {
+    this.refuseIfPruned(id);
+    if (typeof scope === 'object') return this.kept.spanOfTurn(this.get(id), scope.turn);
+
+    const checkpoint = await this.current(id);
     const checkout = this.get(id);
-    const base = await diffBase(checkout, checkpoint);
-    const [files, patch] = await Promise.all([
-      changedFiles(checkout.canonical, base, checkpoint),
-      patchOptions && patchBetween(checkout.canonical, base, checkpoint, patchOptions),
-    ]);
-    return {files, patch: '', truncated: false, ...patch, base_commit: base, checkpoint};
+    if (scope === 'new' && checkout.looked_at) return spanBetween(checkout, checkout.looked_at, checkpoint);
+    return {from: await diffBase(checkout, checkpoint), to: checkpoint};
   }
 
   /** A checkout that is not on disk stays at its last checkpoint. */
   async #checkpoint(id: string): Promise<string | null> {
     const checkout = this.get(id);
-    if (!existsSync(checkout.folder)) return checkout.last_checkpoint;
+    if (checkout.pruned_at || !existsSync(checkout.folder)) return checkout.last_checkpoint;
 
     const commit = await takeCheckpoint(checkout);
     if (commit === checkout.last_checkpoint) return commit;
-    const changes = sum(await changedFiles(checkout.canonical, await diffBase(checkout, commit), commit));
-    this.#store.update('checkouts', id, {
-      last_checkpoint: commit,
-      files_changed: changes.files,
-      lines_added: changes.added,
-      lines_removed: changes.removed,
-    });
-    this.emit('changed', id);
+    const [counts, uncommitted] = await Promise.all([countsAt(checkout, commit), uncommittedIn(checkout, commit)]);
+    this.#save(id, {...counts, last_checkpoint: commit, ...(!isMassDeletion(uncommitted) && {restore_point: commit})});
     return commit;
+  }
+
+  #save(id: string, change: Partial<CheckoutRow>): void {
+    this.#store.update('checkouts', id, change);
+    this.emit('changed', id);
   }
 }
 
-function sum(files: readonly ChangedFile[]): Changes {
-  return {
-    files: files.length,
-    added: files.reduce((total, {added}) => total + added, 0),
-    removed: files.reduce((total, {removed}) => total + removed, 0),
-  };
+async function countsAt(checkout: CheckoutRow, checkpoint: string): Promise<Partial<CheckoutRow>> {
+  const {files, added, removed} = sumOf(
+    await changedFiles(checkout.canonical, await diffBase(checkout, checkpoint), checkpoint),
+  );
+  return {files_changed: files, lines_added: added, lines_removed: removed};
 }

@@ -3,13 +3,15 @@ import {join} from 'node:path';
 import {readTail} from '../../platform/files/read-file.ts';
 import {writeFile} from '../../platform/files/write-file.ts';
 import {askGit, git, splitZ, type GitOptions} from '../../platform/git/git.ts';
+import {CACO_AUTHOR} from './canonical.ts';
 import {privateRef, sideFile, type CheckoutRow} from './checkout-row.ts';
+import {changedPaths, type PathChange} from './diff.ts';
 import {includedFiles} from './included-files.ts';
 import {lfsSettings} from './large-files.ts';
 import {keepSubmoduleCommits} from './submodules.ts';
 
 const MAX_EXCLUDE_BYTES = 16 * 1024 * 1024;
-const AUTHOR = ['user.name=Caco', 'user.email=caco@localhost'];
+const MASS_DELETION = 20;
 
 /**
  * Commits the working tree, on top of the checkout's HEAD, in the canonical repository. It uses the daemon's own git
@@ -19,7 +21,7 @@ const AUTHOR = ['user.name=Caco', 'user.email=caco@localhost'];
  */
 export async function takeCheckpoint(checkout: CheckoutRow): Promise<string> {
   const inCanonical = (...args: string[]) =>
-    git(['--git-dir', checkout.canonical, ...args], {isolated: true, config: AUTHOR});
+    git(['--git-dir', checkout.canonical, ...args], {isolated: true, config: CACO_AUTHOR});
   const last = checkout.last_checkpoint;
   const [lastTree, lastHead] = last ? (await inCanonical('rev-parse', `${last}^{tree}`, `${last}^`)).split('\n') : [];
 
@@ -31,6 +33,15 @@ export async function takeCheckpoint(checkout: CheckoutRow): Promise<string> {
   const commit = await inCanonical('commit-tree', tree, '-p', head, '-m', 'Checkpoint');
   await inCanonical('update-ref', privateRef(checkout, 'latest'), commit);
   return commit;
+}
+
+export function uncommittedIn({canonical}: CheckoutRow, checkpoint: string): Promise<PathChange[]> {
+  return changedPaths(canonical, `${checkpoint}^`, checkpoint);
+}
+
+/** Many files gone and nothing else done is more likely an accident than work. */
+export function isMassDeletion(uncommitted: readonly PathChange[]): boolean {
+  return uncommitted.length >= MASS_DELETION && uncommitted.every(({letter}) => letter === 'D');
 }
 
 /** Copies every branch of the checkout into the canonical repository, with its HEAD. */
@@ -99,7 +110,7 @@ function realPath(path: string): string | undefined {
   return existsSync(path) ? realpathSync(path) : undefined;
 }
 
-function inCheckout({folder}: CheckoutRow): GitOptions {
+export function inCheckout({folder}: CheckoutRow): GitOptions {
   const environment = {GIT_DIR: join(folder, '.git'), GIT_WORK_TREE: folder};
   return {cwd: folder, isolated: true, encoding: 'latin1', environment};
 }

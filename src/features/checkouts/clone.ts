@@ -8,7 +8,7 @@ import {copyIncludedFiles, excludeInCheckout} from './included-files.ts';
 import {fetchLargeFiles, LFS_OFF, lfsWherePossible} from './large-files.ts';
 import {fillSubmodules, restoreSubmoduleCommits} from './submodules.ts';
 
-/** Makes the checkout's folder: on its branch at `commit`, then as its last checkpoint left it. Resolves to warnings. */
+/** Makes the checkout's folder: on its branch at `commit`, then as its restore point left it. Resolves to warnings. */
 export async function cloneCheckout(checkout: CheckoutRow, commit: string, signal: AbortSignal): Promise<string[]> {
   const warnings: string[] = [];
   await makeFolderWhole(checkout.folder, async (cwd) => {
@@ -22,7 +22,7 @@ export async function cloneCheckout(checkout: CheckoutRow, commit: string, signa
     await mkdir(dirname(sideFile(checkout, 'index')), {recursive: true});
     await copyFile(join(cwd, '.git/index'), sideFile(checkout, 'index'));
 
-    if (checkout.last_checkpoint) await restoreWork(checkout, cwd, checkout.last_checkpoint);
+    if (checkout.restore_point) await restoreWork(checkout, cwd, checkout.restore_point);
     await copyIncludedFiles(checkout, cwd);
   });
   return warnings;

@@ -1,56 +1,97 @@
 import {isUtf8} from 'node:buffer';
+import type {Changes} from '../../../daemon-client/records/agent.ts';
 import type {ChangedFile} from '../../../daemon-client/records/diff.ts';
 import {askGit, git, gitHead, splitZ} from '../../platform/git/git.ts';
-import {targetRef} from './canonical.ts';
+import {isAncestor, targetRef} from './canonical.ts';
 import type {CheckoutRow} from './checkout-row.ts';
 
 const COMPARE = ['diff-tree', '-r', '--find-renames', '--no-ext-diff', '--no-textconv'];
 const STATUS: Record<string, ChangedFile['status']> = {A: 'added', D: 'deleted', R: 'renamed'};
 
-/** Where the agent's work parts from the target, so that what it merged in from there is not shown as its own. */
-export async function diffBase({canonical, target, base_commit}: CheckoutRow, checkpoint: string): Promise<string> {
-  const start = String(base_commit);
-  return (await askGit(['--git-dir', canonical, 'merge-base', checkpoint, targetRef(target), start])) ?? start;
+export interface FileChange extends Pick<ChangedFile, 'path' | 'old_path' | 'status' | 'added' | 'removed' | 'binary'> {
+  /** All zeros stands for a file that is not there. */
+  oldObject: string;
+  object: string;
 }
 
-export async function changedFiles(canonical: string, from: string, to: string): Promise<ChangedFile[]> {
+/** Where a commit parts from the target, so that what the agent took in from there is not counted as its own. */
+export async function forkPoint({canonical, target, base_commit}: CheckoutRow, commit: string): Promise<string> {
+  const start = String(base_commit);
+  return (await askGit(['--git-dir', canonical, 'merge-base', commit, targetRef(target), start])) ?? start;
+}
+
+/** Where the work that has not landed begins. `others` are further commits whose work is not the agent's. */
+export async function diffBase(checkout: CheckoutRow, commit: string, others: readonly string[] = []): Promise<string> {
+  const {canonical, target, base_commit: start} = checkout;
+  const landed = await landedHead(checkout);
+  const known = [targetRef(target), String(start), ...others, ...(landed ? [landed] : [])];
+  const bases = (await askGit(['--git-dir', canonical, 'merge-base', '--all', commit, ...known]))?.split('\n') ?? [];
+  // An agent that has merged the target since its landing has both, and the target holds all that landed.
+  return bases.find((base) => base !== landed) ?? bases[0] ?? String(start);
+}
+
+/** Work whose squash was taken off the target again has not landed. */
+async function landedHead({canonical, target, landed_head: head, landed_commit: squash}: CheckoutRow) {
+  return squash === null || (await isAncestor(canonical, squash, targetRef(target))) ? head : null;
+}
+
+export async function changedFiles(canonical: string, from: string, to: string): Promise<FileChange[]> {
   const args = ['--git-dir', canonical, ...COMPARE, '-z', '--raw', '--numstat', from, to];
   const fields = splitZ(await git(args, {isolated: true})).reverse();
   const next = () => fields.pop() ?? '';
 
-  const files: Pick<ChangedFile, 'path' | 'old_path' | 'status'>[] = [];
+  const files: Omit<FileChange, 'added' | 'removed' | 'binary'>[] = [];
   while (fields.at(-1)?.startsWith(':')) {
-    const status = STATUS[next().split(' ')[4]?.charAt(0) ?? ''] ?? 'modified';
+    const [, , oldObject = '', object = '', letter = ''] = next().split(' ');
+    const status = STATUS[letter.charAt(0)] ?? 'modified';
     const oldPath = status === 'renamed' ? next() : null;
-    files.push({path: next(), old_path: oldPath, status});
+    files.push({path: next(), old_path: oldPath, status, oldObject, object});
   }
   // The counts follow in the same order. A rename gives its two paths again.
   return files.map((file) => {
     const [added, removed] = next().split('\t');
     if (file.status === 'renamed') fields.length -= 2;
-    return {
-      ...file,
-      added: Number(added) || 0,
-      removed: Number(removed) || 0,
-      binary: added === '-',
-      old_bytes: null,
-      bytes: null,
-      skipped: false,
-      seen: false,
-    };
+    return {...file, added: Number(added) || 0, removed: Number(removed) || 0, binary: added === '-'};
   });
+}
+
+export interface PathChange {
+  path: string;
+  /** git's own letter: `A`, `D`, `M` or `T`. */
+  letter: string;
+}
+
+/** The paths that differ, without reading any file. A rename is a deletion and an addition. */
+export async function changedPaths(repository: string, from: string, to: string): Promise<PathChange[]> {
+  const listing = await git(['diff-tree', '-r', '-z', '--name-status', from, to], {cwd: repository});
+  return [...listing.matchAll(/(\w)\0([^\0]+)\0/g)].map(([, letter = '', path = '']) => ({path, letter}));
+}
+
+export function sumOf(files: readonly FileChange[]): Changes {
+  return {
+    files: files.length,
+    added: files.reduce((total, {added}) => total + added, 0),
+    removed: files.reduce((total, {removed}) => total + removed, 0),
+  };
 }
 
 export interface PatchOptions {
   maxBytes: number;
   binary: boolean | undefined;
+  pathspecs?: readonly string[];
 }
 
 /** The patch, cut at the last whole line within the limit. */
-export async function patchBetween(canonical: string, from: string, to: string, {maxBytes, binary}: PatchOptions) {
-  const args = ['--git-dir', canonical, ...COMPARE, binary ? '--binary' : '--patch', from, to];
+export async function patchBetween(canonical: string, from: string, to: string, wanted: PatchOptions) {
+  const {maxBytes, binary, pathspecs = []} = wanted;
+  const args = ['--git-dir', canonical, ...COMPARE, binary ? '--binary' : '--patch', from, to, '--', ...pathspecs];
   const options = {isolated: true, config: ['core.quotePath=false'], encoding: 'latin1'} as const;
   const {text, truncated} = await gitHead(args, options, maxBytes);
   const bytes = Buffer.from(truncated ? text.slice(0, text.lastIndexOf('\n') + 1) : text, 'latin1');
   return {patch: bytes.toString(), truncated, ...(!isUtf8(bytes) && {patch_base64: bytes.toString('base64')})};
+}
+
+/** Writes the whole patch, however large, in the form that `git apply` takes. */
+export async function writePatch(canonical: string, from: string, to: string, file: string): Promise<void> {
+  await git(['--git-dir', canonical, ...COMPARE, '--binary', `--output=${file}`, from, to], {isolated: true});
 }

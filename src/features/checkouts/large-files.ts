@@ -1,3 +1,5 @@
+import {existsSync} from 'node:fs';
+import {join} from 'node:path';
 import {messageOf} from '../../../daemon-client/errors.ts';
 import {count} from '../../../daemon-client/text.ts';
 import {git, splitZ} from '../../platform/git/git.ts';
@@ -17,6 +19,20 @@ export function lfsSettings(): string[] {
 /** Writes each large file that can be had, such as one that a checkpoint stored, and a pointer for any other. */
 export function lfsWherePossible(): string[] {
   return lfsSettings().length > 0 ? [...LFS_ON, 'lfs.skipDownloadErrors=true'] : LFS_OFF;
+}
+
+/** Sends the large files that a commit changes, which a plain push leaves behind. Checkpoints have stored them. */
+export async function pushLargeFiles(canonical: string, remote: string, onto: string, commit: string): Promise<void> {
+  if (!existsSync(join(canonical, 'lfs/objects')) || lfsSettings().length === 0) return;
+  const listing = await git(['lfs', 'ls-files', '--long', onto, commit], {cwd: canonical});
+  const isStored = (object: string) =>
+    existsSync(join(canonical, 'lfs/objects', object.slice(0, 2), object.slice(2, 4), object));
+  const objects = (listing.match(/^[\da-f]{64}/gm) ?? []).filter(isStored);
+  if (objects.length === 0) return;
+  await git(['lfs', 'push', '--object-id', 'source', ...objects], {
+    cwd: canonical,
+    config: [`remote.source.url=${remote}`],
+  });
 }
 
 /** Replaces Git LFS pointers with their files. Resolves to warnings. */

@@ -10,6 +10,7 @@ ALTER TABLE checkpoints ADD COLUMN turn INTEGER;
 ALTER TABLE checkpoints ADD COLUMN changes TEXT;
 
 ALTER TABLE agents ADD COLUMN recovery TEXT;
+ALTER TABLE agents ADD COLUMN completion TEXT;
 
 CREATE TABLE seen_files (
   checkout_id TEXT NOT NULL REFERENCES checkouts (id),

@@ -1,0 +1,23 @@
+import {messageOf} from '../../../daemon-client/errors.ts';
+import type {Checkouts} from '../checkouts/checkouts.ts';
+import type {AgentTable} from './agent-table.ts';
+import type {AgentRow} from './rows.ts';
+
+const MASS_DELETION =
+  'It has deleted 20 or more files and changed nothing else, which no checkpoint records unasked. ' +
+  'Its checkout is as it left it: commit the deletion, or undo it with `git restore .`.';
+
+/** Takes a checkpoint that stays. Whatever stands in the way becomes a warning on the agent. */
+export async function keepWork(
+  {agents, checkouts}: {agents: AgentTable; checkouts: Checkouts},
+  {id, checkout_id: checkout}: AgentRow,
+  reason: string,
+  options: {automatic: boolean},
+): Promise<void> {
+  try {
+    if (await checkouts.keep(checkout, reason, options)) agents.warn(id, MASS_DELETION);
+    else if (agents.warnings(id).includes(MASS_DELETION)) agents.dropWarning(id, MASS_DELETION);
+  } catch (error) {
+    agents.warn(id, `No checkpoint could be taken, so its work is in the checkout only: ${messageOf(error)}`);
+  }
+}
