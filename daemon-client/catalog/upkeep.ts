@@ -4,10 +4,21 @@ import {operation} from './operation.ts';
 
 const sized = () => ({id: z.string(), name: z.string(), bytes: z.int()});
 
+const hookEvent = () =>
+  z.object({
+    event: z.enum(['checkout_updated', 'tag_pushed']),
+    branch: z.string(),
+    commit_sha: z.string(),
+    tag: z.string().nullable(),
+  });
+export type HookEvent = z.infer<ReturnType<typeof hookEvent>>;
+
 export const upkeepOperations = {
   'agent.rebase': operation({
     summary: "Rebase an agent's branch onto its target branch",
-    details: 'Conflicts are left in the checkout. Resolve them there, then give `--continue`.',
+    details:
+      'Only commits that have not landed are moved, and a checkpoint is kept first. Conflicts are left in the ' +
+      'checkout. Resolve them there, then give `--continue`.',
     route: 'POST /agents/:agent/rebase',
     callers: 'self',
     runsOn: 'agent_node',
@@ -15,6 +26,7 @@ export const upkeepOperations = {
     input: () =>
       z.object({
         ...input.agentSelector(),
+        commit: input.flag('first commit the work that is not committed'),
         continue: input.flag('take the resolved files, and go on with the rebase'),
         abort: input.flag('put the branch back as it was before the rebase'),
       }),
@@ -26,11 +38,13 @@ export const upkeepOperations = {
         files: z.array(z.string()),
         /** What was put right on the way, such as a stale lock. */
         repairs: z.array(z.string()),
+        warnings: z.array(z.string()),
       }),
   }),
 
   'prune.run': operation({
     summary: 'Delete the checkouts of ended agents whose work has landed',
+    details: 'Any other checkout is kept, with the reason. Records, logs and results stay.',
     route: 'POST /prune',
     callers: 'operator',
     runsOn: 'node',
@@ -38,6 +52,7 @@ export const upkeepOperations = {
     input: () =>
       z.object({
         dry_run: input.flag('say what would go, and delete nothing'),
+        discarded: input.flag('also delete the work of discarded agents that has not landed'),
         project: input.projectName().optional().describe('only this project'),
       }),
     output: () =>
@@ -48,6 +63,27 @@ export const upkeepOperations = {
         sizes: z.array(z.object(sized())),
         freed_bytes: z.int(),
         dry_run: z.boolean(),
+      }),
+  }),
+
+  'project.poll': operation({
+    summary: "Look for new commits and tags now, and fire the project's hooks",
+    details: 'It does not wait for the hooks. The feed says how they went.',
+    route: 'POST /poll',
+    callers: 'operator',
+    runsOn: 'project_home',
+    command: {positional: ['project']},
+    input: () =>
+      z.object({project: input.projectName().optional().describe("default: this folder's"), cwd: input.cwd()}),
+    output: () =>
+      z.object({
+        project: z.string(),
+        /** How many actions are in force. */
+        hooks: z.int(),
+        /** Those that were found while the call lasted. */
+        events: z.array(hookEvent()),
+        /** Why the hooks of the repository's own project.yaml are not in force. */
+        warnings: z.array(z.string()),
       }),
   }),
 };

@@ -1,3 +1,49 @@
+import type {Output} from '../../../daemon-client/catalog/index.ts';
+import {count, oneLine} from '../../../daemon-client/text.ts';
 import type {Printers} from './result.ts';
+import {table} from './table.ts';
 
-export const upkeepPrinters: Printers = {};
+export const upkeepPrinters: Printers = {
+  'agent.rebase': (outcome) =>
+    [...outcome.repairs.map((text) => `repair: ${text}`), ...warningLines(outcome), ...rebaseLines(outcome)].join('\n'),
+  'prune.run': pruneReport,
+  'project.poll': (outcome) => [...warningLines(outcome), ...pollLines(outcome)].join('\n'),
+};
+
+function warningLines({warnings}: {warnings: readonly string[]}): string[] {
+  return warnings.map((text) => `warning: ${text}`);
+}
+
+function rebaseLines({status, target, head, files}: Output<'agent.rebase'>): string[] {
+  const at = head.slice(0, 7);
+  if (status === 'rebased') return [`Rebased onto ${target}, and now at ${at}.`];
+  if (status === 'up_to_date') return [`Already up to date with ${target}.`];
+  if (status === 'aborted') return [`The rebase is aborted, and the branch is back at ${at}.`];
+  return [
+    `The rebase onto ${target} stopped at conflicts in ${count(files.length, 'file')}:`,
+    ...files.map((path) => `  ${oneLine(path)}`),
+    'Resolve them, then run `caco agent rebase --continue`. `--abort` puts the branch back.',
+  ];
+}
+
+function pruneReport({sizes, kept, freed_bytes: freed, dry_run: isDryRun}: Output<'prune.run'>): string {
+  if (sizes.length + kept.length === 0) return 'There is no checkout to prune.';
+  const rows = [
+    ...sizes.map(({id, name, bytes}) => [id, name, size(bytes), isDryRun ? 'would be removed' : 'removed']),
+    ...kept.map(({id, name, bytes, reason}) => [id, name, size(bytes), `kept: ${reason}`]),
+  ];
+  const removed = `${isDryRun ? 'Would remove' : 'Removed'} ${count(sizes.length, 'checkout')} (${size(freed)})`;
+  return `${table([['ID', 'NAME', 'SIZE', 'OUTCOME'], ...rows])}\n\n${removed}, keeping ${kept.length}.`;
+}
+
+function pollLines({project, hooks, events}: Output<'project.poll'>): string[] {
+  if (events.length === 0) return [hooks === 0 ? `${project} has no hooks in force.` : `Nothing is new in ${project}.`];
+  return events.map(
+    ({event, tag, branch, commit_sha: commit}) => `${event}: ${tag ?? branch} at ${commit.slice(0, 7)}`,
+  );
+}
+
+function size(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
+  return `${(bytes / 1024 ** power).toFixed(power > 1 ? 1 : 0)} ${['B', 'KiB', 'MiB', 'GiB'][power]}`;
+}

@@ -1,8 +1,15 @@
+import {KeyedQueue} from '../../../platform/process/keyed-queue.ts';
 import type {AgentsFeature} from '../../agents/index.ts';
 import type {CheckoutsFeature} from '../../checkouts/index.ts';
 import type {Feature, Foundation} from '../../feature.ts';
 import type {MessagesFeature} from '../../messages/index.ts';
 import type {TargetWatch} from '../target-watch.ts';
+import {Detector} from './hooks/detector.ts';
+import {Jobs} from './hooks/jobs.ts';
+import {ProjectHooks} from './hooks/project-hooks.ts';
+import {WatchedLines} from './hooks/watched-lines.ts';
+import {Pruner} from './prune/pruner.ts';
+import {rebaser} from './rebase/handler.ts';
 
 export interface UpkeepNeeds {
   foundation: Foundation;
@@ -13,6 +20,34 @@ export interface UpkeepNeeds {
 }
 
 /** What surrounds a landing: rebasing before it, and project hooks and pruning after it. */
-export function upkeep(_needs: UpkeepNeeds): Pick<Feature, 'handlers' | 'start'> {
-  return {handlers: {}};
+export function upkeep({foundation, targets, ...features}: UpkeepNeeds): Pick<Feature, 'handlers' | 'start'> {
+  const {stateFolder, store, log} = foundation;
+  const {projects, checkouts} = features.checkouts;
+  const {agents, directory} = features.agents;
+
+  const turns = new KeyedQueue();
+  const rebase = rebaser({stateFolder, agents, checkouts, targets, turns});
+  const pruner = new Pruner({stateFolder, store, log, agents, checkouts, targets, turns});
+
+  const jobs = new Jobs({foundation, projects, agents, mailbox: features.messages.mailbox});
+  const lines = new WatchedLines(stateFolder, agents, checkouts);
+  const hooks = new ProjectHooks({projects, targets, lines, detector: new Detector(foundation, projects, jobs)});
+
+  return {
+    start() {
+      hooks.start();
+      pruner.recover().catch((err: unknown) => log.error({err}, 'pruning could not be finished'));
+      return Promise.resolve();
+    },
+    handlers: {
+      'agent.rebase': async (order, {caller}) => rebase(await directory.find(order, caller), order),
+      'prune.run'(order) {
+        const isKnown = order.project === undefined || agents.where('project = ?', order.project).length > 0;
+        // The agents of a project that was removed can still be pruned.
+        if (!isKnown) projects.get(String(order.project));
+        return pruner.run(order);
+      },
+      'project.poll': async (scope, {caller}) => hooks.poll(await directory.chooseProject(scope, caller)),
+    },
+  };
 }

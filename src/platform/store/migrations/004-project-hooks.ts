@@ -1,8 +1,17 @@
 export const projectHooks = `
 CREATE TABLE hook_marks (
+  canonical TEXT NOT NULL,
+  name TEXT NOT NULL,
+  value TEXT NOT NULL,
+  PRIMARY KEY (canonical, name)
+) STRICT;
+
+CREATE TABLE hook_jobs (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
   project TEXT NOT NULL,
-  ref TEXT NOT NULL,
-  object TEXT NOT NULL,
-  PRIMARY KEY (project, ref)
+  event TEXT NOT NULL,
+  action TEXT NOT NULL,
+  needs_trust INTEGER NOT NULL,
+  started INTEGER NOT NULL
 ) STRICT
 `;

@@ -1,0 +1,45 @@
+import {isRefusal} from '../../../../../daemon-client/errors.ts';
+import type {ProjectHooks} from '../../../../platform/config/hooks-schema.ts';
+import {askGit} from '../../../../platform/git/git.ts';
+import {localTarget} from '../../../checkouts/local-repository.ts';
+import type {ProjectRow} from '../../../checkouts/projects.ts';
+import {findTarget, Target} from '../../../checkouts/target.ts';
+import type {Line} from '../../target-watch.ts';
+
+export type EventName = keyof ProjectHooks;
+export const EVENT_NAMES: EventName[] = ['checkout_updated', 'tag_pushed'];
+
+/** The hooks in a commit's `.cacophony/project.yaml`, or what is wrong with that file. */
+export interface SharedHooks {
+  hooks: ProjectHooks;
+  error?: string;
+}
+
+export async function readSharedHooks({canonical, target}: Line, tip: string): Promise<SharedHooks> {
+  try {
+    return {hooks: (await new Target(target, canonical, tip).settings()).hooks};
+  } catch (error) {
+    if (isRefusal(error, 'config_invalid')) return {hooks: {}, error: error.message};
+    throw error;
+  }
+}
+
+export function countActions(hooks: ProjectHooks): number {
+  return EVENT_NAMES.flatMap((event) => hooks[event] ?? []).length;
+}
+
+/** The branch that is watched even when no agent works towards it. It does not follow the operator's `git switch`. */
+export async function mainBranch(stateFolder: string, project: ProjectRow): Promise<string> {
+  if (!project.path) return (await findTarget(stateFolder, {project, folder: undefined})).branch;
+
+  const cwd = project.path;
+  const current = await localTarget(cwd, undefined).catch((error: unknown) => {
+    if (isRefusal(error, 'repository_unreachable')) throw error;
+    return undefined;
+  });
+  const ofOrigin = await askGit(['symbolic-ref', '--quiet', 'refs/remotes/origin/HEAD'], {cwd});
+  for (const branch of [ofOrigin?.replace('refs/remotes/origin/', ''), 'main', 'master']) {
+    if (branch && (await askGit(['show-ref', '--verify', `refs/heads/${branch}`], {cwd}))) return branch;
+  }
+  return current ?? localTarget(cwd, undefined);
+}

@@ -1,0 +1,71 @@
+import {lstatSync} from 'node:fs';
+import {basename, dirname, join, relative, resolve} from 'node:path';
+import {liesWithin} from '../../../../platform/files/lies-within.ts';
+import {lookUp} from '../../../../platform/files/look-up.ts';
+import {readTail} from '../../../../platform/files/read-file.ts';
+import {askGit, splitZ} from '../../../../platform/git/git.ts';
+import type {GuardedGit} from '../../../../platform/git/guarded-git.ts';
+import type {CheckoutRow} from '../../../checkouts/checkout-row.ts';
+import {changedTrackedFiles, inRepository, someOf} from '../in-checkout.ts';
+import {commitsBeyond, refsOf, workInProgress} from './repository-work.ts';
+
+/** A `.git` below the top, ignored or not, or the HEAD of a submodule's repository, which outlives its folder. */
+export function isSignOfRepository({folder}: CheckoutRow, path: string): boolean {
+  if (basename(path) === '.git') return dirname(path) !== folder;
+  return path.endsWith('/HEAD') && path.includes('/.git/modules/') && lookUp(`${dirname(path)}/objects`) !== undefined;
+}
+
+/** Says what only a submodule or a nested repository holds, if anything. No checkpoint has it. Throws if it cannot tell. */
+export async function nestedWork(checkout: CheckoutRow, signs: readonly string[]): Promise<string | undefined> {
+  const workTrees = new Map<string, string | undefined>();
+  for (const sign of signs.filter((path) => basename(path) === 'HEAD')) workTrees.set(dirname(sign), undefined);
+  for (const sign of signs.filter((path) => basename(path) === '.git')) {
+    const gitFolder = gitFolderAt(sign);
+    // Some tools leave an empty `.git` in their caches, to keep git out.
+    if (gitFolder === undefined) continue;
+    if (!liesWithin(checkout.folder, gitFolder)) throw new Error(`${sign} leads out of the checkout`);
+    if (workTrees.get(gitFolder)) throw new Error(`${sign} shares its repository with another folder`);
+    workTrees.set(gitFolder, dirname(sign));
+  }
+
+  for (const [gitFolder, workTree] of workTrees) {
+    const place = relative(checkout.folder, workTree ?? gitFolder);
+    const work = await inRepository(checkout, {gitFolder, workTree: workTree ?? gitFolder}, async (git) => {
+      const unsaved = (await workInProgress(gitFolder, git)) ?? (workTree && (await unsavedFiles(gitFolder, git)));
+      return unsaved ?? ownCommits(git, await commitAtStart(checkout, place));
+    });
+    if (work) return `in the repository ${place}, ${work}`;
+  }
+  return undefined;
+}
+
+function gitFolderAt(sign: string): string | undefined {
+  const found = lstatSync(sign);
+  if (found.isDirectory()) return sign;
+  if (found.isFile() && found.size === 0) return undefined;
+  const pointer = /^gitdir: (.+)/.exec(readTail(sign, 4096) ?? '')?.[1];
+  if (pointer === undefined) throw new Error(`${sign} is not a repository`);
+  return resolve(dirname(sign), pointer);
+}
+
+async function unsavedFiles(gitFolder: string, git: GuardedGit): Promise<string | undefined> {
+  const excludes = join(gitFolder, 'info/exclude');
+  const rules = lookUp(excludes)?.isFile() ? [`--exclude-from=${excludes}`] : [];
+  const untracked = splitZ(await git.run(['ls-files', '-z', '--others', '--exclude-standard', ...rules]));
+  const paths = [...(await changedTrackedFiles(git)), ...untracked];
+  return paths.length > 0 ? `it has uncommitted files: ${someOf(paths)}` : undefined;
+}
+
+async function ownCommits(git: GuardedGit, given: string | undefined): Promise<string | undefined> {
+  const has = async (object: string) => (await git.ask(['rev-parse', '--verify', `${object}^{commit}`])) !== undefined;
+  const hasHead = await has('HEAD');
+  const refs = (await refsOf(git)).filter(({ref}) => hasHead || ref !== 'HEAD');
+  const pushed = (await refsOf(git, 'refs/remotes')).map(({object}) => object);
+  const commits = await commitsBeyond(git, refs, given && (await has(given)) ? [...pushed, given] : pushed);
+  return commits && `it has not pushed ${commits}`;
+}
+
+/** The commit that a submodule was given, which need not be on any of its branches. */
+function commitAtStart({canonical, base_commit: start}: CheckoutRow, path: string): Promise<string | undefined> {
+  return askGit(['--git-dir', canonical, 'rev-parse', '--verify', `${start}:${path}`]);
+}

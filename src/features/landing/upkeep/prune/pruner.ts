@@ -1,0 +1,163 @@
+import {existsSync, lstatSync} from 'node:fs';
+import type {Logger} from 'pino';
+import type {Output, ParsedInput} from '../../../../../daemon-client/catalog/index.ts';
+import {messageOf} from '../../../../../daemon-client/errors.ts';
+import {surveyTree} from '../../../../platform/files/folder-tree.ts';
+import type {KeyedQueue} from '../../../../platform/process/keyed-queue.ts';
+import type {Store} from '../../../../platform/store/store.ts';
+import type {AgentTable} from '../../../agents/agent-table.ts';
+import type {AgentRow} from '../../../agents/rows.ts';
+import type {CheckoutRow} from '../../../checkouts/checkout-row.ts';
+import type {Checkouts} from '../../../checkouts/checkouts.ts';
+import {lineKey, type TargetWatch} from '../../target-watch.ts';
+import {belongings, deleteBelongings, isBehindLink} from './belongings.ts';
+import {holdOn, landedCommits} from './holds.ts';
+import {isSignOfRepository, nestedWork} from './nested-work.ts';
+import {unlandedWork} from './unlanded-work.ts';
+
+type Order = ParsedInput<'prune.run'>;
+
+/** One run fetches each target once. */
+type Tips = Map<string, Promise<string>>;
+
+interface Verdict {
+  bytes: number;
+  /** Why it is kept. */
+  reason: string | undefined;
+}
+
+interface Needs {
+  stateFolder: string;
+  store: Store;
+  log: Logger;
+  agents: AgentTable;
+  checkouts: Checkouts;
+  targets: TargetWatch;
+  turns: KeyedQueue;
+}
+
+/** Deletes the checkouts that hold nothing that is not safe elsewhere. In doubt, it keeps. */
+export class Pruner {
+  readonly #needs: Needs;
+
+  constructor(needs: Needs) {
+    this.#needs = needs;
+  }
+
+  async run(order: Order): Promise<Output<'prune.run'>> {
+    const {agents, turns} = this.#needs;
+    const report: Output<'prune.run'> = {removed: [], kept: [], sizes: [], freed_bytes: 0, dry_run: !!order.dry_run};
+    const chosen = agents.all().filter(({project}) => project === (order.project ?? project));
+    // A checkout that has passed between agents goes by the name of the latest.
+    const latest = new Map(chosen.map((agent) => [agent.checkout_id, agent]));
+    const tips: Tips = new Map();
+
+    for (const [checkoutId, {id, name}] of latest) {
+      const verdict = await turns.run(checkoutId, () => this.#prune(checkoutId, order, tips));
+      if (!verdict) continue;
+      const {bytes, reason} = verdict;
+      if (reason !== undefined) report.kept.push({id, name, bytes, reason});
+      else report.sizes.push({id, name, bytes});
+    }
+    report.removed = report.sizes.map(({id}) => id);
+    report.freed_bytes = report.sizes.reduce((total, {bytes}) => total + bytes, 0);
+    return report;
+  }
+
+  /** Finishes the deletions that an earlier daemon had begun. */
+  async recover(): Promise<void> {
+    const {store, turns, log} = this.#needs;
+    for (const checkout of store.all<CheckoutRow>('SELECT * FROM checkouts WHERE pruned_at IS NOT NULL')) {
+      const failure = await turns.run(checkout.id, () => this.#delete(checkout));
+      if (failure) log.warn({checkout: checkout.id}, failure);
+    }
+  }
+
+  /** Resolves to nothing for a checkout that is long gone. */
+  async #prune(id: string, order: Order, tips: Tips): Promise<Verdict | undefined> {
+    const {stateFolder, checkouts} = this.#needs;
+    const checkout = checkouts.get(id);
+    const owners = this.#owners(id);
+    const paths = belongings(stateFolder, checkout, owners);
+    if (checkout.pruned_at && paths.length === 0) return undefined;
+
+    const verdict = await this.#judge(checkout, owners, order, tips);
+    if (verdict.reason !== undefined || order.dry_run) return verdict;
+    return {...verdict, reason: this.#condemn(id, owners) ?? (await this.#delete(checkout))};
+  }
+
+  async #judge(checkout: CheckoutRow, owners: AgentRow[], order: Order, tips: Tips): Promise<Verdict> {
+    const {stateFolder, store} = this.#needs;
+    const hold = checkout.pruned_at ? undefined : holdOn(store, checkout.id, owners);
+    let bytes = 0;
+    try {
+      const signs: string[] = [];
+      for (const path of belongings(stateFolder, checkout, owners)) {
+        const isLink =
+          isBehindLink(stateFolder, path) || (path === checkout.folder && lstatSync(path).isSymbolicLink());
+        if (isLink) return {bytes, reason: hold ?? `${path} lies behind a link`};
+        const survey = await surveyTree(
+          path,
+          (found) => path === checkout.folder && isSignOfRepository(checkout, found),
+        );
+        bytes += survey.bytes;
+        signs.push(...survey.paths);
+      }
+      const isDiscarded = owners.every(({state}) => state === 'discarded');
+      if (hold || checkout.pruned_at || (isDiscarded && order.discarded)) return {bytes, reason: hold};
+
+      const work = await this.#workAtRisk(checkout.id, signs, tips);
+      return {bytes, reason: work && isDiscarded ? `${work}; \`--discarded\` deletes it anyway` : work};
+    } catch (error) {
+      return {bytes, reason: hold ?? `it could not be checked: ${messageOf(error).split('\n')[0]}`};
+    }
+  }
+
+  async #workAtRisk(id: string, signs: readonly string[], tips: Tips): Promise<string | undefined> {
+    const {store, checkouts, targets} = this.#needs;
+    const known = checkouts.get(id);
+    if (known.last_checkpoint === null && !existsSync(known.folder)) return undefined;
+
+    const tip = tips.get(lineKey(known)) ?? targets.fetch(known);
+    tips.set(lineKey(known), tip);
+    const landed = await landedCommits(store, known, await tip);
+    await checkouts.refresh(id);
+    const checkout = checkouts.get(id);
+    return (await unlandedWork(checkout, landed)) ?? nestedWork(checkout, signs);
+  }
+
+  /** Stored before anything is deleted: a resume is refused from here on, and the next daemon finishes the job. */
+  #condemn(id: string, judged: readonly AgentRow[]): string | undefined {
+    const {store, agents, checkouts} = this.#needs;
+    return store.transaction(() => {
+      const {pruned_at: prunedAt, last_checkpoint: checkpoint} = checkouts.get(id);
+      if (prunedAt) return undefined;
+      const owners = this.#owners(id);
+      const story = (rows: readonly AgentRow[]) => rows.map(({run_id: run, state}) => `${run} ${state}`).join();
+      const hold = holdOn(store, id, owners);
+      if (hold || story(owners) !== story(judged)) return hold ?? 'it changed while it was being checked';
+
+      store.update('checkouts', id, {pruned_at: new Date().toISOString()});
+      const last = checkpoint ? `; its last checkpoint was ${checkpoint}` : '';
+      for (const owner of owners) agents.tell(owner, 'agent.pruned', `had its checkout pruned${last}`);
+      store.afterCommit(() => checkouts.emit('changed', id));
+      return undefined;
+    });
+  }
+
+  /** Resolves to what went wrong, if anything did. */
+  async #delete(checkout: CheckoutRow): Promise<string | undefined> {
+    const {stateFolder} = this.#needs;
+    try {
+      const paths = belongings(stateFolder, checkout, this.#owners(checkout.id));
+      if (paths.length > 0) await deleteBelongings(stateFolder, checkout, paths);
+      return undefined;
+    } catch (error) {
+      return `it is pruned, and some of it could not be deleted: ${messageOf(error)}`;
+    }
+  }
+
+  #owners(checkoutId: string): AgentRow[] {
+    return this.#needs.agents.where('checkout_id = ?', checkoutId);
+  }
+}

@@ -1,0 +1,144 @@
+import {existsSync} from 'node:fs';
+import {join} from 'node:path';
+import type {ParsedInput} from '../../../../../daemon-client/catalog/index.ts';
+import {isRefusal, messageOf, Refusal} from '../../../../../daemon-client/errors.ts';
+import {liesWithin} from '../../../../platform/files/lies-within.ts';
+import {readTail} from '../../../../platform/files/read-file.ts';
+import {git as plainGit, GitError} from '../../../../platform/git/git.ts';
+import type {GuardedGit} from '../../../../platform/git/guarded-git.ts';
+import type {KeyedQueue} from '../../../../platform/process/keyed-queue.ts';
+import type {AgentTable} from '../../../agents/agent-table.ts';
+import type {AgentRow} from '../../../agents/rows.ts';
+import type {CheckoutRow} from '../../../checkouts/checkout-row.ts';
+import type {Checkouts} from '../../../checkouts/checkouts.ts';
+import {uncommittedIn} from '../../../checkouts/checkpoint.ts';
+import {commitCheckpoint, unfinishedOperation} from '../../../checkouts/commit-work.ts';
+import type {TargetWatch} from '../../target-watch.ts';
+import {inRepository, repositoryOf, someOf} from '../in-checkout.ts';
+import {dropCorruptRefs} from './corrupt-refs.ts';
+import {Rebase, type Outcome} from './rebase.ts';
+import {conflictingFiles, refuseUnlessPlainRebase} from './resolution.ts';
+import {clearStaleLock} from './stale-lock.ts';
+
+type Order = ParsedInput<'agent.rebase'>;
+
+interface Needs {
+  stateFolder: string;
+  agents: AgentTable;
+  checkouts: Checkouts;
+  targets: TargetWatch;
+  /** By checkout. Pruning takes the same turns. */
+  turns: KeyedQueue;
+}
+
+export function rebaser({stateFolder, agents, checkouts, targets, turns}: Needs) {
+  async function carryOut(order: Order, checkout: CheckoutRow, git: GuardedGit): Promise<Outcome> {
+    const {gitFolder} = repositoryOf(checkout);
+    const rebase = new Rebase(checkout, git);
+    rebase.repairs.push(...(await clearStaleLock(checkout.folder)), ...(await dropCorruptRefs(gitFolder, git)));
+
+    let status: Outcome['status'];
+    if (order.continue || order.abort) {
+      refuseUnlessPlainRebase(gitFolder, order.abort ? 'abort' : 'continue');
+      await keepWork(checkout, git);
+      const onto = readTail(join(gitFolder, 'rebase-merge/onto'), 1024)?.match(/^[\da-f]+/)?.[0] ?? 'HEAD';
+      status = await (order.abort ? rebase.abort() : rebase.continue(onto));
+    } else {
+      await refuseIfUnfinished(gitFolder, git);
+      const tip = await fetchTarget(checkout, git, rebase.repairs);
+      const checkpoint = await keepWork(checkout, git);
+      if (order.commit && (await uncommittedIn(checkout, checkpoint)).length > 0) {
+        await commitCheckpoint(checkout, checkpoint, 'Work in progress');
+      }
+      status = await rebase.begin(tip);
+    }
+    const [head, files] = await Promise.all([git.run(['rev-parse', 'HEAD']), conflictingFiles(git)]);
+    return {status, target: checkout.target, head, files, repairs: rebase.repairs, warnings: rebase.warnings};
+  }
+
+  async function fetchTarget(checkout: CheckoutRow, git: GuardedGit, repairs: string[]): Promise<string> {
+    const {canonical, target} = checkout;
+    const tip = await targets.fetch(checkout).catch(async (error: unknown) => {
+      const run: typeof plainGit = (args, options) => plainGit(['--git-dir', canonical, ...args], options);
+      const dropped = isRefusal(error) && existsSync(canonical) ? await dropCorruptRefs(canonical, {run}) : [];
+      if (dropped.length === 0) throw error;
+      repairs.push(...dropped);
+      return targets.fetch(checkout);
+    });
+    const options = ['--quiet', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head', '--update-shallow'];
+    await git.run(['fetch', ...options, '--', canonical, `+${tip}:refs/remotes/origin/${target}`], {
+      environment: {GIT_ALLOW_PROTOCOL: 'file'},
+    });
+    return tip;
+  }
+
+  /** A checkpoint of a damaged repository holds its files and not its commits, which is too little to go on with. */
+  async function keepWork({id, canonical}: CheckoutRow, git: GuardedGit): Promise<string> {
+    const head = await git.run(['rev-parse', '--verify', 'HEAD']);
+    await checkouts.keep(id, 'rebase');
+    await plainGit(['--git-dir', canonical, 'cat-file', '-e', head]).catch(() => {
+      throw new GitError("The checkout's commits could not be copied into a checkpoint");
+    });
+    return String(checkouts.get(id).last_checkpoint);
+  }
+
+  function intactCheckout({id, name, checkout_id: checkoutId}: AgentRow): CheckoutRow {
+    checkouts.refuseIfPruned(checkoutId);
+    const checkout = checkouts.get(checkoutId);
+    if (!existsSync(checkout.folder)) {
+      throw new Refusal('checkout_missing', `${name} has no checkout`, {
+        guidance: `It gets one when it starts, and \`caco agent restore ${id}\` rebuilds one that was deleted.`,
+      });
+    }
+    // A link or a pointer could lead to the operator's own repository.
+    const {gitFolder} = repositoryOf(checkout);
+    const isOwn = liesWithin(join(stateFolder, 'agents'), join(gitFolder, 'refs'));
+    if (isOwn && !existsSync(join(gitFolder, 'commondir'))) return checkout;
+    throw new Refusal('checkout_busy', `The repository of ${name} is missing, or lies outside the agents' folder`, {
+      guidance: 'Caco changes nothing there. Rebase it with git.',
+    });
+  }
+
+  return async (id: string, order: Order): Promise<Outcome> => {
+    if ([order.continue, order.abort, order.commit].filter(Boolean).length > 1) {
+      const guidance = 'Give one of them.';
+      throw new Refusal('invalid_request', '`continue`, `abort` and `commit` do not go together', {guidance});
+    }
+    const agent = agents.get(id);
+    return turns.run(agent.checkout_id, async () => {
+      const checkout = intactCheckout(agent);
+      const outcome = await inRepository(checkout, repositoryOf(checkout), (git) =>
+        carryOut(order, checkout, git),
+      ).catch(asRefusal);
+      await checkouts.refresh(checkout.id);
+      const news = newsOf(outcome);
+      if (news) agents.tell(agent, 'agent.rebased', news);
+      return outcome;
+    });
+  };
+}
+
+async function refuseIfUnfinished(gitFolder: string, git: GuardedGit): Promise<void> {
+  const operation = unfinishedOperation(gitFolder);
+  if (!operation) return;
+  throw new Refusal('checkout_busy', `A ${operation} is unfinished in the checkout`, {
+    guidance: operation === 'rebase' ? 'Give `--continue` or `--abort`.' : 'Finish it or abort it with git.',
+    files: await conflictingFiles(git),
+  });
+}
+
+function asRefusal(error: unknown): never {
+  if (!(error instanceof GitError)) throw error;
+  throw new Refusal('rebase_failed', messageOf(error), {guidance: '`git fsck` in the checkout may say more.'});
+}
+
+function newsOf({status, target, files, repairs}: Outcome): string | undefined {
+  if (status === 'up_to_date' && repairs.length === 0) return undefined;
+  const what = {
+    rebased: `was rebased onto ${target}`,
+    up_to_date: `is up to date with ${target}`,
+    conflict: `has conflicts in its rebase onto ${target}: ${someOf(files)}`,
+    aborted: 'had its rebase aborted',
+  }[status];
+  return [what, ...repairs].join('; ');
+}

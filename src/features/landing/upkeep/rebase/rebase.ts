@@ -1,0 +1,109 @@
+import {existsSync} from 'node:fs';
+import {join} from 'node:path';
+import type {Output} from '../../../../../daemon-client/catalog/index.ts';
+import {messageOf, Refusal} from '../../../../../daemon-client/errors.ts';
+import {splitZ, type GitOptions} from '../../../../platform/git/git.ts';
+import type {GuardedGit} from '../../../../platform/git/guarded-git.ts';
+import type {CheckoutRow} from '../../../checkouts/checkout-row.ts';
+import {diffBase} from '../../../checkouts/diff.ts';
+import {lfsSettings} from '../../../checkouts/large-files.ts';
+import {commitResolution, conflictingFiles, refuseMarkers} from './resolution.ts';
+import {refuseChangedFiles, refuseFilesInTheWay} from './unsaved-files.ts';
+
+const STATE_FOLDER = '.cacophony/agent/';
+
+export type Outcome = Output<'agent.rebase'>;
+type Status = Outcome['status'];
+
+/** The git steps of one order. The checkout has a kept checkpoint by now. */
+export class Rebase {
+  readonly repairs: string[] = [];
+  readonly warnings: string[] = [];
+  readonly #checkout: CheckoutRow;
+  readonly #git: GuardedGit;
+
+  constructor(checkout: CheckoutRow, git: GuardedGit) {
+    this.#checkout = checkout;
+    this.#git = git;
+  }
+
+  async begin(tip: string): Promise<Status> {
+    const {folder} = this.#checkout;
+    const head = await this.#git.run(['rev-parse', '--verify', 'HEAD']);
+    const upstream = await diffBase(this.#checkout, head);
+    if (upstream === tip) return (await this.#dropStateCommits(tip)) ? 'rebased' : 'up_to_date';
+
+    await refuseChangedFiles(this.#git);
+    await refuseFilesInTheWay(this.#git, folder, upstream, tip);
+    await this.#fetchLargeFiles(tip);
+    const squash = await this.#squashIfMerged(upstream);
+    const environment = {GIT_SEQUENCE_EDITOR: squash ? `echo pick ${squash} >` : ':'};
+    return this.#replay(['--interactive', '--empty=drop', '--onto', tip, upstream], tip, {environment});
+  }
+
+  async continue(onto: string): Promise<Status> {
+    await refuseMarkers(this.#git);
+    await commitResolution(this.#git);
+    return this.#replay(['--continue'], onto);
+  }
+
+  async abort(): Promise<Status> {
+    await this.#git.run(['rebase', '--abort']);
+    return 'aborted';
+  }
+
+  async #replay(args: readonly string[], onto: string, options?: GitOptions): Promise<Status> {
+    try {
+      await this.#git.run(['rebase', ...args], options);
+    } catch (error) {
+      if ((await conflictingFiles(this.#git)).length > 0) return 'conflict';
+      const isUnfinished = existsSync(join(this.#checkout.folder, '.git/rebase-merge'));
+      throw new Refusal('rebase_failed', messageOf(error), {
+        guidance: isUnfinished ? 'Put that right and give `--continue`, or give `--abort`.' : 'Put that right first.',
+      });
+    }
+    await this.#dropStateCommits(onto);
+    await this.#warnOfSubmodules();
+    return 'rebased';
+  }
+
+  /** git leaves merge commits out of a rebase, and with them whatever the agent wrote or resolved in one. */
+  async #squashIfMerged(upstream: string): Promise<string | undefined> {
+    const range = `${upstream}..HEAD`;
+    if (!(await this.#git.run(['rev-list', '--merges', '--max-count=1', range]))) return undefined;
+    const messages = await this.#git.run(['log', '--reverse', '--no-merges', '--format=%B', range]);
+    this.repairs.push('made one commit of the work, because a rebase would lose what its merge commits changed');
+    return this.#git.run(['commit-tree', 'HEAD^{tree}', '-p', upstream], {input: messages || 'Merged work\n'});
+  }
+
+  /** Resolves to whether there were such commits, and no others. */
+  async #dropStateCommits(tip: string): Promise<boolean> {
+    const log = ['log', '--format=', '-z', '--name-only', '--no-renames', '-m', `${tip}..HEAD`];
+    const paths = splitZ(await this.#git.run(log));
+    if (paths.length === 0 || !paths.every((path) => path.startsWith(STATE_FOLDER))) return false;
+
+    const head = await this.#git.run(['rev-parse', 'HEAD']);
+    await this.#git.ask(['update-index', '-q', '--ignore-submodules', '--refresh']);
+    await this.#git.run(['reset', '--quiet', '--keep', tip]);
+    this.repairs.push(`dropped commits that changed only ${STATE_FOLDER}; \`git branch NAME ${head}\` has them back`);
+    return true;
+  }
+
+  async #fetchLargeFiles(tip: string): Promise<void> {
+    if (lfsSettings().length === 0) return;
+    const search = ['grep', '--quiet', '-e', 'filter=lfs', tip, '--', '*.gitattributes'];
+    if ((await this.#git.ask(search, {environment: {GIT_LITERAL_PATHSPECS: '0'}})) === undefined) return;
+    // The operator's own config has the credentials.
+    const options = {isolated: false, config: [`remote.source.url=${this.#checkout.remote}`]};
+    await this.#git.run(['lfs', 'fetch', 'source', tip], options).catch((error: unknown) => {
+      this.warnings.push(`Some Git LFS files may be pointers: ${messageOf(error).split('\n')[0]}`);
+    });
+  }
+
+  async #warnOfSubmodules(): Promise<void> {
+    const changes = await this.#git.run(['diff-files', '-z', '--raw', '--ignore-submodules=dirty']);
+    for (const [, path] of changes.matchAll(/:160000 160000 [^\0]+\0([^\0]+)\0/g)) {
+      this.warnings.push(`The submodule ${path} is not at the commit that is recorded. Run \`git submodule update\`.`);
+    }
+  }
+}
