@@ -3,7 +3,7 @@ import * as z from 'zod';
 export const landingModes = ['direct', 'pr_auto_merge', 'pr_review', 'artifact_only', 'none'] as const;
 export type LandingMode = (typeof landingModes)[number];
 
-/** While a landing has one of these, it holds a place in its target's queue. */
+/** While a landing has one of these, it is still to be decided. One that awaits approval holds up no other. */
 const queuedStatuses = ['awaiting_approval', 'queued', 'checking', 'publishing'] as const;
 
 export const landingStatuses = [

@@ -2,6 +2,7 @@ import type {Agent, Changes} from '../../../daemon-client/records/agent.ts';
 import type {Diff} from '../../../daemon-client/records/diff.ts';
 import {age, count, oneLine} from '../../../daemon-client/text.ts';
 import {costText, usageFacts} from '../../../daemon-client/usage-text.ts';
+import {standing} from './landing.ts';
 import type {Printers} from './result.ts';
 import {facts, table} from './table.ts';
 
@@ -64,8 +65,10 @@ function details(agent: Agent): string {
     type: [agent.type, agent.profile, agent.model].filter(Boolean).join(', '),
     goal: agent.goal,
     branch: `${agent.branch}, from ${agent.base}`,
-    checkout: agent.checkout,
+    checkout: agent.pruned ? 'pruned' : agent.checkout,
     changes: agent.changes?.files ? `${count(agent.changes.files, 'file')}, ${lineCounts(agent.changes)}` : null,
+    conflicts: agent.conflicts.map(({name, files}) => `with ${name}: ${oneLine(files.join(', '))}`).join('\n'),
+    landing: agent.landing && standing(agent.landing),
     ...usageFacts(agent),
     heartbeat: agent.heartbeat ? 'on' : null,
     muted: agent.muted ? 'yes' : null,
@@ -94,6 +97,11 @@ function diff({files, patch, truncated}: Diff): string {
   if (patch) return patch.replace(/\n$/, '');
   if (files.length === 0) return process.stdout.isTTY ? 'No changes.' : '';
   return table(
-    files.map((file) => [file.status, file.binary ? 'binary' : `+${file.added} -${file.removed}`, oneLine(file.path)]),
+    files.map(({status, binary, added, removed, path, old_path: oldPath, seen}) => [
+      status,
+      binary ? 'binary' : `+${added} -${removed}`,
+      oldPath === null ? path : `${oldPath} → ${path}`,
+      seen ? 'seen' : '',
+    ]),
   );
 }

@@ -3,6 +3,7 @@ import type {Diff} from '../../../daemon-client/records/diff.ts';
 import {printable, printableWithColor} from '../../../daemon-client/text.ts';
 import {agentPrinters, pipePatch} from './agents.ts';
 import {healthPrinters} from './health.ts';
+import {landingPrinters} from './landing.ts';
 import {messagePrinters} from './messages.ts';
 import {systemPrinters} from './system.ts';
 import {upkeepPrinters} from './upkeep.ts';
@@ -13,6 +14,7 @@ const printers: Printers = {
   ...agentPrinters,
   ...healthPrinters,
   ...messagePrinters,
+  ...landingPrinters,
   ...systemPrinters,
   ...upkeepPrinters,
 };
@@ -35,5 +37,5 @@ export function toJson(value: unknown): string {
 }
 
 function forDisplay(name: OperationName, text: string): string {
-  return name === 'agent.logs' ? printableWithColor(text) : printable(text);
+  return name === 'agent.logs' || name === 'landing.log' ? printableWithColor(text) : printable(text);
 }

@@ -6,7 +6,7 @@ import {cacoCommand} from '../../platform/installation.ts';
 import {shellCommand} from '../../platform/process/shell-quote.ts';
 import {runtimes} from '../../platform/runtimes/index.ts';
 import type {Environment} from '../../platform/runtimes/runtime.ts';
-import type {AgentFiles, RunFiles} from './agent-files.ts';
+import {agentFiles, type AgentFiles, type RunFiles} from './agent-files.ts';
 import type {AgentRow} from './rows.ts';
 
 /** These describe the client's terminal, shell or agent, none of which is the new agent's. */
@@ -14,7 +14,7 @@ const NOT_INHERITED = [
   /^(TMUX|TMUX_PANE|STY|TERM|TERM_PROGRAM|TERM_PROGRAM_VERSION|COLUMNS|LINES)$/,
   /^(_|PWD|OLDPWD|SHLVL|IFS|OPTIND|PPID|UID|EUID|SHELLOPTS|BASHOPTS|BASH_VERSINFO)$/,
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/,
-  /^CACO_(AGENT_ID|PROJECT|NODE|GOAL|RESULT_DIR|PORT|TOKEN|RUN_ID|RUN_DIR)$/,
+  /^CACO_(AGENT_ID|PROJECT|NODE|GOAL|RESULT_DIR|PORT|TOKEN|RUN_ID|RUN_DIR|LANDING_ID)$/,
 ];
 const CHILD_MARKERS = new Set(Object.values(runtimes).flatMap(({childMarkers}) => childMarkers));
 const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
@@ -37,12 +37,10 @@ export function savedEnvironment(files: AgentFiles): Environment {
   return JSON.parse(readFileSync(files.environment, 'utf8')) as Environment;
 }
 
-export function runEnvironment(
-  stateFolder: string,
-  agent: AgentRow,
-  run: {token: string; files: RunFiles; agentFiles: AgentFiles},
-): Environment {
-  const saved = savedEnvironment(run.agentFiles);
+/** For a command that runs on an agent's behalf, outside its run. It has no token. */
+export function commandEnvironment(stateFolder: string, agent: AgentRow): Environment {
+  const files = agentFiles(stateFolder, agent);
+  const saved = savedEnvironment(files);
   return {
     ...saved,
     PATH: [join(shortRoute(stateFolder), 'bin'), saved.PATH || SYSTEM_PATH].join(delimiter),
@@ -51,7 +49,17 @@ export function runEnvironment(
     CACO_PROJECT: agent.project,
     CACO_NODE: agent.node,
     CACO_GOAL: agent.goal,
-    CACO_RESULT_DIR: run.agentFiles.result,
+    CACO_RESULT_DIR: files.result,
+  };
+}
+
+export function runEnvironment(
+  stateFolder: string,
+  agent: AgentRow,
+  run: {token: string; files: RunFiles; agentFiles: AgentFiles},
+): Environment {
+  return {
+    ...commandEnvironment(stateFolder, agent),
     CACO_PORT: String(agent.port),
     CACO_TOKEN: run.token,
     CACO_RUN_ID: agent.run_id,

@@ -28,7 +28,7 @@ export interface CheckoutRow {
 }
 
 /** The daemon's own files about a checkout. They lie outside it, so they are in no diff. */
-export function sideFile({canonical, id}: CheckoutRow, name: 'index' | 'included' | 'exclude'): string {
+export function sideFile({canonical, id}: CheckoutRow, name: 'index' | 'included' | 'exclude' | 'patch'): string {
   return join(canonical, 'caco', id, name);
 }
 

@@ -4,7 +4,7 @@ import {makeFolderWhole} from '../../platform/files/make-folder.ts';
 import {readTail} from '../../platform/files/read-file.ts';
 import {askGit, git} from '../../platform/git/git.ts';
 import {privateRef, sideFile, type CheckoutRow} from './checkout-row.ts';
-import {copyIncludedFiles, excludeInCheckout} from './included-files.ts';
+import {copyIncludedFiles, excludeInCheckout, hideIncludedFiles} from './included-files.ts';
 import {fetchLargeFiles, LFS_OFF, lfsWherePossible} from './large-files.ts';
 import {fillSubmodules, restoreSubmoduleCommits} from './submodules.ts';
 
@@ -23,7 +23,7 @@ export async function cloneCheckout(checkout: CheckoutRow, commit: string, signa
     await copyFile(join(cwd, '.git/index'), sideFile(checkout, 'index'));
 
     if (checkout.restore_point) await restoreWork(checkout, cwd, checkout.restore_point);
-    await copyIncludedFiles(checkout, cwd);
+    await hideIncludedFiles(checkout, cwd, await copyIncludedFiles(checkout, cwd));
   });
   return warnings;
 }

@@ -9,10 +9,10 @@ import {sideFile, type CheckoutRow} from './checkout-row.ts';
 const INCLUDE_FILE = '.worktreeinclude';
 const MAX_LIST_BYTES = 64 * 1024 * 1024;
 
-/** Copies the untracked files that `.worktreeinclude` names, such as `.env`, and hides them from git in the copy. */
-export async function copyIncludedFiles(checkout: CheckoutRow, folder: string): Promise<void> {
+/** Copies the untracked files that `.worktreeinclude` names, such as `.env`. Resolves to their paths. */
+export async function copyIncludedFiles(checkout: CheckoutRow, folder: string): Promise<string[]> {
   const source = checkout.source_path;
-  if (!source || !existsSync(join(source, INCLUDE_FILE))) return;
+  if (!source || !existsSync(join(source, INCLUDE_FILE))) return [];
 
   const listing = await git(['ls-files', '-z', '--others', '--ignored', `--exclude-from=${INCLUDE_FILE}`], {
     cwd: source,
@@ -26,7 +26,16 @@ export async function copyIncludedFiles(checkout: CheckoutRow, folder: string): 
     await cp(join(source, path), copy, {verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE});
     copied.push(path);
   }
+  return copied;
+}
 
+/** Hides the copies from git in an agent's checkout, and from its checkpoints. */
+export async function hideIncludedFiles(
+  checkout: CheckoutRow,
+  folder: string,
+  copied: readonly string[],
+): Promise<void> {
+  if (copied.length === 0) return;
   writeFile(sideFile(checkout, 'included'), copied.join('\0'));
   await excludeInCheckout(folder, copied.map(exactPattern).join('\n'));
 }

@@ -3,6 +3,7 @@ import {join} from 'node:path';
 import {messageOf} from '../../../daemon-client/errors.ts';
 import {askGit, git, splitZ} from '../../platform/git/git.ts';
 import {privateRef, type CheckoutRow} from './checkout-row.ts';
+import {diffBase} from './diff.ts';
 
 const FETCH = ['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', '--update-shallow'];
 
@@ -49,9 +50,24 @@ export async function restoreSubmoduleCommits(checkout: CheckoutRow, folder: str
   }
 }
 
-async function movedSubmodules(checkout: CheckoutRow, tree: string): Promise<{path: string; commit: string}[]> {
-  if (!checkout.base_commit) return [];
-  const changes = await git(['--git-dir', checkout.canonical, 'diff-tree', '-r', '-z', checkout.base_commit, tree]);
+/** The submodules that the work moves to a commit which nobody else could fetch. */
+export async function unpushedSubmodules(checkout: CheckoutRow, checkpoint: string): Promise<string[]> {
+  if (!existsSync(join(checkout.folder, '.gitmodules'))) return [];
+  const unpushed: string[] = [];
+  for (const {path, commit} of await movedSubmodules(checkout, checkpoint, await diffBase(checkout, checkpoint))) {
+    const query = ['for-each-ref', '--count=1', `--contains=${commit}`, 'refs/remotes'];
+    const holders = await askGit(['--git-dir', join(checkout.folder, path, '.git'), ...query], {
+      isolated: true,
+      environment: {GIT_NO_LAZY_FETCH: '1'},
+    });
+    if (holders === '') unpushed.push(path);
+  }
+  return unpushed;
+}
+
+async function movedSubmodules(checkout: CheckoutRow, tree: string, since = checkout.base_commit) {
+  if (!since) return [];
+  const changes = await git(['--git-dir', checkout.canonical, 'diff-tree', '-r', '-z', since, tree]);
   return [...changes.matchAll(/:\d+ 160000 \w+ (\w+) \w\0([^\0]+)\0/g)].map(([, commit = '', path = '']) => ({
     path,
     commit,

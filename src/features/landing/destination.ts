@@ -20,7 +20,11 @@ export interface Candidate {
   summaries: readonly string[];
 }
 
-export type Published = {kind: 'landed'} | {kind: 'target_moved'} | {kind: 'pull_request'; pullRequest: PullRequest};
+/** A `caveat` says why a pull request will not merge by itself. */
+export type Published =
+  | {kind: 'landed'}
+  | {kind: 'target_moved'}
+  | {kind: 'pull_request'; pullRequest: PullRequest; caveat?: string | undefined};
 
 /** Where checked work goes: the target branch itself, or a pull request against it. */
 export interface Destination {

@@ -1,39 +1,40 @@
 import type {ActivityFeature} from '../activity/index.ts';
-import {keepWork} from '../agents/keep-work.ts';
-import {Comments} from './review/comments.ts';
-import {reviewHandlers} from './review/handlers.ts';
 import type {AgentsFeature} from '../agents/index.ts';
 import type {CheckoutsFeature} from '../checkouts/index.ts';
-import type {Feature, Foundation} from '../feature.ts';
+import type {Feature, Foundation, Handlers} from '../feature.ts';
 import type {MessagesFeature} from '../messages/index.ts';
+import {mergeQueue} from './queue/index.ts';
+import {Landings} from './queue/landings.ts';
+import {conflictRadar} from './radar/index.ts';
+import {review} from './review/index.ts';
 import {TargetWatch} from './target-watch.ts';
 import {upkeep} from './upkeep/index.ts';
+
+export interface LandingFeature extends Feature {
+  landings: Landings;
+}
 
 export function landingFeature(
   foundation: Foundation,
   checkouts: CheckoutsFeature,
   agents: AgentsFeature,
-  {watcher}: ActivityFeature,
+  activity: ActivityFeature,
   messages: MessagesFeature,
-): Feature {
+): LandingFeature {
+  const below = {...foundation, ...checkouts, ...agents, ...activity, ...messages};
   const targets = new TargetWatch(foundation.log);
-  const chores = upkeep({foundation, checkouts, agents, messages, targets});
-  const comments = new Comments(foundation.store);
-  const parts = {
-    agents: agents.agents,
-    directory: agents.directory,
-    checkouts: checkouts.checkouts,
-    mailbox: messages.mailbox,
-  };
-  comments.on('changed', agents.announce);
-  agents.directory.additions.push(({id}) => ({comments: comments.waiting(id).length}));
-  watcher.on('turnEnded', (id) => void keepWork(parts, agents.agents.get(id), 'turn', {automatic: true}));
+  const landings = new Landings(foundation.store, agents.agents);
+  const queue = mergeQueue(below, targets, landings);
+  const radar = conflictRadar(below, targets, landings);
+  const parts = [review(below), queue, radar, upkeep({foundation, checkouts, agents, messages, targets})];
+
   return {
+    landings,
     async start() {
       targets.start();
-      await chores.start?.();
+      for (const part of parts) await part.start?.();
     },
-    snapshot: () => ({landings: [], conflicts: []}),
-    handlers: {...chores.handlers, ...reviewHandlers({...parts, comments})},
+    snapshot: () => ({...queue.snapshot(), ...radar.snapshot()}),
+    handlers: Object.assign({}, ...parts.map(({handlers}) => handlers)) as Handlers,
   };
 }

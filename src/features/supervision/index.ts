@@ -1,6 +1,7 @@
 import type {ActivityFeature} from '../activity/index.ts';
 import type {AgentsFeature} from '../agents/index.ts';
 import type {Feature, Foundation} from '../feature.ts';
+import type {LandingFeature} from '../landing/index.ts';
 import type {MessagesFeature} from '../messages/index.ts';
 import {Budgets} from './budgets.ts';
 import {escalations} from './escalations.ts';
@@ -16,6 +17,7 @@ export function supervisionFeature(
   {agents, directory, lifecycle, starter, monitor, reports, failurePolicies, announce}: AgentsFeature,
   {watcher, ledger}: ActivityFeature,
   {mailbox, choices}: MessagesFeature,
+  {landings}: LandingFeature,
 ): Feature {
   const recovery = new Recovery({config, agents, lifecycle});
   const heartbeats = new Heartbeats({stateFolder, store, config, agents, mailbox});
@@ -34,6 +36,10 @@ export function supervisionFeature(
   starter.gates.push(governor.gate);
   governor.on('changed', monitor.noteChange).on('changed', () => publish({incidents: governor.incidents()}));
   heartbeats.conditions.set('pending_inbox', ({id}) => mailbox.hasUnread(id));
+  heartbeats.conditions.set(
+    'unmerged_prs',
+    ({id}) => landings.where("agent_id = ? AND status = 'pr_open'", id).length > 0,
+  );
   directory.additions.push((agent) => ({heartbeat: heartbeats.settingOf(agent).enabled}));
   config.on('reloaded', () => agents.unfinished().forEach(({id}) => announce(id)));
 

@@ -1,3 +1,4 @@
+import {PassThrough, type Readable} from 'node:stream';
 import {execa} from 'execa';
 import {redactUrls} from '../guard/redact.ts';
 
@@ -49,12 +50,43 @@ export async function gitHead(args: readonly string[], options: GitOptions, maxB
   return {text: decode(result.stdout.subarray(0, maxBytes), options), truncated: result.isMaxBuffer};
 }
 
+export interface RefUpdate {
+  ref: string;
+  /** Where the ref must be, or nothing for one that must not exist. */
+  from: string | undefined;
+  to: string;
+  /** For the reflog. */
+  note: string;
+}
+
+/** Locks a ref, does some work, and moves the ref only if that succeeds. A daemon that dies leaves it unmoved and free. */
+export async function moveRefAround(cwd: string, {ref, from, to, note}: RefUpdate, work: () => Promise<unknown>) {
+  const args = ['update-ref', '-m', note, '--stdin'];
+  const orders = new PassThrough();
+  const child = run(args, {cwd}, MAX_OUTPUT_BYTES, orders);
+  const isLocked = new Promise<boolean>((resolve) => {
+    let said = '';
+    child.stdout.on('data', (bytes: Buffer) => (said += bytes.toString()).includes('prepare: ok') && resolve(true));
+    void child.then(() => resolve(false));
+  });
+
+  orders.write(`start\n${from ? `update ${ref} ${to} ${from}` : `create ${ref} ${to}`}\nprepare\n`);
+  try {
+    if (await isLocked) await work().then(() => orders.write('commit\n'));
+  } finally {
+    orders.end();
+    await child;
+  }
+  const result = await child;
+  if (result.failed) throw failure(args, result);
+}
+
 /** Splits the output of a `-z` option. */
 export function splitZ(output: string): string[] {
   return output.split('\0').slice(0, -1);
 }
 
-function run(args: readonly string[], options: GitOptions, maxBytes: number) {
+function run(args: readonly string[], options: GitOptions, maxBytes: number, stream?: Readable) {
   const settings = [...NO_HELPERS, ...(options.config ?? [])].flatMap((setting) => ['-c', setting]);
   const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
   return execa('git', [...settings, ...args], {
@@ -68,7 +100,7 @@ function run(args: readonly string[], options: GitOptions, maxBytes: number) {
       ...(options.isolated && {GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1'}),
       ...options.environment,
     },
-    input: Buffer.from(options.input ?? '', options.encoding),
+    input: stream ?? Buffer.from(options.input ?? '', options.encoding),
     encoding: 'buffer',
     stripFinalNewline: false,
     maxBuffer: {stdout: maxBytes, stderr: 1024 * 1024},

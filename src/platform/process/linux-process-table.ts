@@ -34,7 +34,7 @@ function readEntry(pid: number): ProcessEntry | undefined {
 
 function carries(pid: number, {variable, file}: RunMark): boolean {
   if (ifReadable(() => readFileSync(`/proc/${pid}/environ`))?.includes(`${variable}\0`)) return true;
-  return ifReadable(() => readlinkSync(`/proc/${pid}/fd/${MARK_DESCRIPTOR}`)) === file;
+  return file !== undefined && ifReadable(() => readlinkSync(`/proc/${pid}/fd/${MARK_DESCRIPTOR}`)) === file;
 }
 
 /** A process may end at any moment, or belong to another user. */

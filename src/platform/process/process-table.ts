@@ -13,7 +13,7 @@ export interface RunMark {
   /** A `NAME=value` in the environment. */
   variable: string;
   /** A file that is open as `MARK_DESCRIPTOR`, which outlasts a cleared environment. */
-  file: string;
+  file?: string;
 }
 
 export const MARK_DESCRIPTOR = 9;

@@ -1,0 +1,64 @@
+import {join} from 'node:path';
+import {agentFiles} from '../../agents/agent-files.ts';
+import {commandEnvironment} from '../../agents/environment.ts';
+import type {AgentRow} from '../../agents/rows.ts';
+import {Rejection, type Delivery} from '../destination.ts';
+import type {Check} from '../policy.ts';
+import {CheckLog} from './check-log.ts';
+import {runCheck} from './run-check.ts';
+import {prepareScratch, scratchFolder} from './scratch.ts';
+
+interface Trial extends Pick<Delivery, 'agent' | 'checkout'> {
+  landingId: string;
+  signal: AbortSignal;
+  /** Told of each step, in words that can stand as the landing's reason. */
+  onStep: (step: string) => void;
+}
+
+/** Runs a landing's checks on a commit, in its queue's scratch checkout. */
+export class Checker {
+  readonly #stateFolder: string;
+  /** By landing, while its checks run. */
+  readonly #live = new Map<string, CheckLog>();
+
+  constructor(stateFolder: string) {
+    this.#stateFolder = stateFolder;
+  }
+
+  logOf(agent: AgentRow, landingId: string): string {
+    return this.#live.get(landingId)?.text ?? CheckLog.read(this.#logFile(agent, landingId));
+  }
+
+  /** Throws a rejection at the first that fails. */
+  async run(
+    checks: readonly Check[],
+    commit: string,
+    {agent, checkout, landingId, signal, onStep}: Trial,
+  ): Promise<void> {
+    if (checks.length === 0) return;
+    const log = new CheckLog(this.#logFile(agent, landingId));
+    this.#live.set(landingId, log);
+    try {
+      onStep('preparing a scratch checkout');
+      const folder = scratchFolder(this.#stateFolder, checkout);
+      for (const warning of await prepareScratch(folder, checkout, commit, signal)) log.addLine(`warning: ${warning}`);
+
+      const own = {CACO_TARGET: checkout.target, CACO_COMMIT: commit};
+      const environment = {...commandEnvironment(this.#stateFolder, agent), ...own};
+      for (const check of checks) {
+        onStep(`running ${check.name}`);
+        const failure = await runCheck(check, {landingId, folder, environment, log, signal});
+        if (!failure) continue;
+        log.addLine(`── ${check.name} ${failure}`);
+        throw new Rejection('check_failed', `${check.name} ${failure}`);
+      }
+    } finally {
+      this.#live.delete(landingId);
+      log.save();
+    }
+  }
+
+  #logFile(agent: AgentRow, landingId: string): string {
+    return join(agentFiles(this.#stateFolder, agent).folder, 'logs', `landing-${landingId}.log`);
+  }
+}

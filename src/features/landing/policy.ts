@@ -1,0 +1,78 @@
+import type {LandingMode} from '../../../daemon-client/records/landing.ts';
+import type {IntegrationSettings} from '../../platform/config/landing-schema.ts';
+import type {AgentRow, LaunchSettings} from '../agents/rows.ts';
+import {targetRef} from '../checkouts/canonical.ts';
+import type {CheckoutRow} from '../checkouts/checkout-row.ts';
+import type {Projects} from '../checkouts/projects.ts';
+import {Target} from '../checkouts/target.ts';
+
+const CHECK_TIMEOUT_SECS = 1800;
+const MAX_ATTEMPTS = 3;
+
+export interface Check {
+  name: 'checkout_bootstrap' | 'before_complete' | 'before_reintegration' | 'integration.check';
+  command: string;
+  timeoutSecs: number;
+}
+
+/** How one agent's work lands. */
+export interface Policy {
+  settings: IntegrationSettings;
+  mode: LandingMode;
+  needsApproval: boolean;
+  maxAttempts: number;
+  checks: Check[];
+  /** The repository's own check is among them, and may not run. */
+  needsTrust: boolean;
+}
+
+/** The repository's own settings are read from the target as it was last fetched, never from the agent's work. */
+export async function readPolicy(projects: Projects, agent: AgentRow, checkout: CheckoutRow): Promise<Policy> {
+  const shared = await new Target(checkout.target, checkout.canonical, targetRef(checkout.target)).settings();
+  const declared = projects.declared(agent.project);
+  const isTrusted = Boolean(projects.find(agent.project)?.trusted);
+  const launch = JSON.parse(agent.launch_settings) as LaunchSettings;
+
+  const settings = {...shared.integration, ...declared?.integration};
+  // A repository that is not trusted may ask for more care, but not for less.
+  const sharedApproval =
+    isTrusted || shared.integration.approval === 'operator' ? shared.integration.approval : undefined;
+  const approval = declared?.integration.approval ?? sharedApproval ?? (declared?.remote ? 'auto' : 'operator');
+
+  const timeoutSecs = settings.check_timeout_secs ?? CHECK_TIMEOUT_SECS;
+  const bootstrap = declared?.checkout_bootstrap ?? (isTrusted ? shared.checkout_bootstrap : undefined);
+  const ofProject = (name: Check['name'], command: string | undefined) =>
+    command ? [{name, command, timeoutSecs}] : [];
+  const ofProfile = (name: 'before_complete' | 'before_reintegration') =>
+    (launch.hooks?.[name] ?? []).map(({command, timeout}) => ({name, command, timeoutSecs: timeout ?? timeoutSecs}));
+
+  return {
+    settings,
+    mode: launch.mode ?? projectMode(settings),
+    needsApproval: approval === 'operator',
+    maxAttempts: settings.max_attempts ?? MAX_ATTEMPTS,
+    checks: [
+      ...ofProject('checkout_bootstrap', bootstrap),
+      ...ofProfile('before_complete'),
+      ...ofProfile('before_reintegration'),
+      ...ofProject('integration.check', settings.check),
+    ],
+    needsTrust: !isTrusted && Boolean(settings.check) && declared?.integration.check === undefined,
+  };
+}
+
+export function projectMode({default_intent: intent = 'direct', backend}: IntegrationSettings): LandingMode {
+  if (intent === 'review') return 'pr_review';
+  if (intent === 'direct') return backend === 'pull_request' ? 'pr_auto_merge' : 'direct';
+  return intent;
+}
+
+export function publishes(mode: LandingMode): boolean {
+  return mode !== 'artifact_only' && mode !== 'none';
+}
+
+/** Only `before_complete` stands before an end with nothing to merge. The bootstrap runs only for a check's sake. */
+export function checksFor({checks}: Policy, {merges}: {merges: boolean}): Check[] {
+  const due = checks.filter(({name}) => merges || name === 'checkout_bootstrap' || name === 'before_complete');
+  return due.some(({name}) => name !== 'checkout_bootstrap') ? due : [];
+}

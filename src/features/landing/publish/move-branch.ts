@@ -1,0 +1,46 @@
+import {existsSync} from 'node:fs';
+import {join} from 'node:path';
+import {setTimeout as delay} from 'node:timers/promises';
+import {git, GitError, moveRefAround} from '../../../platform/git/git.ts';
+import {pushLargeFiles} from '../../checkouts/large-files.ts';
+import {isUrl} from '../../checkouts/remotes.ts';
+import {carryWorkingTrees} from './working-trees.ts';
+
+/** An editor or a shell prompt holds git's locks for moments at a time. */
+const LOCK_PAUSES_MS = [100, 300, 1000];
+
+export interface Move {
+  branch: string;
+  /** Where the branch must still be, or nothing for one that must not exist. */
+  from: string | undefined;
+  to: string;
+}
+
+/** Moves a branch of the remote by compare-and-swap, to a commit of the canonical repository. It throws unless it moved. */
+export async function moveBranch(canonical: string, remote: string, move: Move): Promise<void> {
+  const {branch, from, to} = move;
+  if (from) await pushLargeFiles(canonical, remote, from, to);
+  if (!isUrl(remote) && existsSync(join(remote, '.git'))) return moveInPlace(canonical, remote, move);
+
+  const ref = `refs/heads/${branch}`;
+  const options = ['--quiet', '--no-follow-tags', '--no-recurse-submodules', `--force-with-lease=${ref}:${from ?? ''}`];
+  await git(['--git-dir', canonical, 'push', ...options, '--', remote, `${to}:${ref}`]);
+}
+
+/** A repository that somebody works in refuses a push to the branch that they have checked out. */
+async function moveInPlace(canonical: string, repository: string, {branch, from, to}: Move): Promise<void> {
+  const options = ['--quiet', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head'];
+  await git(['fetch', ...options, '--', canonical, to], {cwd: repository});
+
+  const update = {ref: `refs/heads/${branch}`, from, to, note: 'caco: landing'};
+  const carry = async () => from && carryWorkingTrees(repository, branch, from, to);
+  for (const pause of LOCK_PAUSES_MS) {
+    try {
+      return await moveRefAround(repository, update, carry);
+    } catch (error) {
+      if (!(error instanceof GitError && error.message.includes(".lock': File exists"))) throw error;
+      await delay(pause);
+    }
+  }
+  return moveRefAround(repository, update, carry);
+}

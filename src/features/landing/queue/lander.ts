@@ -1,0 +1,142 @@
+import type {PullRequest} from '../../../../daemon-client/records/landing.ts';
+import {agentFiles} from '../../agents/agent-files.ts';
+import type {AgentTable} from '../../agents/agent-table.ts';
+import type {Checkouts} from '../../checkouts/checkouts.ts';
+import type {Projects} from '../../checkouts/projects.ts';
+import type {Checker} from '../checks/checker.ts';
+import {Rejection, type Candidate, type Delivery, type Destination} from '../destination.ts';
+import {checksFor, publishes, readPolicy, type Check, type Policy} from '../policy.ts';
+import {recordArtifact} from '../publish/artifact.ts';
+import {publishSummaries, STATE_BRANCH} from '../publish/summaries.ts';
+import {targetBranch} from '../publish/target-branch.ts';
+import type {PullRequests} from '../pull-requests/index.ts';
+import type {TargetWatch} from '../target-watch.ts';
+import {pullRequestOf, type LandingRow, type Landings} from './landings.ts';
+import {squash, unlandedPart} from './squash.ts';
+
+const MOST_BUILDS = 10;
+
+export type Success =
+  | {status: 'landed'; commit: string}
+  | {status: 'pr_open'; pullRequest: PullRequest; caveat: string | undefined}
+  | {status: 'recorded'; reason: string}
+  /** `heldBy` is a commit of the target that has all of the work already. */
+  | {status: 'skipped'; reason: string; heldBy?: string};
+
+interface Needs {
+  stateFolder: string;
+  projects: Projects;
+  checkouts: Checkouts;
+  agents: AgentTable;
+  landings: Landings;
+  targets: TargetWatch;
+  checker: Checker;
+  pullRequests: PullRequests;
+}
+
+/** Takes one landing from the head of its queue to its outcome. It throws whatever keeps the work from landing. */
+export class Lander {
+  readonly #id: string;
+  readonly #signal: AbortSignal;
+  readonly #needs: Needs;
+
+  constructor(id: string, signal: AbortSignal, needs: Needs) {
+    this.#id = id;
+    this.#signal = signal;
+    this.#needs = needs;
+  }
+
+  async land(): Promise<Success> {
+    for (let build = 1; build <= MOST_BUILDS; build += 1) {
+      const success = await this.#tryOnce();
+      if (success) return success;
+      this.#step('the target has moved; building again');
+    }
+    throw new Rejection('target_busy', `the target moved during its checks, ${MOST_BUILDS} times in a row`);
+  }
+
+  /** Gives nothing if the target moved meanwhile. */
+  async #tryOnce(): Promise<Success | undefined> {
+    const {agents, checkouts, projects, landings, targets} = this.#needs;
+    const landing = landings.get(this.#id);
+    if (landing.status === 'queued') this.#step('merging');
+
+    const agent = agents.get(landing.agent_id);
+    const checkout = checkouts.get(agent.checkout_id);
+    const tip = await targets.fetch(checkout);
+    const policy = await readPolicy(projects, agent, checkout);
+    const delivery = {agent, checkout, mode: landing.mode, settings: policy.settings};
+    if (!publishes(landing.mode)) return this.#withoutMerging(delivery, policy, landing);
+
+    const destination = await this.#destinationOf(delivery, tip);
+    const {commit_id: commit, onto, head} = landing;
+    if (landing.status === 'publishing' && commit && onto) {
+      const {summaries} = await unlandedPart(delivery, head, onto);
+      return this.#publish(delivery, destination, {commit, onto, summaries});
+    }
+    return this.#build(delivery, policy, destination, landing);
+  }
+
+  async #build(delivery: Delivery, policy: Policy, destination: Destination, landing: LandingRow) {
+    const {agent, checkout} = delivery;
+    if (policy.needsTrust) {
+      throw new Rejection(
+        'setup_failed',
+        `the repository's own check may not run before \`caco project trust ${agent.project}\``,
+      );
+    }
+    const onto = await destination.tip();
+    const {commit, summaries} = await squash(delivery, landing, onto);
+    if (commit === undefined) {
+      await this.#check(delivery, checksFor(policy, {merges: false}), landing.head);
+      await publishSummaries(checkout, destination.remote, landing.head, summaries);
+      const reason =
+        summaries.length > 0
+          ? `only its summaries went to ${STATE_BRANCH}`
+          : `it has nothing that ${checkout.target} lacks`;
+      return {status: 'skipped', reason, heldBy: onto} satisfies Success;
+    }
+
+    await this.#check(delivery, checksFor(policy, {merges: true}), commit);
+    this.#signal.throwIfAborted();
+    // Stored first, so that the next daemon looks for this very commit instead of making its twin.
+    this.#needs.landings.update(this.#id, {status: 'publishing', reason: 'publishing', commit_id: commit, onto});
+    return this.#publish(delivery, destination, {commit, onto, summaries});
+  }
+
+  async #publish({checkout}: Delivery, destination: Destination, candidate: Candidate): Promise<Success | undefined> {
+    await publishSummaries(checkout, destination.remote, this.#needs.landings.get(this.#id).head, candidate.summaries);
+    const published = await destination.publish(candidate);
+    if (published.kind === 'target_moved') return undefined;
+    if (published.kind === 'landed') return {status: 'landed', commit: candidate.commit};
+    return {status: 'pr_open', pullRequest: published.pullRequest, caveat: published.caveat};
+  }
+
+  async #withoutMerging(delivery: Delivery, policy: Policy, {head, mode}: LandingRow): Promise<Success> {
+    await this.#check(delivery, checksFor(policy, {merges: false}), head);
+    if (mode === 'none') return {status: 'skipped', reason: 'its mode is none'};
+    const patch = await recordArtifact(
+      delivery.checkout,
+      head,
+      agentFiles(this.#needs.stateFolder, delivery.agent).result,
+    );
+    return {status: 'recorded', reason: `recorded its work in ${patch}`};
+  }
+
+  #destinationOf(delivery: Delivery, tip: string): Destination | Promise<Destination> {
+    const {landings, pullRequests, targets} = this.#needs;
+    if (delivery.mode === 'direct') return targetBranch(targets, delivery.checkout, tip);
+    const earlier = landings.where('agent_id = ? AND pull_request IS NOT NULL', delivery.agent.id).at(-1);
+    return pullRequests.destination(delivery, earlier && pullRequestOf(earlier));
+  }
+
+  #check({agent, checkout}: Delivery, checks: readonly Check[], commit: string): Promise<void> {
+    const trial = {agent, checkout, landingId: this.#id, signal: this.#signal, onStep: this.#step};
+    return this.#needs.checker.run(checks, commit, trial);
+  }
+
+  #step = (reason: string): void => {
+    this.#signal.throwIfAborted();
+    this.#needs.landings.update(this.#id, {status: 'checking', reason, commit_id: null, onto: null});
+  };
+}

@@ -1,0 +1,87 @@
+import type {Logger} from 'pino';
+import {isRefusal, messageOf} from '../../../../daemon-client/errors.ts';
+import {GitError} from '../../../platform/git/git.ts';
+import {endChecks} from '../checks/run-check.ts';
+import {Rejection} from '../destination.ts';
+import type {Success} from './lander.ts';
+import type {LandingRow, Landings} from './landings.ts';
+
+/** As when the disk is full, and not even a rejection can be stored. */
+const PAUSE_AFTER_FAULT_MS = 5000;
+
+interface Needs {
+  log: Logger;
+  landings: Landings;
+  land: (id: string, signal: AbortSignal) => Promise<Success>;
+  succeed: (id: string, success: Success) => Promise<void>;
+  reject: (id: string, rejection: Rejection) => Promise<void>;
+}
+
+/** Works through each target's queue, one landing at a time. The store is the queue, so a restart loses no place. */
+export class MergeQueue {
+  readonly #needs: Needs;
+  readonly #busyQueues = new Set<string>();
+  readonly #underWay = new Map<string, AbortController>();
+
+  constructor(needs: Needs) {
+    this.#needs = needs;
+  }
+
+  start(): void {
+    const {landings} = this.#needs;
+    landings.on('changed', ({id, status, queue}) => {
+      if (status === 'cancelled') this.#underWay.get(id)?.abort();
+      if (status === 'queued') this.#wake(queue);
+    });
+    for (const {queue} of landings.unfinished()) this.#wake(queue);
+  }
+
+  isBusy(queue: string): boolean {
+    return this.#busyQueues.has(queue);
+  }
+
+  #wake(queue: string): void {
+    if (this.#busyQueues.has(queue)) return;
+    this.#busyQueues.add(queue);
+    this.#drain(queue).catch((err: unknown) => {
+      this.#needs.log.error({err}, 'a merge queue has halted, and will go on');
+      setTimeout(() => this.#wake(queue), PAUSE_AFTER_FAULT_MS);
+    });
+  }
+
+  async #drain(queue: string): Promise<void> {
+    const first = () => this.#needs.landings.lineUp(queue)[0];
+    try {
+      // Whoever queued it is still announcing that.
+      await Promise.resolve();
+      for (let landing = first(); landing; landing = first()) await this.#take(landing);
+    } finally {
+      this.#busyQueues.delete(queue);
+    }
+  }
+
+  async #take({id, status}: LandingRow): Promise<void> {
+    const {land, succeed, reject} = this.#needs;
+    const controller = new AbortController();
+    this.#underWay.set(id, controller);
+    try {
+      if (status === 'checking') await endChecks(id);
+      const outcome = await land(id, controller.signal).catch((error: unknown) =>
+        this.#asRejection(error, controller.signal),
+      );
+      if (controller.signal.aborted) return;
+      await (outcome instanceof Rejection ? reject(id, outcome) : succeed(id, outcome));
+    } finally {
+      this.#underWay.delete(id);
+    }
+  }
+
+  #asRejection(error: unknown, signal: AbortSignal): Rejection {
+    if (error instanceof Rejection) return error;
+    if (isRefusal(error, 'repository_unreachable')) return new Rejection('publish_failed', error.message);
+    if (!isRefusal(error) && !(error instanceof GitError) && !signal.aborted) {
+      this.#needs.log.error({err: error}, 'a landing failed');
+    }
+    return new Rejection('setup_failed', messageOf(error));
+  }
+}

@@ -1,0 +1,143 @@
+import {isRefusal} from '../../../../daemon-client/errors.ts';
+import {hasEnded} from '../../../../daemon-client/states.ts';
+import {GitError} from '../../../platform/git/git.ts';
+import type {Answer} from '../../../platform/screens/reading.ts';
+import type {AgentTable} from '../../agents/agent-table.ts';
+import {setRecovery} from '../../agents/condition.ts';
+import type {Lifecycle} from '../../agents/lifecycle.ts';
+import type {AgentRow} from '../../agents/rows.ts';
+import type {Checkouts} from '../../checkouts/checkouts.ts';
+import type {Projects} from '../../checkouts/projects.ts';
+import type {ChoiceRow, Choices, ChoiceSource} from '../../messages/choices.ts';
+import type {Mailbox} from '../../messages/mailbox.ts';
+import {isBeyondReach} from '../../messages/readiness.ts';
+import type {Checker} from '../checks/checker.ts';
+import type {Rejection} from '../destination.ts';
+import {readPolicy} from '../policy.ts';
+import type {LandingRow, Landings} from './landings.ts';
+import type {Orders} from './orders.ts';
+import {evidenceOf, isAgentsFault, rejectionLetter} from './wording.ts';
+
+export const REJECTION_SOURCE = 'rejection';
+const TOPIC = 'landing';
+const OPTIONS = {
+  sendBack: 'Send it back to the agent',
+  resume: 'Resume the agent to put it right',
+  retry: 'Try again',
+  leave: 'Leave it',
+};
+
+interface Needs {
+  projects: Projects;
+  checkouts: Checkouts;
+  agents: AgentTable;
+  lifecycle: Lifecycle;
+  mailbox: Mailbox;
+  choices: Choices;
+  landings: Landings;
+  orders: Orders;
+  checker: Checker;
+}
+
+/** Work that did not land goes back to its agent while that may help, and otherwise to the inbox. */
+export class Rejections implements ChoiceSource {
+  readonly #needs: Needs;
+
+  constructor(needs: Needs) {
+    this.#needs = needs;
+  }
+
+  async record(id: string, {cause, message: reason, files}: Rejection): Promise<void> {
+    const {agents, landings} = this.#needs;
+    const maxAttempts = await this.#maxAttemptsOf(agents.get(landings.get(id).agent_id));
+    if (landings.get(id).status === 'cancelled') return;
+
+    agents.together(() => {
+      const landing = landings.update(id, {status: 'rejected', cause, reason, files: JSON.stringify(files)});
+      const agent = agents.get(landing.agent_id);
+      if (!isAgentsFault(landing) || isBeyondReach(agent)) this.#escalate(landing, '');
+      else if (landing.attempt >= maxAttempts) this.#escalate(landing, ` That was attempt ${landing.attempt}.`);
+      else this.#sendBack(landing);
+    });
+  }
+
+  /** The agent has been told, and has stopped without asking to land again. */
+  noteTurnEnd(agentId: string): void {
+    const {agents, landings, mailbox} = this.#needs;
+    const landing = agents.get(agentId).recovery ? landings.latestOf(agentId) : undefined;
+    if (landing && mailbox.waitingOn(agentId, TOPIC)?.status !== 'queued') {
+      this.#escalate(landing, ' The agent was told, and ended its turn without landing.');
+    }
+  }
+
+  /** Its program has ended by itself. */
+  noteExit(agentId: string): void {
+    const landing = this.#needs.landings.latestOf(agentId);
+    if (landing && isAgentsFault(landing)) this.#escalate(landing, ' The agent has ended.');
+  }
+
+  /** A new landing has been asked for, so whatever was said about the last is over. */
+  noteNewLanding({agent_id: agentId}: LandingRow): void {
+    const {agents, mailbox, choices} = this.#needs;
+    const letter = mailbox.waitingOn(agentId, TOPIC);
+    if (letter?.status === 'queued')
+      mailbox.settle(letter, {status: 'undelivered', reason: 'its work is landing again'});
+    for (const choice of choices.of(agentId, REJECTION_SOURCE)) choices.withdraw(choice, 'its work is landing again');
+    setRecovery(agents, agentId, null);
+  }
+
+  whyObsolete({state}: AgentRow): string | undefined {
+    return state === 'discarded' ? 'the agent is discarded' : undefined;
+  }
+
+  async answer({id, key, options}: ChoiceRow, answer: Answer): Promise<void> {
+    const {agents, landings, lifecycle, orders} = this.#needs;
+    const landing = landings.get(key);
+    const chosen = 'option' in answer ? (JSON.parse(options) as string[])[answer.option] : undefined;
+    if (chosen === OPTIONS.retry) await orders.retry(landing, `choice ${id}`);
+    if (chosen !== OPTIONS.sendBack && chosen !== OPTIONS.resume) return;
+
+    if (hasEnded(agents.get(landing.agent_id).state)) await lifecycle.resume(landing.agent_id, 'resume');
+    agents.together(() => this.#sendBack(landing));
+  }
+
+  #sendBack(landing: LandingRow): void {
+    const {agents, checkouts, checker, mailbox} = this.#needs;
+    const agent = agents.get(landing.agent_id);
+    const body = rejectionLetter(landing, checkouts.get(agent.checkout_id).target, checker.logOf(agent, landing.id));
+    // One that is on its way holds the topic, and was about an earlier landing.
+    const topic = mailbox.waitingOn(agent.id, TOPIC) ? undefined : TOPIC;
+    mailbox.post(agent.id, {kind: 'landing', sender: 'caco', body, topic});
+    setRecovery(agents, agent.id, `its work came back: ${landing.reason}`);
+  }
+
+  #escalate(landing: LandingRow, more: string): void {
+    const {agents, choices, checker} = this.#needs;
+    const agent = agents.get(landing.agent_id);
+    if (agent.state === 'discarded') return;
+
+    // Resuming a command would only run it again.
+    const handBack = !isBeyondReach(agent) ? [OPTIONS.sendBack] : agent.type === 'command' ? [] : [OPTIONS.resume];
+    const question = {
+      ...{source: REJECTION_SOURCE, key: landing.id, kind: 'escalation' as const},
+      question: `The work of ${agent.name} did not land: ${landing.reason}.${more}`,
+      detail: evidenceOf(landing, checker.logOf(agent, landing.id)) || undefined,
+      options: [...(isAgentsFault(landing) ? handBack : []), OPTIONS.retry, OPTIONS.leave],
+    };
+    agents.together(() => {
+      choices.ask(agent, question, 'needs you to decide about its landing');
+      setRecovery(agents, agent.id, null);
+    });
+  }
+
+  /** Settings that cannot be read are themselves for the operator. */
+  async #maxAttemptsOf(agent: AgentRow): Promise<number> {
+    const {projects, checkouts} = this.#needs;
+    try {
+      return (await readPolicy(projects, agent, checkouts.get(agent.checkout_id))).maxAttempts;
+    } catch (error) {
+      if (!isRefusal(error) && !(error instanceof GitError)) throw error;
+      return 0;
+    }
+  }
+}

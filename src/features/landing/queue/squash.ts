@@ -1,0 +1,91 @@
+import {oneLine} from '../../../../daemon-client/text.ts';
+import {git} from '../../../platform/git/git.ts';
+import {fullId, type AgentRow} from '../../agents/rows.ts';
+import {operatorIdentity} from '../../checkouts/commit-work.ts';
+import {diffBase} from '../../checkouts/diff.ts';
+import {Merger} from '../../checkouts/merge.ts';
+import {Rejection, type Delivery} from '../destination.ts';
+import {someOf} from '../overlap.ts';
+import {summaryChanges, withoutSummaries} from '../publish/summaries.ts';
+import type {LandingRow} from './landings.ts';
+
+const SUBJECT_LENGTH = 72;
+const MOST_COMMITS_LISTED = 50;
+
+type Work = Pick<Delivery, 'agent' | 'checkout'>;
+
+/** The part of an agent's commit that has not landed. */
+export async function unlandedPart({checkout}: Work, head: string, onto: string) {
+  const base = await diffBase(checkout, head, [onto]);
+  const changes = await summaryChanges(checkout.canonical, base, head);
+  return {
+    base,
+    summaries: changes.filter(({letter}) => letter !== 'D').map(({path}) => path),
+    work: changes.length > 0 ? await withoutSummaries(checkout.canonical, base, head) : head,
+  };
+}
+
+/** Makes one commit of the agent's work on top of `onto`. There is none if it would change nothing. */
+export async function squash(delivery: Work, {head, message}: LandingRow, onto: string) {
+  const {agent, checkout} = delivery;
+  const inCanonical = (...args: string[]) => git(['--git-dir', checkout.canonical, ...args], {isolated: true});
+  const [{base, work, summaries}, merger, ontoTree, config] = await Promise.all([
+    unlandedPart(delivery, head, onto),
+    Merger.open(checkout.canonical, onto),
+    inCanonical('rev-parse', `${onto}^{tree}`),
+    operatorIdentity(checkout),
+  ]);
+
+  const {isClean, tree, files} = await merger.replay(work, base, onto);
+  if (!isClean) {
+    throw new Rejection(
+      'conflict',
+      `it conflicts with ${checkout.target} in ${someOf(files) || 'a renamed folder'}`,
+      files,
+    );
+  }
+  if (tree === ontoTree) return {commit: undefined, summaries};
+
+  const log = await inCanonical('log', '-z', '--no-merges', '--reverse', '--format=%an%n%ae%n%B', `${base}..${head}`);
+  const commits = [...log.matchAll(/(.*)\n(.*)\n([^\0]*)\0/g)].map(([, name, email, text = '']) => ({
+    name,
+    email,
+    text,
+  }));
+  const {name, email} = commits.at(-1) ?? {};
+  const trailers = [`Caco-Agent: ${fullId(agent)}`, `Caco-Branch: ${checkout.branch}`, `Caco-Head: ${head}`];
+  const text =
+    message ??
+    describe(
+      agent,
+      commits.map((commit) => commit.text),
+    );
+
+  const commit = await git(['--git-dir', checkout.canonical, 'commit-tree', tree, '-p', onto], {
+    isolated: true,
+    config,
+    environment: name && email ? {GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email} : {},
+    input: withTrailers(text.replace(/\r\n?/g, '\n').trim(), trailers),
+  });
+  return {commit, summaries};
+}
+
+/** A title for the agent's work as a whole. */
+export function subjectFor({goal, name}: AgentRow): string {
+  const letters = [...oneLine(goal.trim().split('\n')[0] ?? '')];
+  if (letters.length === 0) return `Work of ${name}`;
+  return letters.length > SUBJECT_LENGTH ? `${letters.slice(0, SUBJECT_LENGTH - 1).join('')}…` : letters.join('');
+}
+
+function describe(agent: AgentRow, messages: readonly string[]): string {
+  const [only, second] = messages;
+  if (second === undefined) return only?.trim() || subjectFor(agent);
+  const subjects = messages.slice(-MOST_COMMITS_LISTED).map((text) => `- ${oneLine(text.split('\n')[0] ?? '')}`);
+  return `${subjectFor(agent)}\n\n${subjects.join('\n')}`;
+}
+
+/** git reads trailers from the last paragraph alone, so they join any that the message has. */
+function withTrailers(text: string, trailers: readonly string[]): string {
+  const endsInTrailers = /\n\n(?:[\w-]+: .+\n)*[\w-]+: .+$/.test(text);
+  return `${text}\n${endsInTrailers ? '' : '\n'}${trailers.join('\n')}\n`;
+}

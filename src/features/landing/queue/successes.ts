@@ -1,0 +1,85 @@
+import {on} from 'node:events';
+import type {Watcher} from '../../activity/watcher.ts';
+import type {AgentTable} from '../../agents/agent-table.ts';
+import type {Lifecycle} from '../../agents/lifecycle.ts';
+import type {Checkouts} from '../../checkouts/checkouts.ts';
+import type {Success} from './lander.ts';
+import type {LandingRow, Landings} from './landings.ts';
+
+/** An agent that asked for its own end has this long to hear the answer and finish its turn. */
+const LAST_WORDS_MS = 3000;
+
+interface Needs {
+  agents: AgentTable;
+  checkouts: Checkouts;
+  lifecycle: Lifecycle;
+  watcher: Watcher;
+  landings: Landings;
+}
+
+/** Records that work has gone where it should, and in the same transaction the intent to end its agent. */
+export class Successes {
+  readonly #needs: Needs;
+
+  constructor(needs: Needs) {
+    this.#needs = needs;
+  }
+
+  async record(id: string, success: Success): Promise<void> {
+    const {agents, checkouts, landings} = this.#needs;
+    const {agent_id: agentId, head, mode} = landings.get(id);
+    const {id: checkoutId, target} = checkouts.get(agents.get(agentId).checkout_id);
+
+    agents.together(() => {
+      if (success.status === 'pr_open') return this.#recordPullRequest(id, success);
+      const isLanded = success.status === 'landed';
+      const reason = isLanded ? `landed ${success.commit.slice(0, 7)} on ${target}` : success.reason;
+      const holder = isLanded ? success.commit : success.status === 'skipped' && success.heldBy;
+      if (holder) checkouts.noteLanding(checkoutId, head, mode === 'direct' ? holder : null);
+      this.#endAgent(landings.update(id, {status: success.status, reason}));
+    });
+    await checkouts.recount(checkoutId);
+  }
+
+  /** GitHub has merged the pull request of an earlier landing. */
+  async recordMerge({id, agent_id: agentId, head, mode}: LandingRow, change: Partial<LandingRow>): Promise<void> {
+    const {agents, checkouts, landings} = this.#needs;
+    const checkoutId = agents.get(agentId).checkout_id;
+    agents.together(() => {
+      const landing = landings.update(id, {...change, status: 'landed'});
+      const hasLandedSince = landings.where("agent_id = ? AND status = 'landed'", agentId).at(-1)?.id !== id;
+      if (!hasLandedSince) checkouts.noteLanding(checkoutId, head, null);
+      if (mode === 'pr_auto_merge' && landings.latestOf(agentId)?.id === id) this.#endAgent(landing);
+    });
+    await checkouts.recount(checkoutId);
+  }
+
+  #recordPullRequest(id: string, {pullRequest, caveat}: Extract<Success, {status: 'pr_open'}>): void {
+    const {landings} = this.#needs;
+    const {number, url} = pullRequest;
+    for (const earlier of landings.where("agent_id = ? AND status = 'pr_open'", landings.get(id).agent_id)) {
+      landings.update(earlier.id, {status: 'cancelled', reason: `newer work has taken its place in #${number}`});
+    }
+    const reason = [`has pull request #${number} open: ${url}`, caveat].filter(Boolean).join('; ');
+    const landing = landings.update(id, {status: 'pr_open', reason, pull_request: JSON.stringify(pullRequest)});
+    if (landing.mode === 'pr_review') this.#endAgent(landing);
+  }
+
+  #endAgent({agent_id: agentId, ends_agent: endsAgent, asked_by: askedBy, status, reason}: LandingRow): void {
+    if (!endsAgent) return;
+    const {agents, lifecycle} = this.#needs;
+    const {activity, state} = agents.get(agentId);
+    const mayBeListening = askedBy === 'agent' && activity !== 'idle' && state === 'running';
+    const why = status === 'skipped' ? `nothing landed: ${reason}` : reason;
+    lifecycle.complete(agentId, why, () => (mayBeListening ? this.#lastWords(agentId) : Promise.resolve()));
+  }
+
+  async #lastWords(agentId: string): Promise<void> {
+    const signal = AbortSignal.timeout(LAST_WORDS_MS);
+    try {
+      for await (const [id] of on(this.#needs.watcher, 'turnEnded', {signal})) if (id === agentId) return;
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+  }
+}

@@ -1,0 +1,86 @@
+import pLimit from 'p-limit';
+import {isInQueue} from '../../../../daemon-client/records/landing.ts';
+import {hasEnded} from '../../../../daemon-client/states.ts';
+import type {AgentRow} from '../../agents/rows.ts';
+import type {Feature} from '../../feature.ts';
+import type {Below} from '../below.ts';
+import type {Landings} from '../queue/landings.ts';
+import {lineKey, type Line, type TargetWatch} from '../target-watch.ts';
+import {agentsAffected, conflictsOf, tellOfConflicts} from './news.ts';
+import {Radar, type Subject} from './radar.ts';
+
+const CHECKPOINTS_AT_ONCE = 4;
+const HAS_WORK = `state != 'discarded' AND checkout_id IN
+  (SELECT id FROM checkouts WHERE pruned_at IS NULL AND last_checkpoint IS NOT NULL AND files_changed > 0)`;
+
+export function conflictRadar(below: Below, targets: TargetWatch, landings: Landings): Required<Feature> {
+  const {log, feed, publish, agents, checkouts, directory, announce} = below;
+  const lineOf = ({checkout_id: id}: AgentRow): Line => checkouts.get(id);
+  const linesOf = (rows: readonly AgentRow[]) => [
+    ...new Map(rows.map(lineOf).map((line) => [lineKey(line), line])).values(),
+  ];
+
+  function subjectsOn(line: Line): Subject[] {
+    const isLanding = (id: string) => isInQueue(landings.latestOf(id)?.status ?? 'cancelled');
+    return agents
+      .where(HAS_WORK)
+      .map((agent) => ({
+        agent,
+        checkout: checkouts.get(agent.checkout_id),
+        isLive: !hasEnded(agent.state) || isLanding(agent.id),
+      }))
+      .filter(({checkout}) => lineKey(checkout) === lineKey(line));
+  }
+
+  const radar = new Radar({log, checkouts, subjectsOn});
+  const limit = pLimit(CHECKPOINTS_AT_ONCE);
+  const tips = new Map<string, string>();
+  let watched: Line[] | undefined;
+
+  function noteChange(line: Line): void {
+    watched = undefined;
+    radar.sweepSoon(line);
+  }
+
+  radar.on('swept', (now, before) => {
+    publish({conflicts: radar.conflicts()});
+    for (const id of agentsAffected(before ?? [], now)) announce(id);
+    if (before) agents.together(() => tellOfConflicts(feed, before, now));
+  });
+  checkouts.on('changed', (id) => noteChange(checkouts.get(id)));
+  landings.on('changed', ({agent_id: id, status}) => status !== 'checking' && noteChange(lineOf(agents.get(id))));
+  feed.on('appended', ({kind, agent_id: id}) => {
+    if (id && /^agent\.(pending|completed|failed|stopped|discarded|pruned)$/.test(kind))
+      noteChange(lineOf(agents.get(id)));
+  });
+  targets.interests.push(() => (watched ??= linesOf(agents.where(HAS_WORK))));
+  targets.on('fetched', (line, tip) => {
+    if (tips.get(lineKey(line)) !== tip) radar.sweepSoon(line);
+    tips.set(lineKey(line), tip);
+  });
+  directory.additions.push(({id}) => ({conflicts: conflictsOf(id, radar.conflicts())}));
+
+  return {
+    start() {
+      for (const line of linesOf(agents.where(HAS_WORK))) radar.sweepSoon(line);
+      return Promise.resolve();
+    },
+    snapshot: () => ({conflicts: radar.conflicts()}),
+    handlers: {
+      async 'agent.conflicts'({project}) {
+        const inScope = (one: {project: string}) => project === undefined || one.project === project;
+        const live = agents.all().filter((agent) => inScope(agent) && !hasEnded(agent.state));
+        // One checkout that cannot be read counts as it last was.
+        const refresh = (id: string) =>
+          checkouts.refresh(id).catch((err: unknown) => log.warn({err}, 'a checkpoint failed'));
+        await Promise.all(live.map(({checkout_id: id}) => limit(refresh, id)));
+        for (const line of linesOf([...live, ...agents.where(HAS_WORK).filter(inScope)])) {
+          // A remote that is out of reach is taken as it was last seen.
+          await targets.fetch(line).catch((err: unknown) => log.warn({err}, 'a target branch could not be fetched'));
+          await radar.sweep(line);
+        }
+        return radar.conflicts().filter(inScope);
+      },
+    },
+  };
+}
