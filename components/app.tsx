@@ -11,8 +11,9 @@ import {footer} from './frame/footer.ts';
 import {header} from './frame/header.ts';
 import {InboxView} from './inbox/inbox-view.tsx';
 import {Region} from './kit/region.tsx';
+import {LandingView} from './landing/landing-view.tsx';
 
-const VIEWS: Record<View, ComponentType> = {agents: AgentsView, inbox: InboxView, feed: FeedView};
+const VIEWS: Record<View, ComponentType> = {agents: AgentsView, inbox: InboxView, landing: LandingView, feed: FeedView};
 
 export function App() {
   const size = useStore(uiStore, (ui) => ui.size);

@@ -4,8 +4,11 @@ import {followListing} from './agents/listing.ts';
 import {followSelection, select} from './agents/selection.ts';
 import {followAlerts} from './inbox/alerts.ts';
 import {followInbox} from './inbox/inbox.ts';
+import {followLandings} from './landing/selection.ts';
+import {followLandingDetail} from './landing/detail.ts';
 import {livePane} from './pane/live-pane.ts';
 import {enterPane} from './pane/typing.ts';
+import {followVisits} from './review/visit.ts';
 import {startClock} from './stores/clock.ts';
 import {applyUpdate, fleetStore} from './stores/fleet.ts';
 import {dismissNotice, inBackground, noticeStore, notify} from './stores/notice.ts';
@@ -35,9 +38,12 @@ export async function startCockpit({attachTo, banner}: Opening, signal: AbortSig
     followReader,
     followInbox,
     followAlerts,
+    followVisits,
+    followLandings,
   ])
     follow();
   followDetail(signal);
+  followLandingDetail(signal);
   livePane.follow(signal);
   startClock();
   uiStore.setState({banner});

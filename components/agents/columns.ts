@@ -6,10 +6,19 @@ import type {SortColumn} from '../../hooks/agents/listing.ts';
 import {selectionStore} from '../../hooks/agents/selection.ts';
 import {span, toRow} from '../../hooks/screen/cells.ts';
 import type {Column} from '../kit/table.ts';
+import {flagsRow, hasFlags} from './flags.ts';
 
 export type AgentColumn = Column<Agent> & {sort?: SortColumn};
 
+/** One of the lines that an agent takes in a list. */
+export interface Part {
+  columns: AgentColumn[];
+  /** Without it, every agent has the line. */
+  isFor?: (agent: Agent) => boolean;
+}
+
 const GOAL_CHARACTERS = 250;
+const FLAGS_WIDTH = 24;
 
 const glyph: AgentColumn = {
   title: '',
@@ -82,20 +91,25 @@ function fullId(agents: readonly Agent[]): AgentColumn {
   };
 }
 
-/** Beside the detail, an agent has two lines. */
-export function sideLines(agents: readonly Agent[]): AgentColumn[][] {
+const flags: AgentColumn = {title: 'LANDING', sort: 'landing', width: 8, grow: 2, cell: flagsRow};
+
+/** The column takes no room until an agent has something to show in it. */
+function flagsIfAny(agents: readonly Agent[]): AgentColumn[] {
+  return agents.some(hasFlags) ? [{...flags, width: FLAGS_WIDTH}] : [];
+}
+
+/** Beside the detail, an agent has two lines, and a third for its flags. */
+export function sideLines(agents: readonly Agent[]): Part[] {
+  const indent = {...glyph, cell: () => []};
   return [
-    [glyph, name, state, diff],
-    [
-      {...glyph, cell: () => []},
-      {...fullId(agents), dispensable: 0, grow: 1},
-      {...ageOf('state_since'), dispensable: 1},
-    ],
+    {columns: [glyph, name, state, diff]},
+    {columns: [indent, {...fullId(agents), dispensable: 0, grow: 1}, {...ageOf('state_since'), dispensable: 1}]},
+    {columns: [indent, flags], isFor: hasFlags},
   ];
 }
 
 export function stackedColumns(agents: readonly Agent[]): AgentColumn[] {
-  return [glyph, name, state, ageOf('state_since'), diff, fullId(agents)];
+  return [glyph, name, state, ageOf('state_since'), diff, ...flagsIfAny(agents), fullId(agents)];
 }
 
 export function tableColumns(agents: readonly Agent[]): AgentColumn[] {
@@ -116,6 +130,7 @@ export function tableColumns(agents: readonly Agent[]): AgentColumn[] {
     {title: 'NODE', sort: 'node', width: 10, dispensable: 4, cell: (agent) => toRow(span(agent.node))},
     ageOf('created_at'),
     diff,
+    ...flagsIfAny(agents),
     {...figure('TOKENS', 7, ({usage}) => usage && tokensText(usage.tokens)), sort: 'tokens', dispensable: 6},
     {...figure('CONTEXT', 8, ({context}) => context && contextText(context)), sort: 'context', dispensable: 5},
     {...figure('COST', 8, ({usage}) => usage && costText(usage)), sort: 'cost', dispensable: 2},

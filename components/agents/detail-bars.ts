@@ -1,9 +1,9 @@
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import {age, oneLine} from '../../daemon-client/text.ts';
-import {stateLook} from '../../hooks/agents/groups.ts';
+import {needsYou, stateLook} from '../../hooks/agents/groups.ts';
 import {selectionStore, shownAgent} from '../../hooks/agents/selection.ts';
 import type {Source} from '../../hooks/screen/area.ts';
-import {fit, span, toRow, type Row} from '../../hooks/screen/cells.ts';
+import {BLANK, fit, span, toRow, type Row} from '../../hooks/screen/cells.ts';
 import type {Span} from '../../hooks/screen/style.ts';
 import type {Theme} from '../../hooks/screen/themes.ts';
 import {clockStore} from '../../hooks/stores/clock.ts';
@@ -12,9 +12,14 @@ import {themeStore} from '../../hooks/stores/theme.ts';
 import {tabs, uiStore} from '../../hooks/stores/ui.ts';
 import {connection} from '../frame/header.ts';
 import {bar, titleBar} from '../kit/bar.ts';
+import {flagsRow} from './flags.ts';
 
 const WATCHED = [fleetStore, selectionStore, uiStore, clockStore];
-const MODE_HINTS: Record<string, string> = {pane: 'typing · ctrl+q leaves', reader: 'scrollback · esc leaves'};
+const MODE_HINTS: Record<string, string> = {
+  pane: 'typing · ctrl+q leaves',
+  review: 'reviewing',
+  reader: 'scrollback · esc leaves',
+};
 
 export const detailTitle = titleBar(WATCHED, (theme) => {
   const {tab, focus} = uiStore.getState();
@@ -34,7 +39,7 @@ export const detailTitle = titleBar(WATCHED, (theme) => {
   };
 });
 
-/** The state and its reason, then the most pressing of the agent's warning, note and goal. */
+/** The state and its reason, then the most pressing of the agent's warning, note and goal, and its flags on the rule. */
 export const statusLines: Source = {
   watches: [...WATCHED, themeStore],
   paint({width, height}) {
@@ -47,7 +52,12 @@ export const statusLines: Source = {
       height === 1 && agent.warnings.length > 0
         ? [toRow(span(' '), remark(agent, theme))]
         : [[...toRow(kind), ...stateRow(agent, theme)], toRow(target, remark(agent, theme))];
-    return {rows: [...rows.map((row) => fit(row, width)), toRow(span('┄'.repeat(width), theme.border))]};
+    const flags = flagsRow(agent, theme, {inFull: true});
+    const rule = toRow(span('┄'.repeat(width), theme.border));
+    const flagged = flags.length > 0 ? [BLANK, ...flags, BLANK] : [];
+    if (height === 1 && agent.warnings.length === 0 && flagged.length > 0 && !needsYou(agent))
+      return {rows: [fit(flagged, width)]};
+    return {rows: [...rows, [...flagged, ...rule.slice(flagged.length)]].map((row) => fit(row, width))};
   },
 };
 

@@ -12,6 +12,7 @@ import {uiStore} from '../../hooks/stores/ui.ts';
 import {detailViewer} from '../../hooks/viewer/viewer.ts';
 import {Region} from '../kit/region.tsx';
 import {viewerSource} from '../kit/viewer-source.ts';
+import {diffBar, diffBody} from './diff-body.ts';
 
 const documentBody = viewerSource(detailViewer);
 
@@ -35,5 +36,14 @@ const paneBody: Source = {
 export function DetailBody() {
   const wantsPane = useStore(uiStore, ({tab, focus}) => tab === 'pane' && focus !== 'reader');
   const isLive = useShownAgent(hasTerminal);
+  const isDiff = useStore(uiStore, ({tab}) => tab === 'diff');
+  if (isDiff) {
+    return (
+      <>
+        <Region source={diffBar} height={1} flexShrink={0} />
+        <Region source={diffBody} flexGrow={1} />
+      </>
+    );
+  }
   return <Region source={wantsPane && isLive ? paneBody : documentBody} flexGrow={1} />;
 }

@@ -12,16 +12,15 @@ import {themeStore} from '../../hooks/stores/theme.ts';
 import {uiStore} from '../../hooks/stores/ui.ts';
 import {bar, titleBar} from '../kit/bar.ts';
 import {fitColumns, scrolledTo, tableRow, withCursor} from '../kit/table.ts';
-import {sideLines, stackedColumns, tableColumns, type AgentColumn} from './columns.ts';
+import {sideLines, stackedColumns, tableColumns, type Part} from './columns.ts';
 
 type Line = {kind: 'heading'; group: Group} | {kind: 'agent'; agent: Agent; part: number};
 
-/** The columns of each line that an agent takes. */
-type Shape = (agents: readonly Agent[]) => AgentColumn[][];
+type Shape = (agents: readonly Agent[]) => Part[];
 
 export const sideList = agentList(sideLines, {isGrouped: true});
-export const stackedList = agentList((agents) => [stackedColumns(agents)], {isGrouped: true});
-export const zoomedTable = agentList((agents) => [tableColumns(agents)], {isGrouped: false});
+export const stackedList = agentList((agents) => [{columns: stackedColumns(agents)}], {isGrouped: true});
+export const zoomedTable = agentList((agents) => [{columns: tableColumns(agents)}], {isGrouped: false});
 
 export const tableHeadings = bar([listingStore, sortStore], (width, theme) => {
   const {column: sorted, reversed} = sortStore.getState();
@@ -56,7 +55,7 @@ export const listTitle = titleBar([listingStore, selectionStore, filterStore, ui
 /** Only the lines on the screen are laid out, so a thousand agents cost no more than ten. */
 function agentList(shape: Shape, {isGrouped}: {isGrouped: boolean}): Source {
   let top = 0;
-  let arranged: {agents: readonly Agent[]; lines: Line[]; parts: AgentColumn[][]} | undefined;
+  let arranged: {agents: readonly Agent[]; lines: Line[]; parts: Part[]} | undefined;
 
   return {
     watches: [listingStore, selectionStore, clockStore, themeStore],
@@ -66,14 +65,14 @@ function agentList(shape: Shape, {isGrouped}: {isGrouped: boolean}): Source {
       const {selectedId} = selectionStore.getState();
       if (arranged?.agents !== agents) {
         const parts = shape(agents);
-        arranged = {agents, parts, lines: linesOf(agents, parts.length, isGrouped)};
+        arranged = {agents, parts, lines: linesOf(agents, parts, isGrouped)};
       }
       if (agents.length === 0) return {rows: paragraph(' No agent matches the filter.', width, theme.muted)};
 
       const {lines} = arranged;
-      const parts = arranged.parts.map((columns) => fitColumns(columns, width - 1));
+      const parts = arranged.parts.map(({columns}) => fitColumns(columns, width - 1));
       const at = lines.findIndex((line) => line.kind === 'agent' && line.agent.id === selectedId);
-      top = scrolledTo(top, [at - 1, at + 1], lines.length, height);
+      top = scrolledTo(top, [at - 1, at + Math.max(1, parts.length - 1)], lines.length, height);
 
       const draw = (line: Line): Row => {
         if (line.kind === 'heading')
@@ -96,14 +95,14 @@ function agentList(shape: Shape, {isGrouped}: {isGrouped: boolean}): Source {
   };
 }
 
-function linesOf(agents: readonly Agent[], linesEach: number, isGrouped: boolean): Line[] {
+function linesOf(agents: readonly Agent[], parts: readonly Part[], isGrouped: boolean): Line[] {
   const lines: Line[] = [];
   let current: Group | undefined;
   for (const agent of agents) {
     const group = groupOf(agent);
     if (isGrouped && group !== current) lines.push({kind: 'heading', group});
     current = group;
-    for (let part = 0; part < linesEach; part += 1) lines.push({kind: 'agent', agent, part});
+    for (const [part, {isFor}] of parts.entries()) if (isFor?.(agent) ?? true) lines.push({kind: 'agent', agent, part});
   }
   return lines;
 }

@@ -4,15 +4,19 @@ import {useStore} from 'zustand';
 import {oneLine} from '../../daemon-client/text.ts';
 import {choose, menuStore} from '../../hooks/dialogs/menu.ts';
 import {useTheme} from '../../hooks/stores/theme.ts';
-import {Dialog} from '../kit/dialog.tsx';
+import {Dialog, useDialogRoom} from '../kit/dialog.tsx';
 import {Region} from '../kit/region.tsx';
+import {ScrolledText} from '../kit/scrolled-text.tsx';
 
 export function MenuDialog() {
-  const {title, lines, items, index} = useStore(menuStore);
+  const {title, lines, content, items, index} = useStore(menuStore);
   const choices = items.map(({label}) => ({label, value: label}));
+  const width = content ? 78 : 66;
+  const room = useDialogRoom(width);
   return (
-    <Dialog title={title} width={66}>
+    <Dialog title={title} width={width}>
       <Box flexDirection="column" marginBottom={1}>
+        {content && <ScrolledText room={{...room, height: Math.max(2, room.height - items.length - 2)}} />}
         {lines.map((line, position) => (
           <Text key={position}>{oneLine(line) || ' '}</Text>
         ))}

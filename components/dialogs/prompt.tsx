@@ -1,7 +1,9 @@
 import {useStore} from 'zustand';
 import {promptStore} from '../../hooks/dialogs/prompt.ts';
 import type {Source} from '../../hooks/screen/area.ts';
+import {span, toRow} from '../../hooks/screen/cells.ts';
 import {themeStore} from '../../hooks/stores/theme.ts';
+import {bar} from '../kit/bar.ts';
 import {Dialog} from '../kit/dialog.tsx';
 import {Region} from '../kit/region.tsx';
 import {boxInput, lineInput} from '../kit/text-input.ts';
@@ -30,9 +32,15 @@ const box: Source = {
   },
 };
 
+const quote = bar([promptStore], (_, theme) => [
+  {row: toRow(span(`> ${promptStore.getState().letter?.quote?.trim().slice(0, 200)}`, theme.muted))},
+]);
+
 export function LetterDialog() {
+  const hasQuote = useStore(promptStore, ({letter}) => letter?.quote !== undefined);
   return (
     <Dialog title={useStore(promptStore, ({title}) => title)} width={76}>
+      {hasQuote && <Region source={quote} height={1} />}
       <Region source={box} height={6} marginTop={1} />
     </Dialog>
   );

@@ -1,6 +1,8 @@
 import {currentHints, type Hint} from '../../hooks/actions/hints.ts';
 import {keymapStore} from '../../hooks/actions/index.ts';
 import {selectionStore} from '../../hooks/agents/selection.ts';
+import {landingStore} from '../../hooks/landing/selection.ts';
+import {reviewStore} from '../../hooks/review/review.ts';
 import type {TextField} from '../../hooks/input/text-field.ts';
 import type {Source} from '../../hooks/screen/area.ts';
 import {span, toRow} from '../../hooks/screen/cells.ts';
@@ -15,10 +17,13 @@ import {lineInput} from '../kit/text-input.ts';
 const FILTER_EXAMPLES = {
   agents: 'words, state:waiting, type:codex, project:NAME, -word',
   inbox: 'words, kind:permission, agent:NAME, project:NAME, -word',
+  landing: 'words, status:rejected, agent:NAME, project:NAME, -word',
   feed: 'words, kind:agent.failed, agent:NAME, project:NAME, -word',
 };
 
-const hintBar = bar([uiStore, selectionStore, fleetStore, filterStore, keymapStore], (width, theme) => {
+const WATCHED = [uiStore, selectionStore, fleetStore, filterStore, keymapStore, reviewStore, landingStore];
+
+const hintBar = bar(WATCHED, (width, theme) => {
   const piece = ({key, label, run}: Hint): Piece => ({
     row: toRow(span(` ${key}`, theme.accent), span(` ${label} `)),
     onClick: run,

@@ -3,18 +3,20 @@ import {age, count} from '../../daemon-client/text.ts';
 import {costText, tokensText} from '../../daemon-client/usage-text.ts';
 import {actionById, keyFor, keymapStore, perform} from '../../hooks/actions/index.ts';
 import {needsYou} from '../../hooks/agents/groups.ts';
+import {isUnderWay} from '../../hooks/landing/items.ts';
 import {span, toRow} from '../../hooks/screen/cells.ts';
 import type {Span} from '../../hooks/screen/style.ts';
 import type {Theme} from '../../hooks/screen/themes.ts';
 import {clockStore} from '../../hooks/stores/clock.ts';
 import {fleetStore} from '../../hooks/stores/fleet.ts';
 import {surroundings} from '../../hooks/stores/surroundings.ts';
-import {uiStore, views} from '../../hooks/stores/ui.ts';
+import {uiStore, views, type View} from '../../hooks/stores/ui.ts';
 import {bar, spread, widthOf, type Piece} from '../kit/bar.ts';
 
 export const header = bar([fleetStore, uiStore, clockStore, keymapStore], (width, theme) => {
   const {view, banner} = uiStore.getState();
-  const waiting = fleetStore.getState().choices.length;
+  const {choices, landings} = fleetStore.getState();
+  const counts: Partial<Record<View, number>> = {inbox: choices.length, landing: landings.filter(isUnderWay).length};
   const tabs = views.map(({id, title}): Piece => {
     const action = actionById(`view_${id}`);
     const style = id === view ? {...theme.accent, bold: true, underline: true} : undefined;
@@ -22,7 +24,7 @@ export const header = bar([fleetStore, uiStore, clockStore, keymapStore], (width
       row: toRow(
         span(`  ${keyFor(action) ?? ''} `, theme.muted),
         span(title, style),
-        span(id === 'inbox' && waiting > 0 ? ` (${waiting})` : '', theme.warning),
+        span(counts[id] ? ` (${counts[id]})` : '', id === 'inbox' ? theme.warning : theme.accent),
       ),
       onClick() {
         uiStore.setState({focus: 'list'});
@@ -48,7 +50,7 @@ export function connection(theme: Theme): Span {
 }
 
 function fleetFacts(theme: Theme): Span[] {
-  const {agents, node, incidents, usageToday} = fleetStore.getState();
+  const {agents, node, conflicts, incidents, usageToday} = fleetStore.getState();
   const kept = [...agents.values()].filter(({state}) => state !== 'discarded');
   const inNeed = kept.filter(needsYou).length;
   const isOutdated = node && whyOutdated({version: node.daemon.version, id: node.daemon.build}, surroundings.build);
@@ -61,6 +63,7 @@ function fleetFacts(theme: Theme): Span[] {
         ]
       : []),
     ...incidents.map(({provider}) => span(`${provider} limited`, theme.warning)),
+    ...(conflicts.length > 0 ? [span(count(conflicts.length, 'conflict'), theme.warning)] : []),
     ...(inNeed > 0 ? [span(`${inNeed} ${inNeed === 1 ? 'needs' : 'need'} you`, theme.warning)] : []),
     ...(isOutdated ? [span('the daemon is outdated', theme.warning)] : []),
     ...(node?.config_error ? [span('config.yaml has errors', theme.bad)] : []),

@@ -85,7 +85,8 @@ function whoAsks(entry: Entry, theme: Theme): Row {
 function wayRows({ways}: Entry, width: number, room: number, theme: Theme): {index: number; row: Row}[] {
   const {way: selected} = inboxStore.getState();
   const rows = ways.flatMap(({label, does}, index) => {
-    const style = index === selected ? {...theme.accent, bold: true} : does === 'open_pane' ? theme.muted : undefined;
+    const style =
+      index === selected ? {...theme.accent, bold: true} : does.startsWith('open_') ? theme.muted : undefined;
     return paragraph(oneLine(label.slice(0, 500)), width - 2, style).map((row, line) => ({
       index,
       row: [...toRow(span(index === selected && line === 0 ? '❯ ' : '  ', theme.accent)), ...row],

@@ -26,10 +26,7 @@ export function viewerSource(viewer: Viewer, onClickRow?: (index: number) => voi
     onMouse(mouse: Mouse) {
       if (isRead()) return pointInReader(mouse);
       if (mouse.action !== 'press') return viewer.scrollBy(wheelLines(mouse));
-      const index = viewer.top + mouse.y;
-      const target = viewer.document.target?.(index);
-      if (target !== undefined) viewer.scrollTo(target);
-      onClickRow?.(index);
+      onClickRow?.(viewer.top + mouse.y);
     },
   };
 }

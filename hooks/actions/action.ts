@@ -1,5 +1,8 @@
 import type {View} from '../stores/ui.ts';
 
+/** A part of the cockpit with keys of its own: the Diff tab beside the list, the cursor in it, and the Landing view. */
+export type Place = 'diff' | 'review' | 'landing';
+
 /** One thing that the operator can do. Keys, the footer, the palette, the help and the docs all derive from it. */
 export interface Action {
   /** Its name under `cockpit.keys` in the config. */
@@ -11,6 +14,8 @@ export interface Action {
   label?: string | (() => string | undefined);
   /** The view that it belongs to, if it does not work everywhere. */
   view?: View;
+  /** It works only here, where its keys come before those of other actions. */
+  place?: Place;
   /** It only moves the cursor, so it is not in the palette, and the detail panel need not catch up first. */
   isMotion?: true;
   whyNot?: () => string | undefined;

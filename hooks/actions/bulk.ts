@@ -5,7 +5,7 @@ import {confirm} from '../dialogs/menu.ts';
 import {openSheet} from '../dialogs/sheet.ts';
 import {paragraph} from '../screen/cells.ts';
 import {explain, notify} from '../stores/notice.ts';
-import {isAtRest} from '../stores/ui.ts';
+import {isAtRest, uiStore} from '../stores/ui.ts';
 import {documentOf} from '../viewer/document.ts';
 import type {Action} from './action.ts';
 
@@ -31,8 +31,9 @@ interface Result {
   text: string;
 }
 
+/** A review is of one agent, and may hide the list with its marks. */
 export function targets(): Agent[] {
-  const marked = markedAgents();
+  const marked = uiStore.getState().focus === 'review' ? [] : markedAgents();
   const selected = selectedAgent();
   return marked.length > 0 || !selected ? marked : [selected];
 }

@@ -1,3 +1,4 @@
+import {setTimeout} from 'node:timers/promises';
 import {startDaemon, stopDaemon} from '../../daemon-client/daemon-process.ts';
 import {hasEnded} from '../../daemon-client/states.ts';
 import {count} from '../../daemon-client/text.ts';
@@ -6,11 +7,15 @@ import {confirm} from '../dialogs/menu.ts';
 import {openPrompt} from '../dialogs/prompt.ts';
 import {fieldWith} from '../input/text-field.ts';
 import {spawnStore} from '../dialogs/spawn-form.ts';
+import {endVisit} from '../review/visit.ts';
 import {fleetStore} from '../stores/fleet.ts';
 import {notify} from '../stores/notice.ts';
 import {loadOptions, optionsStore} from '../stores/spawn-options.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import type {Action} from './action.ts';
+
+/** How long a slow daemon may hold up leaving. */
+const FAREWELL_MS = 500;
 
 const currentProject = () => selectedAgent()?.project ?? optionsStore.getState().options?.project ?? undefined;
 
@@ -75,6 +80,11 @@ async function comeUp(): Promise<void> {
   notify(sentences.join('. '), failed.length > 0 ? 'error' : 'news');
 }
 
+async function quit(): Promise<void> {
+  await Promise.race([endVisit(), setTimeout(FAREWELL_MS, undefined, {ref: false})]);
+  surroundings.quit();
+}
+
 export const fleetActions: Action[] = [
   {
     id: 'add_project',
@@ -111,6 +121,6 @@ export const fleetActions: Action[] = [
     keys: ['q', 'ctrl+c'],
     summary: 'Quit; agents keep running',
     label: 'quit',
-    run: () => surroundings.quit(),
+    run: quit,
   },
 ];

@@ -1,7 +1,10 @@
+import {menuStore} from '../dialogs/menu.ts';
+import {promptStore} from '../dialogs/prompt.ts';
 import {LEAVE_KEYS} from '../input/input.ts';
 import {uiStore, type Dialog} from '../stores/ui.ts';
 import {readerKeys} from '../viewer/reader.ts';
-import {actionById, inThisView, keyFor, perform, whyUnavailable} from './index.ts';
+import type {Place} from './action.ts';
+import {actionById, actionOfKey, currentPlace, inThisView, keyFor, perform, whyUnavailable} from './index.ts';
 
 export interface Hint {
   key: string;
@@ -11,13 +14,26 @@ export interface Hint {
 
 /** The actions in the footer, in the order in which they are given room. */
 const FOOTER = [
-  ...['type', 'answer', 'new', 'back', 'sort', 'last', 'pause', 'resume', 'attach', 'diff', 'stop', 'message'],
+  ...['type', 'answer', 'new', 'back', 'sort', 'last', 'pause', 'resume', 'attach', 'diff', 'land', 'stop'],
+  ...['send_comments', 'message'],
   ...['scroll_down', 'next_file'],
   ...['next_in_need', 'filter', 'scrollback', 'discard', 'undo_discard', 'logs', 'mark', 'zoom', 'shell', 'quit'],
   'heartbeat',
 ];
 const WHILE_READING = ['scroll_down', 'next_file', 'scrollback', 'back'];
-const IN_INBOX = ['type', 'down', 'next_tab', 'scroll_down', 'back', 'filter', 'quit'];
+const RANGES = ['diff_range', 'previous_turn', 'next_turn'];
+const IN_PLACE: Record<Place, string[]> = {
+  diff: ['review', ...RANGES, 'answer', 'land', 'send_comments', ...WHILE_READING, ...FOOTER],
+  review: [
+    ...['show_newer', 'open_file', 'comment', 'delete_comment', 'seen', 'send_comments', 'back', 'next_file'],
+    ...[...RANGES, 'answer', 'land', 'other_side', 'search_diff'],
+  ],
+  landing: [
+    ...['approve_landing', 'retry_landing', 'cancel_landing', 'landing_earlier', 'landing_later'],
+    ...['landing_agent', 'landing_diff', 'back', 'scroll_down', 'scrollback', 'filter', 'quit'],
+  ],
+};
+const IN_INBOX = ['type', 'down', 'diff', 'next_tab', 'scroll_down', 'back', 'filter', 'quit'];
 const ALWAYS = ['palette', 'help'];
 
 const DIALOG_HINTS: Record<Dialog['kind'], Record<string, string>> = {
@@ -33,8 +49,8 @@ const hintsOf = (labels: Record<string, string>) => Object.entries(labels).map((
 
 /** What the keys do just now. Those in `always` keep their place however narrow the screen is. */
 export function currentHints(): {hints: Hint[]; always: Hint[]} {
-  const {dialog, focus, view, tab, zoomed} = uiStore.getState();
-  if (dialog) return {hints: hintsOf(DIALOG_HINTS[dialog.kind]), always: []};
+  const {dialog, focus} = uiStore.getState();
+  if (dialog) return {hints: hintsOf(dialogHints(dialog)), always: []};
   switch (focus) {
     case 'pane':
       return {
@@ -48,19 +64,30 @@ export function currentHints(): {hints: Hint[]; always: Hint[]} {
         hints: readerKeys.flatMap(({keys: [key = ''], label, run}) => (label ? {key, label, run} : [])),
         always: [],
       };
-    case 'list': {
-      const ids = new Set(
-        view === 'inbox' ? IN_INBOX : [...(tab === 'pane' || zoomed ? [] : WHILE_READING), ...FOOTER],
-      );
-      return {hints: [...ids].flatMap(actionHint), always: ALWAYS.flatMap(actionHint)};
-    }
+    case 'list':
+    case 'review':
+      return {hints: [...new Set(footerIds())].flatMap(actionHint), always: ALWAYS.flatMap(actionHint)};
   }
+}
+
+function dialogHints({kind}: Dialog): Record<string, string> {
+  const hints = DIALOG_HINTS[kind];
+  if (kind === 'letter') return {...hints, enter: promptStore.getState().letter?.verb ?? 'send'};
+  return kind === 'menu' && menuStore.getState().content ? {...hints, 'J K': 'scroll'} : hints;
+}
+
+function footerIds(): string[] {
+  const {view, tab, zoomed} = uiStore.getState();
+  const place = currentPlace();
+  if (place) return IN_PLACE[place];
+  return view === 'inbox' ? IN_INBOX : [...(tab === 'pane' || zoomed ? [] : WHILE_READING), ...FOOTER];
 }
 
 function actionHint(id: string): Hint[] {
   const action = actionById(id);
   const key = keyFor(action);
+  if (!key || actionOfKey(key) !== action) return [];
   const {label: wording} = inThisView(action);
   const label = typeof wording === 'function' ? wording() : wording;
-  return key && label && !whyUnavailable(action) ? [{key, label, run: () => perform(action)}] : [];
+  return label && !whyUnavailable(action) ? [{key, label, run: () => perform(action)}] : [];
 }

@@ -5,16 +5,19 @@ import {openSheet} from '../dialogs/sheet.ts';
 import type {Typed} from '../input/input.ts';
 import {fleetStore} from '../stores/fleet.ts';
 import {inBackground, notify} from '../stores/notice.ts';
-import {uiStore} from '../stores/ui.ts';
-import type {Action, ActionGroup} from './action.ts';
+import {isShowingDiff, uiStore} from '../stores/ui.ts';
+import type {Action, ActionGroup, Place} from './action.ts';
 import {arrangingActions} from './arranging.ts';
 import {fleetActions} from './fleet.ts';
 import {HELP_WIDTH, helpContent, keyGroups} from './help.ts';
-import {buildKeymap, type KeySettings} from './keymap.ts';
+import {buildKeymap, slotOf, type KeySettings} from './keymap.ts';
+import {landingActions, pruneAction} from './landing.ts';
 import {messagingActions} from './messaging.ts';
 import {movingActions} from './moving.ts';
 import {orderActions} from './orders.ts';
+import {queueActions} from './queue.ts';
 import {reportActions} from './reports.ts';
+import {diffActions, reviewActions} from './reviewing.ts';
 import {visitingActions} from './visiting.ts';
 
 const findingActions: Action[] = [
@@ -24,11 +27,19 @@ const findingActions: Action[] = [
 
 export const actionGroups: readonly ActionGroup[] = [
   {title: 'On the selected agent', actions: visitingActions},
-  {title: 'On the selected agent, or on every marked one', actions: [...orderActions, ...messagingActions]},
-  {title: 'Everywhere', actions: [...findingActions, ...reportActions, ...fleetActions]},
+  {
+    title: 'On the selected agent, or on every marked one',
+    actions: [...orderActions, ...landingActions, ...messagingActions],
+  },
+  {title: 'In the Diff tab', actions: diffActions},
+  {title: 'In a review', actions: reviewActions},
+  {title: 'In the Landing view', actions: queueActions},
+  {title: 'Everywhere', actions: [...findingActions, ...reportActions, pruneAction, ...fleetActions]},
   {title: 'Arranging', actions: arrangingActions},
   {title: 'Moving', actions: movingActions},
 ];
+
+const PLACES: Record<Place, string> = {diff: 'the Diff tab', review: 'a review of a diff', landing: 'the Landing view'};
 
 const actions = actionGroups.flatMap((group) => group.actions);
 
@@ -57,12 +68,26 @@ export function keyFor(action: Action): string | undefined {
   return keymapStore.getState().keysOf.get(action)?.[0];
 }
 
+export function currentPlace(): Place | undefined {
+  const {view, focus} = uiStore.getState();
+  if (view === 'landing') return 'landing';
+  if (!isShowingDiff()) return undefined;
+  return focus === 'review' ? 'review' : 'diff';
+}
+
+/** What a key does just now. */
+export function actionOfKey(key: string): Action | undefined {
+  const {actionOf} = keymapStore.getState();
+  return actionOf.get(slotOf(key, currentPlace())) ?? actionOf.get(key);
+}
+
 /** The action as it is in the view that is open. */
 export function inThisView(action: Action): Pick<Action, 'view' | 'label' | 'whyNot' | 'run'> {
   return (uiStore.getState().view === 'inbox' && action.inInbox) || action;
 }
 
 export function whyUnavailable(action: Action): string | undefined {
+  if (action.place && action.place !== currentPlace()) return `That works in ${PLACES[action.place]}`;
   const {view, whyNot} = inThisView(action);
   return view && view !== uiStore.getState().view ? `That works in the ${view} view` : whyNot?.();
 }
@@ -76,7 +101,7 @@ export function perform(action: Action): void {
 
 /** Pasted text is never taken for keys. */
 export function pressKey(input: Typed): void {
-  const action = input.kind === 'key' ? keymapStore.getState().actionOf.get(input.name) : undefined;
+  const action = input.kind === 'key' ? actionOfKey(input.name) : undefined;
   if (action) perform(action);
 }
 

@@ -1,10 +1,11 @@
 import {NAMED_KEYS} from '../input/input.ts';
-import type {Action} from './action.ts';
+import type {Action, Place} from './action.ts';
 
 export type KeySettings = Readonly<Record<string, readonly string[]>>;
 
 export interface Keymap {
   keysOf: ReadonlyMap<Action, readonly string[]>;
+  /** By `slotOf`. */
   actionOf: ReadonlyMap<string, Action>;
   /** Each setting that was left out, and why. */
   problems: string[];
@@ -16,11 +17,18 @@ const ALIASES: Record<string, string> = {
 };
 const MODIFIERS = ['ctrl', 'alt', 'shift'];
 
+/** A key has one action in each place, and one for everywhere else. */
+export function slotOf(key: string, place: Place | undefined): string {
+  return place ? `${place} ${key}` : key;
+}
+
 /** A setting replaces an action's keys, and takes those keys from whichever actions had them. */
 export function buildKeymap(actions: readonly Action[], settings: KeySettings): Keymap {
   const problems: string[] = [];
   const actionOf = new Map<string, Action>();
   const rebound = new Set<Action>();
+  /** The keys that a setting has given a new meaning everywhere. */
+  const taken = new Set<string>();
 
   for (const [id, written] of Object.entries(settings)) {
     const complain = (why: string) => problems.push(`cockpit.keys.${id}: ${why}`);
@@ -31,21 +39,24 @@ export function buildKeymap(actions: readonly Action[], settings: KeySettings): 
     }
     for (const text of written) {
       const key = keyName(text);
-      const holder = key && actionOf.get(key);
+      const holder: Action | undefined = key ? actionOf.get(slotOf(key, action.place)) : undefined;
       if (!key) complain(`"${text}" is not a key; write a character, or a name such as enter, f2 or ctrl+n`);
       else if (holder && holder !== action) complain(`${key} is also given to ${holder.id}`);
-      else actionOf.set(key, action);
+      else {
+        actionOf.set(slotOf(key, action.place), action);
+        if (!action.place && !action.keys.includes(key)) taken.add(key);
+      }
     }
     // An action whose new keys were all refused keeps its old ones.
     if (written.length === 0 || [...actionOf.values()].includes(action)) rebound.add(action);
   }
   for (const action of actions.filter((known) => !rebound.has(known))) {
-    for (const key of action.keys) if (!actionOf.has(key)) actionOf.set(key, action);
+    const slots = action.keys.filter((key) => !taken.has(key)).map((key) => slotOf(key, action.place));
+    for (const slot of slots) if (!actionOf.has(slot)) actionOf.set(slot, action);
   }
 
-  const keysOf = new Map(
-    actions.map((action) => [action, [...actionOf.keys()].filter((key) => actionOf.get(key) === action)]),
-  );
+  const keysOf = new Map(actions.map((action): [Action, string[]] => [action, []]));
+  for (const [slot, action] of actionOf) keysOf.get(action)?.push(slot.slice(slotOf('', action.place).length));
   return {keysOf, actionOf, problems};
 }
 

@@ -1,7 +1,9 @@
 import {needsYou} from '../agents/groups.ts';
 import {moveSelection, reveal, selectionStore} from '../agents/selection.ts';
 import {inboxStore, moveInInbox, openEntry, turnEntry} from '../inbox/inbox.ts';
+import {moveInLandings} from '../landing/selection.ts';
 import {livePane} from '../pane/live-pane.ts';
+import {goToFile, moveCursor, scrollWithCursor} from '../review/cursor.ts';
 import {fleetStore} from '../stores/fleet.ts';
 import {tabs, uiStore, views} from '../stores/ui.ts';
 import {activeViewer, openReader, SIDEWAYS} from '../viewer/reader.ts';
@@ -10,25 +12,32 @@ import type {Action} from './action.ts';
 
 const SCROLL_ROWS = 5;
 
+const isReviewing = () => uiStore.getState().focus === 'review';
+
 function move(steps: number): void {
   const {view} = uiStore.getState();
   if (view === 'feed') feedViewer.scrollBy(steps);
   else if (view === 'inbox') moveInInbox(steps);
+  else if (view === 'landing') moveInLandings(steps);
+  else if (isReviewing()) moveCursor(steps);
   else moveSelection(steps);
 }
 
-function pageOf(): number {
+function turnPage(direction: 1 | -1): void {
   const {view, zoomed, size} = uiStore.getState();
-  return view === 'feed' || zoomed ? size.height - 6 : Math.max(3, Math.floor(size.height / 2) - 6);
+  if (isReviewing()) return scrollWithCursor(direction * (activeViewer().size.height - 1));
+  move(direction * (view === 'feed' || zoomed ? size.height - 6 : Math.max(3, Math.floor(size.height / 2) - 6)));
 }
 
 /** A live pane has only its scrollback to scroll. */
 function scroll(rows: number): void {
-  if (!livePane.session) activeViewer().scrollBy(rows);
+  if (isReviewing()) scrollWithCursor(rows);
+  else if (!livePane.session) activeViewer().scrollBy(rows);
   else if (rows < 0) openReader({scrollBy: rows});
 }
 
 function jump(direction: 1 | -1): void {
+  if (isReviewing()) return goToFile(direction);
   const viewer = activeViewer();
   viewer.scrollTo(viewer.sectionFrom(viewer.top, direction));
 }
@@ -61,8 +70,8 @@ export const movingActions: Action[] = [
     inInbox: {label: () => openEntry() && 'move', run: () => move(1)},
   },
   {id: 'up', keys: ['k', 'up'], summary: 'Move up', isMotion: true, run: () => move(-1)},
-  {id: 'page_down', keys: ['pagedown'], summary: 'Move a page down', isMotion: true, run: () => move(pageOf())},
-  {id: 'page_up', keys: ['pageup'], summary: 'Move a page up', isMotion: true, run: () => move(-pageOf())},
+  {id: 'page_down', keys: ['pagedown'], summary: 'Move a page down', isMotion: true, run: () => turnPage(1)},
+  {id: 'page_up', keys: ['pageup'], summary: 'Move a page up', isMotion: true, run: () => turnPage(-1)},
   {id: 'first', keys: ['g', 'home'], summary: 'Go to the first row', isMotion: true, run: () => move(-Infinity)},
   {
     id: 'last',
@@ -107,7 +116,10 @@ export const movingActions: Action[] = [
     id: 'scroll_down',
     keys: ['J', 'ctrl+d'],
     summary: 'Scroll the detail down',
-    label: () => (uiStore.getState().tab === 'pane' || uiStore.getState().zoomed ? undefined : 'scroll'),
+    label() {
+      const {view, tab, zoomed} = uiStore.getState();
+      return view !== 'landing' && (tab === 'pane' || zoomed) ? undefined : 'scroll';
+    },
     isMotion: true,
     run: () => scroll(SCROLL_ROWS),
     inInbox: {label: () => openEntry() && 'scroll', run: () => scroll(SCROLL_ROWS)},

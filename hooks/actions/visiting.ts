@@ -6,9 +6,11 @@ import {openSpawnForm} from '../dialogs/spawn-form.ts';
 import {answerOpenEntry} from '../inbox/answer.ts';
 import {openEntry} from '../inbox/inbox.ts';
 import {enterPane, whyNotType} from '../pane/typing.ts';
+import {enterReview} from '../review/cursor.ts';
+import {openDiff, revealDiff} from '../review/visit.ts';
 import {notify} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
-import {uiStore, type Tab} from '../stores/ui.ts';
+import {isShowingDiff, uiStore, type Tab} from '../stores/ui.ts';
 import {openReader} from '../viewer/reader.ts';
 import type {Action} from './action.ts';
 import {NO_AGENT} from './bulk.ts';
@@ -16,7 +18,7 @@ import {NO_AGENT} from './bulk.ts';
 const COMMAND_NOT_FOUND = 127;
 
 /** The parts of an action on the selected agent alone. `whyNot` gives the rest of a sentence that starts with its name. */
-function onSelected(
+export function onSelected(
   run: (agent: Agent) => void | Promise<void>,
   whyNot?: (agent: Agent) => string | undefined,
 ): Pick<Action, 'view' | 'whyNot' | 'run'> {
@@ -39,6 +41,11 @@ const showing = (tab: Tab) => ({
   ...onSelected(() => uiStore.setState({tab, zoomed: false})),
   label: () => (uiStore.getState().tab === tab ? undefined : tab),
 });
+
+function asker(): string | undefined {
+  const entry = openEntry();
+  return entry?.kind === 'prompt' ? entry.first.agent_id : undefined;
+}
 
 async function openShell({name, checkout}: Agent): Promise<void> {
   const {environment} = surroundings;
@@ -76,7 +83,18 @@ export const visitingActions: Action[] = [
     label: 'attach',
     ...onSelected(() => enterPane('from_cockpit'), whyNotType),
   },
-  {id: 'diff', keys: ['d'], summary: 'Show the diff', ...showing('diff')},
+  {
+    id: 'diff',
+    keys: ['d'],
+    summary: 'Show the diff',
+    ...showing('diff'),
+    run: () => (isShowingDiff() ? enterReview() : openDiff()),
+    inInbox: {
+      label: 'diff',
+      whyNot: () => (asker() ? undefined : 'No prompt is open'),
+      run: () => revealDiff(asker() ?? ''),
+    },
+  },
   {id: 'health', keys: ['i'], summary: 'Show the health', ...showing('health')},
   {id: 'logs', keys: ['l'], summary: 'Show the logs', ...showing('logs')},
   {

@@ -1,4 +1,5 @@
 import type {Agent} from '../../daemon-client/records/agent.ts';
+import {isInQueue} from '../../daemon-client/records/landing.ts';
 import {hasEnded} from '../../daemon-client/states.ts';
 
 export interface Group {
@@ -11,13 +12,17 @@ export interface Group {
 const isIdle = ({state, activity}: Agent) => state === 'dormant' || (state === 'running' && activity === 'idle');
 const isOver = ({state}: Agent) => state === 'completed' || state === 'stopped';
 const hasChanges = ({changes}: Agent) => Boolean(changes?.files);
+const isQueuedToLand = ({landing}: Agent) => landing !== null && isInQueue(landing.status);
+const isAtEase = (agent: Agent) => isIdle(agent) || isOver(agent);
+const isLanding = (agent: Agent) => isQueuedToLand(agent) || (agent.landing?.status === 'pr_open' && isAtEase(agent));
 
 export function needsYou({state, choices}: Agent): boolean {
   return state === 'waiting' || state === 'failed' || state === 'blocked' || choices > 0;
 }
 
 /** It makes no progress, though nothing is asked of the operator. */
-function isHeldUp({state, diagnosis}: Agent): boolean {
+function isHeldUp({state, diagnosis, activity}: Agent): boolean {
+  if (state === 'recovering') return activity === 'idle';
   return state === 'stale' || state === 'retrying' || (state === 'running' && diagnosis !== 'healthy');
 }
 
@@ -31,13 +36,14 @@ const DISCARDED: Group = {title: 'DISCARDED', glyph: '·', tone: 'muted', holds:
 export const groups: readonly Group[] = [
   {title: 'NEEDS YOU', glyph: '?', tone: 'warning', holds: needsYou},
   {title: 'HELD UP', glyph: '!', tone: 'warning', holds: isHeldUp},
-  {title: 'WORKING', glyph: '●', tone: 'accent', holds: isWorking},
+  {title: 'WORKING', glyph: '●', tone: 'accent', holds: (agent) => isWorking(agent) && !isLanding(agent)},
   {
     title: 'READY TO REVIEW',
     glyph: '✓',
     tone: 'good',
-    holds: (agent) => hasChanges(agent) && (isIdle(agent) || isOver(agent)),
+    holds: (agent) => hasChanges(agent) && isAtEase(agent) && !isLanding(agent),
   },
+  {title: 'LANDING', glyph: '↓', tone: 'accent', holds: isLanding},
   {title: 'IDLE', glyph: '○', tone: 'muted', holds: isIdle},
   {title: 'PAUSED', glyph: '‖', tone: 'muted', holds: ({state}) => state === 'paused'},
   {title: 'QUEUED', glyph: '…', tone: 'muted', holds: ({state}) => state === 'pending'},
@@ -59,7 +65,7 @@ export function stateLook(agent: Agent): {glyph: string; word: string; tone: Gro
     : (agent.state === 'running' && AILMENTS[agent.diagnosis]) || agent.state;
   if (agent.state === 'failed') return {glyph: '✗', word, tone: 'bad'};
   const {glyph, tone} = groupOf(agent);
-  return {glyph: agent.state === 'starting' ? '◌' : glyph, word, tone};
+  return {glyph: agent.state === 'starting' ? '◌' : glyph, word, tone: agent.state === 'recovering' ? 'warning' : tone};
 }
 
 /** Whether it has, or is about to have, a terminal to show. */

@@ -14,7 +14,10 @@ const FILTER_FIELDS: Record<string, (agent: Agent) => string | null> = {
   project: ({project}) => project,
   profile: ({profile}) => profile,
   node: ({node}) => node,
+  landing: ({landing}) => landing?.status ?? null,
 };
+
+const AFTER_QUEUES = Number.MAX_SAFE_INTEGER;
 
 const SORT_KEYS = {
   id: ({full_id: fullId}) => fullId,
@@ -28,6 +31,7 @@ const SORT_KEYS = {
   tokens: ({usage}) => -(usage?.tokens ?? 0),
   context: ({context}) => -(context?.tokens ?? 0),
   cost: ({usage}) => -(usage?.known_cost_usd ?? 0),
+  landing: ({landing, conflicts}) => landing?.position ?? (conflicts.length > 0 ? AFTER_QUEUES : Infinity),
   heartbeat: ({heartbeat}) => -Number(heartbeat),
 } satisfies Record<string, (agent: Agent) => string | number>;
 

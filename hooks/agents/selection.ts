@@ -94,7 +94,7 @@ function keepSelectionListed({agents}: {agents: readonly Agent[]}, before: {agen
   const {selectedId} = selectionStore.getState();
   const {focus} = uiStore.getState();
   // What is typed into one agent must never go on into another.
-  if (focus === 'pane' || focus === 'reader' || agents.some(({id}) => id === selectedId)) return;
+  if (['pane', 'reader', 'review'].includes(focus) || agents.some(({id}) => id === selectedId)) return;
   const index = before.agents.findIndex(({id}) => id === selectedId);
   select(agents[Math.max(0, Math.min(agents.length - 1, index))]?.id);
 }

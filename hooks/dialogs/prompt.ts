@@ -4,14 +4,26 @@ import {edit, fieldWith, valueOf, type TextField} from '../input/text-field.ts';
 import {inBackground} from '../stores/notice.ts';
 import {closeDialog, uiStore} from '../stores/ui.ts';
 
-export const promptStore = createStore<{title: string; placeholder: string; field: TextField}>(() => ({
+interface Prompt {
+  title: string;
+  placeholder: string;
+  field: TextField;
+  letter: Letter | undefined;
+}
+
+export const promptStore = createStore<Prompt>(() => ({
   title: '',
   placeholder: '',
   field: fieldWith(),
+  letter: undefined,
 }));
 
 /** Text of several lines, which is handed back however the dialog closes. */
 interface Letter {
+  /** What Enter does with it, if it does not send it. */
+  verb?: string;
+  /** The line that it is about, which the dialog may cover. */
+  quote?: string;
   draft: string;
   onClose: (text: string) => void;
 }
@@ -33,6 +45,6 @@ export function openPrompt(
     letter?.onClose(text);
     if (text && nameOf(input) === 'enter') inBackground(submit(text));
   }
-  promptStore.setState({title, placeholder, field: fieldWith(letter?.draft)});
+  promptStore.setState({title, placeholder, field: fieldWith(letter?.draft), letter});
   uiStore.setState({dialog: {kind: letter ? 'letter' : 'prompt', press}});
 }

@@ -14,6 +14,11 @@ export function openSheet(title: string, content: Content, width = 80): void {
   uiStore.setState({dialog: {kind: 'sheet', press}});
 }
 
+/** How much of the open dialog's text has still to be scrolled to. */
+export function linesBelow(): number {
+  return sheetViewer.document.length - sheetViewer.top - sheetViewer.size.height;
+}
+
 function press(input: Typed): void {
   const page = sheetViewer.size.height - 1;
   const steps: Record<string, number> = {

@@ -2,6 +2,7 @@ import type {Choice} from '../../daemon-client/records/choice.ts';
 import {count, oneLine} from '../../daemon-client/text.ts';
 import {reveal} from '../agents/selection.ts';
 import {openPrompt} from '../dialogs/prompt.ts';
+import {revealDiff} from '../review/visit.ts';
 import {explain, notify} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import {uiStore} from '../stores/ui.ts';
@@ -38,6 +39,8 @@ async function answerPrompts(entry: Prompts, way: Way): Promise<void> {
     notify('There is more of it. Read to the end, then answer.');
   } else if (way.does === 'write') {
     openPrompt(`Answer ${nameOf(entry.choices)}`, 'your answer', (text) => resolve(entry, {text}, text));
+  } else if (way.does === 'open_diff') {
+    revealDiff(entry.first.agent_id);
   } else {
     uiStore.setState({tab: 'pane', zoomed: false});
     reveal(entry.first.agent_id);

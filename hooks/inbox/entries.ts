@@ -1,7 +1,7 @@
 import type {AllowRule, Choice} from '../../daemon-client/records/choice.ts';
 
 export type Way = {label: string} & (
-  {does: 'choose'; option: number} | {does: 'write' | 'open_pane' | 'revoke' | 'nothing'}
+  {does: 'choose'; option: number} | {does: 'write' | 'open_pane' | 'open_diff' | 'revoke' | 'nothing'}
 );
 
 /** One row of the Inbox: identical prompts, or a rule. */
@@ -39,10 +39,13 @@ export function usualWay(entry: Entry | undefined): number {
   return meansNo ? Math.max(0, entry.first.options.indexOf('No')) : 0;
 }
 
-function waysOf({options, takes_text: takesText, agent_name: name}: Choice): Way[] {
+function waysOf({kind, options, takes_text: takesText, agent_name: name}: Choice): Way[] {
   return [
     ...options.map((label, index): Way => ({label, does: 'choose', option: index + 1})),
     ...(takesText ? [{label: 'Answer in your own words…', does: 'write'} as const] : []),
+    ...(kind === 'landing' || kind === 'escalation'
+      ? [{label: `Show the diff of ${name}`, does: 'open_diff'} as const]
+      : []),
     {label: `Go to the pane of ${name}`, does: 'open_pane'},
   ];
 }

@@ -7,6 +7,7 @@ import {uiStore, type View} from './ui.ts';
 export const filterStore = createStore<Record<View, TextField>>(() => ({
   agents: fieldWith(),
   inbox: fieldWith(),
+  landing: fieldWith(),
   feed: fieldWith(),
 }));
 

@@ -4,6 +4,7 @@ import type {AllowRule, Choice} from '../../daemon-client/records/choice.ts';
 import type {FeedEvent} from '../../daemon-client/records/feed.ts';
 import type {Delta, NodeInfo} from '../../daemon-client/records/fleet.ts';
 import type {Incident} from '../../daemon-client/records/health.ts';
+import type {Conflict, Landing} from '../../daemon-client/records/landing.ts';
 import type {Project} from '../../daemon-client/records/project.ts';
 import type {Usage} from '../../daemon-client/records/usage.ts';
 import type {FleetUpdate} from '../../daemon-client/watch.ts';
@@ -17,6 +18,8 @@ export interface Fleet {
   feed: readonly FeedEvent[];
   choices: readonly Choice[];
   rules: readonly AllowRule[];
+  landings: readonly Landing[];
+  conflicts: readonly Conflict[];
   incidents: readonly Incident[];
   usageToday: Usage | undefined;
   /** When the daemon was last heard, while it is away. */
@@ -31,6 +34,8 @@ export const fleetStore = createStore<Fleet>(() => ({
   feed: [],
   choices: [],
   rules: [],
+  landings: [],
+  conflicts: [],
   incidents: [],
   usageToday: undefined,
   awaySince: undefined,
@@ -67,6 +72,8 @@ function withDelta(fleet: Fleet, {node, projects, agents, feed, ...delta}: Delta
     feed: feed ? [...fleet.feed, ...feed].slice(-FEED_KEPT) : fleet.feed,
     choices: delta.choices ?? fleet.choices,
     rules: delta.allow_rules ?? fleet.rules,
+    landings: delta.landings ?? fleet.landings,
+    conflicts: delta.conflicts ?? fleet.conflicts,
     incidents: delta.incidents ?? fleet.incidents,
     usageToday: delta.usage_today ?? fleet.usageToday,
     awaySince: undefined,

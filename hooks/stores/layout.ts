@@ -31,7 +31,7 @@ export function layoutOf({size: {width, height}, focus, attached}: Pick<Ui, 'siz
   const pane = {width: width - BORDERS, height: body - BORDERS - statusLines};
   let listExtent: number;
   if (isStacked) {
-    listExtent = focus === 'pane' || focus === 'reader' ? 0 : Math.round(body * 0.42);
+    listExtent = focus === 'list' || focus === 'filter' ? Math.round(body * 0.42) : 0;
     pane.height -= listExtent;
   } else {
     listExtent = Math.min(64, Math.max(48, Math.round(width * 0.3)));

@@ -6,6 +6,7 @@ import type {Size} from '../screen/area.ts';
 export const views = [
   {id: 'agents', title: 'Agents', key: '1'},
   {id: 'inbox', title: 'Inbox', key: '2'},
+  {id: 'landing', title: 'Landing', key: '3'},
   {id: 'feed', title: 'Feed', key: '6'},
 ] as const;
 export type View = (typeof views)[number]['id'];
@@ -19,7 +20,7 @@ export const tabs = [
 export type Tab = (typeof tabs)[number]['id'];
 
 /** Where keys go while no dialog is open. */
-export type Focus = 'list' | 'pane' | 'reader' | 'filter';
+export type Focus = 'list' | 'review' | 'pane' | 'reader' | 'filter';
 
 export interface Dialog {
   kind: 'spawn' | 'palette' | 'menu' | 'prompt' | 'letter' | 'sheet';
@@ -49,6 +50,11 @@ export const uiStore = createStore<Ui>(() => ({
   attached: false,
   banner: undefined,
 }));
+
+export function isShowingDiff(): boolean {
+  const {view, tab, zoomed} = uiStore.getState();
+  return view === 'agents' && tab === 'diff' && !zoomed;
+}
 
 export function closeDialog(): void {
   uiStore.setState({dialog: undefined});

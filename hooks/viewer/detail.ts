@@ -4,6 +4,7 @@ import {hasEnded} from '../../daemon-client/states.ts';
 import {clockTime, oneLine} from '../../daemon-client/text.ts';
 import {hasTerminal} from '../agents/groups.ts';
 import {selectionStore, shownAgent} from '../agents/selection.ts';
+import {reviewStore} from '../review/review.ts';
 import {fleetStore} from '../stores/fleet.ts';
 import {explain} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
@@ -18,23 +19,24 @@ const POLL_MS = 1500;
 const LOG_LINES = 2000;
 
 /** `version` tells whether anything has changed since the last time. */
-type Loader = (agent: Agent) => Promise<{version: string; content: Content}>;
+type Loader = (agent: Agent) => Promise<{version: string; show: () => void}>;
+
+const toShow = (content: Content) => () => detailViewer.update(content);
 
 const LOADERS: Record<Tab, Loader> = {
   async pane({id, state, reason}) {
     const {text} = await surroundings.reader.call('agent.logs', {agent: id, color: true});
-    return {version: text, content: text.trim() ? textContent([{text}]) : message(`${state}: ${reason}`)};
+    return {version: text, show: toShow(text.trim() ? textContent([{text}]) : message(`${state}: ${reason}`))};
   },
 
   async diff({id}) {
-    const diff = await surroundings.reader.call('agent.diff', {agent: id});
-    const {diffContent} = await import('./diff/diff-document.ts');
-    return {version: diff.patch, content: diffContent(diff)};
+    const {loadReview} = await import('../review/loading.ts');
+    return loadReview(id);
   },
 
   async health(agent) {
     const panels = await healthPanels(agent);
-    return {version: JSON.stringify(panels), content: factsContent(panels)};
+    return {version: JSON.stringify(panels), show: toShow(factsContent(panels))};
   },
 
   async logs({id}) {
@@ -49,7 +51,7 @@ const LOADERS: Record<Tab, Loader> = {
       {heading: 'Start-up', text: startUp.text},
       {heading: 'Output', text: output.text},
     ];
-    return {version: JSON.stringify(sections), content: textContent(sections)};
+    return {version: JSON.stringify(sections), show: toShow(textContent(sections))};
   },
 };
 
@@ -57,7 +59,7 @@ const LOADERS: Record<Tab, Loader> = {
 interface Showing {
   subject: string;
   version?: string | undefined;
-  /** It is loaded afresh when the agent's state changes, and not polled once it has ended. */
+  /** It is loaded afresh when the agent's state, comments or landing change, and not polled once it has ended. */
   state?: string;
   next?: NodeJS.Timeout;
   request?: symbol;
@@ -69,7 +71,8 @@ export const detailStore = createStore(() => ({isLoading: false}));
 
 /** Keeps the detail viewer filled with the tab that is on the screen. */
 export function followDetail(signal: AbortSignal): void {
-  for (const store of [uiStore, selectionStore, fleetStore]) store.subscribe(() => signal.aborted || refresh());
+  for (const store of [uiStore, selectionStore, fleetStore, reviewStore])
+    store.subscribe(() => signal.aborted || refresh());
   signal.addEventListener('abort', () => clearTimeout(showing?.next));
 }
 
@@ -77,7 +80,8 @@ function refresh(): void {
   const {view, tab, zoomed, focus} = uiStore.getState();
   const agent = view === 'agents' && !zoomed ? shownAgent() : undefined;
   const isLivePane = agent && tab === 'pane' && hasTerminal(agent) && focus !== 'reader';
-  const subject = agent && !isLivePane ? `${agent.id} ${tab}` : undefined;
+  const subject =
+    agent && !isLivePane ? `${agent.id} ${tab} ${JSON.stringify(reviewStore.getState().range)}` : undefined;
 
   if (subject !== showing?.subject) {
     clearTimeout(showing?.next);
@@ -85,7 +89,7 @@ function refresh(): void {
     detailViewer.open(message(subject ? 'Loading…' : ''), tab === 'diff' || tab === 'health' ? 'start' : 'end');
     detailStore.setState({isLoading: subject !== undefined});
   }
-  const state = `${agent?.state} ${fleetStore.getState().awaySince}`;
+  const state = [agent?.state, agent?.comments, agent?.landing?.status, fleetStore.getState().awaySince].join();
   if (!agent || !showing || showing.state === state) return;
   showing.state = state;
   void load(showing, agent, LOADERS[tab]);
@@ -97,8 +101,9 @@ async function load(target: Showing, agent: Agent, loader: Loader): Promise<void
   const startedAt = performance.now();
   const loaded = await loader(agent).catch((error: unknown) => ({
     version: undefined,
-    content:
+    show: toShow(
       agent.state === 'pending' || agent.state === 'starting' ? message(agent.reason) : message(explain(error), 'bad'),
+    ),
   }));
   if (target !== showing || target.request !== request) return;
 
@@ -107,7 +112,7 @@ async function load(target: Showing, agent: Agent, loader: Loader): Promise<void
   const isNew = loaded.version === undefined || loaded.version !== target.version;
   if (isNew && (!isHeld || detailStore.getState().isLoading)) {
     target.version = loaded.version;
-    detailViewer.update(loaded.content);
+    loaded.show();
   }
   detailStore.setState({isLoading: false});
   if (hasEnded(agent.state) && loaded.version === target.version) return;

@@ -1,3 +1,4 @@
+import type {Spot} from '../review/review.ts';
 import {paragraph, textOf, type Row} from '../screen/cells.ts';
 import type {Theme} from '../screen/themes.ts';
 
@@ -12,8 +13,8 @@ export interface Document {
   wraps?(index: number): boolean;
   /** The rows at which files or sections start. */
   sections?: readonly number[];
-  /** The row that a click on this one leads to. */
-  target?(index: number): number | undefined;
+  /** In a diff, what the cursor can rest on in this row. */
+  spots?(index: number): readonly Spot[];
 }
 
 /** Lays something out for a width. */

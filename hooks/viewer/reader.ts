@@ -2,12 +2,13 @@ import {createStore} from 'zustand/vanilla';
 import {count} from '../../daemon-client/text.ts';
 import {LEAVE_KEYS, nameOf, wheelLines, type Mouse, type Typed} from '../input/input.ts';
 import {edit, fieldWith, valueOf, type TextField} from '../input/text-field.ts';
+import {currentCursor, goToRow} from '../review/cursor.ts';
 import {notify} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import {uiStore, type Focus} from '../stores/ui.ts';
 import {detailStore} from './detail.ts';
 import {findRow, textBetween} from './search.ts';
-import {detailViewer, feedViewer, inboxViewer, type Viewer} from './viewer.ts';
+import {detailViewer, feedViewer, inboxViewer, landingViewer, type Viewer} from './viewer.ts';
 
 export const SIDEWAYS = 8;
 
@@ -37,7 +38,7 @@ export const readerStore = createStore<Reader>(() => ({
 let waiting: (() => void)[] = [];
 
 export function activeViewer(): Viewer {
-  return {agents: detailViewer, inbox: inboxViewer, feed: feedViewer}[uiStore.getState().view];
+  return {agents: detailViewer, inbox: inboxViewer, landing: landingViewer, feed: feedViewer}[uiStore.getState().view];
 }
 
 export function followReader(): void {
@@ -47,7 +48,8 @@ export function followReader(): void {
 }
 
 export function openReader({scrollBy = 0} = {}): void {
-  const returnTo = uiStore.getState().focus === 'pane' ? 'pane' : 'list';
+  const {focus} = uiStore.getState();
+  const returnTo = focus === 'pane' || focus === 'review' ? focus : 'list';
   waiting = [];
   readerStore.setState({...readerStore.getInitialState(), returnTo, isGlance: scrollBy !== 0});
   uiStore.setState({focus: 'reader', zoomed: false});
@@ -56,12 +58,19 @@ export function openReader({scrollBy = 0} = {}): void {
     const isAtEnd = viewer.store.getState().top === 'end';
     viewer.scrollBy(scrollBy);
     const bottom = Math.min(viewer.top + viewer.size.height, viewer.document.length) - 1;
-    readerStore.setState({cursor: isAtEnd ? bottom : viewer.top});
+    const reviewed = returnTo === 'review' ? currentCursor()?.row : undefined;
+    readerStore.setState({cursor: reviewed ?? (isAtEnd ? bottom : viewer.top)});
   });
 }
 
 export function closeReader(): void {
-  uiStore.setState({focus: readerStore.getState().returnTo});
+  const {returnTo} = readerStore.getState();
+  uiStore.setState({focus: returnTo});
+  if (returnTo === 'review') goToRow(cursorRow());
+}
+
+export function startSearch(): void {
+  readerStore.setState({typing: fieldWith(), query: ''});
 }
 
 export function pressInReader(input: Typed): void {
@@ -102,7 +111,7 @@ export const readerKeys: {keys: string[]; summary: string; label?: string; run: 
   {keys: ['l', 'right'], summary: 'Scroll right', run: () => activeViewer().scrollSideways(SIDEWAYS)},
   {keys: ['}'], summary: 'Go to the next file or section', run: () => jump(1)},
   {keys: ['{'], summary: 'Go to the previous file or section', run: () => jump(-1)},
-  {keys: ['/'], summary: 'Search', label: 'search', run: () => readerStore.setState({typing: fieldWith(), query: ''})},
+  {keys: ['/'], summary: 'Search', label: 'search', run: startSearch},
   {keys: ['n'], summary: 'Go to the next match', label: 'next', run: () => search(cursorRow() + 1, 1)},
   {keys: ['N'], summary: 'Go to the previous match', label: 'previous', run: () => search(cursorRow() - 1, -1)},
   {keys: ['v', 'V', 'space'], summary: 'Start or drop a selection', label: 'select', run: toggleSelection},

@@ -76,3 +76,4 @@ export class Viewer {
 export const detailViewer = new Viewer();
 export const feedViewer = new Viewer();
 export const inboxViewer = new Viewer();
+export const landingViewer = new Viewer();

@@ -15,6 +15,7 @@ const ESCAPE_MS = 15;
 
 const RECEIVERS: Record<Focus, (input: Typed) => void> = {
   list: pressKey,
+  review: pressKey,
   pane: pressInPane,
   reader: pressInReader,
   filter: pressInFilter,

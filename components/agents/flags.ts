@@ -1,0 +1,36 @@
+import type {Agent} from '../../daemon-client/records/agent.ts';
+import {count, oneLine} from '../../daemon-client/text.ts';
+import {isUnderWay} from '../../hooks/landing/items.ts';
+import {landingLook} from '../../hooks/landing/look.ts';
+import {span, toRow, type Row} from '../../hooks/screen/cells.ts';
+import type {Span} from '../../hooks/screen/style.ts';
+import type {Theme} from '../../hooks/screen/themes.ts';
+
+const NAMED = 3;
+
+export function hasFlags({landing, conflicts, comments}: Agent): boolean {
+  return landing !== null || conflicts.length > 0 || comments > 0;
+}
+
+/** How an agent's work stands with the target branch: its landing, the radar, and comments that wait. */
+export function flagsRow(agent: Agent, theme: Theme, {inFull = false} = {}): Row {
+  const {landing, conflicts, comments} = agent;
+  const flags: Span[] = [];
+  if (conflicts.length > 0) {
+    const named = conflicts.map(({name, files}) => (inFull ? `${name} (${listed(files)})` : name));
+    flags.push(span(`⚠ ${listed(named)}`, theme.warning));
+  }
+  if (landing) {
+    const {words, tone} = landingLook(landing);
+    const isOver = !isUnderWay(landing) && landing.status !== 'rejected';
+    const why = inFull && ['rejected', 'checking'].includes(landing.status) ? `: ${oneLine(landing.reason)}` : '';
+    // A conflict matters more than a landing that is over, and a narrow column shows only the first.
+    flags.splice(isOver ? 1 : 0, 0, span(words + why, theme[tone]));
+  }
+  if (comments > 0) flags.push(span(count(comments, 'comment'), theme.muted));
+  return toRow(...flags.flatMap((flag) => [span(' · ', theme.muted), flag]).slice(1));
+}
+
+function listed(names: readonly string[]): string {
+  return names.slice(0, NAMED).join(', ') + (names.length > NAMED ? ` +${names.length - NAMED}` : '');
+}

@@ -1,0 +1,81 @@
+import {pullRequestText} from '../../daemon-client/landing-text.ts';
+import type {Conflict, Landing} from '../../daemon-client/records/landing.ts';
+import {age, count} from '../../daemon-client/text.ts';
+import {sidesOf} from '../../hooks/landing/items.ts';
+import {landingLook} from '../../hooks/landing/look.ts';
+import {landingStore, selectedItem} from '../../hooks/landing/selection.ts';
+import type {Source} from '../../hooks/screen/area.ts';
+import {span, toRow, wrap, type Row} from '../../hooks/screen/cells.ts';
+import type {Theme} from '../../hooks/screen/themes.ts';
+import {clockStore} from '../../hooks/stores/clock.ts';
+import {themeStore} from '../../hooks/stores/theme.ts';
+import {landingViewer} from '../../hooks/viewer/viewer.ts';
+import {titleBar} from '../kit/bar.ts';
+import {viewerSource} from '../kit/viewer-source.ts';
+
+/** The rule, and the least of the output that is worth showing. */
+const LINES_BELOW_FACTS = 4;
+
+export const itemTitle = titleBar([landingStore, landingViewer.store], (theme) => {
+  const item = selectedItem();
+  const name =
+    item && (item.kind === 'landing' ? `${item.landing.agent_name} → ${item.landing.target}` : sidesOf(item.conflict));
+  const isLive = item?.kind === 'landing' && item.landing.status === 'checking';
+  const isFollowing = landingViewer.store.getState().top === 'end';
+  return {
+    name: toRow(span(name ?? '', theme.strong)),
+    aside: isLive ? toRow(isFollowing ? span('following', theme.muted) : span('scrolled', theme.warning)) : undefined,
+    isFocused: false,
+  };
+});
+
+const output = viewerSource(landingViewer);
+let linesAbove = 0;
+
+/** The facts stay in view above the files and the output, which scroll. */
+export const itemBody: Source = {
+  watches: [...output.watches, landingStore, clockStore],
+  paint({width, height}) {
+    const [item, theme] = [selectedItem(), themeStore.getState()];
+    if (!item) return {rows: []};
+    const facts = item.kind === 'landing' ? landingFacts(item.landing, theme) : conflictFacts(item.conflict, theme);
+    const above = facts
+      .flatMap((row) => wrap(row, width, {atWords: true}))
+      .slice(0, Math.max(1, height - LINES_BELOW_FACTS));
+    linesAbove = above.length + 1;
+    const {rows} = output.paint({width, height: Math.max(1, height - linesAbove)});
+    return {rows: [...above, toRow(span('┄'.repeat(width), theme.border)), ...rows]};
+  },
+  onMouse: (mouse) => output.onMouse?.({...mouse, y: mouse.y - linesAbove}),
+};
+
+function landingFacts(landing: Landing, theme: Theme): Row[] {
+  const {project, mode, order, asked_by: askedBy, attempt, head, reason, status, pull_request: pull} = landing;
+  const {words, tone} = landingLook(landing);
+  const facts = [
+    `${project} · ${mode} · ${head.slice(0, 7)}`,
+    `asked by ${askedBy === 'agent' ? 'the agent' : 'you'} ${age(landing.created_at, Date.now())} ago`,
+    order === 'complete' ? 'ends the agent' : 'keeps the agent',
+    ...(attempt > 1 ? [`attempt ${attempt}`] : []),
+  ];
+  const pullState = pull && status !== 'pr_open' ? `${pullRequestText(pull, Date.now())} ` : '';
+  return [
+    toRow(span(words, {...theme[tone], bold: true}), span(`: ${reason.slice(0, 1000)}`)),
+    ...(pull ? [toRow(span(pullState), span(pull.url, theme.accent))] : []),
+    toRow(span(facts.join(' · '), theme.muted)),
+  ];
+}
+
+function conflictFacts({agents, files, target}: Conflict, theme: Theme): Row[] {
+  const advice =
+    agents.length > 1
+      ? 'Whichever lands second will be sent back to resolve it.'
+      : `Its landing would be sent back. A rebase onto ${target} brings the conflict into its checkout.`;
+  return [
+    toRow(
+      span('⚠ Would not merge', {...theme.warning, bold: true}),
+      span(`: ${count(files.length, 'file')}, uncommitted work included.`),
+    ),
+    toRow(span(advice, theme.muted)),
+  ];
+}

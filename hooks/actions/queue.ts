@@ -1,0 +1,131 @@
+import {landingText} from '../../daemon-client/landing-text.ts';
+import {isInQueue, type Landing} from '../../daemon-client/records/landing.ts';
+import {reveal} from '../agents/selection.ts';
+import {confirm, openMenu} from '../dialogs/menu.ts';
+import {agentIdsOf} from '../landing/items.ts';
+import {selectedItem} from '../landing/selection.ts';
+import {revealDiff} from '../review/visit.ts';
+import {agentById, fleetStore} from '../stores/fleet.ts';
+import {notify} from '../stores/notice.ts';
+import {surroundings} from '../stores/surroundings.ts';
+import type {Action} from './action.ts';
+
+type Parts = Pick<Action, 'place' | 'whyNot' | 'run'>;
+
+const standing = (landing: Landing) => landingText(landing, Date.now());
+const isWaiting = ({status}: Landing) => status === 'queued' || status === 'awaiting_approval';
+
+/** `whyNot` gives the rest of a sentence that starts with "The landing of NAME". */
+function onLanding(
+  run: (landing: Landing) => void | Promise<void>,
+  whyNot: (landing: Landing) => string | undefined,
+): Parts {
+  const selected = () => [selectedItem()].find((item) => item?.kind === 'landing')?.landing;
+  return {
+    place: 'landing',
+    whyNot() {
+      const landing = selected();
+      const why = landing && whyNot(landing);
+      return landing ? why && `The landing of ${landing.agent_name} ${why}` : 'No landing is selected';
+    },
+    run() {
+      const landing = selected();
+      return landing && run(landing);
+    },
+  };
+}
+
+/** A conflict has two agents to choose from. */
+function onAgent(go: (id: string) => void): Parts {
+  const agents = () =>
+    [selectedItem() ?? []]
+      .flat()
+      .flatMap(agentIdsOf)
+      .flatMap((id) => agentById(id) ?? []);
+  return {
+    place: 'landing',
+    whyNot: () => (agents().length > 0 ? undefined : 'No landing or conflict is selected'),
+    run() {
+      const items = agents().map(({id, name}) => ({label: name, run: () => go(id)}));
+      return items.length === 1 ? items[0]?.run() : openMenu({title: 'Which agent?', items});
+    },
+  };
+}
+
+async function steer(verb: 'approve' | 'cancel' | 'retry', {id}: Landing): Promise<void> {
+  const landing = await surroundings.daemon.call(`landing.${verb}`, {landing: id});
+  notify(`${landing.agent_name}: ${standing(landing)}`);
+}
+
+function askToCancel(landing: Landing): void {
+  const lines = [
+    `It leaves the queue for ${landing.target}, and its checks end. The work is kept, and can be retried.`,
+  ];
+  confirm(`Cancel the landing of ${landing.agent_name}?`, lines, {
+    label: 'Take it out of the queue',
+    run: () => steer('cancel', landing),
+  });
+}
+
+function unlessRetriable(landing: Landing): string | undefined {
+  if (landing.status !== 'rejected' && landing.status !== 'cancelled') return 'is neither rejected nor cancelled';
+  return agentById(landing.agent_id)?.landing?.id === landing.id ? undefined : 'has been followed by a later one';
+}
+
+/** The one that it would change places with. */
+function neighbourOf({project, target, position}: Landing, step: 1 | -1): Landing | undefined {
+  const {landings} = fleetStore.getState();
+  return landings.find(
+    (other) => other.project === project && other.target === target && other.position === (position ?? NaN) + step,
+  );
+}
+
+function moving(step: 1 | -1): Parts {
+  return onLanding(
+    async ({id, position}) => {
+      await surroundings.daemon.call('landing.move', {landing: id, position: (position ?? 0) + step});
+    },
+    (landing) => {
+      if (!isWaiting(landing)) return 'is not waiting in a queue';
+      const neighbour = neighbourOf(landing, step);
+      return neighbour && isWaiting(neighbour) ? undefined : `is already ${step < 0 ? 'next' : 'last'}`;
+    },
+  );
+}
+
+export const queueActions: Action[] = [
+  {
+    id: 'approve_landing',
+    keys: ['y'],
+    summary: 'Approve the landing',
+    label: 'approve',
+    ...onLanding(
+      (landing) => steer('approve', landing),
+      ({status}) => (status === 'awaiting_approval' ? undefined : 'needs no approval'),
+    ),
+  },
+  {
+    id: 'cancel_landing',
+    keys: ['x'],
+    summary: 'Cancel the landing',
+    label: 'cancel',
+    ...onLanding(askToCancel, ({status}) => (isInQueue(status) ? undefined : 'is not in a queue')),
+  },
+  {
+    id: 'retry_landing',
+    keys: ['r'],
+    summary: 'Retry the landing, with the latest commit',
+    label: 'retry',
+    ...onLanding((landing) => steer('retry', landing), unlessRetriable),
+  },
+  {id: 'landing_earlier', keys: ['<'], summary: 'Move the landing up its queue', label: 'move up', ...moving(-1)},
+  {id: 'landing_later', keys: ['>'], summary: 'Move the landing down its queue', label: 'move down', ...moving(1)},
+  {id: 'landing_agent', keys: ['enter'], summary: "Go to the landing's agent", label: 'agent', ...onAgent(reveal)},
+  {
+    id: 'landing_diff',
+    keys: ['d'],
+    summary: "Show the diff of the landing's agent",
+    label: 'diff',
+    ...onAgent(revealDiff),
+  },
+];

@@ -1,0 +1,96 @@
+import {landingText, MODE_MEANINGS} from '../../daemon-client/landing-text.ts';
+import type {Agent} from '../../daemon-client/records/agent.ts';
+import {isInQueue, landingModes, type Landing, type LandingMode} from '../../daemon-client/records/landing.ts';
+import {hasEnded} from '../../daemon-client/states.ts';
+import {giveToEach, subjectOf} from '../actions/bulk.ts';
+import {openMenu, whileWaiting, type MenuItem} from '../dialogs/menu.ts';
+import {explain} from '../stores/notice.ts';
+import {surroundings} from '../stores/surroundings.ts';
+import {planContent, type Prospect} from './plan-document.ts';
+
+export function whyNotLand({state, pruned, landing}: Agent): string | undefined {
+  if (['pending', 'starting', 'discarded'].includes(state)) return `is ${state}`;
+  if (pruned) return 'has no checkout';
+  const isWaiting = landing && isInQueue(landing.status) && landing.status !== 'awaiting_approval';
+  return isWaiting ? `is already in the queue: ${landingText(landing, Date.now())}` : undefined;
+}
+
+/** Shows what landing would do, and then does it. An agent that cannot be landed keeps none of the others back. */
+export function askToLand(agents: readonly Agent[], mode?: LandingMode): Promise<void> {
+  const prospects = Promise.all(agents.map((agent) => prospectOf(agent, mode)));
+  return whileWaiting(`Land ${subjectOf(agents)}?`, prospects, (known) => offer(known, mode));
+}
+
+async function prospectOf(agent: Agent, mode: LandingMode | undefined): Promise<Prospect> {
+  const why = whyNotLand(agent);
+  if (why) return {agent, why};
+  return surroundings.daemon.call('landing.plan', {agent: agent.id, mode}).then(
+    (plan) => ({agent, plan}),
+    (error: unknown) => ({agent, why: `cannot be landed. ${explain(error)}`}),
+  );
+}
+
+function offer(prospects: readonly Prospect[], mode: LandingMode | undefined): void {
+  const ready = prospects.filter(({plan}) => plan);
+  const needsTrust = ready.some(({plan}) => plan?.needs_trust);
+  const steps = [
+    ...(needsTrust ? ['trust the project'] : []),
+    ...(ready.some(({plan}) => plan?.uncommitted.length) ? ['commit'] : []),
+    'land',
+  ];
+  const way = (order: Landing['order'], key: string, ...ending: string[]): MenuItem => ({
+    label: sentence([...steps, ...ending]),
+    key,
+    needsReading: needsTrust,
+    run: () => land(prospects, order, mode),
+  });
+
+  const whom = ready.length === 1 ? 'the agent' : 'the agents';
+  const ways = ready.every(({agent}) => hasEnded(agent.state))
+    ? [way('complete', 'y')]
+    : [way('complete', 'y', `end ${whom}`), way('reintegrate', 'r', `keep ${whom}`)];
+  const items = [
+    ...(ready.length > 0 ? ways : []),
+    {label: 'Another mode…', key: 'm', run: () => chooseMode(prospects)},
+    {label: 'Cancel', key: 'n'},
+  ];
+  openMenu({
+    title: `Land ${subjectOf((ready.length > 0 ? ready : prospects).map(({agent}) => agent))}?`,
+    content: planContent(prospects),
+    items,
+    index: needsTrust || ready.length === 0 ? items.length - 1 : 0,
+  });
+}
+
+function chooseMode(prospects: readonly Prospect[]): void {
+  const agents = prospects.map(({agent}) => agent);
+  openMenu({
+    title: `How to land ${subjectOf(agents)}`,
+    lines: ['For this landing only.'],
+    index: landingModes.indexOf(prospects[0]?.plan?.mode ?? 'direct'),
+    items: landingModes.map((mode) => ({
+      label: mode.padEnd(15) + MODE_MEANINGS[mode],
+      run: () => askToLand(agents, mode),
+    })),
+  });
+}
+
+function land(prospects: readonly Prospect[], order: Landing['order'], mode: LandingMode | undefined): Promise<void> {
+  const {daemon} = surroundings;
+  const known = new Map(prospects.map((prospect) => [prospect.agent, prospect]));
+
+  async function give(agent: Agent): Promise<string> {
+    const {needs_trust: needsTrust, uncommitted = []} = known.get(agent)?.plan ?? {};
+    if (needsTrust) await daemon.call('project.trust', {project: agent.project});
+    const landing = await daemon.call(`agent.${order}`, {agent: agent.id, mode, commit: uncommitted.length > 0});
+    return isInQueue(landing.status)
+      ? `is in the queue for ${landing.target}`
+      : `is ${landing.status}: ${landing.reason}`;
+  }
+  return giveToEach({verb: 'Land', whyNot: (agent) => known.get(agent)?.why, give}, [...known.keys()]);
+}
+
+function sentence(steps: readonly string[]): string {
+  const text = steps.join(', ').replace(/, (?=[^,]*$)/, ' and ');
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

@@ -1,0 +1,85 @@
+import type {Agent} from '../../daemon-client/records/agent.ts';
+import type {ReviewComment} from '../../daemon-client/records/review.ts';
+import {count, oneLine} from '../../daemon-client/text.ts';
+import {confirm, openMenu} from '../dialogs/menu.ts';
+import {openPrompt} from '../dialogs/prompt.ts';
+import {paragraph} from '../screen/cells.ts';
+import {notify} from '../stores/notice.ts';
+import {surroundings} from '../stores/surroundings.ts';
+import {documentOf, type Content} from '../viewer/document.ts';
+import {amendReview, keyOf, type LineSpot, type Review, type ReviewedFile} from './review.ts';
+import {afterWrites, inTurn} from './writes.ts';
+
+/** What was typed and not kept, by agent and line, so that neither Esc nor a refusal loses it. */
+const drafts = new Map<string, string>();
+
+export function placeOf({path, line, side}: Pick<ReviewComment, 'path' | 'line' | 'side'>): string {
+  return `${path}:${line}${side === 'old' ? ' (removed)' : ''}`;
+}
+
+/** `replaced` is a comment on that line to edit. */
+export function writeComment({agentId}: Review, file: ReviewedFile, spot: LineSpot, replaced?: ReviewComment): void {
+  const place = {path: file.path, line: spot.number, side: spot.side};
+  const draftKey = replaced?.id ?? `${agentId} ${keyOf(spot)}`;
+
+  async function keep(body: string): Promise<void> {
+    const input = {agent: agentId, ...place, body, version: file.versions[spot.side]};
+    const comment = await inTurn(() => surroundings.daemon.call('review.comment', input));
+    drafts.delete(draftKey);
+    amendReview(agentId, ({comments}) => ({comments: [...comments, comment]}));
+    if (replaced) await remove(replaced);
+  }
+  openPrompt(`Comment on ${placeOf(place)}`, 'Comments wait until you send them together.', keep, {
+    verb: 'keep',
+    quote: spot.text,
+    draft: drafts.get(draftKey) ?? replaced?.body ?? '',
+    onClose: (text) => (text ? drafts.set(draftKey, text) : drafts.delete(draftKey)),
+  });
+}
+
+export function askToDelete(comment: ReviewComment): void {
+  const lines = [placeOf(comment), oneLine(comment.body).slice(0, 180)];
+  confirm('Delete this comment?', lines, {label: 'Delete', run: () => remove(comment)});
+}
+
+export async function askToSend({id, name}: Agent): Promise<void> {
+  const {daemon} = surroundings;
+  const comments = await afterWrites(() => daemon.call('review.list', {agent: id}));
+  if (comments.length === 0) return notify(`No comment waits for ${name}`, 'warning');
+
+  async function send(body?: string): Promise<void> {
+    await inTurn(() => daemon.call('review.send', {agent: id, body}));
+    drafts.delete(id);
+    amendReview(id, () => ({comments: []}));
+    notify(`${name} has ${count(comments.length, 'comment')} in its queue. The Health tab shows the receipt.`);
+  }
+  const addRemark = () =>
+    openPrompt(`Review for ${name}`, 'A remark on the whole change, to go with the comments.', send, {
+      draft: drafts.get(id) ?? '',
+      onClose: (text) => drafts.set(id, text),
+    });
+  openMenu({
+    title: `Send ${count(comments.length, 'comment')} to ${name}?`,
+    content: listOf(comments),
+    items: [
+      {label: 'Send as one message', key: 'y', run: send},
+      {label: 'Add a remark first…', key: 'm', run: addRemark},
+      {label: 'Cancel', key: 'n'},
+    ],
+  });
+}
+
+async function remove({id, agent_id: agentId}: ReviewComment): Promise<void> {
+  await inTurn(() => surroundings.daemon.call('review.remove', {comment: id}));
+  amendReview(agentId, ({comments}) => ({comments: comments.filter((comment) => comment.id !== id)}));
+}
+
+function listOf(comments: readonly ReviewComment[]): Content {
+  return (width, theme) =>
+    documentOf(
+      comments.flatMap((comment) => [
+        ...paragraph(placeOf(comment), width, theme.muted),
+        ...paragraph(comment.body, width),
+      ]),
+    );
+}
