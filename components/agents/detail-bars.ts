@@ -1,6 +1,6 @@
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import {age, oneLine} from '../../daemon-client/text.ts';
-import {needsYou, stateLook} from '../../hooks/agents/groups.ts';
+import {stateLook} from '../../hooks/agents/groups.ts';
 import {selectionStore, shownAgent} from '../../hooks/agents/selection.ts';
 import type {Source} from '../../hooks/screen/area.ts';
 import {BLANK, fit, span, toRow, type Row} from '../../hooks/screen/cells.ts';
@@ -12,7 +12,7 @@ import {themeStore} from '../../hooks/stores/theme.ts';
 import {tabs, uiStore} from '../../hooks/stores/ui.ts';
 import {connection} from '../frame/header.ts';
 import {bar, titleBar} from '../kit/bar.ts';
-import {flagsRow} from './flags.ts';
+import {flagsRow, hasFlags} from './flags.ts';
 
 const WATCHED = [fleetStore, selectionStore, uiStore, clockStore];
 const MODE_HINTS: Record<string, string> = {
@@ -45,19 +45,17 @@ export const statusLines: Source = {
   paint({width, height}) {
     const [agent, theme] = [shownAgent(), themeStore.getState()];
     if (!agent) return {rows: []};
-    const kind = span(` ${[agent.type, agent.model, agent.profile].filter(Boolean).join(' · ')} · `, theme.muted);
+    if (height === 1) return {rows: [fit(onlyLine(agent, theme), width)]};
+
     const target = span(` ${agent.project}, from ${agent.base} · `, theme.muted);
-    // On one line, a warning takes the place of what the list also shows.
-    const rows =
-      height === 1 && agent.warnings.length > 0
-        ? [toRow(span(' '), remark(agent, theme))]
-        : [[...toRow(kind), ...stateRow(agent, theme)], toRow(target, remark(agent, theme))];
-    const flags = flagsRow(agent, theme, {inFull: true});
-    const rule = toRow(span('┄'.repeat(width), theme.border));
-    const flagged = flags.length > 0 ? [BLANK, ...flags, BLANK] : [];
-    if (height === 1 && agent.warnings.length === 0 && flagged.length > 0 && !needsYou(agent))
-      return {rows: [fit(flagged, width)]};
-    return {rows: [...rows, [...flagged, ...rule.slice(flagged.length)]].map((row) => fit(row, width))};
+    const flags = hasFlags(agent) ? [BLANK, ...flagsRow(agent, theme, {inFull: true}), BLANK] : [];
+    const rule = toRow(span('┄'.repeat(Math.max(0, width - flags.length)), theme.border));
+    const rows = [
+      [...kindRow(agent, theme), ...stateRow(agent, theme)],
+      toRow(target, remark(agent, theme)),
+      [...flags, ...rule],
+    ];
+    return {rows: rows.map((row) => fit(row, width))};
   },
 };
 
@@ -72,6 +70,19 @@ export const attachedStatus = bar(WATCHED, (width, theme) => {
     : [];
   return [{row: fit(left, width - right.length)}, {row: right}];
 });
+
+/** A warning takes the place of what the list also shows, and flags take that of the agent's kind. */
+function onlyLine(agent: Agent, theme: Theme): Row {
+  if (agent.warnings.length > 0) return toRow(span(' '), remark(agent, theme));
+  const start = hasFlags(agent)
+    ? [BLANK, ...flagsRow(agent, theme), ...toRow(span(' · ', theme.muted))]
+    : kindRow(agent, theme);
+  return [...start, ...stateRow(agent, theme)];
+}
+
+function kindRow({type, model, profile}: Agent, theme: Theme): Row {
+  return toRow(span(` ${[type, model, profile].filter(Boolean).join(' · ')} · `, theme.muted));
+}
 
 function stateRow(agent: Agent, theme: Theme): Row {
   const {word, tone} = stateLook(agent);

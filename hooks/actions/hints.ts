@@ -1,4 +1,3 @@
-import {menuStore} from '../dialogs/menu.ts';
 import {promptStore} from '../dialogs/prompt.ts';
 import {LEAVE_KEYS} from '../input/input.ts';
 import {uiStore, type Dialog} from '../stores/ui.ts';
@@ -72,8 +71,7 @@ export function currentHints(): {hints: Hint[]; always: Hint[]} {
 
 function dialogHints({kind}: Dialog): Record<string, string> {
   const hints = DIALOG_HINTS[kind];
-  if (kind === 'letter') return {...hints, enter: promptStore.getState().letter?.verb ?? 'send'};
-  return kind === 'menu' && menuStore.getState().content ? {...hints, 'J K': 'scroll'} : hints;
+  return kind === 'letter' ? {...hints, enter: promptStore.getState().letter?.verb ?? 'send'} : hints;
 }
 
 function footerIds(): string[] {

@@ -44,7 +44,7 @@ function stepping(stepNow: () => Step): Pick<Action, 'place' | 'label' | 'whyNot
 
 function commenting({review, file, spot}: Target): Step {
   if (spot.kind === 'line') return {label: 'comment', run: () => writeComment(review, file, spot)};
-  if (spot.kind !== 'comment') return 'Move to a line of code to comment on it';
+  if (spot.kind !== 'comment') return {label: 'comment', run: () => writeComment(review, file)};
   const {on, comment} = spot;
   if (!on) return 'The line of this comment is not shown, so it cannot be edited';
   return {label: 'edit', run: () => writeComment(review, file, on, comment)};

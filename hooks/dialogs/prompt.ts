@@ -23,7 +23,7 @@ interface Letter {
   /** What Enter does with it, if it does not send it. */
   verb?: string;
   /** The line that it is about, which the dialog may cover. */
-  quote?: string;
+  quote?: string | undefined;
   draft: string;
   onClose: (text: string) => void;
 }

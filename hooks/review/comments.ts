@@ -7,7 +7,7 @@ import {paragraph} from '../screen/cells.ts';
 import {notify} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import {documentOf, type Content} from '../viewer/document.ts';
-import {amendReview, keyOf, type LineSpot, type Review, type ReviewedFile} from './review.ts';
+import {amendReview, type LineSpot, type Review, type ReviewedFile} from './review.ts';
 import {afterWrites, inTurn} from './writes.ts';
 
 /** What was typed and not kept, by agent and line, so that neither Esc nor a refusal loses it. */
@@ -17,13 +17,14 @@ export function placeOf({path, line, side}: Pick<ReviewComment, 'path' | 'line' 
   return `${path}:${line}${side === 'old' ? ' (removed)' : ''}`;
 }
 
-/** `replaced` is a comment on that line to edit. */
-export function writeComment({agentId}: Review, file: ReviewedFile, spot: LineSpot, replaced?: ReviewComment): void {
-  const place = {path: file.path, line: spot.number, side: spot.side};
-  const draftKey = replaced?.id ?? `${agentId} ${keyOf(spot)}`;
+/** A comment on a file as a whole goes on its first line. `replaced` is a comment on that line to edit. */
+export function writeComment({agentId}: Review, file: ReviewedFile, spot?: LineSpot, replaced?: ReviewComment): void {
+  const side = spot?.side ?? (file.status === 'deleted' ? 'old' : 'new');
+  const place = {path: file.path, line: spot?.number ?? 1, side};
+  const draftKey = replaced?.id ?? `${agentId} ${placeOf(place)}`;
 
   async function keep(body: string): Promise<void> {
-    const input = {agent: agentId, ...place, body, version: file.versions[spot.side]};
+    const input = {agent: agentId, ...place, body, version: file.versions[side]};
     const comment = await inTurn(() => surroundings.daemon.call('review.comment', input));
     drafts.delete(draftKey);
     amendReview(agentId, ({comments}) => ({comments: [...comments, comment]}));
@@ -31,7 +32,7 @@ export function writeComment({agentId}: Review, file: ReviewedFile, spot: LineSp
   }
   openPrompt(`Comment on ${placeOf(place)}`, 'Comments wait until you send them together.', keep, {
     verb: 'keep',
-    quote: spot.text,
+    quote: spot?.text,
     draft: drafts.get(draftKey) ?? replaced?.body ?? '',
     onClose: (text) => (text ? drafts.set(draftKey, text) : drafts.delete(draftKey)),
   });

@@ -33,8 +33,8 @@ test('an operator comments on lines, marks files as seen and sends the review, a
 
   screen.press('d');
   await screen.shows('Whole diff · 2 files changed +2 -1 · 0/2 seen', 'enter review');
-  screen.press(KEY.enter, 'c');
-  await screen.shows('Move to a line of code');
+  screen.press(KEY.enter, 'x');
+  await screen.shows('Move to a comment to delete it');
   screen.press('}jjc');
   await screen.shows('Comment on lamp.js:2 (removed)', '> const watts = 40;');
   screen.press('Why not 40?', KEY.enter);
@@ -124,13 +124,15 @@ test('side by side, binary, renamed and huge files read well, and F15: comments 
   await screen.shows(/- const watts = 40; +│ +2 \+ const watts = 60;.*\n.*┃ Keep z/);
   expect((await commentsOf(fleet, agent))[0]).toMatchObject({path: 'lamp.js', side: 'old', line: 2});
 
-  screen.press('g}j');
+  screen.press('gjc', 'Too large', KEY.enter);
+  await screen.shows(/icon.png:1 +\(a binary file\).*\n.*┃ Too large/);
+  screen.press('}j');
   await screen.shows('enter load');
   screen.press(KEY.enter);
   await screen.shows('+ row 1');
   screen.press('/row 2999', KEY.enter, KEY.esc, 'c');
   await screen.shows('Comment on huge.csv:2999');
   screen.press(KEY.esc, 'C');
-  await screen.shows('Send 2 comments');
+  await screen.shows('Send 3 comments');
   expect(screen.output).not.toMatch(/\x1b\][05]|\x1bP|[\x80-\x9f\u202e\x07]/);
 });
