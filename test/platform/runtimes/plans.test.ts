@@ -165,6 +165,7 @@ test.each([
   ['claude', ['--bare'], 'switches hooks off'],
   ['codex', ['--disable', 'hooks'], "override Codex's hooks"],
   ['codex', ['-c', 'hooks.Stop=[]'], "override Codex's hooks"],
+  ['codex', ['-c', 'mcp_servers={}'], "replaces Caco's tools"],
   ['codex', ['--config=developer_instructions="Mine."'], "replaces the profile's instructions"],
 ] as const)('%s with %j goes ahead, with a warning', async (type, args, warning) => {
   expect((await plan(type, {instructions: 'Be brief.'})).warning).toBeUndefined();
@@ -172,6 +173,13 @@ test.each([
 });
 
 describe('pi', () => {
+  test("gets Caco's MCP server, unless the operator has switched MCP off", async () => {
+    const serverOf = async (args: string[]) => (await plan('pi', {args})).environment!.CACO_PI_MCP_SERVER!;
+
+    expect(JSON.parse(await serverOf([]))).toMatchObject({name: 'caco', command: '/opt/caco', args: ['mcp']});
+    expect(await serverOf(['--no-mcp'])).toBe('');
+  });
+
   test.each([
     [{trusted: true}, true, 'Of the project.'],
     [{trusted: false}, false, 'Of the user.'],

@@ -14,6 +14,9 @@ export async function warningFor(launch: Launch): Promise<string | undefined> {
   if (disabled.includes('hooks') || setsKey(launch.args, /^(features\.)?hooks\b/)) {
     return "The agent's arguments override Codex's hooks, so Caco may not see what it is doing";
   }
+  if (setsKey(launch.args, /^mcp_servers$/)) {
+    return "mcp_servers in the agent's arguments replaces Caco's tools. Set mcp_servers.NAME instead";
+  }
 
   if (!launch.instructions) return undefined;
   if (setsKey(launch.args, /^developer_instructions$/)) {

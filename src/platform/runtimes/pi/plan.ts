@@ -8,6 +8,8 @@ import {hasContent} from '../transcripts.ts';
 import {piHome} from './home.ts';
 
 const CONVERSATION_FLAGS = ['--session', '--session-id', '--continue', '-c', '--resume', '-r', '--fork'];
+/** With one of these, pi shows an error for a server that an extension adds. */
+const FLAGS_WITHOUT_MCP = ['--no-mcp', '--no-extensions', '-ne'];
 
 /** Of a flag that is given twice, pi takes the last, which is the operator's. */
 export async function plan(launch: Launch): Promise<LaunchPlan> {
@@ -23,11 +25,12 @@ export async function plan(launch: Launch): Promise<LaunchPlan> {
   for (const file of await instructionFiles({...launch, trusted})) argv.push('--append-system-prompt', file);
   argv.push(...withPrompt(args, launch.prompt));
 
+  const server = {name: MCP_SERVER, ...mcpProgram(launch), timeout: TOOL_TIMEOUT_SECS};
   // These are for Caco's extension. All are always set, so that an agent never inherits its parent's.
   const environment = {
     CACO_PI_PERMISSIONS: launch.permissions,
     CACO_PI_FIRST_PROMPT: launch.prompt ? 'yes' : 'no',
-    CACO_PI_MCP_SERVER: JSON.stringify({name: MCP_SERVER, ...mcpProgram(launch), timeout: TOOL_TIMEOUT_SECS}),
+    CACO_PI_MCP_SERVER: hasFlag(args, ...FLAGS_WITHOUT_MCP) ? '' : JSON.stringify(server),
   };
   return {argv, conversation, environment};
 }
