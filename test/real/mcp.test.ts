@@ -1,8 +1,8 @@
 import {appendFileSync, writeFileSync} from 'node:fs';
 import {join, resolve} from 'node:path';
-import {readAgentFile} from '../support/agents.ts';
+import {historyOf, readAgentFile} from '../support/agents.ts';
 import {fleetMaker} from '../support/fleet.ts';
-import {choicesOf, untilMessage} from '../support/inbox.ts';
+import {choicesOf, messagesOf, untilMessage} from '../support/inbox.ts';
 import {prepareHome} from './support/home.ts';
 import {startScriptedModel} from './support/scripted-model.ts';
 import {withToolNamespaces} from './support/tool-namespaces.ts';
@@ -79,6 +79,35 @@ describe.each(['claude', 'codex', 'pi'])('%s', (type) => {
     expect(fleet.git(['status', '--porcelain', '--ignored'], keeper.checkout)).toBe('');
     const [, token] = /CACO_TOKEN='?([\w-]{20,})/.exec(readAgentFile(keeper, 'runs/1/env.sh'));
     expect(readAgentFile(keeper, 'runs/1/program.sh')).not.toContain(token);
+  });
+
+  test('completes through MCP, is handed a conflict, resolves it and lands', async () => {
+    const paint = (colour) => ({write: {file: 'door.txt', content: `${colour}\n`}});
+    // Claude Code writes over only what it has read.
+    const read = type === 'claude' ? [{call: {name: 'Read', input: {file_path: 'door.txt'}}}] : [];
+    const resolving = [caco('agent_rebase'), ...read, paint('red and blue'), caco('agent_rebase', {continue: true})];
+    model.when('Paint the door', {...paint('red'), answer: 'It is painted.'});
+    model.when('Hand it in', {...caco('agent_complete', {commit: true}), answer: 'It is handed in.'});
+    model.when('did not land', {steps: [...resolving, caco('agent_complete')], answer: 'It is resolved.'});
+    const fleet = await newFleet();
+    const keeper = await start(fleet, type, 'Paint the door');
+    await fleet.untilOutput('keeper', 'It is painted.');
+
+    fleet.commit({'door.txt': 'blue\n'});
+    const blue = fleet.git(['rev-parse', 'main']);
+    await fleet.json(['msg', 'send', 'keeper', '--body', 'Hand it in']);
+    const {landing} = await fleet.untilAgent('keeper', 'completed');
+
+    expect(landing).toMatchObject({status: 'landed', asked_by: 'agent', attempt: 2});
+    expect(fleet.git(['rev-list', `${blue}..main`])).toBe(landing.commit);
+    expect(fleet.git(['show', 'main:door.txt'])).toBe('red and blue');
+    expect(await historyOf(fleet, keeper)).toContain('recovering');
+    expect((await messagesOf(fleet, keeper)).at(-1)).toMatchObject({
+      status: 'accepted',
+      body: expect.stringMatching(/did not land.*door\.txt/s),
+    });
+    expect(toolResults()).toContainEqual(expect.stringContaining('"status":"conflict"'));
+    expect(await promptsOf(fleet)).toEqual([]);
   });
 });
 

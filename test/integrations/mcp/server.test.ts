@@ -2,9 +2,9 @@ import {existsSync} from 'node:fs';
 import {Client} from '@modelcontextprotocol/sdk/client/index.js';
 import {StdioClientTransport} from '@modelcontextprotocol/sdk/client/stdio.js';
 import {commands} from '../../../daemon-client/catalog/index.ts';
-import {untilResult} from '../../support/agents.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {untilMessage} from '../../support/inbox.ts';
+import {asAgent, configureProject, editIn, SHARES_TOKEN} from '../../support/landing.ts';
 import {installLookalike, spawnLookalike} from '../../support/lookalike.ts';
 
 const newFleet = fleetMaker();
@@ -30,9 +30,8 @@ async function connect(fleet, variables = {}) {
 }
 
 async function connectAsAgent(fleet) {
-  const keeper = await fleet.spawn('keeper', 'echo "$CACO_TOKEN" >"$CACO_RESULT_DIR/token"; exec cat');
-  const variables = {CACO_TOKEN: await untilResult(keeper, 'token'), CACO_AGENT_ID: keeper.id};
-  return {keeper, ...(await connect(fleet, variables))};
+  const keeper = await fleet.spawn('keeper', SHARES_TOKEN);
+  return {keeper, ...(await connect(fleet, (await asAgent(fleet, keeper)).env))};
 }
 
 const inputsOf = (tool) => Object.keys(tool.inputSchema.properties);
@@ -106,6 +105,24 @@ test('an agent has only its own tools, acts as itself, and never starts the daem
 
   await fleet.json(['agent', 'stop', 'keeper']);
   expect((await call('status')).error).toMatchObject({code: 'unauthorized'});
+});
+
+test('an agent is told which files are not committed and why its work was rejected, and then lands', async () => {
+  const fleet = newFleet();
+  configureProject(fleet, {integration: {approval: 'auto', check: 'grep lit lamp.txt || ! echo "It is dark"'}});
+  const {keeper, call} = await connectAsAgent(fleet);
+
+  editIn(fleet, keeper, {'lamp.txt': 'out\n'});
+  expect((await call('agent_reintegrate')).error).toMatchObject({code: 'checkout_dirty', files: ['lamp.txt']});
+  expect((await call('agent_reintegrate', {commit: true, wait: true})).error).toMatchObject({
+    code: 'landing_rejected',
+    landing: {cause: 'check_failed'},
+    log: expect.stringMatching(/^It is dark$/m),
+  });
+
+  editIn(fleet, keeper, {'lamp.txt': 'lit\n'});
+  const {data} = await call('agent_reintegrate', {commit: true, wait: true});
+  expect(data).toMatchObject({status: 'landed', asked_by: 'agent', commit: fleet.git(['rev-parse', 'main'])});
 });
 
 test("a wait ends within a client's usual minute, and a longer one is kept alive by progress", async () => {
