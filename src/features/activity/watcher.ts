@@ -108,12 +108,13 @@ export class Watcher extends EventEmitter<{judged: [id: string, judgement: Judge
     const {agents, config} = this.#needs;
     const view = this.viewOf(agent);
     const judgement = judge(view.facts(agent, config.current.agents.stale_after_secs * 1000, performance.now()));
-    if (judgement.hasEndedTurn && this.#isInTurn(agent)) this.emit('turnEnded', agent.id);
+    const endsTurn = judgement.hasEndedTurn && this.#isInTurn(agent);
     this.#judgements.set(agent.id, judgement);
-    if (agent.state === 'paused' || agent.intent) return judgement;
-
-    setCondition(agents, agent, judgement);
-    this.emit('judged', agent.id, judgement);
+    if (agent.state !== 'paused' && !agent.intent) {
+      setCondition(agents, agent, judgement);
+      this.emit('judged', agent.id, judgement);
+    }
+    if (endsTurn) this.emit('turnEnded', agent.id);
     return judgement;
   }
 

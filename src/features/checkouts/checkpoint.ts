@@ -35,8 +35,11 @@ export async function takeCheckpoint(checkout: CheckoutRow): Promise<string> {
   return commit;
 }
 
-export function uncommittedIn({canonical}: CheckoutRow, checkpoint: string): Promise<PathChange[]> {
-  return changedPaths(canonical, `${checkpoint}^`, checkpoint);
+/** A copy such as `.env` that the agent has committed is in no checkpoint, and has not been deleted for all that. */
+export async function uncommittedIn(checkout: CheckoutRow, checkpoint: string): Promise<PathChange[]> {
+  const copies = includedFiles(checkout);
+  const changes = await changedPaths(checkout.canonical, `${checkpoint}^`, checkpoint);
+  return changes.filter(({path}) => !copies.has(Buffer.from(path).toString('latin1')));
 }
 
 /** Many files gone and nothing else done is more likely an accident than work. */

@@ -4,15 +4,17 @@ import type {AgentTable} from '../../agents/agent-table.ts';
 import type {Checkouts} from '../../checkouts/checkouts.ts';
 import type {Projects} from '../../checkouts/projects.ts';
 import type {Checker} from '../checks/checker.ts';
-import {Rejection, type Candidate, type Delivery, type Destination} from '../destination.ts';
+import {Rejection, type Delivery, type Destination} from '../destination.ts';
 import {checksFor, publishes, readPolicy, type Check, type Policy} from '../policy.ts';
 import {recordArtifact} from '../publish/artifact.ts';
+import type {TreeEntry} from '../publish/edit-tree.ts';
 import {publishSummaries, STATE_BRANCH} from '../publish/summaries.ts';
 import {targetBranch} from '../publish/target-branch.ts';
+import {unlandedWork} from '../publish/unlanded-work.ts';
 import type {PullRequests} from '../pull-requests/index.ts';
 import type {TargetWatch} from '../target-watch.ts';
 import {pullRequestOf, type LandingRow, type Landings} from './landings.ts';
-import {squash, unlandedPart} from './squash.ts';
+import {squash} from './squash.ts';
 
 const MOST_BUILDS = 10;
 
@@ -22,6 +24,12 @@ export type Success =
   | {status: 'recorded'; reason: string}
   /** `heldBy` is a commit of the target that has all of the work already. */
   | {status: 'skipped'; reason: string; heldBy?: string};
+
+interface Checked {
+  commit: string;
+  onto: string;
+  summaries: TreeEntry[];
+}
 
 interface Needs {
   stateFolder: string;
@@ -71,7 +79,7 @@ export class Lander {
     const destination = await this.#destinationOf(delivery, tip);
     const {commit_id: commit, onto, head} = landing;
     if (landing.status === 'publishing' && commit && onto) {
-      const {summaries} = await unlandedPart(delivery, head, onto);
+      const {summaries} = await unlandedWork(checkout, head, [onto]);
       return this.#publish(delivery, destination, {commit, onto, summaries});
     }
     return this.#build(delivery, policy, destination, landing);
@@ -89,7 +97,7 @@ export class Lander {
     const {commit, summaries} = await squash(delivery, landing, onto);
     if (commit === undefined) {
       await this.#check(delivery, checksFor(policy, {merges: false}), landing.head);
-      await publishSummaries(checkout, destination.remote, landing.head, summaries);
+      await publishSummaries(checkout, destination.remote, summaries);
       const reason =
         summaries.length > 0
           ? `only its summaries went to ${STATE_BRANCH}`
@@ -104,11 +112,16 @@ export class Lander {
     return this.#publish(delivery, destination, {commit, onto, summaries});
   }
 
-  async #publish({checkout}: Delivery, destination: Destination, candidate: Candidate): Promise<Success | undefined> {
-    await publishSummaries(checkout, destination.remote, this.#needs.landings.get(this.#id).head, candidate.summaries);
-    const published = await destination.publish(candidate);
+  async #publish(
+    {checkout}: Delivery,
+    destination: Destination,
+    {commit, onto, summaries}: Checked,
+  ): Promise<Success | undefined> {
+    await publishSummaries(checkout, destination.remote, summaries);
+    const paths = summaries.map(({path}) => Buffer.from(path, 'latin1').toString());
+    const published = await destination.publish({commit, onto, summaries: paths});
     if (published.kind === 'target_moved') return undefined;
-    if (published.kind === 'landed') return {status: 'landed', commit: candidate.commit};
+    if (published.kind === 'landed') return {status: 'landed', commit};
     return {status: 'pr_open', pullRequest: published.pullRequest, caveat: published.caveat};
   }
 

@@ -2,35 +2,20 @@ import {oneLine} from '../../../../daemon-client/text.ts';
 import {git} from '../../../platform/git/git.ts';
 import {fullId, type AgentRow} from '../../agents/rows.ts';
 import {operatorIdentity} from '../../checkouts/commit-work.ts';
-import {diffBase} from '../../checkouts/diff.ts';
 import {Merger} from '../../checkouts/merge.ts';
 import {Rejection, type Delivery} from '../destination.ts';
 import {someOf} from '../overlap.ts';
-import {summaryChanges, withoutSummaries} from '../publish/summaries.ts';
+import {unlandedWork} from '../publish/unlanded-work.ts';
 import type {LandingRow} from './landings.ts';
 
 const SUBJECT_LENGTH = 72;
 const MOST_COMMITS_LISTED = 50;
 
-type Work = Pick<Delivery, 'agent' | 'checkout'>;
-
-/** The part of an agent's commit that has not landed. */
-export async function unlandedPart({checkout}: Work, head: string, onto: string) {
-  const base = await diffBase(checkout, head, [onto]);
-  const changes = await summaryChanges(checkout.canonical, base, head);
-  return {
-    base,
-    summaries: changes.filter(({letter}) => letter !== 'D').map(({path}) => path),
-    work: changes.length > 0 ? await withoutSummaries(checkout.canonical, base, head) : head,
-  };
-}
-
 /** Makes one commit of the agent's work on top of `onto`. There is none if it would change nothing. */
-export async function squash(delivery: Work, {head, message}: LandingRow, onto: string) {
-  const {agent, checkout} = delivery;
+export async function squash({agent, checkout}: Delivery, {head, message}: LandingRow, onto: string) {
   const inCanonical = (...args: string[]) => git(['--git-dir', checkout.canonical, ...args], {isolated: true});
   const [{base, work, summaries}, merger, ontoTree, config] = await Promise.all([
-    unlandedPart(delivery, head, onto),
+    unlandedWork(checkout, head, [onto]),
     Merger.open(checkout.canonical, onto),
     inCanonical('rev-parse', `${onto}^{tree}`),
     operatorIdentity(checkout),

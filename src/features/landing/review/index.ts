@@ -8,6 +8,7 @@ import {reviewHandlers} from './handlers.ts';
 export function review({store, agents, directory, checkouts, watcher, mailbox, announce}: Below): Feature {
   const comments = new Comments(store);
   comments.on('changed', announce);
+  mailbox.on('changed', (id) => comments.waiting(id).length > 0 && announce(id));
   directory.additions.push(({id}) => ({comments: comments.waiting(id).length}));
   watcher.on('turnEnded', (id) => void keepWork({agents, checkouts}, agents.get(id), TURN, {automatic: true}));
   return {snapshot: () => ({}), handlers: reviewHandlers({agents, directory, checkouts, mailbox, comments})};
