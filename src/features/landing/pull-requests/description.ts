@@ -1,12 +1,12 @@
 import {oneLine} from '../../../../daemon-client/text.ts';
 import type {Description} from '../../../platform/github/pulls.ts';
 import {fullName, type Repository} from '../../../platform/github/repository.ts';
+import {STATE_BRANCH} from '../publish/summaries.ts';
 
 /** GitHub takes a title of 256 characters and a body of 65,536. */
 const LONGEST_TITLE = 240;
 const LONGEST_MESSAGE = 40_000;
 const LONGEST_LINKS = 20_000;
-const STATE_BRANCH = 'cacophony-state';
 
 export function describeCommit(message: string): Description {
   const [subject = '', ...rest] = message.trim().split('\n');

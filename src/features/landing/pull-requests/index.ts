@@ -10,9 +10,9 @@ import {repositoryAt, type Repository} from '../../../platform/github/repository
 import {redactUrls} from '../../../platform/guard/redact.ts';
 import {agentFiles} from '../../agents/agent-files.ts';
 import {savedEnvironment} from '../../agents/environment.ts';
-import {Rejection, type Candidate, type Delivery, type Destination} from '../destination.ts';
+import {Rejection, type Delivery, type Destination} from '../destination.ts';
 import {fetchBase} from './branches.ts';
-import {Publisher, type Offered} from './publisher.ts';
+import {Publisher} from './publisher.ts';
 import {recordOf} from './record.ts';
 import {findTopology} from './topology.ts';
 
@@ -20,11 +20,6 @@ interface Needs {
   stateFolder: string;
   config: LiveConfig;
   log: Logger;
-}
-
-interface PullRequestDestination extends Destination {
-  /** A `caveat` in the result says why auto-merge was refused, and belongs in the landing's reason while it is open. */
-  publish(candidate: Candidate): Promise<Offered>;
 }
 
 /** The modes `pr_review` and `pr_auto_merge`. Whatever git or gh refuses is thrown as a `Rejection`. */
@@ -36,7 +31,7 @@ export class PullRequests {
   }
 
   /** `earlier` is the agent's last pull request. Nothing is pushed until `publish`. */
-  destination(delivery: Delivery, earlier: PullRequest | undefined): Promise<PullRequestDestination> {
+  destination(delivery: Delivery, earlier: PullRequest | undefined): Promise<Destination> {
     const {agent, checkout} = delivery;
     const {config, log} = this.#needs;
     return rejecting(async () => {
@@ -48,9 +43,9 @@ export class PullRequests {
         remote: topology.head.url,
         tip: () => rejecting(() => fetchBase(checkout, topology)),
         async publish(candidate) {
-          const offered = await rejecting(() => publisher.publish(candidate));
-          if (offered.caveat) log.warn({agent: agent.id}, offered.caveat);
-          return offered;
+          const published = await rejecting(() => publisher.publish(candidate));
+          if (published.kind === 'pull_request' && published.caveat) log.warn({agent: agent.id}, published.caveat);
+          return published;
         },
       };
     });

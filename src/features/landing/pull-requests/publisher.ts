@@ -1,16 +1,15 @@
 import type {PullRequest} from '../../../../daemon-client/records/landing.ts';
+import {oneLine} from '../../../../daemon-client/text.ts';
 import {askGit, git} from '../../../platform/git/git.ts';
 import type {Pull} from '../../../platform/github/pull.ts';
 import type {Description, Head, Pulls} from '../../../platform/github/pulls.ts';
+import {pushLargeFiles} from '../../checkouts/large-files.ts';
 import {Rejection, type Candidate, type Delivery, type Published} from '../destination.ts';
 import {askToMerge} from './auto-merge.ts';
 import {fetchBase, generatedBranch, leaseBranch, ordinalOf, pushBranch} from './branches.ts';
 import {describeCommit, withSummaries} from './description.ts';
 import {recordOf} from './record.ts';
 import type {Topology} from './topology.ts';
-
-/** A `caveat` is for the operator: the pull request is open, but GitHub will not merge it by itself. */
-export type Offered = Published & {caveat?: string};
 
 /** The branch that takes a candidate, with its pull request if it has one, and the latest that was merged before it. */
 interface Place {
@@ -38,7 +37,7 @@ export class Publisher {
     await this.#pulls.from(this.#head(1));
   }
 
-  async publish(candidate: Candidate): Promise<Offered> {
+  async publish(candidate: Candidate): Promise<Published> {
     const {checkout, mode} = this.#delivery;
     const {head, pull, merged} = await this.#findPlace(candidate.commit);
     if (pull && pull.state !== 'OPEN') return {kind: 'pull_request', pullRequest: recordOf(pull)};
@@ -57,7 +56,7 @@ export class Publisher {
     if (mode !== 'pr_auto_merge') return published;
 
     const refusal = await askToMerge(this.#pulls, open.number, candidate.commit, commitText);
-    return refusal ? {...published, caveat: `GitHub will not merge it by itself (${refusal})`} : published;
+    return refusal ? {...published, caveat: `GitHub will not merge it by itself (${oneLine(refusal)})`} : published;
   }
 
   #head(ordinal: number): Head {
@@ -88,7 +87,7 @@ export class Publisher {
     return (await askGit(['--git-dir', checkout.canonical, ...ancestry])) === undefined;
   }
 
-  async #push({commit}: Candidate, branch: string, open: Pull | undefined): Promise<void> {
+  async #push({commit, onto}: Candidate, branch: string, open: Pull | undefined): Promise<void> {
     const {checkout} = this.#delivery;
     const {head, baseBranch} = this.#topology;
     if (branch === baseBranch || branch === checkout.target) {
@@ -96,7 +95,8 @@ export class Publisher {
     }
     const leased = await leaseBranch(checkout, head, branch);
     if (leased === commit) return;
-    // Leave to merge was given for the commit that is there now, and GitHub would carry it over to this one.
+    await pushLargeFiles(checkout.canonical, head.url, onto, commit);
+    // Auto-merge was asked for the commit that is there now, and GitHub would carry it over to this one.
     if (open) await this.#pulls.cancelAutoMerge(open.number);
     await pushBranch(checkout, head, {branch, leased, commit});
   }
