@@ -28,7 +28,7 @@ export async function boundedRun([program, ...args]: [string, ...string[]], {cwd
   let isLate = false;
   const deadline = setTimeout(() => {
     isLate = true;
-    process.kill(-Number(child.pid), 'SIGKILL');
+    killGroup(Number(child.pid));
   }, seconds * 1000);
   await once(child, 'exit').finally(() => clearTimeout(deadline));
   if (child.exitCode === 0) return;
@@ -37,4 +37,12 @@ export async function boundedRun([program, ...args]: [string, ...string[]], {cwd
   const ending = isLate ? `it took over ${duration(seconds)}` : `it exited with ${child.exitCode ?? child.signalCode}`;
   const said = output.toString().trim().split('\n').slice(-3).join('\n');
   throw new Error(said ? `${ending}: ${said}` : ending);
+}
+
+function killGroup(leader: number): void {
+  try {
+    process.kill(-leader, 'SIGKILL');
+  } catch {
+    // It has just ended.
+  }
 }

@@ -109,6 +109,9 @@ test('C4, F16: work is found wherever it hides, and the search runs no helper', 
   expect(await verdict()).toBe('removed');
   fleet.commit({'patch.txt': 'mine\n'}, inside('vendor/copy'));
   expect(await verdict()).toBe('in the repository vendor/copy, it has not pushed 1 commit on main');
+  git('clone --bare vendor/copy vendor/bare');
+  rmSync(inside('vendor/copy'), {recursive: true});
+  expect(await verdict()).toContain('in the repository vendor/bare, it has not pushed');
   rmSync(inside('vendor'), {recursive: true});
 
   fleet.installScript('trap', `: >${fleet.folder}/sprung`);
@@ -121,6 +124,9 @@ test('C4, F16: work is found wherever it hides, and the search runs no helper', 
   git('submodule deinit --force library');
   expect(await verdict()).toBe('in the repository .git/modules/library, it has not pushed 1 commit on spare');
   rmSync(inside('.git/modules'), {recursive: true});
+  const stray = fleet.write(inside('library/notes.txt'), 'mine\n');
+  expect(await verdict()).toBe('it has files in library, a submodule that is not checked out');
+  rmSync(stray);
 
   const broken = fleet.write(inside('.git/refs/heads/broken'), 'nonsense\n');
   expect(await verdict()).toContain('it could not be checked');

@@ -1,9 +1,11 @@
 import {isRefusal} from '../../../../../daemon-client/errors.ts';
 import type {ProjectHooks} from '../../../../platform/config/hooks-schema.ts';
+import {lookUp} from '../../../../platform/files/look-up.ts';
 import {askGit} from '../../../../platform/git/git.ts';
+import {remoteTarget} from '../../../checkouts/canonical.ts';
 import {localTarget} from '../../../checkouts/local-repository.ts';
 import type {ProjectRow} from '../../../checkouts/projects.ts';
-import {findTarget, Target} from '../../../checkouts/target.ts';
+import {Target} from '../../../checkouts/target.ts';
 import type {Line} from '../../target-watch.ts';
 
 export type EventName = keyof ProjectHooks;
@@ -29,17 +31,13 @@ export function countActions(hooks: ProjectHooks): number {
 }
 
 /** The branch that is watched even when no agent works towards it. It does not follow the operator's `git switch`. */
-export async function mainBranch(stateFolder: string, project: ProjectRow): Promise<string> {
-  if (!project.path) return (await findTarget(stateFolder, {project, folder: undefined})).branch;
+export async function mainBranch({path: cwd, remote}: ProjectRow): Promise<string> {
+  if (!cwd) return remoteTarget(remote, undefined);
 
-  const cwd = project.path;
-  const current = await localTarget(cwd, undefined).catch((error: unknown) => {
-    if (isRefusal(error, 'repository_unreachable')) throw error;
-    return undefined;
-  });
-  const ofOrigin = await askGit(['symbolic-ref', '--quiet', 'refs/remotes/origin/HEAD'], {cwd});
+  const ask = async (...args: string[]) => (lookUp(cwd) ? askGit(args, {cwd}) : undefined);
+  const ofOrigin = await ask('symbolic-ref', '--quiet', 'refs/remotes/origin/HEAD');
   for (const branch of [ofOrigin?.replace('refs/remotes/origin/', ''), 'main', 'master']) {
-    if (branch && (await askGit(['show-ref', '--verify', `refs/heads/${branch}`], {cwd}))) return branch;
+    if (branch && (await ask('show-ref', '--verify', `refs/heads/${branch}`))) return branch;
   }
-  return current ?? localTarget(cwd, undefined);
+  return localTarget(cwd, undefined);
 }

@@ -23,6 +23,7 @@ export class ProjectHooks {
   readonly #looks = new KeyedQueue();
   /** The settings under which each project was last polled, so that an edit elsewhere fetches nothing. */
   readonly #polledWith = new Map<string, string>();
+  #retry: NodeJS.Timeout | undefined;
 
   constructor(needs: Needs) {
     this.#needs = needs;
@@ -77,7 +78,8 @@ export class ProjectHooks {
       this.poll(project.id).catch((error: unknown) => {
         this.#complain(project, error);
         this.#polledWith.delete(project.id);
-        setTimeout(() => this.#reconsider(), RETRY_MS);
+        clearTimeout(this.#retry);
+        this.#retry = setTimeout(() => this.#reconsider(), RETRY_MS);
       });
     }
   }

@@ -1,7 +1,7 @@
 import {hasEnded} from '../../../../../daemon-client/states.ts';
 import type {AgentTable} from '../../../agents/agent-table.ts';
 import {canonicalFolder} from '../../../checkouts/canonical.ts';
-import type {CheckoutsFeature} from '../../../checkouts/index.ts';
+import type {Checkouts} from '../../../checkouts/checkouts.ts';
 import type {ProjectRow} from '../../../checkouts/projects.ts';
 import {lineKey, type Line} from '../../target-watch.ts';
 import {mainBranch} from './hook-source.ts';
@@ -10,13 +10,13 @@ import {mainBranch} from './hook-source.ts';
 export class WatchedLines {
   readonly #stateFolder: string;
   readonly #agents: AgentTable;
-  readonly #checkouts: CheckoutsFeature['checkouts'];
+  readonly #checkouts: Checkouts;
   /** By project. */
   readonly #mainLines = new Map<string, Line>();
   /** By checkout, so that the store is read once for each. */
   readonly #targets = new Map<string, Line>();
 
-  constructor(stateFolder: string, agents: AgentTable, checkouts: CheckoutsFeature['checkouts']) {
+  constructor(stateFolder: string, agents: AgentTable, checkouts: Checkouts) {
     this.#stateFolder = stateFolder;
     this.#agents = agents;
     this.#checkouts = checkouts;
@@ -43,7 +43,7 @@ export class WatchedLines {
 
   async watch(project: ProjectRow): Promise<void> {
     const {id, remote} = project;
-    const target = await mainBranch(this.#stateFolder, project);
+    const target = await mainBranch(project);
     this.#mainLines.set(id, {canonical: canonicalFolder(this.#stateFolder, id, remote), remote, target});
   }
 

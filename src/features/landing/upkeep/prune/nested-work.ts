@@ -7,18 +7,24 @@ import {askGit, splitZ} from '../../../../platform/git/git.ts';
 import type {GuardedGit} from '../../../../platform/git/guarded-git.ts';
 import type {CheckoutRow} from '../../../checkouts/checkout-row.ts';
 import {changedTrackedFiles, inRepository, someOf} from '../in-checkout.ts';
-import {commitsBeyond, refsOf, workInProgress} from './repository-work.ts';
+import {commitsBeyond, filesInEmptySubmodule, refsOf, workInProgress} from './repository-work.ts';
 
-/** A `.git` below the top, ignored or not, or the HEAD of a submodule's repository, which outlives its folder. */
+/** A `.git` below the top, ignored or not, or the HEAD of a repository that is bare or has lost its submodule's folder. */
 export function isSignOfRepository({folder}: CheckoutRow, path: string): boolean {
-  if (basename(path) === '.git') return dirname(path) !== folder;
-  return path.endsWith('/HEAD') && path.includes('/.git/modules/') && lookUp(`${dirname(path)}/objects`) !== undefined;
+  const parent = dirname(path);
+  if (basename(path) === '.git') return parent !== folder;
+  if (basename(path) !== 'HEAD' || basename(parent) === '.git') return false;
+  return ['objects', 'refs'].every((name) => lookUp(join(parent, name))?.isDirectory());
 }
 
 /** Says what only a submodule or a nested repository holds, if anything. No checkpoint has it. Throws if it cannot tell. */
 export async function nestedWork(checkout: CheckoutRow, signs: readonly string[]): Promise<string | undefined> {
   const workTrees = new Map<string, string | undefined>();
-  for (const sign of signs.filter((path) => basename(path) === 'HEAD')) workTrees.set(dirname(sign), undefined);
+  for (const sign of signs.filter((path) => basename(path) === 'HEAD')) {
+    // A tracked one, such as a test's sample, is only files.
+    const isTracked = await objectAt(checkout, checkout.last_checkpoint, relative(checkout.folder, sign));
+    if (!isTracked) workTrees.set(dirname(sign), undefined);
+  }
   for (const sign of signs.filter((path) => basename(path) === '.git')) {
     const gitFolder = gitFolderAt(sign);
     // Some tools leave an empty `.git` in their caches, to keep git out.
@@ -31,8 +37,10 @@ export async function nestedWork(checkout: CheckoutRow, signs: readonly string[]
   for (const [gitFolder, workTree] of workTrees) {
     const place = relative(checkout.folder, workTree ?? gitFolder);
     const work = await inRepository(checkout, {gitFolder, workTree: workTree ?? gitFolder}, async (git) => {
-      const unsaved = (await workInProgress(gitFolder, git)) ?? (workTree && (await unsavedFiles(gitFolder, git)));
-      return unsaved ?? ownCommits(git, await commitAtStart(checkout, place));
+      const unsaved =
+        (await workInProgress(gitFolder, git)) ?? (workTree && (await unsavedFiles(gitFolder, workTree, git)));
+      // The commit that a submodule was given need not be on any of its branches.
+      return unsaved ?? ownCommits(git, await objectAt(checkout, checkout.base_commit, place));
     });
     if (work) return `in the repository ${place}, ${work}`;
   }
@@ -48,12 +56,12 @@ function gitFolderAt(sign: string): string | undefined {
   return resolve(dirname(sign), pointer);
 }
 
-async function unsavedFiles(gitFolder: string, git: GuardedGit): Promise<string | undefined> {
+async function unsavedFiles(gitFolder: string, workTree: string, git: GuardedGit): Promise<string | undefined> {
   const excludes = join(gitFolder, 'info/exclude');
   const rules = lookUp(excludes)?.isFile() ? [`--exclude-from=${excludes}`] : [];
   const untracked = splitZ(await git.run(['ls-files', '-z', '--others', '--exclude-standard', ...rules]));
   const paths = [...(await changedTrackedFiles(git)), ...untracked];
-  return paths.length > 0 ? `it has uncommitted files: ${someOf(paths)}` : undefined;
+  return paths.length > 0 ? `it has uncommitted files: ${someOf(paths)}` : filesInEmptySubmodule(workTree, git);
 }
 
 async function ownCommits(git: GuardedGit, given: string | undefined): Promise<string | undefined> {
@@ -65,7 +73,6 @@ async function ownCommits(git: GuardedGit, given: string | undefined): Promise<s
   return commits && `it has not pushed ${commits}`;
 }
 
-/** The commit that a submodule was given, which need not be on any of its branches. */
-function commitAtStart({canonical, base_commit: start}: CheckoutRow, path: string): Promise<string | undefined> {
-  return askGit(['--git-dir', canonical, 'rev-parse', '--verify', `${start}:${path}`]);
+function objectAt({canonical}: CheckoutRow, commit: string | null, path: string): Promise<string | undefined> {
+  return askGit(['--git-dir', canonical, 'rev-parse', '--verify', `${commit}:${path}`]);
 }

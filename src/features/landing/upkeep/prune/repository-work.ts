@@ -1,6 +1,8 @@
 import {existsSync, readdirSync} from 'node:fs';
 import {join} from 'node:path';
 import {count} from '../../../../../daemon-client/text.ts';
+import {lookUp} from '../../../../platform/files/look-up.ts';
+import {splitZ} from '../../../../platform/git/git.ts';
 import type {GuardedGit} from '../../../../platform/git/guarded-git.ts';
 import {unfinishedOperation} from '../../../checkouts/commit-work.ts';
 
@@ -19,6 +21,17 @@ export async function workInProgress(gitFolder: string, git: Git): Promise<strin
   const worktrees = join(gitFolder, 'worktrees');
   if (existsSync(worktrees) && readdirSync(worktrees).length > 0) return 'it has a linked worktree';
   return (await refsOf(git, 'refs/stash')).length > 0 ? 'it has a stash' : undefined;
+}
+
+/** git shows nothing of what lies in the folder of a submodule that was never filled. */
+export async function filesInEmptySubmodule(workTree: string, git: Git): Promise<string | undefined> {
+  const entries = splitZ(await git.run(['ls-files', '-z', '--stage'])).filter((entry) => entry.startsWith('160000'));
+  const holdsFiles = (path: string) => {
+    const names = lookUp(join(workTree, path))?.isDirectory() ? readdirSync(join(workTree, path)) : [];
+    return names.length > 0 && !names.includes('.git');
+  };
+  const path = entries.map((entry) => entry.replace(/^[^\t]*\t/, '')).find(holdsFiles);
+  return path && `it has files in ${path}, a submodule that is not checked out`;
 }
 
 /** The refs below a prefix, or else every ref that is not a copy of a remote's, and HEAD. */

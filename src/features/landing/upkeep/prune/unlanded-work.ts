@@ -7,7 +7,7 @@ import {privateRef, sideFile, type CheckoutRow} from '../../../checkouts/checkou
 import {uncommittedIn} from '../../../checkouts/checkpoint.ts';
 import {includedFiles} from '../../../checkouts/included-files.ts';
 import {inRepository, repositoryOf, someOf} from '../in-checkout.ts';
-import {commitsBeyond, refsOf, workInProgress} from './repository-work.ts';
+import {commitsBeyond, filesInEmptySubmodule, refsOf, workInProgress} from './repository-work.ts';
 
 /**
  * Says what work of a checkout's own has not landed, if any. Its checkpoint must be fresh, and `landed` are the commits
@@ -22,6 +22,7 @@ export async function unlandedWork(checkout: CheckoutRow, landed: readonly strin
       (await workInProgress(repository.gitFolder, git)) ??
       (await uncommittedWork(checkout)) ??
       (await stagedWork(git)) ??
+      (await filesInEmptySubmodule(checkout.folder, git)) ??
       (await unlandedCommits(checkout, git, landed)) ??
       editedCopies(checkout)
     );

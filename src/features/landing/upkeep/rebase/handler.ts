@@ -34,7 +34,7 @@ interface Needs {
 export function rebaser({stateFolder, agents, checkouts, targets, turns}: Needs) {
   async function carryOut(order: Order, checkout: CheckoutRow, git: GuardedGit): Promise<Outcome> {
     const {gitFolder} = repositoryOf(checkout);
-    const rebase = new Rebase(checkout, git);
+    const rebase = new Rebase(checkout, git, () => keepWork(checkout, git));
     rebase.repairs.push(...(await clearStaleLock(checkout.folder)), ...(await dropCorruptRefs(gitFolder, git)));
 
     let status: Outcome['status'];

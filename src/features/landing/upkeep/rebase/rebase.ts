@@ -21,10 +21,12 @@ export class Rebase {
   readonly warnings: string[] = [];
   readonly #checkout: CheckoutRow;
   readonly #git: GuardedGit;
+  readonly #keepCheckpoint: () => Promise<unknown>;
 
-  constructor(checkout: CheckoutRow, git: GuardedGit) {
+  constructor(checkout: CheckoutRow, git: GuardedGit, keepCheckpoint: () => Promise<unknown>) {
     this.#checkout = checkout;
     this.#git = git;
+    this.#keepCheckpoint = keepCheckpoint;
   }
 
   async begin(tip: string): Promise<Status> {
@@ -82,6 +84,7 @@ export class Rebase {
     const paths = splitZ(await this.#git.run(log));
     if (paths.length === 0 || !paths.every((path) => path.startsWith(STATE_FOLDER))) return false;
 
+    await this.#keepCheckpoint();
     const head = await this.#git.run(['rev-parse', 'HEAD']);
     await this.#git.ask(['update-index', '-q', '--ignore-submodules', '--refresh']);
     await this.#git.run(['reset', '--quiet', '--keep', tip]);

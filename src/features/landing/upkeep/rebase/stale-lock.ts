@@ -6,21 +6,31 @@ import {age} from '../../../../../daemon-client/text.ts';
 import {lockHolder} from '../../../../platform/process/lock-holder.ts';
 
 const STALE_MS = 5 * 60_000;
-/** A live agent's own `git status` holds the lock for a moment. */
+/** The agent's own `git status` holds the lock for a moment, and a checkpoint's git looks like a holder for one. */
 const PATIENCE_MS = 1000;
+const PAUSE_MS = 200;
 
 /** Removes an index lock that is old and that nobody holds, and refuses any other. Resolves to what it did. */
 export async function clearStaleLock(folder: string): Promise<string[]> {
+  const deadline = performance.now() + PATIENCE_MS;
+  for (;;) {
+    try {
+      return await clearNow(folder);
+    } catch (error) {
+      if (performance.now() > deadline) throw error;
+      await delay(PAUSE_MS);
+    }
+  }
+}
+
+async function clearNow(folder: string): Promise<string[]> {
   const lock = join(folder, '.git/index.lock');
   const look = () => lstatSync(lock, {throwIfNoEntry: false});
-  const deadline = performance.now() + PATIENCE_MS;
-  while (look() && performance.now() < deadline) await delay(50);
-
   const found = look();
   if (!found) return [];
-  const howOld = `${age(found.mtimeMs, Date.now())} old`;
   if (!found.isFile()) throw busy('is not a regular file', 'Remove it yourself.');
 
+  const howOld = `${age(found.mtimeMs, Date.now())} old`;
   const holder = await lockHolder(lock, folder).catch((error: unknown) => {
     throw busy(`may be held: ${messageOf(error)}`, 'Try again, or remove it yourself if no git runs there.');
   });
