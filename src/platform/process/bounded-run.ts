@@ -1,7 +1,6 @@
 import {spawn} from 'node:child_process';
 import {once} from 'node:events';
 import {setTimeout as delay} from 'node:timers/promises';
-import {duration} from '../../../daemon-client/text.ts';
 
 const KEPT_BYTES = 2048;
 /** A child that was left in the background may hold the pipes open for ever. */
@@ -34,7 +33,7 @@ export async function boundedRun([program, ...args]: [string, ...string[]], {cwd
   if (child.exitCode === 0) return;
 
   await Promise.race([closed, delay(LAST_OUTPUT_MS)]);
-  const ending = isLate ? `it took over ${duration(seconds)}` : `it exited with ${child.exitCode ?? child.signalCode}`;
+  const ending = isLate ? `it took over ${seconds} s` : `it exited with ${child.exitCode ?? child.signalCode}`;
   const said = output.toString().trim().split('\n').slice(-3).join('\n');
   throw new Error(said ? `${ending}: ${said}` : ending);
 }

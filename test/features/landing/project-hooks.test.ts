@@ -147,7 +147,7 @@ test('a hook that fails, hangs, floods or cannot be done shows in the feed, and 
   await untilAll(fleet, 'hook.fired', 1);
   expect(await newsOf(fleet, 'hook.failed')).toEqual([
     expect.stringMatching(/shell failed: it exited with 3: .{1,40}$/s),
-    containing('shell failed: it took over 1s'),
+    containing('shell failed: it took over 1 s'),
     containing('speak failed: no program that speaks is installed'),
     containing('lighthouse has no agent named keep'),
     containing('keeper is stopped'),

@@ -5,6 +5,7 @@ import {join} from 'node:path';
 import {changesOf, untilResult} from '../../support/agents.ts';
 import {readText} from '../../support/files.ts';
 import {fleetMaker} from '../../support/fleet.ts';
+import {standInGitHub} from '../../support/github.ts';
 import {newsOf} from '../../support/inbox.ts';
 
 const newFleet = fleetMaker();
@@ -46,21 +47,22 @@ test('a rebase moves only what has not landed, aligns origin/main, and takes tur
 test('conflicts stay active until they are resolved, and an abort keeps the attempt in a checkpoint', async () => {
   const fleet = newFleet();
   const sample = '<<<<<<< HEAD\none\n=======\ntwo\n>>>>>>> other\n';
-  fleet.commit({'lamp é.txt': 'out\n', 'sample.txt': sample});
+  fleet.commit({'lamp é.txt': 'out\n', 'lens.bin': '\0', 'sample.txt': sample});
   const {agent, git, commit, write, rebase, refusal} = await startAgent(fleet);
   write('lamp é.txt', 'red\n');
+  write('lens.bin', '\0mine');
   git('commit', '--all', '--author=Ada <ada@example.com>', '--message=#12 Make it red');
   commit({'README.md': 'mine\n'});
   const before = git('rev-parse', 'HEAD');
-  fleet.commit({'lamp é.txt': 'green\n', 'README.md': 'theirs\n'});
+  fleet.commit({'lamp é.txt': 'green\n', 'lens.bin': '\0theirs', 'README.md': 'theirs\n'});
 
   expect(await refusal({continue: true})).toMatchObject({message: 'There is no rebase to continue'});
   expect(await refusal({continue: true, abort: true})).toMatchObject({code: 'invalid_request'});
   expect(await fleet.run(['agent', 'rebase', 'keeper'])).toMatchObject({
     exitCode: 0,
-    stdout: expect.stringContaining('conflicts in 1 file:\n  lamp é.txt\n'),
+    stdout: expect.stringContaining('conflicts in 2 files:\n  lamp é.txt\n  lens.bin\n'),
   });
-  expect(await refusal()).toMatchObject({code: 'checkout_busy', files: ['lamp é.txt']});
+  expect(await refusal()).toMatchObject({code: 'checkout_busy', files: ['lamp é.txt', 'lens.bin']});
   expect(await refusal({continue: true})).toMatchObject({code: 'rebase_failed', files: ['lamp é.txt']});
 
   write('lamp é.txt', 'a first try\n');
@@ -70,7 +72,11 @@ test('conflicts stay active until they are resolved, and an abort keeps the atte
 
   await rebase();
   write('lamp é.txt', 'amber\n');
-  expect(await rebase({continue: true})).toMatchObject({status: 'conflict', files: ['README.md']});
+  expect(await rebase({continue: true})).toMatchObject({
+    status: 'conflict',
+    files: ['README.md'],
+    warnings: [expect.stringContaining('was taken of lens.bin.')],
+  });
   write('README.md', 'ours\n');
   git('add', 'README.md');
   git('-c', 'core.editor=:', 'rebase', '--continue');
@@ -79,11 +85,31 @@ test('conflicts stay active until they are resolved, and an abort keeps the atte
   expect(readText(agent.checkout, 'lamp é.txt')).toBe('amber\n');
 });
 
+test("work that goes by pull request is rebased onto that request's base", async () => {
+  const fleet = newFleet();
+  const github = await standInGitHub(fleet);
+  fleet.git(['remote', 'add', 'origin', github.host('team/lighthouse')]);
+  const {git, commit, write, rebase} = await startAgent(fleet);
+  commit({'README.md': 'mine\n'});
+  const theirs = github.push('team/lighthouse', 'main', {'README.md': 'theirs\n'});
+  const order = ['agent', 'reintegrate', 'keeper', '--mode', 'pr_review', '--wait'];
+  expect((await fleet.refusal(order)).landing.cause).toBe('conflict');
+
+  expect(await rebase()).toMatchObject({status: 'conflict', files: ['README.md']});
+  write('README.md', 'ours\n');
+  await rebase({continue: true});
+  expect(git('rev-parse', 'HEAD^')).toBe(theirs);
+  expect((await fleet.json(order)).status).toBe('pr_open');
+
+  await fleet.client.call('agent.stop', {agent: 'keeper'});
+  expect((await fleet.client.call('prune.run', {})).kept).toMatchObject([{reason: 'its pull request is open'}]);
+});
+
 test('no edit, ignored file or change made in a merge commit is lost', async () => {
   const fleet = newFleet();
   const {agent, git, commit, write, rebase, refusal} = await startAgent(fleet);
-  commit({'.env': 'first\n'});
-  git('rm', '--quiet', '--cached', '.env');
+  git('update-index', '--add', '--cacheinfo', `100644,${git('rev-parse', 'HEAD:README.md')},.env`);
+  git('commit', '--message=Add a file that the next commit takes out again');
   commit({'.gitignore': '.env\ncache\n'});
   write('.env', 'secret\n');
   write('cache', 'hours of work\n');
@@ -219,6 +245,11 @@ test("F16: a rebase runs no helper from the checkout's config, an included file 
   expect(sprung()).toEqual([]);
   expect(git('rev-parse', 'HEAD:library')).toBe(fleet.git(['rev-parse', 'main:library']));
   expect(readText(agent.checkout, 'lamp.txt') + readText(agent.checkout, 'lens.txt')).toBe('amber\nclean\n');
+
+  rmSync(join(fleet.repository, 'library'), {recursive: true});
+  fleet.commit({library: 'now a file\n'});
+  expect(await refusal()).toMatchObject({code: 'checkout_dirty', files: ['library']});
+  expect(readText(agent.checkout, 'library/README.md')).toBe('# LIGHTHOUSE\n');
 
   git('hash-object', 'lamp.txt');
   expect(sprung()).not.toEqual([]);

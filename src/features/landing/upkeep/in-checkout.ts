@@ -1,6 +1,6 @@
 import {dirname, join} from 'node:path';
 import {withGuardedGit, type GuardedGit, type Repository} from '../../../platform/git/guarded-git.ts';
-import {splitZ} from '../../../platform/git/git.ts';
+import {git as plainGit, splitZ} from '../../../platform/git/git.ts';
 import {CACO_AUTHOR} from '../../checkouts/canonical.ts';
 import {sideFile, type CheckoutRow} from '../../checkouts/checkout-row.ts';
 import {lfsWherePossible} from '../../checkouts/large-files.ts';
@@ -29,7 +29,6 @@ export async function changedTrackedFiles(git: GuardedGit): Promise<string[]> {
   return splitZ(await git.run(['status', ...options])).map((entry) => entry.slice(3));
 }
 
-/** The first few of some paths, for a sentence. */
-export function someOf(paths: readonly string[]): string {
-  return paths.slice(0, 3).join(', ') + (paths.length > 3 ? `, and ${paths.length - 3} more` : '');
+export function inCanonical({canonical}: CheckoutRow): Pick<GuardedGit, 'run'> {
+  return {run: (args, options) => plainGit(['--git-dir', canonical, ...args], options)};
 }

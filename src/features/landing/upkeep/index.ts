@@ -26,7 +26,7 @@ export function upkeep({foundation, targets, ...features}: UpkeepNeeds): Pick<Fe
   const {agents, directory} = features.agents;
 
   const turns = new KeyedQueue();
-  const rebase = rebaser({stateFolder, agents, checkouts, targets, turns});
+  const rebase = rebaser({stateFolder, store, projects, agents, checkouts, targets, turns});
   const pruner = new Pruner({stateFolder, store, log, agents, checkouts, targets, turns});
 
   const jobs = new Jobs({foundation, projects, agents, mailbox: features.messages.mailbox});

@@ -6,7 +6,8 @@ import {readTail} from '../../../../platform/files/read-file.ts';
 import {askGit, splitZ} from '../../../../platform/git/git.ts';
 import type {GuardedGit} from '../../../../platform/git/guarded-git.ts';
 import type {CheckoutRow} from '../../../checkouts/checkout-row.ts';
-import {changedTrackedFiles, inRepository, someOf} from '../in-checkout.ts';
+import {someOf} from '../../overlap.ts';
+import {changedTrackedFiles, inRepository} from '../in-checkout.ts';
 import {commitsBeyond, filesInEmptySubmodule, refsOf, workInProgress} from './repository-work.ts';
 
 /** A `.git` below the top, ignored or not, or the HEAD of a repository that is bare or has lost its submodule's folder. */

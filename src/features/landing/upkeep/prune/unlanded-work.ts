@@ -1,12 +1,13 @@
 import {existsSync, lstatSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {count} from '../../../../../daemon-client/text.ts';
-import {git as plainGit, splitZ} from '../../../../platform/git/git.ts';
+import {splitZ} from '../../../../platform/git/git.ts';
 import type {GuardedGit} from '../../../../platform/git/guarded-git.ts';
 import {privateRef, sideFile, type CheckoutRow} from '../../../checkouts/checkout-row.ts';
 import {uncommittedIn} from '../../../checkouts/checkpoint.ts';
 import {includedFiles} from '../../../checkouts/included-files.ts';
-import {inRepository, repositoryOf, someOf} from '../in-checkout.ts';
+import {someOf} from '../../overlap.ts';
+import {inCanonical, inRepository, repositoryOf} from '../in-checkout.ts';
 import {commitsBeyond, filesInEmptySubmodule, refsOf, workInProgress} from './repository-work.ts';
 
 /**
@@ -78,8 +79,4 @@ function editedCopies(checkout: CheckoutRow): string | undefined {
   };
   const paths = [...includedFiles(checkout)].map((path) => Buffer.from(path, 'latin1').toString()).filter(isEdited);
   return paths.length > 0 ? `it has edited its copy of ${someOf(paths)}` : undefined;
-}
-
-function inCanonical({canonical}: CheckoutRow): Pick<GuardedGit, 'run'> {
-  return {run: (args, options) => plainGit(['--git-dir', canonical, ...args], options)};
 }

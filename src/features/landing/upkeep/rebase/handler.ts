@@ -1,10 +1,10 @@
 import {existsSync} from 'node:fs';
 import {join} from 'node:path';
 import type {ParsedInput} from '../../../../../daemon-client/catalog/index.ts';
-import {isRefusal, messageOf, Refusal} from '../../../../../daemon-client/errors.ts';
+import {messageOf, Refusal} from '../../../../../daemon-client/errors.ts';
 import {liesWithin} from '../../../../platform/files/lies-within.ts';
 import {readTail} from '../../../../platform/files/read-file.ts';
-import {git as plainGit, GitError} from '../../../../platform/git/git.ts';
+import {GitError} from '../../../../platform/git/git.ts';
 import type {GuardedGit} from '../../../../platform/git/guarded-git.ts';
 import type {KeyedQueue} from '../../../../platform/process/keyed-queue.ts';
 import type {AgentTable} from '../../../agents/agent-table.ts';
@@ -13,31 +13,34 @@ import type {CheckoutRow} from '../../../checkouts/checkout-row.ts';
 import type {Checkouts} from '../../../checkouts/checkouts.ts';
 import {uncommittedIn} from '../../../checkouts/checkpoint.ts';
 import {commitCheckpoint, unfinishedOperation} from '../../../checkouts/commit-work.ts';
-import type {TargetWatch} from '../../target-watch.ts';
-import {inRepository, repositoryOf, someOf} from '../in-checkout.ts';
+import {someOf} from '../../overlap.ts';
+import {inCanonical, inRepository, repositoryOf} from '../in-checkout.ts';
 import {dropCorruptRefs} from './corrupt-refs.ts';
+import {fetchNewBase, type BaseNeeds, type NewBase} from './new-base.ts';
 import {Rebase, type Outcome} from './rebase.ts';
 import {conflictingFiles, refuseUnlessPlainRebase} from './resolution.ts';
 import {clearStaleLock} from './stale-lock.ts';
 
 type Order = ParsedInput<'agent.rebase'>;
 
-interface Needs {
+interface Needs extends BaseNeeds {
   stateFolder: string;
   agents: AgentTable;
   checkouts: Checkouts;
-  targets: TargetWatch;
   /** By checkout. Pruning takes the same turns. */
   turns: KeyedQueue;
 }
 
-export function rebaser({stateFolder, agents, checkouts, targets, turns}: Needs) {
-  async function carryOut(order: Order, checkout: CheckoutRow, git: GuardedGit): Promise<Outcome> {
+export function rebaser(needs: Needs) {
+  const {stateFolder, agents, checkouts, turns} = needs;
+
+  async function carryOut(order: Order, agent: AgentRow, checkout: CheckoutRow, git: GuardedGit): Promise<Outcome> {
     const {gitFolder} = repositoryOf(checkout);
     const rebase = new Rebase(checkout, git, () => keepWork(checkout, git));
     rebase.repairs.push(...(await clearStaleLock(checkout.folder)), ...(await dropCorruptRefs(gitFolder, git)));
 
     let status: Outcome['status'];
+    let {target} = checkout;
     if (order.continue || order.abort) {
       refuseUnlessPlainRebase(gitFolder, order.abort ? 'abort' : 'continue');
       await keepWork(checkout, git);
@@ -45,40 +48,30 @@ export function rebaser({stateFolder, agents, checkouts, targets, turns}: Needs)
       status = await (order.abort ? rebase.abort() : rebase.continue(onto));
     } else {
       await refuseIfUnfinished(gitFolder, git);
-      const tip = await fetchTarget(checkout, git, rebase.repairs);
+      const base = await fetchNewBase(agent, checkout, needs);
+      rebase.repairs.push(...base.repairs);
+      target = base.branch;
+      await alignOrigin(checkout, git, base);
       const checkpoint = await keepWork(checkout, git);
       if (order.commit && (await uncommittedIn(checkout, checkpoint)).length > 0) {
         await commitCheckpoint(checkout, checkpoint, 'Work in progress');
       }
-      status = await rebase.begin(tip);
+      status = await rebase.begin(base.tip);
     }
     const [head, files] = await Promise.all([git.run(['rev-parse', 'HEAD']), conflictingFiles(git)]);
-    return {status, target: checkout.target, head, files, repairs: rebase.repairs, warnings: rebase.warnings};
-  }
-
-  async function fetchTarget(checkout: CheckoutRow, git: GuardedGit, repairs: string[]): Promise<string> {
-    const {canonical, target} = checkout;
-    const tip = await targets.fetch(checkout).catch(async (error: unknown) => {
-      const run: typeof plainGit = (args, options) => plainGit(['--git-dir', canonical, ...args], options);
-      const dropped = isRefusal(error) && existsSync(canonical) ? await dropCorruptRefs(canonical, {run}) : [];
-      if (dropped.length === 0) throw error;
-      repairs.push(...dropped);
-      return targets.fetch(checkout);
-    });
-    const options = ['--quiet', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head', '--update-shallow'];
-    await git.run(['fetch', ...options, '--', canonical, `+${tip}:refs/remotes/origin/${target}`], {
-      environment: {GIT_ALLOW_PROTOCOL: 'file'},
-    });
-    return tip;
+    return {status, target, head, files, repairs: rebase.repairs, warnings: rebase.warnings};
   }
 
   /** A checkpoint of a damaged repository holds its files and not its commits, which is too little to go on with. */
-  async function keepWork({id, canonical}: CheckoutRow, git: GuardedGit): Promise<string> {
+  async function keepWork(checkout: CheckoutRow, git: GuardedGit): Promise<string> {
+    const {id} = checkout;
     const head = await git.run(['rev-parse', '--verify', 'HEAD']);
     await checkouts.keep(id, 'rebase');
-    await plainGit(['--git-dir', canonical, 'cat-file', '-e', head]).catch(() => {
-      throw new GitError("The checkout's commits could not be copied into a checkpoint");
-    });
+    await inCanonical(checkout)
+      .run(['cat-file', '-e', head])
+      .catch(() => {
+        throw new GitError("The checkout's commits could not be copied into a checkpoint");
+      });
     return String(checkouts.get(id).last_checkpoint);
   }
 
@@ -108,7 +101,7 @@ export function rebaser({stateFolder, agents, checkouts, targets, turns}: Needs)
     return turns.run(agent.checkout_id, async () => {
       const checkout = intactCheckout(agent);
       const outcome = await inRepository(checkout, repositoryOf(checkout), (git) =>
-        carryOut(order, checkout, git),
+        carryOut(order, agent, checkout, git),
       ).catch(asRefusal);
       await checkouts.refresh(checkout.id);
       const news = newsOf(outcome);
@@ -116,6 +109,13 @@ export function rebaser({stateFolder, agents, checkouts, targets, turns}: Needs)
       return outcome;
     });
   };
+}
+
+async function alignOrigin({canonical}: CheckoutRow, git: GuardedGit, {branch, tip}: NewBase): Promise<void> {
+  const options = ['--quiet', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head', '--update-shallow'];
+  await git.run(['fetch', ...options, '--', canonical, `+${tip}:refs/remotes/origin/${branch}`], {
+    environment: {GIT_ALLOW_PROTOCOL: 'file'},
+  });
 }
 
 async function refuseIfUnfinished(gitFolder: string, git: GuardedGit): Promise<void> {

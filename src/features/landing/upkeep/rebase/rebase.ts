@@ -7,10 +7,10 @@ import type {GuardedGit} from '../../../../platform/git/guarded-git.ts';
 import type {CheckoutRow} from '../../../checkouts/checkout-row.ts';
 import {diffBase} from '../../../checkouts/diff.ts';
 import {lfsSettings} from '../../../checkouts/large-files.ts';
+import {someOf} from '../../overlap.ts';
+import {SUMMARY_FOLDER} from '../../publish/summaries.ts';
 import {commitResolution, conflictingFiles, refuseMarkers} from './resolution.ts';
 import {refuseChangedFiles, refuseFilesInTheWay} from './unsaved-files.ts';
-
-const STATE_FOLDER = '.cacophony/agent/';
 
 export type Outcome = Output<'agent.rebase'>;
 type Status = Outcome['status'];
@@ -32,7 +32,7 @@ export class Rebase {
   async begin(tip: string): Promise<Status> {
     const {folder} = this.#checkout;
     const head = await this.#git.run(['rev-parse', '--verify', 'HEAD']);
-    const upstream = await diffBase(this.#checkout, head);
+    const upstream = await diffBase(this.#checkout, head, [tip]);
     if (upstream === tip) return (await this.#dropStateCommits(tip)) ? 'rebased' : 'up_to_date';
 
     await refuseChangedFiles(this.#git);
@@ -45,7 +45,16 @@ export class Rebase {
 
   async continue(onto: string): Promise<Status> {
     await refuseMarkers(this.#git);
+    const [conflicts, before] = await Promise.all([conflictingFiles(this.#git), this.#git.run(['rev-parse', 'HEAD'])]);
     await commitResolution(this.#git);
+
+    // A binary file has no markers, so nothing else shows that its conflict was overlooked.
+    const changed = splitZ(await this.#git.run(['diff-tree', '-r', '-z', '--name-only', before, 'HEAD']));
+    const yielded = conflicts.filter((path) => !changed.includes(path));
+    if (yielded.length > 0) {
+      const own = await this.#git.ask(['rev-parse', '--verify', 'REBASE_HEAD']);
+      this.warnings.push(`The target's version was taken of ${someOf(yielded)}. Commit ${own} has the agent's.`);
+    }
     return this.#replay(['--continue'], onto);
   }
 
@@ -82,13 +91,13 @@ export class Rebase {
   async #dropStateCommits(tip: string): Promise<boolean> {
     const log = ['log', '--format=', '-z', '--name-only', '--no-renames', '-m', `${tip}..HEAD`];
     const paths = splitZ(await this.#git.run(log));
-    if (paths.length === 0 || !paths.every((path) => path.startsWith(STATE_FOLDER))) return false;
+    if (paths.length === 0 || !paths.every((path) => path.startsWith(SUMMARY_FOLDER))) return false;
 
     await this.#keepCheckpoint();
     const head = await this.#git.run(['rev-parse', 'HEAD']);
     await this.#git.ask(['update-index', '-q', '--ignore-submodules', '--refresh']);
     await this.#git.run(['reset', '--quiet', '--keep', tip]);
-    this.repairs.push(`dropped commits that changed only ${STATE_FOLDER}; \`git branch NAME ${head}\` has them back`);
+    this.repairs.push(`dropped commits that changed only ${SUMMARY_FOLDER}; \`git branch NAME ${head}\` has them back`);
     return true;
   }
 

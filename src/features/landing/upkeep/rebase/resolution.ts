@@ -4,7 +4,7 @@ import {Refusal} from '../../../../../daemon-client/errors.ts';
 import {readFrom} from '../../../../platform/files/read-file.ts';
 import {splitZ} from '../../../../platform/git/git.ts';
 import type {GuardedGit} from '../../../../platform/git/guarded-git.ts';
-import {someOf} from '../in-checkout.ts';
+import {someOf} from '../../overlap.ts';
 
 /** With one of these in its folder, a rebase would start a merge strategy, a signer or `git stash`. */
 const OPTIONS_WITH_PROGRAMS = ['strategy', 'gpg_sign_opt', 'autostash'];
