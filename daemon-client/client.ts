@@ -90,7 +90,13 @@ export class DaemonClient {
       this.daemonBuild = {version: String(version), id: String(id)};
       return response;
     } catch (error) {
-      if (!NOBODY_LISTENS.includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
+      const {code = '', syscall} = error as NodeJS.ErrnoException;
+      if (code === 'EPERM' && syscall === 'connect') {
+        throw new Refusal('forbidden', "A sandbox keeps this command from the daemon's socket", {
+          guidance: "Use Caco's MCP tools, which have the same names, such as agent_complete.",
+        });
+      }
+      if (!NOBODY_LISTENS.includes(code)) throw error;
       throw new Refusal('daemon_not_running', 'The Caco daemon is not running', {
         guidance: 'The operator starts it with `caco daemon start`.',
       });

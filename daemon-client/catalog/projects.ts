@@ -33,7 +33,8 @@ export const projectOperations = {
   'project.trust': operation({
     summary: "Let commands in a repository's own Caco files run",
     details:
-      'These are `checkout_bootstrap` in `.cacophony/project.yaml`, and `command` or `permissions` in a profile.',
+      'These are `checkout_bootstrap`, `integration.check` and `hooks` in `.cacophony/project.yaml`, and `command`, ' +
+      '`hooks` or `permissions` in a profile.',
     route: 'POST /projects/:project/trust',
     callers: 'operator',
     runsOn: 'node',

@@ -41,7 +41,7 @@ export function syntaxOf({operation}: Command): Syntax {
   };
 }
 
-export function namesAnAgent({key, required}: Field): boolean {
+function namesAnAgent({key, required}: Field): boolean {
   return key === 'agent' && required;
 }
 

@@ -1,6 +1,7 @@
 import {spawnSync} from 'node:child_process';
+import {once} from 'node:events';
 import {appendFileSync, existsSync, readFileSync, writeFileSync} from 'node:fs';
-import {dirname, join} from 'node:path';
+import {join} from 'node:path';
 import {createInterface} from 'node:readline/promises';
 import {setTimeout as delay} from 'node:timers/promises';
 import {styleText} from 'node:util';
@@ -9,9 +10,11 @@ import {stateFolder} from '../../daemon-client/locations.ts';
 import {nodeTransport} from '../../daemon-client/node-transport.ts';
 import {printable} from '../../daemon-client/text.ts';
 import {GIT_ENVIRONMENT} from './sample-repository.ts';
-import {improvise, scenes, type Step} from './scenes.ts';
+import {stepsFor} from './requests.ts';
+import {scenes, type Step} from './scenes.ts';
 
 const IMPROVISED_PACE_MS = 400;
+const REST_OF_MESSAGE_MS = 300;
 
 /** A scripted agent: it plays the scene for its goal in its checkout, and then takes requests. */
 export async function act(): Promise<void> {
@@ -23,7 +26,7 @@ export async function act(): Promise<void> {
   // A resumed agent goes on where it was stopped.
   const progress = join(resultFolder, 'steps-done');
   const {steps, paceMs} = scenes.find((scene) => scene.goal === goal) ?? {
-    steps: improvise(goal),
+    steps: stepsFor(goal),
     paceMs: IMPROVISED_PACE_MS,
   };
   const done = existsSync(progress) ? Number(readFileSync(progress, 'utf8')) : 0;
@@ -32,7 +35,7 @@ export async function act(): Promise<void> {
   for (;;) {
     console.log(`\n${styleText('green', '●')} Done. Type another request if you like.`);
     await report('idle');
-    await play(improvise(await readLine('> ')), IMPROVISED_PACE_MS);
+    await play(stepsFor(await readLine('> ')), IMPROVISED_PACE_MS);
   }
 }
 
@@ -56,9 +59,15 @@ function perform(step: Exclude<Step, {ask: string} | {hang: string}>): void {
   if ('say' in step) console.log(`\n● ${step.say}`);
   else if ('run' in step) {
     announce('Run', step.run);
-    const env = {...process.env, ...GIT_ENVIRONMENT, PATH: `${dirname(process.execPath)}:${process.env.PATH}`};
+    const env = {...process.env, ...GIT_ENVIRONMENT};
     const {stdout, stderr} = spawnSync('/bin/sh', ['-c', step.run], {env, encoding: 'utf8'});
     console.log((stdout + stderr).trimEnd().replace(/^/gm, '  '));
+  } else if ('keepBoth' in step) {
+    const {stdout} = spawnSync('git', ['diff', '--name-only', '-z', '--diff-filter=U'], {encoding: 'utf8'});
+    for (const file of stdout.split('\0').filter(Boolean)) {
+      announce('Resolve', printable(file));
+      writeFileSync(file, readFileSync(file, 'utf8').replace(/^([<>]{7} .*|={7})\n/gm, ''));
+    }
   } else if ('append' in step) {
     announce('Write', step.append);
     appendFileSync(step.append, step.text);
@@ -86,14 +95,19 @@ async function hang(text: string): Promise<void> {
   await readLine('');
 }
 
+/** The lines of a message arrive together, and are read as one. */
 async function readLine(prompt: string): Promise<string> {
   console.log();
   const terminal = createInterface({input: process.stdin, output: process.stdout});
   const quit = () => process.exit(0);
   terminal.on('close', quit);
-  const line = await terminal.question(prompt);
+  const lines: string[] = [];
+  terminal.on('line', (line) => lines.push(line)).setPrompt(prompt);
+  terminal.prompt();
+  await once(terminal, 'line');
+  await delay(REST_OF_MESSAGE_MS);
   terminal.off('close', quit).close();
-  return line;
+  return lines.join('\n');
 }
 
 /** What `caco agent status set --activity` does. */

@@ -3,6 +3,8 @@ export type Step =
   | {run: string}
   | {append: string; text: string}
   | {edit: string; from: string; to: string}
+  /** It resolves each conflict by keeping both sides. */
+  | {keepBoth: true}
   /** A "no" skips the rest of the scene. */
   | {ask: string}
   /** It goes silent in the middle of its work, until something is typed. */
@@ -16,8 +18,10 @@ export interface Scene {
   steps: Step[];
 }
 
-const check: Step = {run: 'node check.js'};
-const commit = (message: string): Step => ({run: `git add -A && git commit -qm '${message}' && git log --oneline -1`});
+export const check: Step = {run: 'node check.js'};
+export const commit = (message: string): Step => ({
+  run: `git add -A && git commit -qm '${message}' && git log --oneline -1`,
+});
 
 export const scenes: Scene[] = [
   {
@@ -100,13 +104,32 @@ export function visibleFrom(miles) {
       commit('Say how to run the tests'),
     ],
   },
+  {
+    name: 'describe-data',
+    goal: 'Say in the README where the stations are listed',
+    paceMs: 700,
+    steps: [
+      {say: 'The list is in src/stations.js.'},
+      {append: 'README.md', text: '\n## Data\n\nThe stations are listed in `src/stations.js`.\n'},
+      commit('Say where the stations are listed'),
+    ],
+  },
+  {
+    name: 'fix-range',
+    goal: 'Gull Rock has a new lamp with a range of 14 miles',
+    paceMs: 1500,
+    steps: [
+      {edit: 'src/stations.js', from: 'range: 12', to: 'range: 14'},
+      commit('Correct the range of Gull Rock'),
+      {run: 'caco agent complete'},
+    ],
+  },
 ];
 
-/** What a scripted agent does with words that no scene has. */
-export function improvise(request: string): Step[] {
-  return [
-    {say: 'I follow a script and have no model, so I can only note that down.'},
-    {append: 'NOTES.md', text: `- ${request}\n`},
-    check,
-  ];
-}
+/** A comment that waits in the review when the demo opens. */
+export const sampleComment = {
+  agent: 'write-readme',
+  path: 'README.md',
+  line: 7,
+  body: 'Say which Node version it needs.',
+};

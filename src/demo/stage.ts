@@ -1,26 +1,40 @@
 import {mkdtempSync, rmSync} from 'node:fs';
 import {tmpdir} from 'node:os';
-import {join} from 'node:path';
+import {delimiter, dirname, join} from 'node:path';
+import {setTimeout as delay} from 'node:timers/promises';
 import {DaemonClient} from '../../daemon-client/client.ts';
 import {startDaemon, stopDaemon} from '../../daemon-client/daemon-process.ts';
 import {nodeTransport} from '../../daemon-client/node-transport.ts';
 import {writeFile} from '../platform/files/write-file.ts';
 import {cacoCommand} from '../platform/installation.ts';
 import {makeSampleRepository} from './sample-repository.ts';
-import {scenes} from './scenes.ts';
+import {sampleComment, scenes} from './scenes.ts';
 
 /** Minutes are cut to seconds, so that the stuck agent is noticed and nudged while the operator watches. */
 const CONFIG = `node: demo
 agent_defaults: {type: command, profile: scripted}
 agents: {stale_after_secs: 8, remediation: {enabled: true, cooldown_secs: 3}}
+projects:
+  - name: lighthouse
+    integration: {check: node check.js, approval: auto}
 `;
+const COMMENT_TRIES = 60;
 const PROFILE = '---\ntype: command\ncommand: exec caco __scripted-agent\n---\n';
+
+/** The line is there once its agent has written it. If it never is, the demo goes without. */
+async function leaveComment(daemon: DaemonClient): Promise<void> {
+  for (let tries = 0; tries < COMMENT_TRIES; tries += 1) {
+    await delay(1000, undefined, {ref: false});
+    if (await daemon.call('review.comment', sampleComment).catch(() => undefined)) return;
+  }
+}
 
 /** Runs the cockpit on a daemon, a repository and agents of its own, and then removes them all. */
 export async function runDemo(): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), 'caco-demo-'));
   const [stateFolder, cwd] = [join(folder, 'state'), join(folder, 'lighthouse')];
-  const environment = {...process.env, CACOPHONY_DIR: stateFolder, CACO_TOKEN: ''};
+  const PATH = [dirname(process.execPath), process.env.PATH].join(delimiter);
+  const environment = {...process.env, PATH, CACOPHONY_DIR: stateFolder, CACO_TOKEN: ''};
   const daemon = new DaemonClient({
     stateFolder,
     transport: nodeTransport,
@@ -35,6 +49,7 @@ export async function runDemo(): Promise<void> {
     writeFile(join(stateFolder, 'config.yaml'), CONFIG);
     writeFile(join(stateFolder, 'profiles', 'scripted.md'), PROFILE);
     for (const {name, goal} of scenes) await daemon.call('agent.new', {name, goal, cwd, environment, async: true});
+    void leaveComment(new DaemonClient({stateFolder, transport: nodeTransport}));
     const {entry: cockpit} = await import('../cockpit/main.tsx');
     if (!isInterrupted) await cockpit.open({stateFolder, cwd, environment, banner: 'demo: the agents are scripted'});
   } finally {

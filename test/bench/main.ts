@@ -3,6 +3,7 @@ import {spawnSync} from 'node:child_process';
 import {setTimeout as delay} from 'node:timers/promises';
 import {Fleet} from '../support/fleet.ts';
 import {KEY, openCaco, openCockpit, openScreen} from '../support/screen.ts';
+import {FILES, landingTimes, RADAR_AGENTS, radarDelays} from './landing.ts';
 import {median, medians, timeOfKey, timeUntilWritten, usage} from './measure.ts';
 import {promptDelays, relayTimes} from './prompts.ts';
 
@@ -97,8 +98,7 @@ async function measureKeys(fleet) {
   ratio(`cursor move among ${ROWS} rows`, move, {name: 'tmux attach', time}, 10);
 }
 
-const fleet = new Fleet();
-try {
+async function measureFleet(fleet) {
   await fleet.json(['status']);
   await spawnMany(fleet, 0, IDLE_AGENTS, 'sync');
   await measureIdleFleet(fleet);
@@ -107,12 +107,30 @@ try {
   fleet.configure(`concurrency: {max_agents: ${IDLE_AGENTS}}`);
   await spawnMany(fleet, IDLE_AGENTS, ROWS, 'async');
   await measureKeys(fleet);
+}
+
+async function measureLanding(fleet) {
+  const {byHand, byCaco, first} = await landingTimes(fleet);
+  ratio(`landing, ${FILES} files`, byCaco, {name: `the first ${ms(first)}; plain git`, time: byHand}, 3);
+}
+
+async function measureRadar(fleet) {
+  const delays = await radarDelays(fleet, SIZE);
+  amount(`slowest conflict, ${RADAR_AGENTS} agents`, Math.max(...delays), 2000, ' ms', `median ${ms(median(delays))}`);
+}
+
+const parts = {fleet: measureFleet, landing: measureLanding, radar: measureRadar};
+const wanted = process.argv.slice(2).filter((word) => word in parts);
+try {
+  for (const name of wanted.length > 0 ? wanted : Object.keys(parts)) {
+    const fleet = new Fleet();
+    await parts[name](fleet).finally(() => fleet.remove());
+  }
 } finally {
   for (const {what, measured, limit, compared, isMet} of figures) {
     console.log(
       `${isMet ? 'ok  ' : 'OVER'} ${what.padEnd(32)}${measured.padStart(9)}  limit ${limit.padEnd(7)} ${compared}`,
     );
   }
-  await fleet.remove();
 }
 process.exitCode = figures.every(({isMet}) => isMet) ? 0 : 1;

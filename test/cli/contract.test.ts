@@ -2,13 +2,15 @@ import {existsSync} from 'node:fs';
 import {catalog, commands} from '../../daemon-client/catalog/index.ts';
 import {findCommand} from '../../src/cli/command-line.ts';
 import {fleetMaker} from '../support/fleet.ts';
+import {closedGate} from '../support/gate.ts';
 import {untilChoices} from '../support/inbox.ts';
+import {configureProject, untilLanding} from '../support/landing.ts';
 import {installLookalike, spawnLookalike} from '../support/lookalike.ts';
 import {KEY, openCaco} from '../support/screen.ts';
 
 const newFleet = fleetMaker();
 
-const NEED_A_TERMINAL = ['agent.attach', 'demo'];
+const PRINT_NO_OBJECT = ['agent.attach', 'demo', 'mcp'];
 
 /** In an order in which each can go ahead. `LATEST` is the ID of the first record that the command before it listed. */
 const EVERY_COMMAND = `doctor, config validate, config show, completion bash, daemon start, project add .,
@@ -18,6 +20,11 @@ const EVERY_COMMAND = `doctor, config validate, config show, completion bash, da
   msg send keeper --body hello, msg broadcast --body hello, msg inbox, loop keeper --interval 1h --body again, loop list,
   loop stop LATEST, choices ask keeper --question Why, choices list, choices resolve LATEST --text Because,
   heartbeat on keeper, heartbeat off, heartbeat status, cost, watchdog, choices rules, choices revoke LATEST,
+  agent checkpoints keeper, review seen keeper, review comment keeper --path README.md --line 1 --body Why,
+  review list keeper, review remove LATEST, review send keeper --body Good, agent conflicts, agent rebase keeper,
+  landing plan keeper, landing approve lander, agent reintegrate keeper, landing move keeper --position 1, landing list,
+  landing log lander, landing cancel keeper, landing retry keeper, agent complete keeper --mode none,
+ project poll, prune run --dry-run,
   status, feed, daemon restart, restart, down, up, agent stop keeper, agent discard keeper, agent restore keeper,
   project remove lighthouse, daemon stop`
   .split(/,\s+/)
@@ -29,14 +36,25 @@ async function makeAllowRule(fleet) {
   await fleet.json(['agent', 'stop', 'asker']);
 }
 
+/** An agent asks for a landing whose check will not end. */
+async function holdUpTheQueue(fleet) {
+  configureProject(fleet, {integration: {check: closedGate(fleet).wait}});
+  await untilLanding(
+    fleet,
+    await fleet.spawn('lander', 'echo >x; caco agent reintegrate --commit'),
+    'awaiting_approval',
+  );
+}
+
 test('with --json, every command prints one object whose data is what the catalog declares', async () => {
   const fleet = newFleet();
   const covered = EVERY_COMMAND.map((args) => findCommand(args).name);
-  expect([...covered, ...NEED_A_TERMINAL].sort()).toEqual(commands.map(({name}) => name).sort());
+  expect([...covered, ...PRINT_NO_OBJECT].sort()).toEqual(commands.map(({name}) => name).sort());
 
   let latest;
   for (const args of EVERY_COMMAND) {
     if (args.join(' ') === 'choices rules') await makeAllowRule(fleet);
+    if (args.join(' ') === 'landing approve lander') await holdUpTheQueue(fleet);
     const {stdout, stderr, exitCode} = await fleet.run([
       ...args.map((word) => (word === 'LATEST' ? latest : word)),
       '--json',
@@ -46,7 +64,7 @@ test('with --json, every command prints one object whose data is what the catalo
     expect(envelope).toEqual({ok: true, data: catalog[findCommand(args).name].output().parse(envelope.data)});
     latest = envelope.data?.[0]?.id;
   }
-});
+}, 180_000);
 
 test('bad usage exits with 2 and starts no daemon, and a refusal exits with 1 and a next step', async () => {
   const fleet = newFleet();
