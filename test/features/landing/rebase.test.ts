@@ -240,9 +240,10 @@ test("F16: a rebase runs no helper from the checkout's config, an included file 
 
   expect(await rebase({continue: true})).toMatchObject({
     status: 'rebased',
-    warnings: [expect.stringContaining('The submodule library')],
+    warnings: [],
   });
   expect(sprung()).toEqual([]);
+  expect(readText(agent.checkout, 'library/book.txt')).toBe('new\n');
   expect(git('rev-parse', 'HEAD:library')).toBe(fleet.git(['rev-parse', 'main:library']));
   expect(readText(agent.checkout, 'lamp.txt') + readText(agent.checkout, 'lens.txt')).toBe('amber\nclean\n');
 
@@ -253,6 +254,34 @@ test("F16: a rebase runs no helper from the checkout's config, an included file 
 
   git('hash-object', 'lamp.txt');
   expect(sprung()).not.toEqual([]);
+});
+
+test('a submodule follows the target, from the address that the target gives, unless edits are in the way', async () => {
+  const fleet = newFleet();
+  const library = fleet.makeRepository('library');
+  fleet.git(['config', '--global', 'protocol.file.allow', 'always']);
+  fleet.git(['submodule', 'add', `file://${library}`, 'library']);
+  fleet.commit({});
+  fleet.git(['submodule', 'deinit', 'library']);
+  const {agent, git, write, rebase} = await startAgent(fleet);
+  const moveOn = (text) => {
+    fleet.commit({'README.md': text}, library);
+    fleet.git(['update-index', '--cacheinfo', `160000,${fleet.git(['rev-parse', 'HEAD'], library)},library`]);
+    fleet.git(['commit', '--message=Move the library on']);
+  };
+
+  moveOn('second edition\n');
+  expect(await rebase()).toMatchObject({status: 'rebased', warnings: []});
+  expect(git('status', '--short')).toBe('');
+  await fleet.client.call('agent.stop', {agent: 'keeper'});
+  expect((await fleet.client.call('prune.run', {dry_run: true})).removed).toEqual([agent.id]);
+
+  write('library/README.md', 'my notes\n');
+  moveOn('third edition\n');
+  expect((await rebase()).warnings).toEqual([
+    expect.stringMatching(/^The submodule library is not at .*local changes/),
+  ]);
+  expect(readText(agent.checkout, 'library/README.md')).toBe('my notes\n');
 });
 
 test('F16: an agent rebases itself, and Git LFS files come out whole without its own LFS settings', async () => {

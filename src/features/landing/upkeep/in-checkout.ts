@@ -1,4 +1,6 @@
-import {dirname, join} from 'node:path';
+import {lstatSync} from 'node:fs';
+import {dirname, join, resolve} from 'node:path';
+import {readTail} from '../../../platform/files/read-file.ts';
 import {withGuardedGit, type GuardedGit, type Repository} from '../../../platform/git/guarded-git.ts';
 import {git as plainGit, splitZ} from '../../../platform/git/git.ts';
 import {CACO_AUTHOR} from '../../checkouts/canonical.ts';
@@ -7,6 +9,16 @@ import {lfsWherePossible} from '../../checkouts/large-files.ts';
 
 export function repositoryOf({folder}: CheckoutRow): Repository {
   return {gitFolder: join(folder, '.git'), workTree: folder};
+}
+
+/** Where a `.git` leads. An empty file leads nowhere. */
+export function gitFolderAt(dotGit: string): string | undefined {
+  const found = lstatSync(dotGit);
+  if (found.isDirectory()) return dotGit;
+  if (found.isFile() && found.size === 0) return undefined;
+  const pointer = /^gitdir: (.+)/.exec(readTail(dotGit, 4096) ?? '')?.[1];
+  if (pointer === undefined) throw new Error(`${dotGit} is not a repository`);
+  return resolve(dirname(dotGit), pointer);
 }
 
 export function sideFolder(checkout: CheckoutRow): string {

@@ -1,13 +1,11 @@
-import {lstatSync} from 'node:fs';
-import {basename, dirname, join, relative, resolve} from 'node:path';
+import {basename, dirname, join, relative} from 'node:path';
 import {liesWithin} from '../../../../platform/files/lies-within.ts';
 import {lookUp} from '../../../../platform/files/look-up.ts';
-import {readTail} from '../../../../platform/files/read-file.ts';
 import {askGit, splitZ} from '../../../../platform/git/git.ts';
 import type {GuardedGit} from '../../../../platform/git/guarded-git.ts';
 import type {CheckoutRow} from '../../../checkouts/checkout-row.ts';
 import {someOf} from '../../overlap.ts';
-import {changedTrackedFiles, inRepository} from '../in-checkout.ts';
+import {changedTrackedFiles, gitFolderAt, inRepository} from '../in-checkout.ts';
 import {commitsBeyond, filesInEmptySubmodule, refsOf, workInProgress} from './repository-work.ts';
 
 /** A `.git` below the top, ignored or not, or the HEAD of a repository that is bare or has lost its submodule's folder. */
@@ -46,15 +44,6 @@ export async function nestedWork(checkout: CheckoutRow, signs: readonly string[]
     if (work) return `in the repository ${place}, ${work}`;
   }
   return undefined;
-}
-
-function gitFolderAt(sign: string): string | undefined {
-  const found = lstatSync(sign);
-  if (found.isDirectory()) return sign;
-  if (found.isFile() && found.size === 0) return undefined;
-  const pointer = /^gitdir: (.+)/.exec(readTail(sign, 4096) ?? '')?.[1];
-  if (pointer === undefined) throw new Error(`${sign} is not a repository`);
-  return resolve(dirname(sign), pointer);
 }
 
 async function unsavedFiles(gitFolder: string, workTree: string, git: GuardedGit): Promise<string | undefined> {

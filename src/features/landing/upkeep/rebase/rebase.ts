@@ -10,6 +10,7 @@ import {lfsSettings} from '../../../checkouts/large-files.ts';
 import {someOf} from '../../overlap.ts';
 import {SUMMARY_FOLDER} from '../../publish/summaries.ts';
 import {commitResolution, conflictingFiles, refuseMarkers} from './resolution.ts';
+import {followSubmodules} from './submodules.ts';
 import {refuseChangedFiles, refuseFilesInTheWay} from './unsaved-files.ts';
 
 export type Outcome = Output<'agent.rebase'>;
@@ -73,8 +74,8 @@ export class Rebase {
         guidance: isUnfinished ? 'Put that right and give `--continue`, or give `--abort`.' : 'Put that right first.',
       });
     }
+    this.warnings.push(...(await followSubmodules(this.#checkout, this.#git, onto)));
     await this.#dropStateCommits(onto);
-    await this.#warnOfSubmodules();
     return 'rebased';
   }
 
@@ -110,12 +111,5 @@ export class Rebase {
     await this.#git.run(['lfs', 'fetch', 'source', tip], options).catch((error: unknown) => {
       this.warnings.push(`Some Git LFS files may be pointers: ${messageOf(error).split('\n')[0]}`);
     });
-  }
-
-  async #warnOfSubmodules(): Promise<void> {
-    const changes = await this.#git.run(['diff-files', '-z', '--raw', '--ignore-submodules=dirty']);
-    for (const [, path] of changes.matchAll(/:160000 160000 [^\0]+\0([^\0]+)\0/g)) {
-      this.warnings.push(`The submodule ${path} is not at the commit that is recorded. Run \`git submodule update\`.`);
-    }
   }
 }
