@@ -133,6 +133,7 @@ test('the demo runs scripted agents that really commit, one answered from the In
   const agents = await fleet.json(['agent', 'list'], {env: {CACOPHONY_DIR: join(folder, 'state')}});
   screen.press('q');
   expect(await screen.exits()).toMatchObject({exitCode: 0});
-  expect(agents.map(({pid}) => isAlive(pid))).toEqual([false, false, false, false, false]);
+  const pids = agents.flatMap(({pid}) => pid ?? []);
+  expect(pids.map(isAlive)).toEqual([false, false, false, false, false, false]);
   expect([folder, fleet.stateFolder].filter(existsSync)).toEqual([]);
 });

@@ -21,6 +21,8 @@ export interface CheckoutRow {
   landed_head: string | null;
   /** That squash. A pull request has none, since it is merged elsewhere. */
   landed_commit: string | null;
+  /** Where its last rebase went, which the target may lack: a pull request has a base of its own. */
+  rebased_onto: string | null;
   pruned_at: string | null;
   files_changed: number | null;
   lines_added: number | null;

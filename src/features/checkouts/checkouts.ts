@@ -118,6 +118,10 @@ export class Checkouts extends EventEmitter<{changed: [id: string]}> {
     this.#store.update('checkouts', id, {looked_at: checkpoint});
   }
 
+  noteRebase(id: string, onto: string): void {
+    this.#store.update('checkouts', id, {rebased_onto: onto});
+  }
+
   /** Call `recount` once this has been committed. */
   noteLanding(id: string, head: string, squash: string | null): void {
     this.#store.update('checkouts', id, {landed_head: head, landed_commit: squash});

@@ -76,27 +76,30 @@ async function writeWorkingTree(checkout: CheckoutRow): Promise<string> {
     environment: {GIT_DIR: checkout.canonical, GIT_WORK_TREE: checkout.folder, GIT_INDEX_FILE: index},
   };
   const excludes = `--exclude-from=${await writeExcludes(checkout)}`;
-  const listings = await Promise.all([
+  const ignoredEntries = ['ls-files', '-z', '--cached', '--ignored', '--exclude-per-directory=.gitignore', excludes];
+  const [edited, untracked, forced, ignored] = await Promise.all([
     git(['diff-files', '-z', '--name-only', '--ignore-submodules=dirty'], own),
     git(['ls-files', '-z', '--others', '--exclude-standard', excludes], own),
-    askGit(
-      ['ls-files', '-z', '--cached', '--ignored', '--exclude-per-directory=.gitignore', excludes],
-      inCheckout(checkout),
-    ),
+    askGit(ignoredEntries, inCheckout(checkout)),
+    git(ignoredEntries, own),
   ]);
   const hidden = includedFiles(checkout);
-  const paths = listings
+  const paths = [edited, untracked, forced]
     .flatMap((listing = '') => splitZ(listing))
     .filter((path) => !path.endsWith('/') && !hidden.has(path));
 
   // Checkpoints of one checkout take turns, so a lock here was left by a daemon that was killed.
   rmSync(`${index}.lock`, {force: true});
-  if (paths.length > 0) {
-    await git(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {
-      ...own,
-      input: `${paths.join('\0')}\0`,
-    });
-  }
+  const updateIndex = async (flags: string[], list: readonly string[]) =>
+    list.length > 0 && git(['update-index', ...flags, '-z', '--stdin'], {...own, input: `${list.join('\0')}\0`});
+  await updateIndex(['--add', '--remove', '--replace'], paths);
+
+  // An earlier checkpoint took these in before they were ignored, and the agent does not track them.
+  const tracked = new Set(splitZ(forced ?? ignored));
+  await updateIndex(
+    ['--force-remove'],
+    splitZ(ignored).filter((path) => !tracked.has(path)),
+  );
   return git(['write-tree'], own);
 }
 

@@ -15,16 +15,20 @@ export interface FileChange extends Pick<ChangedFile, 'path' | 'old_path' | 'sta
 }
 
 /** Where a commit parts from the target, so that what the agent took in from there is not counted as its own. */
-export async function forkPoint({canonical, target, base_commit}: CheckoutRow, commit: string): Promise<string> {
-  const start = String(base_commit);
-  return (await askGit(['--git-dir', canonical, 'merge-base', commit, targetRef(target), start])) ?? start;
+export async function forkPoint(checkout: CheckoutRow, commit: string): Promise<string> {
+  const fork = await askGit(['--git-dir', checkout.canonical, 'merge-base', commit, ...upstreamsOf(checkout)]);
+  return fork ?? String(checkout.base_commit);
+}
+
+function upstreamsOf({target, base_commit: start, rebased_onto: rebasedOnto}: CheckoutRow): string[] {
+  return [targetRef(target), String(start), ...(rebasedOnto ? [rebasedOnto] : [])];
 }
 
 /** Where the work that has not landed begins. `others` are further commits whose work is not the agent's. */
 export async function diffBase(checkout: CheckoutRow, commit: string, others: readonly string[] = []): Promise<string> {
-  const {canonical, target, base_commit: start} = checkout;
+  const {canonical, base_commit: start} = checkout;
   const landed = await landedHead(checkout);
-  const known = [targetRef(target), String(start), ...others, ...(landed ? [landed] : [])];
+  const known = [...upstreamsOf(checkout), ...others, ...(landed ? [landed] : [])];
   const bases = (await askGit(['--git-dir', canonical, 'merge-base', '--all', commit, ...known]))?.split('\n') ?? [];
   // An agent that has merged the target since its landing has both, and the target holds all that landed.
   return bases.find((base) => base !== landed) ?? bases[0] ?? String(start);

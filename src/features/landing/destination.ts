@@ -28,6 +28,8 @@ export type Published =
 
 /** Where checked work goes: the target branch itself, or a pull request against it. */
 export interface Destination {
+  /** The branch that the work is squashed onto, as people know it. */
+  name: string;
   /** The repository that takes the pushes, and so the state branch. */
   remote: string;
   /** Fetches the branch that the work is squashed onto into the canonical repository, and resolves to its commit. */

@@ -24,6 +24,8 @@ export interface Policy {
   checks: Check[];
   /** The repository's own check is among them, and may not run. */
   needsTrust: boolean;
+  /** config.yaml says that the project's remote takes no pushes. */
+  isReadOnly: boolean;
 }
 
 /** The repository's own settings are read from the target as it was last fetched, never from the agent's work. */
@@ -57,6 +59,9 @@ export async function readPolicy(projects: Projects, agent: AgentRow, checkout: 
       ...ofProfile('before_reintegration'),
       ...ofProject('integration.check', settings.check),
     ],
+    isReadOnly: Boolean(
+      declared?.remote && declared.remotes.some(({name, push}) => name === 'origin' && push === false),
+    ),
     needsTrust: !isTrusted && Boolean(settings.check) && declared?.integration.check === undefined,
   };
 }

@@ -150,3 +150,15 @@ test('a piped patch carries Latin-1 text and binary files byte for byte, and fai
   for (const [name, bytes] of Object.entries(files)) expect(readFileSync(join(fleet.repository, name))).toEqual(bytes);
   expect(await fleet.run(['agent', 'diff', 'keeper', '--max-diff-bytes', '90'])).toMatchObject({exitCode: 1});
 });
+
+test('a file that a checkpoint took in leaves the diff once it is ignored, unless the agent tracks it', async () => {
+  const fleet = newFleet();
+  const agent = await fleet.spawn('keeper');
+  for (const path of ['.env', 'kept.log']) fleet.write(join(agent.checkout, path), 'KEY=hunter2\n');
+  expect(await changesOf(fleet, agent)).toEqual({'.env': 'added', 'kept.log': 'added'});
+
+  fleet.git(['add', 'kept.log'], agent.checkout);
+  fleet.write(join(agent.checkout, '.env'), 'KEY=hunter3\n');
+  fleet.commit({'.gitignore': '.env\n*.log\n'}, agent.checkout);
+  expect(await changesOf(fleet, agent)).toEqual({'.gitignore': 'added', 'kept.log': 'added'});
+});

@@ -178,3 +178,19 @@ test("a repository's own check needs trust, is read from the target, and follows
   await fleet.json(['agent', 'complete', 'keeper', '--commit', '--wait']);
   expect(readText(fleet.folder, 'ran')).toBe('first\nfirst\nsecond\nthird\n');
 });
+
+test("work that would break the repository's settings goes back, and a remote that takes no pushes gets none", async () => {
+  const fleet = makeFleet();
+  configureProject(fleet, {remote: fleet.repository});
+  await agentWithWork(fleet, 'keeper', {'.cacophony/project.yaml': 'integration:\n  approval: maybe\n'});
+  const {landing} = await fleet.refusal(['agent', 'complete', 'keeper', '--wait']);
+  expect(landing).toMatchObject({
+    cause: 'check_failed',
+    reason: expect.stringContaining('project.yaml:2: integration.approval'),
+  });
+
+  configureProject(fleet, {remote: fleet.repository, remotes: [{name: 'origin', push: false}]});
+  await agentWithWork(fleet, 'other', {'lamp.txt': 'lit\n'});
+  expect((await fleet.refusal(['agent', 'complete', 'other', '--wait'])).message).toContain('no pushes to origin');
+  expect(commitsOn(fleet)).toHaveLength(1);
+});

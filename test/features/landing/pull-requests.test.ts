@@ -175,3 +175,31 @@ test('a daemon that is killed after the push, and again after the merge, lands o
   expect(github.branches(TEAM)).toEqual([branch, 'main']);
   expect(github.git(TEAM, 'rev-list', '--count', 'main')).toBe('2');
 });
+
+test('work lands on the very lines of a pull request that was merged a moment ago', async () => {
+  const {fleet, github, land} = await setUp();
+  const agent = await agentWithWork(fleet, 'keeper', {'lamp.txt': 'lit\n'});
+  await land('reintegrate', '--mode', 'pr_review');
+  await latestLanding(fleet);
+  github.merge(github.pulls[0]);
+
+  fleet.commit({'lamp.txt': 'out\n'}, agent.checkout);
+  expect(await land('reintegrate', '--mode', 'pr_review')).toMatchObject({
+    status: 'pr_open',
+    pull_request: {number: 2},
+  });
+});
+
+test("a conflict with the pull request's base is resolved by a rebase onto that base", async () => {
+  const {fleet, github, land} = await setUp();
+  const agent = await agentWithWork(fleet, 'keeper', {'README.md': 'mine\n'});
+  github.push(TEAM, 'main', {'README.md': 'theirs\n', 'other.txt': 'theirs\n'});
+  const {message} = await fleet.refusal(['agent', 'reintegrate', 'keeper', '--mode', 'pr_review', '--wait']);
+  expect(message).toContain('conflicts with origin/main in README.md');
+
+  expect(await fleet.json(['agent', 'rebase', 'keeper'])).toMatchObject({status: 'conflict', files: ['README.md']});
+  fleet.write(join(agent.checkout, 'README.md'), 'both\n');
+  await fleet.json(['agent', 'rebase', 'keeper', '--continue']);
+  expect((await fleet.json(['agent', 'diff', 'keeper'])).files).toMatchObject([{path: 'README.md'}]);
+  expect(await land('reintegrate', '--mode', 'pr_review')).toMatchObject({status: 'pr_open'});
+});

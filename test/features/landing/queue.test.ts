@@ -94,6 +94,18 @@ test('F12: a target that moves during the checks is built on and checked again',
   expect(fleet.git(['ls-tree', '--name-only', 'main'])).toBe('README.md\nlamp.txt\nmeanwhile.txt');
 });
 
+test('a check that failed on a target which was mended meanwhile runs again', async () => {
+  const fleet = makeFleet();
+  const gate = closedGate(fleet);
+  configureProject(fleet, {integration: {check: `${gate.wait}; [ -e mended.txt ]`}});
+  const agent = await agentWithWork(fleet, 'keeper', {'lamp.txt': 'lit\n'});
+  await fleet.json(['agent', 'reintegrate', 'keeper']);
+  await gate.reached();
+  fleet.commit({'mended.txt': 'x\n'});
+  gate.open();
+  expect(await untilLanding(fleet, agent, 'landed')).toMatchObject({attempt: 1});
+});
+
 test('F12: a check that hangs is ended with all that it started, and the queue moves on', async () => {
   const fleet = makeFleet();
   const pidFile = join(fleet.folder, 'pid');

@@ -128,10 +128,13 @@ test('over random edits, the radar finds a conflict exactly where `git merge` do
   };
   const movedFolder = [[{kind: 'folder', to: 'lib'}], [{kind: 'add', to: 'src/new.txt', text: 'x'}]];
   const fileOrFolder = [[{kind: 'add', to: 'new', text: 'x'}], [{kind: 'add', to: 'new/inner.txt', text: 'x'}]];
-  const numRuns = Number(process.env.RADAR_RUNS ?? 80);
-  await fc.assert(fc.asyncProperty(edits, edits, agrees), {seed: 1, numRuns, examples: [movedFolder, fileOrFolder]});
+  await fc.assert(fc.asyncProperty(edits, edits, agrees), {
+    seed: 1,
+    numRuns: 80,
+    examples: [movedFolder, fileOrFolder],
+  });
   expect(Math.min(seen.clean, seen.conflicting)).toBeGreaterThan(10);
-}, 900_000);
+}, 180_000);
 
 test('only pairs whose files overlap are merged, only when one has changed, and no object is left', async () => {
   const fleet = makeFleet();

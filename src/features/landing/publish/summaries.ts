@@ -1,6 +1,8 @@
+import {messageOf} from '../../../../daemon-client/errors.ts';
 import {askGit, git} from '../../../platform/git/git.ts';
 import type {CheckoutRow} from '../../checkouts/checkout-row.ts';
 import {operatorIdentity} from '../../checkouts/commit-work.ts';
+import {Rejection} from '../destination.ts';
 import {editTree, type TreeEntry} from './edit-tree.ts';
 import {moveBranch} from './move-branch.ts';
 
@@ -23,7 +25,8 @@ export async function publishSummaries(checkout: CheckoutRow, remote: string, en
       return await moveBranch(canonical, remote, {branch: STATE_BRANCH, from, to});
     } catch (error) {
       // Every queue of the project writes to this one branch.
-      if (tried === TRIES) throw error;
+      if (tried === TRIES)
+        throw new Rejection('publish_failed', `${STATE_BRANCH} did not take its summaries: ${messageOf(error)}`);
     }
   }
 }

@@ -4,12 +4,13 @@ import {Rejection, type Destination} from '../destination.ts';
 import type {Line, TargetWatch} from '../target-watch.ts';
 import {moveBranch} from './move-branch.ts';
 
-/** The destination of the mode `direct`. `tip` has just been fetched. */
-export function targetBranch(targets: TargetWatch, line: Line, tip: string): Destination {
+/** The destination of the mode `direct`. */
+export function targetBranch(targets: TargetWatch, line: Line): Destination {
   const {canonical, remote, target} = line;
   return {
+    name: target,
     remote,
-    tip: () => Promise.resolve(tip),
+    tip: () => targets.fetch(line),
 
     async publish({commit, onto}) {
       // A push can fail and have arrived, or succeed and be undone, so only a fresh fetch is believed.

@@ -40,6 +40,7 @@ export class PullRequests {
       const publisher = new Publisher(delivery, topology, this.#pulls(delivery, topology.base.repository), earlier);
       await publisher.tryGitHub();
       return {
+        name: `${topology.base.name}/${topology.baseBranch}`,
         remote: topology.head.url,
         tip: () => rejecting(() => fetchBase(checkout, topology)),
         async publish(candidate) {

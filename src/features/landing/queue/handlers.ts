@@ -1,4 +1,5 @@
 import {once} from 'node:events';
+import {setTimeout as delay} from 'node:timers/promises';
 import type {ParsedInput} from '../../../../daemon-client/catalog/index.ts';
 import {isRefusal, Refusal} from '../../../../daemon-client/errors.ts';
 import {isInQueue, type Landing} from '../../../../daemon-client/records/landing.ts';
@@ -11,6 +12,9 @@ import type {Orders} from './orders.ts';
 import type {PullRequestWatch} from './pull-request-watch.ts';
 import type {Steering} from './steering.ts';
 import {evidenceOf, isAgentsFault, remedyFor} from './wording.ts';
+
+/** After this, a list shows its pull requests as they were last known. */
+const GITHUB_PATIENCE_MS = 10_000;
 
 type Waiting = Pick<ParsedInput<'agent.complete'>, 'wait' | 'wait_secs'>;
 
@@ -105,7 +109,7 @@ export function queueHandlers({
     'landing.plan': async (input, {caller}) => orders.plan(await directory.find(input, caller), input.mode),
 
     async 'landing.list'({project, limit}) {
-      await pullRequestWatch.lookAtAll();
+      await Promise.race([pullRequestWatch.lookAtAll(), delay(GITHUB_PATIENCE_MS, undefined, {ref: false})]);
       return listLandings(landings, limit, project);
     },
 

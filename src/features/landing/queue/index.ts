@@ -47,20 +47,11 @@ export function mergeQueue(below: Below, targets: TargetWatch, landings: Landing
     successes,
     rejections,
   });
+  const tools = {stateFolder, projects, checkouts, agents, landings, targets, checker, pullRequests};
   const queue = new MergeQueue({
     log,
     landings,
-    land: (id, signal) =>
-      new Lander(id, signal, {
-        stateFolder,
-        projects,
-        checkouts,
-        agents,
-        landings,
-        targets,
-        checker,
-        pullRequests,
-      }).land(),
+    land: (id, signal) => new Lander(id, signal, {...tools, catchUp: pullRequestWatch.lookFor}).land(),
     succeed: (id, success) => successes.record(id, success).then(() => void pullRequestWatch.look(id)),
     reject: (id, rejection) => rejections.record(id, rejection),
   });

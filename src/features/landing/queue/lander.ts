@@ -1,8 +1,10 @@
+import {isRefusal} from '../../../../daemon-client/errors.ts';
 import type {PullRequest} from '../../../../daemon-client/records/landing.ts';
 import {agentFiles} from '../../agents/agent-files.ts';
 import type {AgentTable} from '../../agents/agent-table.ts';
 import type {Checkouts} from '../../checkouts/checkouts.ts';
 import type {Projects} from '../../checkouts/projects.ts';
+import {Target} from '../../checkouts/target.ts';
 import type {Checker} from '../checks/checker.ts';
 import {Rejection, type Delivery, type Destination} from '../destination.ts';
 import {checksFor, publishes, readPolicy, type Check, type Policy} from '../policy.ts';
@@ -40,6 +42,8 @@ interface Needs {
   targets: TargetWatch;
   checker: Checker;
   pullRequests: PullRequests;
+  /** Learns whether the agent's open pull request has been merged, which changes what is left to land. */
+  catchUp: (agentId: string) => Promise<void>;
 }
 
 /** Takes one landing from the head of its queue to its outcome. It throws whatever keeps the work from landing. */
@@ -65,9 +69,10 @@ export class Lander {
 
   /** Gives nothing if the target moved meanwhile. */
   async #tryOnce(): Promise<Success | undefined> {
-    const {agents, checkouts, projects, landings, targets} = this.#needs;
+    const {agents, checkouts, projects, landings, targets, catchUp} = this.#needs;
     const landing = landings.get(this.#id);
     if (landing.status === 'queued') this.#step('merging');
+    await catchUp(landing.agent_id);
 
     const agent = agents.get(landing.agent_id);
     const checkout = checkouts.get(agent.checkout_id);
@@ -76,39 +81,49 @@ export class Lander {
     const delivery = {agent, checkout, mode: landing.mode, settings: policy.settings};
     if (!publishes(landing.mode)) return this.#withoutMerging(delivery, policy, landing);
 
-    const destination = await this.#destinationOf(delivery, tip);
+    const destination = await this.#destinationOf(delivery, policy);
     const {commit_id: commit, onto, head} = landing;
     if (landing.status === 'publishing' && commit && onto) {
       const {summaries} = await unlandedWork(checkout, head, [onto]);
       return this.#publish(delivery, destination, {commit, onto, summaries});
     }
-    return this.#build(delivery, policy, destination, landing);
+    return this.#build(delivery, policy, destination, landing.mode === 'direct' ? tip : await destination.tip());
   }
 
-  async #build(delivery: Delivery, policy: Policy, destination: Destination, landing: LandingRow) {
-    const {agent, checkout} = delivery;
+  async #build(
+    delivery: Delivery,
+    policy: Policy,
+    destination: Destination,
+    onto: string,
+  ): Promise<Success | undefined> {
+    const {landings} = this.#needs;
+    const landing = landings.get(this.#id);
     if (policy.needsTrust) {
-      throw new Rejection(
-        'setup_failed',
-        `the repository's own check may not run before \`caco project trust ${agent.project}\``,
-      );
+      const trust = `caco project trust ${delivery.agent.project}`;
+      throw new Rejection('setup_failed', `the repository's own check may not run before \`${trust}\``);
     }
-    const onto = await destination.tip();
-    const {commit, summaries} = await squash(delivery, landing, onto);
+    const {commit, summaries} = await squash(delivery, landing, onto, destination.name);
     if (commit === undefined) {
       await this.#check(delivery, checksFor(policy, {merges: false}), landing.head);
-      await publishSummaries(checkout, destination.remote, summaries);
+      await publishSummaries(delivery.checkout, destination.remote, summaries);
       const reason =
         summaries.length > 0
           ? `only its summaries went to ${STATE_BRANCH}`
-          : `it has nothing that ${checkout.target} lacks`;
-      return {status: 'skipped', reason, heldBy: onto} satisfies Success;
+          : `it has nothing that ${destination.name} lacks`;
+      return {status: 'skipped', reason, heldBy: onto};
     }
 
-    await this.#check(delivery, checksFor(policy, {merges: true}), commit);
+    await refuseBrokenSettings(delivery.checkout, commit);
+    try {
+      await this.#check(delivery, checksFor(policy, {merges: true}), commit);
+    } catch (error) {
+      // The target may have been what failed, and been mended since.
+      if (error instanceof Rejection && (await destination.tip().catch(() => onto)) !== onto) return undefined;
+      throw error;
+    }
     this.#signal.throwIfAborted();
     // Stored first, so that the next daemon looks for this very commit instead of making its twin.
-    this.#needs.landings.update(this.#id, {status: 'publishing', reason: 'publishing', commit_id: commit, onto});
+    landings.update(this.#id, {status: 'publishing', reason: 'publishing', commit_id: commit, onto});
     return this.#publish(delivery, destination, {commit, onto, summaries});
   }
 
@@ -136,9 +151,15 @@ export class Lander {
     return {status: 'recorded', reason: `recorded its work in ${patch}`};
   }
 
-  #destinationOf(delivery: Delivery, tip: string): Destination | Promise<Destination> {
+  #destinationOf(delivery: Delivery, {isReadOnly}: Policy): Destination | Promise<Destination> {
     const {landings, pullRequests, targets} = this.#needs;
-    if (delivery.mode === 'direct') return targetBranch(targets, delivery.checkout, tip);
+    if (delivery.mode === 'direct') {
+      if (!isReadOnly) return targetBranch(targets, delivery.checkout);
+      throw new Rejection(
+        'setup_failed',
+        'config.yaml allows no pushes to origin, so work lands only as a pull request',
+      );
+    }
     const earlier = landings.where('agent_id = ? AND pull_request IS NOT NULL', delivery.agent.id).at(-1);
     return pullRequests.destination(delivery, earlier && pullRequestOf(earlier));
   }
@@ -152,4 +173,11 @@ export class Lander {
     this.#signal.throwIfAborted();
     this.#needs.landings.update(this.#id, {status: 'checking', reason, commit_id: null, onto: null});
   };
+}
+
+/** Settings that cannot be read would stop every later spawn and landing, also the one that mends them. */
+async function refuseBrokenSettings({target, canonical}: Delivery['checkout'], commit: string): Promise<void> {
+  await new Target(target, canonical, commit).settings().catch((error: unknown) => {
+    throw isRefusal(error) ? new Rejection('check_failed', error.message) : error;
+  });
 }

@@ -55,6 +55,8 @@ export class Rejections implements ChoiceSource {
     agents.together(() => {
       const landing = landings.update(id, {status: 'rejected', cause, reason, files: JSON.stringify(files)});
       const agent = agents.get(landing.agent_id);
+      // A pull request can be closed while newer work is landing.
+      if (landings.latestOf(agent.id)?.id !== id) return;
       if (!isAgentsFault(landing) || isBeyondReach(agent)) this.#escalate(landing, '');
       else if (landing.attempt >= maxAttempts) this.#escalate(landing, ` That was attempt ${landing.attempt}.`);
       else this.#sendBack(landing);

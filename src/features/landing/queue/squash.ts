@@ -12,7 +12,7 @@ const SUBJECT_LENGTH = 72;
 const MOST_COMMITS_LISTED = 50;
 
 /** Makes one commit of the agent's work on top of `onto`. There is none if it would change nothing. */
-export async function squash({agent, checkout}: Delivery, {head, message}: LandingRow, onto: string) {
+export async function squash({agent, checkout}: Delivery, {head, message}: LandingRow, onto: string, ontoName: string) {
   const inCanonical = (...args: string[]) => git(['--git-dir', checkout.canonical, ...args], {isolated: true});
   const [{base, work, summaries}, merger, ontoTree, config] = await Promise.all([
     unlandedWork(checkout, head, [onto]),
@@ -23,11 +23,7 @@ export async function squash({agent, checkout}: Delivery, {head, message}: Landi
 
   const {isClean, tree, files} = await merger.replay(work, base, onto);
   if (!isClean) {
-    throw new Rejection(
-      'conflict',
-      `it conflicts with ${checkout.target} in ${someOf(files) || 'a renamed folder'}`,
-      files,
-    );
+    throw new Rejection('conflict', `it conflicts with ${ontoName} in ${someOf(files) || 'a renamed folder'}`, files);
   }
   if (tree === ontoTree) return {commit: undefined, summaries};
 

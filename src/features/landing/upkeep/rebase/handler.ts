@@ -57,6 +57,7 @@ export function rebaser(needs: Needs) {
         await commitCheckpoint(checkout, checkpoint, 'Work in progress');
       }
       status = await rebase.begin(base.tip);
+      checkouts.noteRebase(checkout.id, base.tip);
     }
     const [head, files] = await Promise.all([git.run(['rev-parse', 'HEAD']), conflictingFiles(git)]);
     return {status, target, head, files, repairs: rebase.repairs, warnings: rebase.warnings};
