@@ -3,16 +3,15 @@ import {isInQueue, type Landing} from '../../daemon-client/records/landing.ts';
 import {reveal} from '../agents/selection.ts';
 import {confirm, openMenu} from '../dialogs/menu.ts';
 import {agentIdsOf} from '../landing/items.ts';
-import {selectedItem} from '../landing/selection.ts';
+import {landingStore, selectedItem} from '../landing/selection.ts';
 import {revealDiff} from '../review/visit.ts';
-import {agentById, fleetStore} from '../stores/fleet.ts';
+import {agentById, fleetStore, whenKnown} from '../stores/fleet.ts';
 import {notify} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import type {Action} from './action.ts';
 
 type Parts = Pick<Action, 'place' | 'whyNot' | 'run'>;
 
-const standing = (landing: Landing) => landingText(landing, Date.now());
 const isWaiting = ({status}: Landing) => status === 'queued' || status === 'awaiting_approval';
 
 /** `whyNot` gives the rest of a sentence that starts with "The landing of NAME". */
@@ -54,7 +53,10 @@ function onAgent(go: (id: string) => void): Parts {
 
 async function steer(verb: 'approve' | 'cancel' | 'retry', {id}: Landing): Promise<void> {
   const landing = await surroundings.daemon.call(`landing.${verb}`, {landing: id});
-  notify(`${landing.agent_name}: ${standing(landing)}`);
+  notify(`${landing.agent_name}: ${landingText(landing, Date.now())}`);
+  // A retry is a landing of its own, and the cursor goes with it.
+  const follow = () => selectedItem()?.key === id && landingStore.setState({key: landing.id});
+  if (verb === 'retry') whenKnown(landing.agent_id, follow, (agent) => agent.landing?.id === landing.id);
 }
 
 function askToCancel(landing: Landing): void {

@@ -5,36 +5,55 @@ import {count, oneLine} from '../../daemon-client/text.ts';
 import type {Content} from '../viewer/document.ts';
 import {factsContent, type Panel} from '../viewer/facts-document.ts';
 
-type Plan = Output<'landing.plan'>;
-
-/** What landing an agent would do, or the rest of a sentence that says why it cannot be landed. */
-export type Prospect = {agent: Agent} & ({plan: Plan; why?: undefined} | {plan?: undefined; why: string});
-
-const FILES_NAMED = 30;
-
-export function planContent(prospects: readonly Prospect[]): Content {
-  return factsContent(
-    prospects.map(({agent, plan, why}): Panel => {
-      if (!plan) return {heading: agent.name, facts: {'left out': `It ${why}`}};
-      return {heading: `${agent.name} → ${plan.target} of ${agent.project}`, facts: factsOf(agent, plan)};
-    }),
-  );
+interface Planned {
+  agent: Agent;
+  plan: Output<'landing.plan'>;
+  why?: undefined;
 }
 
-function factsOf({landing, conflicts, comments, activity, project}: Agent, plan: Plan): Panel['facts'] {
-  const {mode, changes, uncommitted, checks, needs_trust: needsTrust} = plan;
+/** What landing an agent would do, or the rest of a sentence that says why it cannot be landed. */
+export type Prospect = Planned | {agent: Agent; plan?: undefined; why: string};
+
+const FILES_NAMED = 30;
+const TRUST = 'The project is not trusted yet. Trust lets commands in its own files run as you, now and later.';
+
+/** Agents that land in the same way share a panel. */
+export function planContent(prospects: readonly Prospect[]): Content {
+  const alike = new Map<string, [Planned, ...Planned[]]>();
+  for (const planned of prospects.filter((prospect) => prospect.plan !== undefined)) {
+    const {mode, target, checks} = planned.plan;
+    const key = JSON.stringify([planned.agent.project, mode, target, checks]);
+    alike.set(key, [...(alike.get(key) ?? []), planned]);
+  }
+  const leftOut = prospects.flatMap(({agent, why}) => (why ? [['', `${agent.name} ${why}`] as const] : []));
+  return factsContent([
+    ...[...alike.values()].map(panelOf),
+    ...(leftOut.length > 0 ? [{heading: 'Left out', facts: leftOut}] : []),
+  ]);
+}
+
+function panelOf(group: readonly [Planned, ...Planned[]]): Panel {
+  const [{agent: first, plan: shared}] = group;
+  const each = (textOf: (planned: Planned) => string | false) =>
+    group
+      .filter(textOf)
+      .map((planned) => (group.length > 1 ? `${planned.agent.name}: ${textOf(planned)}` : textOf(planned)))
+      .join('\n');
   return {
-    mode: `${mode}: ${MODE_MEANINGS[mode]}`,
-    changes: changes.files ? `${count(changes.files, 'file')}, +${changes.added} -${changes.removed}` : 'none',
-    uncommitted: named(uncommitted),
-    checks: checks.map(({name, command}) => `${name}: ${command}`).join('\n') || 'none',
-    trust: needsTrust
-      ? `${project} is not trusted yet. Trust lets the commands in its own files run as you, now and later.`
-      : null,
-    approval: landing?.status === 'awaiting_approval' ? 'The agent has asked to land, and this approves it.' : null,
-    conflicts: conflicts.map(({name, files}) => `⚠ ${name}: ${named(files)}`).join('\n'),
-    comments: comments > 0 ? `${comments} not sent` : null,
-    activity: activity === 'working' ? 'The agent is still working.' : null,
+    heading: `${group.length > 1 ? count(group.length, 'agent') : first.name} → ${shared.target} of ${first.project}`,
+    facts: {
+      mode: `${shared.mode}: ${MODE_MEANINGS[shared.mode]}`,
+      checks: shared.checks.map(({name, command}) => `${name}: ${command}`).join('\n') || 'none',
+      trust: shared.needs_trust ? TRUST : null,
+      changes: each(({plan: {changes}}) => `${count(changes.files, 'file')}, +${changes.added} -${changes.removed}`),
+      uncommitted: each(({plan}) => named(plan.uncommitted)),
+      conflicts: each(({agent}) => agent.conflicts.map(({name, files}) => `⚠ ${name} (${named(files)})`).join(', ')),
+      comments: each(({agent}) => agent.comments > 0 && `${agent.comments} not sent`),
+      approval: each(
+        ({agent}) => agent.landing?.status === 'awaiting_approval' && 'it asked to land; this approves it',
+      ),
+      activity: each(({agent}) => agent.activity === 'working' && 'still working'),
+    },
   };
 }
 

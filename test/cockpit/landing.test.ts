@@ -68,7 +68,7 @@ test('the Landing view shows live output as text (F15), and reorders, cancels an
   await screen.shows('lens is clean');
 
   screen.press('1', '*', 'L');
-  await screen.shows('Land 2 agents?', 'It is already in the queue: checking');
+  await screen.shows('Land 2 agents?', 'alpha is already in the queue: checking');
   screen.press('r');
   await screen.shows('Land: 2 of 3 done');
   screen.press(KEY.esc);
@@ -120,7 +120,7 @@ test("rows show the radar, and an agent's landing is read, approved and sent bac
   screen.press('1', '/bravo', KEY.enter);
   await screen.shows('⚠ main');
   screen.press('L');
-  await screen.shows(/conflicts +⚠ main: README.md/);
+  await screen.shows(/conflicts +⚠ main \(README.md\)/);
   screen.press('r');
   await screen.shows(/bravo +recovering/, 'rejected · ⚠ main');
   screen.press(':rebase the agent', KEY.enter);
