@@ -1,6 +1,6 @@
 import {pullRequestText} from '../../daemon-client/landing-text.ts';
-import type {Conflict, Landing} from '../../daemon-client/records/landing.ts';
-import {age, count} from '../../daemon-client/text.ts';
+import {isInQueue, type Conflict, type Landing} from '../../daemon-client/records/landing.ts';
+import {age, count, oneLine} from '../../daemon-client/text.ts';
 import {sidesOf} from '../../hooks/landing/items.ts';
 import {landingLook} from '../../hooks/landing/look.ts';
 import {landingStore, selectedItem} from '../../hooks/landing/selection.ts';
@@ -8,6 +8,7 @@ import type {Source} from '../../hooks/screen/area.ts';
 import {span, toRow, wrap, type Row} from '../../hooks/screen/cells.ts';
 import type {Theme} from '../../hooks/screen/themes.ts';
 import {clockStore} from '../../hooks/stores/clock.ts';
+import {agentById} from '../../hooks/stores/fleet.ts';
 import {themeStore} from '../../hooks/stores/theme.ts';
 import {landingViewer} from '../../hooks/viewer/viewer.ts';
 import {titleBar} from '../kit/bar.ts';
@@ -15,6 +16,7 @@ import {viewerSource} from '../kit/viewer-source.ts';
 
 /** The rule, and the least of the output that is worth showing. */
 const LINES_BELOW_FACTS = 4;
+const GOAL_CHARACTERS = 120;
 
 export const itemTitle = titleBar([landingStore, landingViewer.store], (theme) => {
   const item = selectedItem();
@@ -63,7 +65,19 @@ function landingFacts(landing: Landing, theme: Theme): Row[] {
     toRow(span(words, {...theme[tone], bold: true}), span(`: ${reason.slice(0, 1000)}`)),
     ...(pull ? [toRow(span(pullState), span(pull.url, theme.accent))] : []),
     toRow(span(facts.join(' · '), theme.muted)),
+    ...workOf(landing, theme),
   ];
+}
+
+/** The agent's changes and conflicts are as they are now, which says nothing of a landing that is over. */
+function workOf(landing: Landing, theme: Theme): Row[] {
+  const agent = agentById(landing.agent_id);
+  if (!agent) return [];
+  const {goal, changes, conflicts} = agent;
+  const size = changes && `${count(changes.files, 'file')}, +${changes.added} -${changes.removed} · `;
+  const radar = conflicts.map(({name}) => span(`⚠ ${name} · `, theme.warning));
+  const now = isInQueue(landing.status) ? [span(size ?? ''), ...radar] : [];
+  return [toRow(...now, span(oneLine(goal.slice(0, GOAL_CHARACTERS)), theme.muted))];
 }
 
 function conflictFacts({agents, files, target}: Conflict, theme: Theme): Row[] {

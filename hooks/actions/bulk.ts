@@ -4,7 +4,7 @@ import {clearMarks, markedAgents, selectedAgent} from '../agents/selection.ts';
 import {confirm} from '../dialogs/menu.ts';
 import {openSheet} from '../dialogs/sheet.ts';
 import {paragraph} from '../screen/cells.ts';
-import {explain, notify} from '../stores/notice.ts';
+import {explain, notify, withdrawNews} from '../stores/notice.ts';
 import {isAtRest, uiStore} from '../stores/ui.ts';
 import {documentOf} from '../viewer/document.ts';
 import type {Action} from './action.ts';
@@ -89,6 +89,7 @@ export async function giveToEach(order: Order, agents: readonly Agent[]): Promis
     const others = results.filter(({status}) => status !== 'done').map(({text}) => text);
     return notify([title, ...others.slice(0, 3)].join('. '), others.length > 0 ? 'warning' : 'news');
   }
+  withdrawNews();
   openSheet(title, (width, theme) => {
     const looks = {done: ['✓', undefined], skipped: ['·', theme.muted], failed: ['✗', theme.bad]} as const;
     return documentOf(

@@ -12,8 +12,6 @@ import type {Action} from './action.ts';
 
 type Parts = Pick<Action, 'place' | 'whyNot' | 'run'>;
 
-const isWaiting = ({status}: Landing) => status === 'queued' || status === 'awaiting_approval';
-
 /** `whyNot` gives the rest of a sentence that starts with "The landing of NAME". */
 function onLanding(
   run: (landing: Landing) => void | Promise<void>,
@@ -69,6 +67,12 @@ function askToCancel(landing: Landing): void {
   });
 }
 
+function unlessCancellable({status}: Landing): string | undefined {
+  if (status === 'publishing') return 'is being published, and it is too late to stop it';
+  if (status === 'pr_open') return 'is a pull request. Close that to cancel it.';
+  return isInQueue(status) ? undefined : 'is over';
+}
+
 function unlessRetriable(landing: Landing): string | undefined {
   if (landing.status !== 'rejected' && landing.status !== 'cancelled') return 'is neither rejected nor cancelled';
   return agentById(landing.agent_id)?.landing?.id === landing.id ? undefined : 'has been followed by a later one';
@@ -88,9 +92,9 @@ function moving(step: 1 | -1): Parts {
       await surroundings.daemon.call('landing.move', {landing: id, position: (position ?? 0) + step});
     },
     (landing) => {
-      if (!isWaiting(landing)) return 'is not waiting in a queue';
+      if (landing.status !== 'queued') return 'is not waiting for its turn, so it cannot be moved';
       const neighbour = neighbourOf(landing, step);
-      return neighbour && isWaiting(neighbour) ? undefined : `is already ${step < 0 ? 'next' : 'last'}`;
+      return neighbour?.status === 'queued' ? undefined : `is already ${step < 0 ? 'next' : 'last'}`;
     },
   );
 }
@@ -111,7 +115,7 @@ export const queueActions: Action[] = [
     keys: ['x'],
     summary: 'Cancel the landing',
     label: 'cancel',
-    ...onLanding(askToCancel, ({status}) => (isInQueue(status) ? undefined : 'is not in a queue')),
+    ...onLanding(askToCancel, unlessCancellable),
   },
   {
     id: 'retry_landing',

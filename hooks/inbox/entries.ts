@@ -39,13 +39,17 @@ export function usualWay(entry: Entry | undefined): number {
   return meansNo ? Math.max(0, entry.first.options.indexOf('No')) : 0;
 }
 
+/** Caco asks it about the agent, and the agent's terminal does not show it. */
+export function isCacosOwn(kind: Choice['kind']): boolean {
+  return kind === 'landing' || kind === 'escalation';
+}
+
 function waysOf({kind, options, takes_text: takesText, agent_name: name}: Choice): Way[] {
+  const writing = kind === 'landing' ? 'Decline, and tell the agent why…' : 'Answer in your own words…';
   return [
     ...options.map((label, index): Way => ({label, does: 'choose', option: index + 1})),
-    ...(takesText ? [{label: 'Answer in your own words…', does: 'write'} as const] : []),
-    ...(kind === 'landing' || kind === 'escalation'
-      ? [{label: `Show the diff of ${name}`, does: 'open_diff'} as const]
-      : []),
+    ...(takesText ? [{label: writing, does: 'write'} as const] : []),
+    ...(isCacosOwn(kind) ? [{label: `Show the diff of ${name}`, does: 'open_diff'} as const] : []),
     {label: `Go to the pane of ${name}`, does: 'open_pane'},
   ];
 }

@@ -7,7 +7,7 @@ import {fleetStore} from '../stores/fleet.ts';
 import {uiStore} from '../stores/ui.ts';
 import {documentOf, message, type Content} from '../viewer/document.ts';
 import {inboxViewer} from '../viewer/viewer.ts';
-import {entriesOf, usualWay, type Entry} from './entries.ts';
+import {entriesOf, isCacosOwn, usualWay, type Entry} from './entries.ts';
 
 const FILTER_FIELDS: Record<string, (choice: Choice) => string> = {
   kind: ({kind}) => kind,
@@ -107,10 +107,11 @@ function contentOf(entry: Entry | undefined): Content {
   return (width, theme) => {
     if (entry.kind === 'rule') return documentOf(paragraph(entry.rule.command, width, theme.strong));
     const {question, kind} = entry.first;
-    const details = entry.choices.flatMap(({detail, agent_name: name}): Row[] =>
-      detail ? paragraph(`\nThe terminal of ${name} shows:\n${detail}`, width, theme.muted) : [],
-    );
-    const isExact = kind === 'permission' || kind === 'question';
+    const details = entry.choices.flatMap(({detail, agent_name: name}): Row[] => {
+      const source = isCacosOwn(kind) ? '' : `The terminal of ${name} shows:\n`;
+      return detail ? paragraph(`\n${source}${detail}`, width, theme.muted) : [];
+    });
+    const isExact = kind === 'permission' || kind === 'question' || isCacosOwn(kind);
     return documentOf([...paragraph(question, width, isExact ? theme.strong : undefined), ...details]);
   };
 }

@@ -55,12 +55,12 @@ async function load(target: Showing, landing: Landing): Promise<void> {
   if (landing.status === 'checking') target.next = setTimeout(() => void load(target, landing), POLL_MS).unref();
 }
 
-function contentOf({files}: Landing | Conflict, log = ''): Content {
+function contentOf({files}: Landing | Conflict, log?: string): Content {
   const sections = [
     {heading: 'Files', text: files.map(oneLine).join('\n')},
-    {heading: 'Check output', text: colorsOnly(log)},
+    {heading: 'Check output', text: colorsOnly(log ?? '')},
   ].filter(({text}) => text.trim());
-  return sections.length > 0 ? textContent(sections) : message('');
+  return sections.length > 0 ? textContent(sections) : message(log === undefined ? '' : 'No check output.');
 }
 
 /** A progress bar leaves its last state, and of all other sequences only colours are kept. */

@@ -1,10 +1,11 @@
+import pLimit from 'p-limit';
 import {landingText, MODE_MEANINGS} from '../../daemon-client/landing-text.ts';
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import {isInQueue, landingModes, type Landing, type LandingMode} from '../../daemon-client/records/landing.ts';
 import {hasEnded} from '../../daemon-client/states.ts';
 import {giveToEach, subjectOf} from '../actions/bulk.ts';
 import {openMenu, whileWaiting, type MenuItem} from '../dialogs/menu.ts';
-import {explain} from '../stores/notice.ts';
+import {explain, notify} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import {planContent, type Prospect} from './plan-document.ts';
 
@@ -87,7 +88,11 @@ function land(prospects: readonly Prospect[], order: Landing['order'], mode: Lan
       ? `is in the queue for ${landing.target}`
       : `is ${landing.status}: ${landing.reason}`;
   }
-  return giveToEach({verb: 'Land', whyNot: (agent) => known.get(agent)?.why, give}, [...known.keys()]);
+  // One at a time, so that they join the queue in the order of the list.
+  const inOrder = pLimit(1);
+  const whyNot = (agent: Agent) => known.get(agent)?.why;
+  notify(`Landing ${subjectOf([...known.keys()].filter((agent) => !whyNot(agent)))}…`);
+  return giveToEach({verb: 'Land', whyNot, give: (agent) => inOrder(give, agent)}, [...known.keys()]);
 }
 
 function sentence(steps: readonly string[]): string {

@@ -75,22 +75,21 @@ test('the Landing view shows live output as text (F15), and reorders, cancels an
   await screen.shows('LANDING', 'queued #3', '3 Landing (3)');
   expect(screen.has('READY TO REVIEW')).toBe(false);
 
-  const [, next, last] = (await fleet.client.call('landing.list', {})).map(({agent_name: name}) => name);
   screen.press('3', 'G', '<');
-  await screen.shows(new RegExp(`▌… ${last} +queued #2.*\n.*${next} +queued #3`));
+  await screen.shows(/▌… charlie +queued #2.*\n.*bravo +queued #3/);
   screen.press('<');
-  await screen.shows(`The landing of ${last} is already next`);
+  await screen.shows('The landing of charlie is already next');
   screen.press('g', 'x');
   await screen.shows('Cancel the landing of alpha?', '❯ Cancel');
   screen.press('y');
-  await screen.shows(/▌· alpha +cancelled/, new RegExp(`${last} +checking`), 'r retry');
+  await screen.shows(/▌· alpha +cancelled/, /charlie +checking/, 'r retry');
   screen.press('r');
   await screen.shows(/▌… alpha +queued #3/);
 
   second.open();
   await screen.shows(/▌✓ alpha +landed/);
   const landed = fleet.git(['log', '-3', '--reverse', '--format=', '--name-only', 'main']).split(/\s+/);
-  expect(landed).toEqual([last, next, 'alpha'].map((name) => `${name}.txt`));
+  expect(landed).toEqual(['charlie.txt', 'bravo.txt', 'alpha.txt']);
   expect(screen.output).not.toMatch(/\x1b\][05]|\x1bP|[\x80-\x9f\u202e]/);
   screen.press(KEY.enter);
   await screen.shows(/▌. alpha +running/);
@@ -111,7 +110,7 @@ test("rows show the radar, and an agent's landing is read, approved and sent bac
   await fleet.json(['agent', 'reintegrate'], {env: {CACO_TOKEN: token, CACO_AGENT_ID: alpha.id}});
   await screen.shows(/\? alpha +needs approval/);
   screen.press('2');
-  await screen.shows('─ Landing ', 'Show the diff of alpha');
+  await screen.shows('─ Landing ', 'modified README.md', 'Show the diff of alpha');
   screen.press('d');
   await screen.shows('+ # Beacon', 'y answer');
   screen.press('3', 'y');
