@@ -25,8 +25,7 @@ export function landingText({status, position, commit, pull_request: pull}: Land
 }
 
 /** The age of old data comes before the data, so that a narrow column cannot cut it off. */
-export function pullRequestText(pull: PullRequest, now: number): string {
-  if (pull.state !== 'open') return `PR #${pull.number} ${pull.state}`;
+function pullRequestText(pull: PullRequest, now: number): string {
   const when = isOld(pull, now) ? ` (${age(pull.checked_at, now)} ago)` : '';
   const states = [CHECKS[pull.checks], REVIEWS[pull.review]].filter(Boolean).join(', ');
   return `PR #${pull.number}${when} ${states || 'open'}`;

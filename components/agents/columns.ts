@@ -18,7 +18,6 @@ export interface Part {
 }
 
 const GOAL_CHARACTERS = 250;
-const FLAGS_WIDTH = 24;
 
 const glyph: AgentColumn = {
   title: '',
@@ -95,7 +94,7 @@ const flags: AgentColumn = {title: 'LANDING', sort: 'landing', width: 8, grow: 2
 
 /** The column takes no room until an agent has something to show in it. */
 function flagsIfAny(agents: readonly Agent[]): AgentColumn[] {
-  return agents.some(hasFlags) ? [{...flags, width: FLAGS_WIDTH}] : [];
+  return agents.some(hasFlags) ? [{...flags, width: 28, squeezed: 15}] : [];
 }
 
 /** Beside the detail, an agent has two lines, and a third for its flags. */
@@ -113,27 +112,29 @@ export function stackedColumns(agents: readonly Agent[]): AgentColumn[] {
 }
 
 export function tableColumns(agents: readonly Agent[]): AgentColumn[] {
+  const landing = flagsIfAny(agents);
+  // On a narrow screen, these make way so that both the ID and the flags fit.
+  const figures = [ageOf('created_at'), diff].map((column) => ({...column, dispensable: landing.length > 0 ? 2 : 0}));
   return [
     glyph,
     fullId(agents),
     name,
     state,
-    {title: 'TYPE', sort: 'type', width: 7, dispensable: 2, cell: (agent) => toRow(span(agent.type))},
+    {title: 'TYPE', sort: 'type', width: 7, dispensable: 3, cell: (agent) => toRow(span(agent.type))},
     {
       title: 'GOAL',
       sort: 'goal',
       width: 16,
       grow: 4,
-      dispensable: 3,
+      dispensable: 4,
       cell: (agent) => toRow(span(agent.goal.slice(0, GOAL_CHARACTERS))),
     },
-    {title: 'NODE', sort: 'node', width: 10, dispensable: 4, cell: (agent) => toRow(span(agent.node))},
-    ageOf('created_at'),
-    diff,
-    ...flagsIfAny(agents),
-    {...figure('TOKENS', 7, ({usage}) => usage && tokensText(usage.tokens)), sort: 'tokens', dispensable: 6},
-    {...figure('CONTEXT', 8, ({context}) => context && contextText(context)), sort: 'context', dispensable: 5},
-    {...figure('COST', 8, ({usage}) => usage && costText(usage)), sort: 'cost', dispensable: 2},
-    {...figure('BEAT', 5, ({heartbeat}) => (heartbeat ? 'on' : null)), sort: 'heartbeat', dispensable: 5},
+    {title: 'NODE', sort: 'node', width: 10, dispensable: 5, cell: (agent) => toRow(span(agent.node))},
+    ...figures,
+    ...landing,
+    {...figure('TOKENS', 7, ({usage}) => usage && tokensText(usage.tokens)), sort: 'tokens', dispensable: 7},
+    {...figure('CONTEXT', 8, ({context}) => context && contextText(context)), sort: 'context', dispensable: 6},
+    {...figure('COST', 8, ({usage}) => usage && costText(usage)), sort: 'cost', dispensable: 3},
+    {...figure('BEAT', 5, ({heartbeat}) => (heartbeat ? 'on' : null)), sort: 'heartbeat', dispensable: 6},
   ];
 }

@@ -45,10 +45,12 @@ function Item({label, isSelected}: {label: string; isSelected?: boolean}) {
   const tone = isDangerous && item?.run ? theme.bad : isSelected && theme.accent;
   return (
     <Region onClick={() => choose(item)} gap={2}>
-      <Text {...tone} bold={isSelected}>
+      <Text {...tone} bold={isSelected} wrap="truncate">
         {label}
       </Text>
-      <Text {...theme.muted}>{item?.key}</Text>
+      <Box flexShrink={0}>
+        <Text {...theme.muted}>{item?.key}</Text>
+      </Box>
     </Region>
   );
 }

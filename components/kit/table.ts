@@ -5,6 +5,8 @@ export interface Column<Item> {
   title: string;
   /** The least that it needs. */
   width: number;
+  /** What it makes do with, before the last dispensable column is left out. */
+  squeezed?: number;
   /** Its share of the room that is left over. */
   grow?: number;
   align?: 'right';
@@ -20,6 +22,12 @@ export function fitColumns<Fitted extends Omit<Column<never>, 'cell'>>(
 ): Fitted[] {
   const spare = width - columns.reduce((sum, column) => sum + column.width + 1, 0);
   const worst = Math.max(...columns.map(({dispensable = 0}) => dispensable));
+  if (spare < 0 && worst === 1 && columns.some(({width: wanted, squeezed = wanted}) => squeezed < wanted)) {
+    return fitColumns(
+      columns.map((column) => ({...column, width: column.squeezed ?? column.width})),
+      width,
+    );
+  }
   if (spare < 0 && worst > 0)
     return fitColumns(
       columns.filter(({dispensable}) => dispensable !== worst),

@@ -1,4 +1,3 @@
-import {pullRequestText} from '../../daemon-client/landing-text.ts';
 import {isInQueue, type Conflict, type Landing} from '../../daemon-client/records/landing.ts';
 import {age, count, oneLine} from '../../daemon-client/text.ts';
 import {sidesOf} from '../../hooks/landing/items.ts';
@@ -60,10 +59,13 @@ function landingFacts(landing: Landing, theme: Theme): Row[] {
     order === 'complete' ? 'ends the agent' : 'keeps the agent',
     ...(attempt > 1 ? [`attempt ${attempt}`] : []),
   ];
-  const pullState = pull && status !== 'pr_open' ? `${pullRequestText(pull, Date.now())} ` : '';
+  // A reason may start with the same words, and that of a pull request has its address.
+  const rest = reason.startsWith(words)
+    ? reason.slice(words.length)
+    : `${status === 'pr_open' ? '. It' : ':'} ${reason}`;
   return [
-    toRow(span(words, {...theme[tone], bold: true}), span(`: ${reason.slice(0, 1000)}`)),
-    ...(pull ? [toRow(span(pullState), span(pull.url, theme.accent))] : []),
+    toRow(span(words, {...theme[tone], bold: true}), span(rest.slice(0, 1000))),
+    ...(pull && !reason.includes(pull.url) ? [toRow(span(pull.url, theme.accent))] : []),
     toRow(span(facts.join(' · '), theme.muted)),
     ...workOf(landing, theme),
   ];

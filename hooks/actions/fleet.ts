@@ -81,7 +81,8 @@ async function comeUp(): Promise<void> {
 }
 
 async function quit(): Promise<void> {
-  await Promise.race([endVisit(), setTimeout(FAREWELL_MS, undefined, {ref: false})]);
+  const recording = endVisit();
+  if (recording) await Promise.race([recording, setTimeout(FAREWELL_MS, undefined, {ref: false})]);
   surroundings.quit();
 }
 

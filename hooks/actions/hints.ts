@@ -20,12 +20,12 @@ const FOOTER = [
   'heartbeat',
 ];
 const WHILE_READING = ['scroll_down', 'next_file', 'scrollback', 'back'];
-const RANGES = ['diff_range', 'previous_turn', 'next_turn'];
+const TURNS = ['previous_turn', 'next_turn'];
 const IN_PLACE: Record<Place, string[]> = {
-  diff: ['review', ...RANGES, 'answer', 'land', 'send_comments', ...WHILE_READING, ...FOOTER],
+  diff: ['review', 'diff_range', ...TURNS, 'answer', 'land', 'send_comments', ...WHILE_READING, ...FOOTER],
   review: [
-    ...['show_newer', 'open_file', 'comment', 'delete_comment', 'seen', 'send_comments', 'back', 'next_file'],
-    ...[...RANGES, 'answer', 'land', 'other_side', 'search_diff'],
+    ...['show_newer', 'open_file', 'comment', 'delete_comment', 'seen', ...TURNS, 'send_comments', 'back'],
+    ...['next_file', 'diff_range', 'answer', 'land', 'other_side', 'search_diff'],
   ],
   landing: [
     ...['approve_landing', 'retry_landing', 'cancel_landing', 'landing_earlier', 'landing_later'],

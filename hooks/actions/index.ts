@@ -105,8 +105,12 @@ export function pressKey(input: Typed): void {
   if (action) perform(action);
 }
 
+/** The keys of the place that the operator is in come first. */
 function showHelp(): void {
-  openSheet('Keys', helpContent(keyGroups(actionGroups, keymapStore.getState())), HELP_WIDTH);
+  const here = currentPlace();
+  const rank = ({actions: [first]}: ActionGroup) => (here && first?.place === here ? 0 : 1);
+  const groups = actionGroups.toSorted((one, other) => rank(one) - rank(other));
+  openSheet('Keys', helpContent(keyGroups(groups, keymapStore.getState())), HELP_WIDTH);
 }
 
 function showPalette(): void {

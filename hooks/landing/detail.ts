@@ -71,6 +71,8 @@ function colorsOnly(log: string): string {
     .map((line) => line.split('\r').findLast(Boolean) ?? '')
     .join('\n')
     .split(/(\x1b\[[\d;:]*m)/)
-    .map((part, index) => (index % 2 === 0 ? stripVTControlCharacters(part) : part))
+    .map((part, index) =>
+      index % 2 === 0 || surroundings.environment.NO_COLOR ? stripVTControlCharacters(part) : part,
+    )
     .join('');
 }

@@ -35,7 +35,7 @@ function offer(prospects: readonly Prospect[], mode: LandingMode | undefined): v
   const ready = prospects.filter(({plan}) => plan);
   const needsTrust = ready.some(({plan}) => plan?.needs_trust);
   const steps = [
-    ...(needsTrust ? ['trust the project'] : []),
+    ...(needsTrust ? ['trust'] : []),
     ...(ready.some(({plan}) => plan?.uncommitted.length) ? ['commit'] : []),
     'land',
   ];
@@ -46,7 +46,7 @@ function offer(prospects: readonly Prospect[], mode: LandingMode | undefined): v
     run: () => land(prospects, order, mode),
   });
 
-  const whom = ready.length === 1 ? 'the agent' : 'the agents';
+  const whom = ready.length === 1 ? 'it' : 'them';
   const ways = ready.every(({agent}) => hasEnded(agent.state))
     ? [way('complete', 'y')]
     : [way('complete', 'y', `end ${whom}`), way('reintegrate', 'r', `keep ${whom}`)];

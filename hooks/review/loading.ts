@@ -64,7 +64,7 @@ function offer(fresh: Review): void {
   const {review} = reviewStore.getState();
   if (!review) return reviewStore.setState({review: fresh});
 
-  const newer = {...fresh, folds: review.folds, files: fresh.files.map((file) => withLoadedPatch(file, review))};
+  const newer = {...fresh, folds: review.folds, files: withLoadedPatches(fresh.files, review)};
   const hasMoved = fresh.patch !== review.patch || sizesOf(newer) !== sizesOf(review);
   if (hasMoved && uiStore.getState().focus === 'review') {
     reviewStore.setState({review: {...review, comments: fresh.comments}, newer});
@@ -72,9 +72,9 @@ function offer(fresh: Review): void {
 }
 
 /** A huge file that was loaded stays loaded while it looks the same. */
-function withLoadedPatch(file: ReviewedFile, review: Review): ReviewedFile {
-  const loaded = file.isLeftOut && review.files.find((known) => !known.isLeftOut && sizeOf(known) === sizeOf(file));
-  return loaded ? {...loaded, seen: file.seen} : file;
+function withLoadedPatches(files: readonly ReviewedFile[], review: Review): ReviewedFile[] {
+  const loaded = new Map(review.files.filter(({isLeftOut}) => !isLeftOut).map((file) => [sizeOf(file), file]));
+  return files.map((file) => ({...((file.isLeftOut && loaded.get(sizeOf(file))) || file), seen: file.seen}));
 }
 
 function sizeOf({path, added, removed, bytes}: ReviewedFile): string {

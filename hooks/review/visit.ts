@@ -5,7 +5,7 @@ import {detailViewer} from '../viewer/viewer.ts';
 import {reviewStore, type Range} from './review.ts';
 import {inTurn} from './writes.ts';
 
-/** A tab that is left sooner was only on the way to another. */
+/** What goes sooner was not read: a tab on the way to another, or a version that came as the operator left. */
 const TIME_TO_LOOK_MS = 1000;
 
 /** One agent's Diff tab, for as long as it is on the screen. */
@@ -13,8 +13,8 @@ interface Visit {
   agentId: string;
   /** From when it counts as looked at: never, for a diff that only passes under the moving selection. */
   countsFrom: number;
-  /** The latest version that was shown in full, which a single turn is not. */
-  checkpoint?: string;
+  /** The latest two versions that were shown in full, which a single turn is not. */
+  shown: {checkpoint: string; countsFrom: number}[];
 }
 
 let visit: Visit | undefined;
@@ -23,12 +23,13 @@ export function followVisits(): void {
   uiStore.subscribe(keepVisitCurrent);
   selectionStore.subscribe(keepVisitCurrent);
   reviewStore.subscribe(({review}) => {
-    if (visit && review && review.range.kind !== 'turn') visit.checkpoint = review.checkpoint;
+    if (visit && review && review.range.kind !== 'turn') noteShown(visit, review.checkpoint);
   });
   detailViewer.store.subscribe(({top, content}, before) => {
     if (top !== before.top && content === before.content) countAsLookedAt();
   });
   uiStore.subscribe(({focus}, before) => {
+    if (focus === before.focus) return;
     if (focus === 'review') countAsLookedAt();
     else if (before.focus === 'review' && focus !== 'reader') showNewer();
   });
@@ -55,16 +56,24 @@ export function showNewer(): void {
 }
 
 /** Only now does "new" start again, so that it never empties under the operator's eyes. */
-export async function endVisit(): Promise<void> {
-  const {agentId: agent = '', checkpoint: version, countsFrom = Infinity} = visit ?? {};
+export function endVisit(): Promise<unknown> | undefined {
+  const ended = visit;
   visit = undefined;
-  if (!version || performance.now() < countsFrom) return;
+  const version = ended?.shown.findLast(({countsFrom}) => countsFrom <= performance.now())?.checkpoint;
+  if (!ended || !version || performance.now() < ended.countsFrom) return undefined;
+  const record = () => surroundings.reader.call('review.looked', {agent: ended.agentId, version});
   // If the daemon is away, the same changes are shown as new once more.
-  await inTurn(() => surroundings.reader.call('review.looked', {agent, version})).catch(() => undefined);
+  return inTurn(record).catch(() => undefined);
+}
+
+function noteShown({shown}: Visit, checkpoint: string): void {
+  if (shown.at(-1)?.checkpoint === checkpoint) return;
+  shown.push({checkpoint, countsFrom: shown.length === 0 ? 0 : performance.now() + TIME_TO_LOOK_MS});
+  shown.splice(0, shown.length - 2);
 }
 
 function countAsLookedAt(): void {
-  if (visit) visit.countsFrom = 0;
+  for (const looked of visit ? [visit, ...visit.shown] : []) looked.countsFrom = 0;
 }
 
 function keepVisitCurrent(): void {
@@ -73,7 +82,7 @@ function keepVisitCurrent(): void {
 
   const isPassing = visit !== undefined && agentId !== undefined;
   void endVisit();
-  if (agentId) visit = {agentId, countsFrom: isPassing ? Infinity : performance.now() + TIME_TO_LOOK_MS};
+  if (agentId) visit = {agentId, shown: [], countsFrom: isPassing ? Infinity : performance.now() + TIME_TO_LOOK_MS};
   // What is new can be followed from agent to agent.
   showRange({kind: isPassing && reviewStore.getState().range.kind === 'new' ? 'new' : 'whole'});
   if (uiStore.getState().focus === 'review' && (isPassing || !agentId)) uiStore.setState({focus: 'list'});

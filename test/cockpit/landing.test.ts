@@ -1,8 +1,9 @@
 import {existsSync} from 'node:fs';
-import {join} from 'node:path';
-import {runToEnd, untilResult} from '../support/agents.ts';
+import {runToEnd} from '../support/agents.ts';
 import {fleetMaker} from '../support/fleet.ts';
 import {closedGate} from '../support/gate.ts';
+import {standInGitHub} from '../support/github.ts';
+import {asAgent, configureProject, editIn, SHARES_TOKEN} from '../support/landing.ts';
 import {KEY, openCockpit} from '../support/screen.ts';
 
 const newFleet = fleetMaker();
@@ -10,7 +11,7 @@ const newFleet = fleetMaker();
 const filesOnMain = (fleet) => fleet.git(['ls-tree', '--name-only', 'main']).split('\n');
 
 async function spawnWithCommit(fleet, name, files = {[`${name}.txt`]: `${name}\n`}) {
-  const agent = await fleet.spawn(name, 'echo "$CACO_TOKEN" >"$CACO_RESULT_DIR/token"; exec cat');
+  const agent = await fleet.spawn(name, SHARES_TOKEN);
   fleet.commit(files, agent.checkout);
   await fleet.client.call('agent.status.set', {agent: name, text: 'Done', activity: 'idle'});
   return agent;
@@ -20,18 +21,13 @@ test('L shows what it will do, trusts, commits and lands, and the checkout can t
   const fleet = newFleet();
   fleet.commit({'.cacophony/project.yaml': 'integration: {check: test -e draft.txt}\n'});
   const agent = await spawnWithCommit(fleet, 'keeper');
-  fleet.write(join(agent.checkout, 'draft.txt'), 'not committed\n');
+  editIn(fleet, agent, {'draft.txt': 'not committed\n'});
   const screen = await openCockpit(fleet, {columns: 80, rows: 24});
   await screen.shows('READY TO REVIEW', 'L land');
 
   screen.press('L');
   await screen.shows('keeper → main of lighthouse', /uncommitted +draft.txt/, 'test -e draft.txt', '❯ Cancel');
-  screen.press('m');
-  await screen.shows('How to land keeper');
-  screen.press('jj', KEY.enter);
-  await screen.shows(/mode +pr_review|cannot be landed/);
-  screen.press(KEY.esc, 'L');
-  await screen.shows(/mode +direct/, 'Trust the project, commit, land and end the agent');
+  await screen.shows(/mode +direct/, 'Trust, commit, land and end it');
   expect(filesOnMain(fleet)).not.toContain('keeper.txt');
 
   screen.press('y');
@@ -54,7 +50,7 @@ test('the Landing view shows live output as text (F15), and reorders, cancels an
   const noise = String.raw`\033]52;c;c3RvbGVu\007\033]0;hijacked\007\033P$qm\033\\\302\2332J\342\200\256`;
   const output = String.raw`printf '10%%\r\033[2K\033[31mlamp is lit\033[0m\n${noise}\n'`;
   fleet.installScript('check', `${output}; ${first.wait}; echo lens is clean; ${second.wait}`);
-  fleet.configure(`projects: [{name: lighthouse, remote: ${fleet.repository}, integration: {check: check}}]`);
+  configureProject(fleet, {integration: {check: 'check'}});
   for (const name of ['alpha', 'bravo', 'charlie']) await spawnWithCommit(fleet, name);
   const screen = await openCockpit(fleet);
 
@@ -106,8 +102,7 @@ test("rows show the radar, and an agent's landing is read, approved and sent bac
   screen.press('+', '3');
   await screen.shows('CONFLICT RADAR', /⚠ (alpha and bravo|bravo and alpha) +README.md/, 'Would not merge');
 
-  const token = await untilResult(alpha, 'token');
-  await fleet.json(['agent', 'reintegrate'], {env: {CACO_TOKEN: token, CACO_AGENT_ID: alpha.id}});
+  await fleet.json(['agent', 'reintegrate'], await asAgent(fleet, alpha));
   await screen.shows(/\? alpha +needs approval/);
   screen.press('2');
   await screen.shows('─ Landing ', 'modified README.md', 'Show the diff of alpha');
@@ -124,4 +119,27 @@ test("rows show the radar, and an agent's landing is read, approved and sent bac
   await screen.shows(/bravo +recovering/, 'rejected · ⚠ main');
   screen.press(':rebase the agent', KEY.enter);
   await screen.shows('the rebase has stopped at conflicts in 1 file (README.md)');
+});
+
+test('another mode opens a pull request, whose checks and review show on its row', async () => {
+  const fleet = newFleet();
+  const github = await standInGitHub(fleet);
+  github.rules.requiresReview = true;
+  fleet.git(['remote', 'add', 'origin', github.host('team/lighthouse')]);
+  await spawnWithCommit(fleet, 'keeper');
+  const screen = await openCockpit(fleet);
+
+  screen.press('L');
+  await screen.shows(/mode +direct/);
+  screen.press('m', 'jj', KEY.enter);
+  await screen.shows(/mode +pr_review/, '❯ Land and end it');
+  screen.press(KEY.enter);
+  await screen.shows('LANDING', /keeper +completed/, 'PR #1 needs review', '3 Landing (1)');
+
+  github.pulls[0].checks = [{__typename: 'CheckRun', status: 'COMPLETED', conclusion: 'FAILURE'}];
+  await fleet.json(['landing', 'list']);
+  screen.press('+');
+  await screen.shows(/keeper +completed.*PR #1 checks fail/);
+  screen.press('3');
+  await screen.shows('PULL REQUESTS', 'PR #1 checks fail, needs review', 'https://github.com/team/lighthouse/pull/1');
 });

@@ -1,6 +1,6 @@
-import {join} from 'node:path';
 import {fleetMaker} from '../support/fleet.ts';
 import {messagesOf} from '../support/inbox.ts';
+import {editIn} from '../support/landing.ts';
 import {KEY, openCockpit, pasted} from '../support/screen.ts';
 import {until} from '../support/until.ts';
 
@@ -11,15 +11,11 @@ const commentsOf = (fleet, {id}) => fleet.client.call('review.list', {agent: id}
 const newPaths = async (fleet, {id}) =>
   (await fleet.client.call('agent.diff', {agent: id, new: true})).files.map(({path}) => path);
 
-function edit(fleet, {checkout}, files) {
-  for (const [path, text] of Object.entries(files)) fleet.write(join(checkout, path), text);
-}
-
 async function playTurn(fleet, agent, files) {
   const turns = async () => (await fleet.client.call('agent.checkpoints', {agent: agent.id})).length;
   const before = await turns();
   await fleet.client.call('agent.status.set', {agent: agent.id, text: 'At it', activity: 'working'});
-  edit(fleet, agent, files);
+  editIn(fleet, agent, files);
   await fleet.client.call('agent.status.set', {agent: agent.id, text: 'Done', activity: 'idle'});
   await until('the turn to have a checkpoint', async () => (await turns()) > before);
 }
@@ -28,7 +24,7 @@ test('an operator comments on lines, marks files as seen and sends the review, a
   const fleet = newFleet();
   fleet.commit({'lamp.js': lamp(40)});
   const agent = await fleet.spawn('keeper');
-  edit(fleet, agent, {'lamp.js': lamp(60), 'notes.txt': 'Polish the lens\n'});
+  editIn(fleet, agent, {'lamp.js': lamp(60), 'notes.txt': 'Polish the lens\n'});
   const screen = await openCockpit(fleet, {columns: 80, rows: 24});
 
   screen.press('d');
@@ -55,7 +51,7 @@ test('an operator comments on lines, marks files as seen and sends the review, a
   expect(screen.has('fresnel')).toBe(false);
 
   // The diff stands still under the cursor, and a comment quotes the line that was shown.
-  edit(fleet, agent, {'lamp.js': lamp(75), 'notes.txt': 'Oil the gears\n'});
+  editIn(fleet, agent, {'lamp.js': lamp(75), 'notes.txt': 'Oil the gears\n'});
   await screen.shows('changed since: R refreshes', '+ Polish the lens');
   screen.press('jcWith what?', KEY.enter);
   await screen.shows('┃ With what?');
@@ -97,10 +93,10 @@ test('the diff shows one turn or what is new, and only a diff that was opened co
   await screen.shows('Whole diff', '+ passed');
   screen.press('k', 't');
   await screen.shows('Nothing has changed since you last looked');
-  edit(fleet, first, {'four.txt': 'four\n'});
+  editIn(fleet, first, {'four.txt': 'four\n'});
   await screen.shows('New since you looked · 1 file changed', '+ four');
 
-  screen.press('q');
+  screen.press(KEY.enter, 'q');
   await screen.exits();
   expect([await newPaths(fleet, first), await newPaths(fleet, second)]).toEqual([[], ['passed.txt']]);
 });
@@ -112,7 +108,7 @@ test('side by side, binary, renamed and huge files read well, and F15: comments 
   const agent = await fleet.spawn('keeper');
   fleet.git(['mv', 'old.txt', 'new.txt'], agent.checkout);
   const huge = Array.from({length: 3000}, (_, index) => `row ${index + 1}\n`).join('');
-  edit(fleet, agent, {'huge.csv': huge, 'icon.png': Buffer.alloc(2048), 'lamp.js': lamp(60), [hostile]: hostile});
+  editIn(fleet, agent, {'huge.csv': huge, 'icon.png': Buffer.alloc(2048), 'lamp.js': lamp(60), [hostile]: hostile});
   await fleet.client.call('review.comment', {agent: agent.id, path: hostile, line: 1, body: `Rename ${hostile}`});
   const screen = await openCockpit(fleet, {columns: 200, rows: 50});
 
