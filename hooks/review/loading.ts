@@ -5,6 +5,7 @@ import {uiStore} from '../stores/ui.ts';
 import {readPatch} from '../viewer/diff/patch.ts';
 import {diffContent} from '../viewer/diff/diff-document.ts';
 import {detailViewer} from '../viewer/viewer.ts';
+import {currentCursor, goToSpot} from './cursor.ts';
 import {amendReview, reviewStore, type Range, type Review, type ReviewedFile} from './review.ts';
 import {afterWrites} from './writes.ts';
 
@@ -41,9 +42,11 @@ export async function loadLeftOut({agentId, range}: Review, {path}: ReviewedFile
   if (diff.truncated) notify(`Only the first 8 MiB of ${path} are shown`, 'warning');
   else withdrawNews();
   if (reviewStore.getState().range !== range) return;
+  const isStillThere = currentCursor()?.spot.path === path;
   amendReview(agentId, ({files}) => ({
     files: files.map((file) => (file.path === path ? {...loaded, isLeftOut: false} : file)),
   }));
+  if (isStillThere) goToSpot({kind: 'heading', path});
 }
 
 function inputFor(range: Range): {turn?: number; new?: boolean} {

@@ -18,7 +18,8 @@ let segmenter: Intl.Segmenter | undefined;
 
 /** Lays text out in cells. Whatever would be a control becomes a visible mark. */
 export function appendText(row: Cell[], text: string, sgr: string): void {
-  if (isSimple(text)) {
+  // The radar's sign has one column, and is not worth loading the emoji tables before the first frame.
+  if (isSimple(text) || isSimple(text.replaceAll('⚠', ''))) {
     for (const character of text) row.push({text: character, sgr});
     return;
   }
