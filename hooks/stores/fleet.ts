@@ -1,4 +1,5 @@
 import {createStore} from 'zustand/vanilla';
+import {withLaterKeys} from '../../daemon-client/older-daemon.ts';
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import type {AllowRule, Choice} from '../../daemon-client/records/choice.ts';
 import type {FeedEvent} from '../../daemon-client/records/feed.ts';
@@ -68,7 +69,9 @@ function withDelta(fleet: Fleet, {node, projects, agents, feed, ...delta}: Delta
   return {
     node: node ?? fleet.node,
     projects: projects ?? fleet.projects,
-    agents: agents ? new Map([...fleet.agents, ...agents.map((agent) => [agent.id, agent] as const)]) : fleet.agents,
+    agents: agents
+      ? new Map([...fleet.agents, ...agents.map((agent) => [agent.id, withLaterKeys(agent)] as const)])
+      : fleet.agents,
     feed: feed ? [...fleet.feed, ...feed].slice(-FEED_KEPT) : fleet.feed,
     choices: delta.choices ?? fleet.choices,
     rules: delta.allow_rules ?? fleet.rules,

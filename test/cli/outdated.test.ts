@@ -1,6 +1,8 @@
 import {cpSync, symlinkSync} from 'node:fs';
 import {join, resolve} from 'node:path';
 import {whyOutdated} from '../../daemon-client/daemon-process.ts';
+import {withLaterKeys} from '../../daemon-client/older-daemon.ts';
+import {agentPrinters} from '../../src/cli/print/agents.ts';
 import {fleetMaker} from '../support/fleet.ts';
 import {KEY, openCaco} from '../support/screen.ts';
 
@@ -36,4 +38,10 @@ test('versions compare as numbers, and an older CLI leaves a newer daemon alone'
   expect(whyOutdated({version: '0.9.0', id: 'a'}, {version: '0.10.0', id: 'b'})).toContain('still 0.9.0');
   expect(whyOutdated({version: '0.9.0', id: 'a'}, {version: '0.9.0', id: 'b'})).toContain('another build');
   expect(whyOutdated({version: '0.10.0', id: 'a'}, {version: '0.9.0', id: 'b'})).toBeUndefined();
+});
+
+test('an agent from a daemon that knows nothing of landing is still shown', async () => {
+  const {mode, landing, conflicts, comments, pruned, ...older} = await newFleet().spawn('keeper');
+  expect(withLaterKeys(older)).toEqual({...older, mode, landing, conflicts, comments, pruned});
+  expect(agentPrinters['agent.status'](older)).toMatch(/^name +keeper/);
 });

@@ -61,3 +61,12 @@ test('`config validate` checks both files and is strict on request, and `config 
   const {message} = await fleet.refusal(['agent', 'new', '--command', 'true']);
   expect(message).toMatch(/^\.cacophony\/project\.yaml:2: concurrency\.max_agents: /);
 });
+
+test("`config show` hides the password in a remote's address", async () => {
+  const fleet = newFleet();
+  fleet.configure(
+    'projects: [{name: lighthouse, remotes: [{name: fork, url: "https://me:hunter2@example.com/a.git"}]}]',
+  );
+  const {stdout} = await fleet.run(['config', 'show']);
+  expect([stdout.includes('example.com/a.git'), stdout.includes('hunter2')]).toEqual([true, false]);
+});

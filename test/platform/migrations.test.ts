@@ -5,16 +5,19 @@ import {DatabaseSync} from '@photostructure/sqlite';
 import {migrations} from '../../src/platform/store/migrations/index.ts';
 import {Store} from '../../src/platform/store/store.ts';
 
-test('a store of the first schema opens whole, and a failed agent gets its diagnosis', () => {
+test.each([1, 2])('a store of schema %i opens whole, with its diagnoses and checkpoints', (version) => {
   const folder = mkdtempSync(join(tmpdir(), 'caco-test-'));
   const file = join(folder, 'caco.db');
   const old = new DatabaseSync(file);
   old.exec(`${migrations[0]}; PRAGMA user_version = 1;
-    INSERT INTO checkouts (id, type, folder, canonical, remote, branch, target) VALUES ('c', 'clone', 'f', 'k', 'r', 'b', 'main');
+    INSERT INTO checkouts (id, type, folder, canonical, remote, branch, target, last_checkpoint)
+    VALUES ('c', 'clone', 'f', 'k', 'r', 'b', 'main', 'c0ffee');
+    INSERT INTO checkpoints VALUES ('c', 1, 'c0ffee', 'failed', '2030-01-01T00:00:00Z');
     INSERT INTO agents (id, node, project, name, type, profile, goal, launch_settings, placement_reason, checkout_id, state,
       reason, state_since, activity, warnings, resume_on_up, created_at)
     VALUES ('a', 'atlas', 'lighthouse', 'keeper', 'pi', 'worker', 'Keep watch', '{}', 'only_eligible_node', 'c', 'failed',
       'pi exited', '2030-01-01T00:00:00Z', 'unknown', '[]', 0, '2030-01-01T00:00:00Z')`);
+  if (version === 2) old.exec(`${migrations[1]}; PRAGMA user_version = 2`);
   const before = {...old.prepare('SELECT * FROM agents').get()};
   old.close();
 
@@ -23,6 +26,8 @@ test('a store of the first schema opens whole, and a failed agent gets its diagn
     expect(store.all('SELECT * FROM agents')).toMatchObject([
       {...before, diagnosis: 'child_exited', muted: 0, role: 'worker'},
     ]);
+    expect(store.all('SELECT * FROM checkouts')).toMatchObject([{restore_point: 'c0ffee', pruned_at: null}]);
+    expect(store.all('SELECT * FROM checkpoints')).toMatchObject([{commit_id: 'c0ffee', turn: null}]);
     expect(store.all('SELECT * FROM messages')).toEqual([]);
   } finally {
     store.close();

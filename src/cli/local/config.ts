@@ -29,6 +29,7 @@ export function showConfig(stateFolder: string): Output<'config.show'> {
   const projects = value.projects.map((project) => ({
     ...project,
     remote: project.remote && redactUrls(project.remote),
+    remotes: project.remotes.map((remote) => ({...remote, url: remote.url && redactUrls(remote.url)})),
   }));
   return {...value, projects};
 }

@@ -1,3 +1,4 @@
+import {withLaterKeys} from '../../../daemon-client/older-daemon.ts';
 import type {Agent, Changes} from '../../../daemon-client/records/agent.ts';
 import type {Diff} from '../../../daemon-client/records/diff.ts';
 import {age, count, oneLine} from '../../../daemon-client/text.ts';
@@ -11,7 +12,7 @@ const PATCH_WAS_CUT = 'The patch was cut at its limit. Raise it with --max-diff-
 export const agentPrinters: Printers = {
   'agent.new': (agent) => `${outcome(agent)}\n${facts({id: agent.id, branch: agent.branch, checkout: agent.checkout})}`,
   'agent.list': agentTable,
-  'agent.status': details,
+  'agent.status': (agent) => details(withLaterKeys(agent)),
   'agent.status.set': ({name, note}) => (note ? `${name}: ${note}` : `${name} has no note`),
   'agent.logs': ({text}) => text,
   'agent.diff': diff,

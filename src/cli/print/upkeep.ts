@@ -1,4 +1,5 @@
 import type {Output} from '../../../daemon-client/catalog/index.ts';
+import {sizeText} from '../../../daemon-client/landing-text.ts';
 import {count, oneLine} from '../../../daemon-client/text.ts';
 import type {Printers} from './result.ts';
 import {table} from './table.ts';
@@ -29,10 +30,10 @@ function rebaseLines({status, target, head, files}: Output<'agent.rebase'>): str
 function pruneReport({sizes, kept, freed_bytes: freed, dry_run: isDryRun}: Output<'prune.run'>): string {
   if (sizes.length + kept.length === 0) return 'There is no checkout to prune.';
   const rows = [
-    ...sizes.map(({id, name, bytes}) => [id, name, size(bytes), isDryRun ? 'would be removed' : 'removed']),
-    ...kept.map(({id, name, bytes, reason}) => [id, name, size(bytes), `kept: ${reason}`]),
+    ...sizes.map(({id, name, bytes}) => [id, name, sizeText(bytes), isDryRun ? 'would be removed' : 'removed']),
+    ...kept.map(({id, name, bytes, reason}) => [id, name, sizeText(bytes), `kept: ${reason}`]),
   ];
-  const removed = `${isDryRun ? 'Would remove' : 'Removed'} ${count(sizes.length, 'checkout')} (${size(freed)})`;
+  const removed = `${isDryRun ? 'Would remove' : 'Removed'} ${count(sizes.length, 'checkout')} (${sizeText(freed)})`;
   return `${table([['ID', 'NAME', 'SIZE', 'OUTCOME'], ...rows])}\n\n${removed}, keeping ${kept.length}.`;
 }
 
@@ -41,9 +42,4 @@ function pollLines({project, hooks, events}: Output<'project.poll'>): string[] {
   return events.map(
     ({event, tag, branch, commit_sha: commit}) => `${event}: ${tag ?? branch} at ${commit.slice(0, 7)}`,
   );
-}
-
-function size(bytes: number): string {
-  const power = Math.min(3, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
-  return `${(bytes / 1024 ** power).toFixed(power > 1 ? 1 : 0)} ${['B', 'KiB', 'MiB', 'GiB'][power]}`;
 }

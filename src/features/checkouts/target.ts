@@ -37,7 +37,8 @@ export class Target {
 
   async settings(): Promise<ProjectSettings> {
     const [file] = await this.list(PROJECT_FILE);
-    const {value, errors} = checkProjectSettings((await file?.read()) ?? '', PROJECT_FILE);
+    const {value, errors, warnings} = checkProjectSettings((await file?.read()) ?? '', PROJECT_FILE);
+    this.warnings.push(...warnings);
     if (value) return value;
     throw new Refusal('config_invalid', errors.join('\n'), {guidance: `Correct it and commit it on ${this.branch}.`});
   }

@@ -105,7 +105,7 @@ test('with a configured remote an agent lands unasked and hears the outcome, unl
 
   configureProject(fleet, {remote: fleet.repository, integration: {default_intent: 'review'}});
   const sly = await selfWilledAgent(fleet, 'sly');
-  const asked = await fleet.json(['agent', 'complete', '--mode', 'direct'], sly.itself);
+  const asked = await fleet.json(['agent', 'complete', '--mode', 'direct', '--message', 'Slip by'], sly.itself);
   expect(asked.status).toBe('awaiting_approval');
   expect(await fleet.json(['agent', 'complete', 'sly', '--mode', 'direct', '--wait'])).toMatchObject({
     id: asked.id,
@@ -193,4 +193,10 @@ test("work that would break the repository's settings goes back, and a remote th
   await agentWithWork(fleet, 'other', {'lamp.txt': 'lit\n'});
   expect((await fleet.refusal(['agent', 'complete', 'other', '--wait'])).message).toContain('no pushes to origin');
   expect(commitsOn(fleet)).toHaveLength(1);
+});
+
+test("a misspelt key in the repository's settings is a warning, so that no check is skipped in silence", async () => {
+  const fleet = makeFleet();
+  fleet.commit({'.cacophony/project.yaml': '\ufeffIntegration:\r\n  chek: npm test\r\n'});
+  expect((await fleet.spawn('keeper')).warnings).toEqual([expect.stringContaining('project.yaml:2: integration.chek')]);
 });

@@ -112,10 +112,12 @@ export class Orders {
     const {agents, landings, steering} = this.#needs;
     const {mode, askedBy} = order;
     refuseIfDiscarded(agents.get(id));
-    const terms = {head, mode, ends_agent: Number(order.endsAgent), message: order.message ?? null};
 
     return agents.together(() => {
       const open = landings.where('agent_id = ?', id).find(({status}) => isInQueue(status));
+      // An order that gives no message keeps the one that was given for this very commit.
+      const message = order.message ?? (open?.head === head ? open.message : null);
+      const terms = {head, mode, ends_agent: Number(order.endsAgent), message};
       if (open && Object.entries(terms).every(([key, value]) => open[key as keyof typeof terms] === value)) {
         const approves = askedBy === 'operator' && open.status === 'awaiting_approval';
         return approves ? steering.approve(open) : open;

@@ -1,0 +1,8 @@
+import type {Agent} from './records/agent.ts';
+
+const LATER_KEYS = {mode: null, landing: null, conflicts: [], comments: 0, pruned: false} satisfies Partial<Agent>;
+
+/** After an upgrade, the daemon of an earlier release runs until it is restarted, and its records lack some keys. */
+export function withLaterKeys(agent: Agent): Agent {
+  return {...LATER_KEYS, ...agent};
+}
