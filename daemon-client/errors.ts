@@ -37,6 +37,7 @@ export const errorKinds = {
   checkout_busy: {status: 409, meaning: 'A merge or rebase is unfinished in the checkout, or git has it locked.'},
   checkout_pruned: {status: 410, meaning: "The agent's checkout was deleted by `caco prune run`."},
   submodule_unpushed: {status: 409, meaning: 'A submodule is at a commit that only this checkout has.'},
+  nested_repository: {status: 409, meaning: 'The checkout holds another repository, whose files would not land.'},
   checkpoint_not_found: {status: 404, meaning: 'The agent has had no such turn, or has no such checkpoint.'},
   rebase_failed: {status: 409, meaning: 'git could not begin or go on with the rebase.'},
 

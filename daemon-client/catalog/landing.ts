@@ -77,6 +77,7 @@ export const landingOperations = {
         checks: z.array(z.object({name: z.string(), command: z.string()})),
         /** The repository's own check is among them, and nothing lands until the project is trusted. */
         needs_trust: z.boolean(),
+        warnings: z.array(z.string()),
       }),
   }),
 
@@ -107,7 +108,7 @@ export const landingOperations = {
   'landing.cancel': steering('cancel', 'Take a landing out of its queue, and end its checks', oneLanding),
   'landing.retry': steering(
     'retry',
-    "Queue a rejected or cancelled landing again, with the agent's latest commit",
+    'Queue a rejected or cancelled landing again; after a conflict or a failed check, with the latest commit',
     () => oneLanding().extend(waiting()),
   ),
   'landing.move': steering('move', 'Give a landing another place in its queue', () =>

@@ -61,8 +61,8 @@ function askToCancel(landing: Landing): void {
   const lines = [
     `It leaves the queue for ${landing.target}, and its checks end. The work is kept, and can be retried.`,
   ];
-  confirm(`Cancel the landing of ${landing.agent_name}?`, lines, {
-    label: 'Take it out of the queue',
+  confirm(`Take ${landing.agent_name} out of the queue?`, lines, {
+    label: 'Take it out',
     run: () => steer('cancel', landing),
   });
 }
@@ -120,7 +120,7 @@ export const queueActions: Action[] = [
   {
     id: 'retry_landing',
     keys: ['r'],
-    summary: 'Retry the landing, with the latest commit',
+    summary: 'Retry the landing',
     label: 'retry',
     ...onLanding((landing) => steer('retry', landing), unlessRetriable),
   },

@@ -45,6 +45,7 @@ function panelOf(group: readonly [Planned, ...Planned[]]): Panel {
       mode: `${shared.mode}: ${MODE_MEANINGS[shared.mode]}`,
       checks: shared.checks.map(({name, command}) => `${name}: ${command}`).join('\n') || 'none',
       trust: shared.needs_trust ? TRUST : null,
+      warning: each(({plan}) => plan.warnings.map(oneLine).join('\n')),
       changes: each(({plan: {changes}}) => `${count(changes.files, 'file')}, +${changes.added} -${changes.removed}`),
       uncommitted: each(({plan}) => named(plan.uncommitted)),
       conflicts: each(({agent}) => agent.conflicts.map(({name, files}) => `⚠ ${name} (${named(files)})`).join(', ')),

@@ -29,7 +29,7 @@ function openStore(file: string): Store {
 
 /** At a start there is no last good config to keep, and defaults would lift the ceilings that the file sets. */
 function openConfig(file: string): LiveConfig {
-  const {value, errors} = checkConfig(file);
-  if (value) return new LiveConfig(file, value);
+  const {value, errors, warnings} = checkConfig(file);
+  if (value) return new LiveConfig(file, value, warnings);
   throw new Refusal('config_invalid', errors.join('\n'), {guidance: 'Correct the file and try again.', errors});
 }

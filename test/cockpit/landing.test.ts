@@ -76,7 +76,7 @@ test('the Landing view shows live output as text (F15), and reorders, cancels an
   screen.press('<');
   await screen.shows('The landing of charlie is already next');
   screen.press('g', 'x');
-  await screen.shows('Cancel the landing of alpha?', '❯ Cancel');
+  await screen.shows('Take alpha out of the queue?', '❯ Cancel');
   screen.press('y');
   await screen.shows(/▌· alpha +cancelled/, /charlie +checking/, 'r retry');
   screen.press('r');

@@ -12,6 +12,9 @@ const SHOWS_TOKEN = 'echo "$CACO_TOKEN" >"$CACO_RESULT_DIR/token"; exec cat';
 
 /** The least that each operation needs besides its path, so that it is not refused as malformed instead. */
 const BODIES = {
+  'review.looked': {version: '0'.repeat(40)},
+  'review.comment': {path: 'README.md', line: 1, body: 'Why?'},
+  'landing.move': {position: 1},
   'agent.status.set': {text: 'hello'},
   'agent.report': {run: 'any', at: '2030-01-01T00:00:00Z', payload: {}},
   'msg.broadcast': {body: 'hello'},

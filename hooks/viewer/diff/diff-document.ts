@@ -11,7 +11,7 @@ import {lineEntry, type Entry} from './entry.ts';
 import {hunkEntries} from './hunk-entries.ts';
 
 const NOTHING: Record<Range['kind'], string> = {
-  whole: 'No changes yet.',
+  whole: 'No changes to land.',
   new: 'Nothing has changed since you last looked.',
   turn: 'This turn changed nothing.',
 };

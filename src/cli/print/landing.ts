@@ -43,13 +43,22 @@ function outcome(landing: Landing): string {
   return `${name} ${standing(landing)}${position === null ? '' : '\n`caco landing list` follows it.'}`;
 }
 
-function plan({mode, target, changes, uncommitted, checks, needs_trust: needsTrust}: Output<'landing.plan'>): string {
+function plan({
+  mode,
+  target,
+  changes,
+  uncommitted,
+  checks,
+  needs_trust: needsTrust,
+  warnings,
+}: Output<'landing.plan'>): string {
   return facts({
     mode,
     target,
     changes: `${count(changes.files, 'file')}, +${changes.added} -${changes.removed}`,
     uncommitted: uncommitted.map(oneLine).join('\n'),
     checks: checks.map(({name, command}) => `${name}: ${command}`).join('\n') || 'none',
+    warning: warnings.join('\n'),
     trust: needsTrust ? "The repository's own check needs `caco project trust` first." : null,
   });
 }

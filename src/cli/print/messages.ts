@@ -67,7 +67,11 @@ function choiceBlock(choice: Choice): string {
 
   const ways = [
     ...options.map((label, index) => `  ${index + 1}. ${oneLine(label)}`),
-    ...(choice.takes_text ? ["  --text 'WORDS' gives an answer of your own"] : []),
+    ...(choice.takes_text
+      ? [
+          `  --text 'WORDS' ${choice.kind === 'landing' ? 'declines, and tells the agent why' : 'gives an answer of your own'}`,
+        ]
+      : []),
   ];
   const inPane = `  Answer it in the pane: caco agent attach ${choice.agent_id}`;
   return [

@@ -7,7 +7,11 @@ const MARKERS = ['MERGE_HEAD', 'REBASE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD']
 
 /** The files of a checkout that have unresolved conflicts. Only its index is read, so no filter of the agent's runs. */
 export async function unmergedFiles(checkout: string): Promise<string[]> {
-  if (!MARKERS.some((name) => existsSync(join(checkout, '.git', name)))) return [];
+  return MARKERS.some((name) => existsSync(join(checkout, '.git', name))) ? unmergedInIndex(checkout) : [];
+}
+
+/** Also those that a `git stash pop` has left, with no marker. */
+export async function unmergedInIndex(checkout: string): Promise<string[]> {
   const entries = splitZ((await askGit(['ls-files', '--unmerged', '-z'], {cwd: checkout, isolated: true})) ?? '');
   return [...new Set(entries.map((entry) => entry.slice(entry.indexOf('\t') + 1)))];
 }

@@ -57,6 +57,7 @@ export async function closeRun(id: string, proposed: Ending, needs: Needs): Prom
   agents.together(() => {
     if (wasLive) agents.updateRun(run, {phase: 'ended', exit_code: exitCode, ended_at: endedAt});
     const keepsIntent = outlives(agents.get(id).intent, ending);
+    const comesBack = ending.state === 'retrying' || agents.get(id).resume_on_up === 1;
     const diagnosis = diagnosisAfter(ending);
     const lastShown = lastLines(output ?? '', LAST_OUTPUT_LINES);
     const lastOutput = (diagnosis === 'auth_failed' ? redactKeys(lastShown) : lastShown)
@@ -69,7 +70,7 @@ export async function closeRun(id: string, proposed: Ending, needs: Needs): Prom
       diagnosis_since: endedAt,
       concern: null,
       retry_at: ending.retryAt ?? null,
-      ...(ending.state !== 'retrying' && {recovery: null}),
+      ...(!comesBack && {recovery: null}),
       ...(!keepsIntent && {intent: null}),
       ...(wasLive && {failure_cause: ending.cause ?? null, last_output: (ending.cause && lastOutput) || null}),
     });

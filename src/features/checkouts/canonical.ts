@@ -80,7 +80,14 @@ export async function rememberedTarget(canonical: string, base: string | undefin
 }
 
 function unreachable(error: unknown): never {
-  throw new Refusal('repository_unreachable', messageOf(error), {
-    guidance: 'Check that `git ls-remote` can reach the repository without a prompt.',
-  });
+  const gone = /couldn't find remote ref refs\/heads\/(.+)/.exec(messageOf(error))?.[1];
+  throw new Refusal(
+    'repository_unreachable',
+    gone ? `The repository no longer has the branch ${gone}` : messageOf(error),
+    {
+      guidance: gone
+        ? `An agent's target is fixed. Make the branch again, as with \`git branch ${gone} NEW_NAME\`.`
+        : 'Check that `git ls-remote` can reach the repository without a prompt.',
+    },
+  );
 }

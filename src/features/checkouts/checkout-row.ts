@@ -17,12 +17,10 @@ export interface CheckoutRow {
   restore_point: string | null;
   /** The checkpoint that the operator last looked at. */
   looked_at: string | null;
-  /** The agent's own commit that last landed. The target has it only as a squash, which git cannot tell. */
-  landed_head: string | null;
-  /** That squash. A pull request has none, since it is merged elsewhere. */
-  landed_commit: string | null;
-  /** Where its last rebase went, which the target may lack: a pull request has a base of its own. */
-  rebased_onto: string | null;
+  /** An array of `Landed`, as JSON. */
+  landed: string;
+  /** The last commit that the agent took from its target, or from the base of its pull request. */
+  upstream: string | null;
   pruned_at: string | null;
   files_changed: number | null;
   lines_added: number | null;
@@ -30,7 +28,10 @@ export interface CheckoutRow {
 }
 
 /** The daemon's own files about a checkout. They lie outside it, so they are in no diff. */
-export function sideFile({canonical, id}: CheckoutRow, name: 'index' | 'included' | 'exclude' | 'patch'): string {
+export function sideFile(
+  {canonical, id}: CheckoutRow,
+  name: 'index' | 'included' | 'exclude' | 'nested' | 'patch',
+): string {
   return join(canonical, 'caco', id, name);
 }
 

@@ -7,10 +7,11 @@ import {KeyedQueue} from '../../platform/process/keyed-queue.ts';
 import type {Store} from '../../platform/store/store.ts';
 import {canonicalFolder, rememberedTarget, targetRef, updateCanonical} from './canonical.ts';
 import type {CheckoutRow} from './checkout-row.ts';
-import {fetchBranches, isMassDeletion, takeCheckpoint, uncommittedIn} from './checkpoint.ts';
+import {fetchBranches, fetchedTarget, isMassDeletion, takeCheckpoint, uncommittedIn} from './checkpoint.ts';
 import {cloneCheckout} from './clone.ts';
 import {compare, spanBetween, type DiffView, type Span} from './comparison.ts';
-import {changedFiles, diffBase, sumOf} from './diff.ts';
+import {diffBase, upstreamOf, withLanding, type Landed} from './diff-base.ts';
+import {changedFiles, sumOf} from './diff.ts';
 import {KeptCheckpoints, TURN} from './kept-checkpoints.ts';
 import type {ProjectRow} from './projects.ts';
 import {SeenFiles} from './seen-files.ts';
@@ -119,12 +120,12 @@ export class Checkouts extends EventEmitter<{changed: [id: string]}> {
   }
 
   noteRebase(id: string, onto: string): void {
-    this.#store.update('checkouts', id, {rebased_onto: onto});
+    this.#store.update('checkouts', id, {upstream: onto});
   }
 
   /** Call `recount` once this has been committed. */
-  noteLanding(id: string, head: string, squash: string | null): void {
-    this.#store.update('checkouts', id, {landed_head: head, landed_commit: squash});
+  noteLanding(id: string, landed: Landed): void {
+    this.#store.update('checkouts', id, {landed: withLanding(this.get(id), landed)});
   }
 
   /** Counts the changes again, for when the files are the same and more or less of them has landed. */
@@ -158,8 +159,14 @@ export class Checkouts extends EventEmitter<{changed: [id: string]}> {
 
     const commit = await takeCheckpoint(checkout);
     if (commit === checkout.last_checkpoint) return commit;
-    const [counts, uncommitted] = await Promise.all([countsAt(checkout, commit), uncommittedIn(checkout, commit)]);
-    this.#save(id, {...counts, last_checkpoint: commit, ...(!isMassDeletion(uncommitted) && {restore_point: commit})});
+    const [counts, uncommitted, upstream] = await Promise.all([
+      countsAt(checkout, commit),
+      uncommittedIn(checkout, commit),
+      fetchedTarget(checkout).then((fetched) => upstreamOf(checkout, commit, fetched)),
+    ]);
+    const restorePoint = isMassDeletion(uncommitted) ? checkout.restore_point : commit;
+    const news = upstream !== checkout.upstream && {upstream};
+    this.#save(id, {...counts, ...news, last_checkpoint: commit, restore_point: restorePoint});
     return commit;
   }
 

@@ -42,6 +42,16 @@ export async function uncommittedIn(checkout: CheckoutRow, checkpoint: string): 
   return changes.filter(({path}) => !copies.has(Buffer.from(path).toString('latin1')));
 }
 
+/** Where the agent last saw its target. */
+export function fetchedTarget(checkout: CheckoutRow): Promise<string | undefined> {
+  return askGit(['rev-parse', '--verify', `refs/remotes/origin/${checkout.target}`], inCheckout(checkout));
+}
+
+/** The repositories that the last checkpoint found in the working tree, and could not take in. */
+export function nestedRepositories(checkout: CheckoutRow): string[] {
+  return splitZ(readTail(sideFile(checkout, 'nested'), MAX_EXCLUDE_BYTES) ?? '');
+}
+
 /** Many files gone and nothing else done is more likely an accident than work. */
 export function isMassDeletion(uncommitted: readonly PathChange[]): boolean {
   return uncommitted.length >= MASS_DELETION && uncommitted.every(({letter}) => letter === 'D');
@@ -83,6 +93,9 @@ async function writeWorkingTree(checkout: CheckoutRow): Promise<string> {
     askGit(ignoredEntries, inCheckout(checkout)),
     git(ignoredEntries, own),
   ]);
+  const nested = splitZ(untracked).filter((path) => path.endsWith('/'));
+  writeFile(sideFile(checkout, 'nested'), Buffer.from(nested.map((path) => `${path}\0`).join(''), 'latin1').toString());
+
   const hidden = includedFiles(checkout);
   const paths = [edited, untracked, forced]
     .flatMap((listing = '') => splitZ(listing))

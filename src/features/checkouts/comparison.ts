@@ -2,7 +2,8 @@ import {Refusal} from '../../../daemon-client/errors.ts';
 import type {ChangedFile, Diff} from '../../../daemon-client/records/diff.ts';
 import {git} from '../../platform/git/git.ts';
 import type {CheckoutRow} from './checkout-row.ts';
-import {changedFiles, forkPoint, patchBetween, type FileChange, type PatchOptions} from './diff.ts';
+import {forkPoint} from './diff-base.ts';
+import {changedFiles, patchBetween, type FileChange, type PatchOptions} from './diff.ts';
 import {Merger} from './merge.ts';
 
 const HUGE = {lines: 2000, bytes: 512 * 1024};

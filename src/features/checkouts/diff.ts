@@ -1,9 +1,7 @@
 import {isUtf8} from 'node:buffer';
 import type {Changes} from '../../../daemon-client/records/agent.ts';
 import type {ChangedFile} from '../../../daemon-client/records/diff.ts';
-import {askGit, git, gitHead, splitZ} from '../../platform/git/git.ts';
-import {isAncestor, targetRef} from './canonical.ts';
-import type {CheckoutRow} from './checkout-row.ts';
+import {git, gitHead, splitZ} from '../../platform/git/git.ts';
 
 const COMPARE = ['diff-tree', '-r', '--find-renames', '--no-ext-diff', '--no-textconv'];
 const STATUS: Record<string, ChangedFile['status']> = {A: 'added', D: 'deleted', R: 'renamed'};
@@ -12,31 +10,6 @@ export interface FileChange extends Pick<ChangedFile, 'path' | 'old_path' | 'sta
   /** All zeros stands for a file that is not there. */
   oldObject: string;
   object: string;
-}
-
-/** Where a commit parts from the target, so that what the agent took in from there is not counted as its own. */
-export async function forkPoint(checkout: CheckoutRow, commit: string): Promise<string> {
-  const fork = await askGit(['--git-dir', checkout.canonical, 'merge-base', commit, ...upstreamsOf(checkout)]);
-  return fork ?? String(checkout.base_commit);
-}
-
-function upstreamsOf({target, base_commit: start, rebased_onto: rebasedOnto}: CheckoutRow): string[] {
-  return [targetRef(target), String(start), ...(rebasedOnto ? [rebasedOnto] : [])];
-}
-
-/** Where the work that has not landed begins. `others` are further commits whose work is not the agent's. */
-export async function diffBase(checkout: CheckoutRow, commit: string, others: readonly string[] = []): Promise<string> {
-  const {canonical, base_commit: start} = checkout;
-  const landed = await landedHead(checkout);
-  const known = [...upstreamsOf(checkout), ...others, ...(landed ? [landed] : [])];
-  const bases = (await askGit(['--git-dir', canonical, 'merge-base', '--all', commit, ...known]))?.split('\n') ?? [];
-  // An agent that has merged the target since its landing has both, and the target holds all that landed.
-  return bases.find((base) => base !== landed) ?? bases[0] ?? String(start);
-}
-
-/** Work whose squash was taken off the target again has not landed. */
-async function landedHead({canonical, target, landed_head: head, landed_commit: squash}: CheckoutRow) {
-  return squash === null || (await isAncestor(canonical, squash, targetRef(target))) ? head : null;
 }
 
 export async function changedFiles(canonical: string, from: string, to: string): Promise<FileChange[]> {

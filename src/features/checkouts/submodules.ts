@@ -3,7 +3,7 @@ import {join} from 'node:path';
 import {messageOf} from '../../../daemon-client/errors.ts';
 import {askGit, git, splitZ} from '../../platform/git/git.ts';
 import {privateRef, type CheckoutRow} from './checkout-row.ts';
-import {diffBase} from './diff.ts';
+import {diffBase} from './diff-base.ts';
 
 const FETCH = ['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', '--update-shallow'];
 

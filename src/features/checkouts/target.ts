@@ -7,6 +7,8 @@ import {canonicalFolder, rememberedTarget, remoteTarget, targetRef, updateCanoni
 import {localTarget} from './local-repository.ts';
 import type {ProjectChoice} from './project-choice.ts';
 
+const MISNAMED = '.cacophony/project.yml';
+
 /** The branch that an agent works towards. A repository's own Caco files are read here, never from a checkout. */
 export class Target {
   readonly branch: string;
@@ -36,7 +38,9 @@ export class Target {
   }
 
   async settings(): Promise<ProjectSettings> {
-    const [file] = await this.list(PROJECT_FILE);
+    const files = await this.list(PROJECT_FILE, MISNAMED);
+    const file = files.find(({path}) => path === PROJECT_FILE);
+    if (!file && files.length > 0) this.warnings.push(`${MISNAMED} is not read. Name it ${PROJECT_FILE}.`);
     const {value, errors, warnings} = checkProjectSettings((await file?.read()) ?? '', PROJECT_FILE);
     this.warnings.push(...warnings);
     if (value) return value;

@@ -1,4 +1,5 @@
 import type {LandingMode} from '../../../daemon-client/records/landing.ts';
+import type {LiveConfig} from '../../platform/config/config-file.ts';
 import type {IntegrationSettings} from '../../platform/config/landing-schema.ts';
 import type {AgentRow, LaunchSettings} from '../agents/rows.ts';
 import {targetRef} from '../checkouts/canonical.ts';
@@ -26,11 +27,14 @@ export interface Policy {
   needsTrust: boolean;
   /** config.yaml says that the project's remote takes no pushes. */
   isReadOnly: boolean;
+  /** About the repository's own settings. */
+  warnings: string[];
 }
 
 /** The repository's own settings are read from the target as it was last fetched, never from the agent's work. */
 export async function readPolicy(projects: Projects, agent: AgentRow, checkout: CheckoutRow): Promise<Policy> {
-  const shared = await new Target(checkout.target, checkout.canonical, targetRef(checkout.target)).settings();
+  const target = new Target(checkout.target, checkout.canonical, targetRef(checkout.target));
+  const shared = await target.settings();
   const declared = projects.declared(agent.project);
   const isTrusted = Boolean(projects.find(agent.project)?.trusted);
   const launch = JSON.parse(agent.launch_settings) as LaunchSettings;
@@ -59,11 +63,23 @@ export async function readPolicy(projects: Projects, agent: AgentRow, checkout: 
       ...ofProfile('before_reintegration'),
       ...ofProject('integration.check', settings.check),
     ],
+    warnings: target.warnings,
     isReadOnly: Boolean(
       declared?.remote && declared.remotes.some(({name, push}) => name === 'origin' && push === false),
     ),
     needsTrust: !isTrusted && Boolean(settings.check) && declared?.integration.check === undefined,
   };
+}
+
+/** For a project with no check: whatever in the settings may have been meant as one. */
+export function possibleSlips(config: LiveConfig, projects: Projects, {warnings}: Policy): string[] {
+  const strays = config.current.projects.filter(({name, integration}) => integration.check && !projects.find(name));
+  const slips = [
+    ...warnings,
+    ...config.warnings.filter((warning) => warning.includes(': projects[')),
+    ...strays.map(({name}) => `config.yaml has a check for ${name}, and no project has that name`),
+  ];
+  return slips.map((slip) => `It lands with no check. ${slip}`);
 }
 
 export function projectMode({default_intent: intent = 'direct', backend}: IntegrationSettings): LandingMode {

@@ -24,14 +24,17 @@ export function checkProjectSettings(text: string, file: string): Checked<Projec
 /** The config of a running daemon. A bad edit sets `error` and keeps the last good config. */
 export class LiveConfig extends EventEmitter<{reloaded: [Checked<Config>]}> {
   current: Config;
+  /** About `current`. */
+  warnings: string[];
   error: string | null = null;
   readonly #file: string;
   #fingerprint: string;
 
-  constructor(file: string, initial: Config) {
+  constructor(file: string, initial: Config, warnings: string[]) {
     super();
     this.#file = file;
     this.current = initial;
+    this.warnings = warnings;
     this.#fingerprint = this.#readFingerprint();
     // Polling survives editors that replace the file, and a file that is a link into a dotfiles folder.
     watchFile(file, {interval: 1000, persistent: false}, () => this.refresh());
@@ -45,6 +48,7 @@ export class LiveConfig extends EventEmitter<{reloaded: [Checked<Config>]}> {
 
     const checked = checkConfig(this.#file);
     this.current = checked.value ?? this.current;
+    if (checked.value) this.warnings = checked.warnings;
     this.error = checked.value ? null : checked.errors.join('\n');
     this.emit('reloaded', checked);
   }

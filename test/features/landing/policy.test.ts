@@ -1,4 +1,4 @@
-import {existsSync} from 'node:fs';
+import {existsSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {projectMode} from '../../../src/features/landing/policy.ts';
 import {agentFile, readAgentFile} from '../../support/agents.ts';
@@ -199,4 +199,39 @@ test("a misspelt key in the repository's settings is a warning, so that no check
   const fleet = makeFleet();
   fleet.commit({'.cacophony/project.yaml': '\ufeffIntegration:\r\n  chek: npm test\r\n'});
   expect((await fleet.spawn('keeper')).warnings).toEqual([expect.stringContaining('project.yaml:2: integration.chek')]);
+
+  fleet.configure(
+    'projects: [{name: lighthouse, integration: {checks: make}}, {name: lighthose, integration: {check: make}}]',
+  );
+  expect((await fleet.json(['landing', 'plan', 'keeper'])).warnings).toEqual(
+    ['integration.chek', 'integration.checks', 'a check for lighthose'].map((slip) => expect.stringContaining(slip)),
+  );
+});
+
+test('trying again lands the commit that was approved, and no later one', async () => {
+  const fleet = makeFleet();
+  const {agent, itself} = await selfWilledAgent(fleet);
+  expect(await fleet.json(['agent', 'complete', '--mode', 'none'], itself)).toMatchObject({
+    status: 'awaiting_approval',
+  });
+  const mine = fleet.write('keeper.txt', 'mine\n');
+  await fleet.json(['agent', 'reintegrate'], itself);
+  await fleet.json(['landing', 'approve', 'keeper']);
+  await untilLanding(fleet, agent, 'rejected');
+
+  fleet.commit({'unseen.txt': 'x\n'}, agent.checkout);
+  rmSync(mine);
+  await fleet.json(['landing', 'retry', 'keeper', '--wait']);
+  expect(fleet.git(['ls-tree', '--name-only', 'main'])).toBe('README.md\nkeeper.txt');
+});
+
+test('`before_complete` also stands before an agent that has changed nothing', async () => {
+  const fleet = makeFleet();
+  const hooks = {before_complete: [{command: '[ -e "$CACO_RESULT_DIR/report" ]'}]};
+  fleet.write(join(fleet.stateFolder, 'profiles/reader.md'), `---\n${JSON.stringify({hooks})}\n---\n`);
+  const agent = await fleet.spawn('keeper', 'exec cat', ['--profile', 'reader']);
+  const complete = ['agent', 'complete', 'keeper', '--wait'];
+  expect(await fleet.refusal(complete)).toMatchObject({landing: {cause: 'check_failed'}});
+  fleet.write(agentFile(agent, 'result/report'), 'All is well\n');
+  expect(await fleet.json(complete)).toMatchObject({status: 'skipped'});
 });

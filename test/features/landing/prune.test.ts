@@ -30,7 +30,7 @@ test('C4: prune shows sizes, removes what has landed or changed nothing, and kee
 
   const {stdout} = await fleet.run(['prune', 'run', '--dry-run']);
   expect(stdout).toMatch(/idle +2\.\d MiB +would be removed\n/);
-  expect(stdout).toMatch(/dirty +\d+ KiB +kept: it has 1 uncommitted file: draft.txt\n/);
+  expect(stdout).toMatch(/dirty +\d+\.\d KiB +kept: it has 1 uncommitted file: draft.txt\n/);
   expect(stdout).toMatch(/Would remove 2 checkouts \(2\.\d MiB\), keeping 3\.$/);
   expect(existsSync(idle.checkout)).toBe(true);
 

@@ -1,4 +1,4 @@
-import {existsSync, readFileSync} from 'node:fs';
+import {existsSync, readFileSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {readAgentFile} from '../../support/agents.ts';
 import {filesBelow} from '../../support/files.ts';
@@ -230,9 +230,38 @@ test('the work of an agent that has ended lands too, and its rejection goes to t
   });
 
   const [choice] = await untilChoices(fleet);
-  expect(choice).toMatchObject({kind: 'escalation', options: ['Try again', 'Leave it']});
+  expect(choice).toMatchObject({kind: 'escalation', options: ['Try again, with its latest commit', 'Leave it']});
   fleet.commit({'oil.txt': 'full\n'}, agent.checkout);
   await fleet.json(['choices', 'resolve', choice.id, '--option', '1']);
   await fleet.untilAgent('keeper', 'completed');
   expect(commitsOn(fleet)).toHaveLength(2);
+});
+
+test('conflict markers from a stash and a nested repository are refused, and a repeated order is no new landing', async () => {
+  const fleet = makeFleet();
+  const agent = await fleet.spawn('keeper');
+  const land = ['agent', 'complete', 'keeper', '--commit', '--wait'];
+  editIn(fleet, agent, {'README.md': 'stashed\n'});
+  fleet.git(['stash'], agent.checkout);
+  fleet.commit({'README.md': 'committed\n'}, agent.checkout);
+  expect(() => fleet.git(['stash', 'pop'], agent.checkout)).toThrow();
+  expect(await fleet.refusal(land)).toMatchObject({code: 'checkout_busy', files: ['README.md']});
+
+  fleet.git(['reset', '--hard'], agent.checkout);
+  fleet.git(['init', 'wéb'], agent.checkout);
+  editIn(fleet, agent, {'wéb/app.js': 'x\n'});
+  expect(await fleet.refusal(land)).toMatchObject({code: 'nested_repository', files: ['wéb/']});
+
+  rmSync(join(agent.checkout, 'wéb/.git'), {recursive: true});
+  const {id} = await fleet.json(land);
+  expect([existsSync(join(fleet.repository, 'wéb/app.js')), (await fleet.json(land)).id]).toEqual([true, id]);
+});
+
+test('an agent is still putting its work right after `caco down` and `caco up`', async () => {
+  const fleet = makeFleet();
+  await agentWithWork(fleet, 'keeper', {'README.md': 'mine\n'});
+  fleet.commit({'README.md': 'theirs\n'});
+  await fleet.refusal(['agent', 'complete', 'keeper', '--wait']);
+  await fleet.json(['restart']);
+  expect(await fleet.agent('keeper')).toMatchObject({state: 'recovering'});
 });

@@ -156,3 +156,13 @@ test('only pairs whose files overlap are merged, only when one has changed, and 
   expect(await sweep(sides.with(2, moved))).toEqual([[['two', 'three']], 5]);
   expect(objects()).toEqual(before);
 });
+
+test("neither summaries nor one agent's conflict with the target set two agents against each other", async () => {
+  const fleet = makeFleet();
+  fleet.commit({'lamp.txt': lines('lamp')});
+  const work = (name, at) => ({'lamp.txt': lines('lamp', {[at]: name}), '.cacophony/agent/summary.md': name});
+  await agentWithWork(fleet, 'early', {...work('early', 0), 'README.md': 'early\n'});
+  fleet.commit({'README.md': 'operator\n'});
+  await agentWithWork(fleet, 'late', work('late', 8));
+  expect(await fleet.json(['agent', 'conflicts'])).toMatchObject([{names: ['early'], files: ['README.md']}]);
+});

@@ -1,6 +1,7 @@
 import {execFileSync} from 'node:child_process';
-import {existsSync, readdirSync, rmSync} from 'node:fs';
+import {existsSync, readdirSync, renameSync, rmSync, symlinkSync} from 'node:fs';
 import {join} from 'node:path';
+import which from 'which';
 import {filesBelow, readText} from '../../support/files.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {closedGate, holdGit} from '../../support/gate.ts';
@@ -247,4 +248,61 @@ test('summaries go to cacophony-state and not to the target', async () => {
   expect(filesOn('main')).toEqual(['README.md', 'lamp.txt']);
   expect(filesOn('cacophony-state')).toEqual(['.cacophony/agent/k/two.md', '.cacophony/agent/k/é one.md']);
   expect([commitsOn(fleet).length, commitsOn(fleet, 'cacophony-state').length]).toEqual([2, 2]);
+});
+
+test("a submodule is clean for each check, and the operator's edits in one keep a link from taking its place", async () => {
+  const fleet = makeFleet();
+  fleet.git(['-c', 'protocol.file.allow=always', 'submodule', 'add', fleet.makeRepository('library'), 'library']);
+  fleet.commit({});
+  configureProject(fleet, {
+    integration: {check: '[ -L library ] || { cat library/README.md && mkdir library/built; }'},
+  });
+  const agent = await fleet.spawn('keeper');
+  const land = ['agent', 'reintegrate', 'keeper', '--wait'];
+  for (const name of ['one', 'two']) {
+    fleet.commit({[name]: 'x\n'}, agent.checkout);
+    await fleet.json(land);
+  }
+
+  fleet.git(['rm', '--force', 'library'], agent.checkout);
+  symlinkSync('one', join(agent.checkout, 'library'));
+  fleet.commit({}, agent.checkout);
+  const mine = fleet.write('library/mine.txt', 'mine\n');
+  expect([(await fleet.refusal(land)).landing.cause, readText(mine)]).toEqual(['target_dirty', 'mine\n']);
+});
+
+test('a push that arrived just before the remote was lost counts as landed once it is back', async () => {
+  const fleet = makeFleet();
+  const remote = useRemote(fleet);
+  const agent = await agentWithWork(fleet, 'keeper', {lamp: '1\n'});
+  execFileSync('chmod', [
+    '+x',
+    fleet.write(join(remote, 'hooks/post-receive'), `#!/bin/sh\nmv ${remote} ${remote}.away\n`),
+  ]);
+  const land = ['agent', 'reintegrate', 'keeper', '--wait'];
+  expect((await fleet.refusal(land)).message).toContain('may have landed');
+
+  renameSync(`${remote}.away`, remote);
+  rmSync(join(remote, 'hooks/post-receive'));
+  fleet.commit({lamp: '2\n'}, agent.checkout);
+  await fleet.json(land);
+  const commits = (await fleet.json(['landing', 'list'])).map(({commit}) => commit);
+  expect(commits.reverse()).toEqual(commitsOn(fleet, 'main', remote).slice(1));
+});
+
+test('a discard that comes during the push holds, if the landing has to be built again', async () => {
+  const fleet = makeFleet();
+  const remote = useRemote(fleet);
+  const gate = closedGate(fleet);
+  fleet.installScript('git', `case "$*" in *--force-with-lease*) ${gate.wait};; esac; exec ${which.sync('git')} "$@"`);
+  const agent = await agentWithWork(fleet, 'keeper', {lamp: '1\n'});
+  await fleet.json(['agent', 'complete', 'keeper']);
+  await gate.reached();
+  await fleet.json(['agent', 'discard', 'keeper']);
+  fleet.commit({other: '1\n'});
+  fleet.git(['push', 'origin', 'main']);
+
+  gate.open();
+  await untilLanding(fleet, agent, 'cancelled');
+  expect(commitsOn(fleet, 'main', remote)).toEqual(commitsOn(fleet));
 });

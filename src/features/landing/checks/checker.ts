@@ -6,7 +6,7 @@ import {Rejection, type Delivery} from '../destination.ts';
 import type {Check} from '../policy.ts';
 import {CheckLog} from './check-log.ts';
 import {runCheck} from './run-check.ts';
-import {prepareScratch, scratchFolder} from './scratch.ts';
+import {prepareScratch, scratchFolder, type Subject} from './scratch.ts';
 
 interface Trial extends Pick<Delivery, 'agent' | 'checkout'> {
   landingId: string;
@@ -32,7 +32,7 @@ export class Checker {
   /** Throws a rejection at the first that fails. */
   async run(
     checks: readonly Check[],
-    commit: string,
+    subject: Subject,
     {agent, checkout, landingId, signal, onStep}: Trial,
   ): Promise<void> {
     if (checks.length === 0) return;
@@ -41,9 +41,9 @@ export class Checker {
     try {
       onStep('preparing a scratch checkout');
       const folder = scratchFolder(this.#stateFolder, checkout);
-      for (const warning of await prepareScratch(folder, checkout, commit, signal)) log.addLine(`warning: ${warning}`);
+      for (const warning of await prepareScratch(folder, checkout, subject, signal)) log.addLine(`warning: ${warning}`);
 
-      const own = {CACO_TARGET: checkout.target, CACO_COMMIT: commit};
+      const own = {CACO_TARGET: checkout.target, CACO_COMMIT: subject.commit};
       const environment = {...commandEnvironment(this.#stateFolder, agent), ...own};
       for (const check of checks) {
         onStep(`running ${check.name}`);

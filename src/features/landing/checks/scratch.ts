@@ -10,20 +10,26 @@ import {fetchLargeFiles, LFS_OFF} from '../../checkouts/large-files.ts';
 import {fillSubmodules} from '../../checkouts/submodules.ts';
 import type {Line} from '../target-watch.ts';
 
+/** The commit to check, and the target's own at the time. */
+export interface Subject {
+  commit: string;
+  onto: string;
+}
+
 /** Each queue has one scratch checkout. It is kept, since most of its files are the same for the next landing. */
 export function scratchFolder(stateFolder: string, {canonical, target}: Line): string {
   return join(stateFolder, 'scratch', `${basename(canonical, '.git')}-${hash('sha256', target).slice(0, 8)}`);
 }
 
 /** Makes the folder as a fresh checkout of the commit would be, with nothing left of an earlier check. Resolves to warnings. */
-export async function prepareScratch(folder: string, checkout: CheckoutRow, commit: string, signal: AbortSignal) {
-  const isReused = existsSync(folder) && (await reset(folder, checkout, commit, signal).then(Boolean, () => false));
+export async function prepareScratch(folder: string, checkout: CheckoutRow, subject: Subject, signal: AbortSignal) {
+  const isReused = existsSync(folder) && (await reset(folder, checkout, subject, signal).then(Boolean, () => false));
   if (!isReused) {
     // A check may have done anything to it, and a killed daemon may have left it locked.
     signal.throwIfAborted();
     await rm(folder, {recursive: true, force: true});
     await clone(folder, checkout, signal);
-    await reset(folder, checkout, commit, signal);
+    await reset(folder, checkout, subject, signal);
   }
   await copyIncludedFiles(checkout, folder);
   return [...(await fillSubmodules(checkout, folder, signal)), ...(await fetchLargeFiles(checkout, folder, signal))];
@@ -37,13 +43,16 @@ async function clone(folder: string, {canonical, target}: Line, signal: AbortSig
   });
 }
 
-async function reset(folder: string, {target}: Line, commit: string, signal: AbortSignal): Promise<true> {
+async function reset(folder: string, {target}: Line, {commit, onto}: Subject, signal: AbortSignal): Promise<true> {
   await copyFile(join(folder, '.git/config.fresh'), join(folder, '.git/config'));
   // Named outright, so that git never cleans a repository further up in its place.
   const environment = {GIT_DIR: join(folder, '.git'), GIT_WORK_TREE: folder};
   const options = {cwd: folder, environment, config: [...LFS_OFF, 'submodule.recurse=false'], signal};
+  // Nothing else cleans inside a submodule. Its objects stay, so filling it again is quick.
+  if (existsSync(join(folder, '.gitmodules')))
+    await git(['submodule', '--quiet', 'deinit', '--all', '--force'], options);
   await git(['checkout', '--quiet', '--force', '--detach', commit], options);
   await git(['clean', '--quiet', '-ffdx'], options);
-  await git(['update-ref', `refs/remotes/origin/${target}`, `${commit}^`], options);
+  await git(['update-ref', `refs/remotes/origin/${target}`, onto], options);
   return true;
 }

@@ -17,7 +17,12 @@ export function targetBranch(targets: TargetWatch, line: Line): Destination {
       const failure = await moveBranch(canonical, remote, {branch: target, from: onto, to: commit}).catch(
         (error: unknown) => error,
       );
-      const now = await targets.fetch(line);
+      const now = await targets.fetch(line).catch((error: unknown) => {
+        throw new Rejection(
+          'publish_failed',
+          `${target} could not be read, so it may have landed; a retry finds out: ${messageOf(error)}`,
+        );
+      });
       if (await isAncestor(canonical, commit, now)) return {kind: 'landed'};
       if (now !== onto) return {kind: 'target_moved'};
 

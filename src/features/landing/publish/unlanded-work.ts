@@ -1,7 +1,7 @@
 import {git} from '../../../platform/git/git.ts';
 import {CACO_AUTHOR} from '../../checkouts/canonical.ts';
 import type {CheckoutRow} from '../../checkouts/checkout-row.ts';
-import {diffBase} from '../../checkouts/diff.ts';
+import {diffBase} from '../../checkouts/diff-base.ts';
 import {includedFiles} from '../../checkouts/included-files.ts';
 import {editTree, entryChanges, type TreeEntry} from './edit-tree.ts';
 import {SUMMARY_FOLDER} from './summaries.ts';

@@ -1,5 +1,5 @@
 import {existsSync, lstatSync, readdirSync} from 'node:fs';
-import {join} from 'node:path';
+import {join, relative} from 'node:path';
 import {readTail} from '../../../platform/files/read-file.ts';
 import {askGit, git, splitZ} from '../../../platform/git/git.ts';
 import {unfinishedOperation} from '../../checkouts/commit-work.ts';
@@ -7,6 +7,7 @@ import {changedPaths} from '../../checkouts/diff.ts';
 import {Rejection} from '../destination.ts';
 import {foldersOf, meets, someOf} from '../overlap.ts';
 
+const MOST_FILES = 1000;
 /** A branch that is being rebased or bisected looks as if it were not checked out. These files name it. */
 const BRANCH_NOTES = ['rebase-merge/head-name', 'rebase-apply/head-name', 'BISECT_START'];
 
@@ -63,22 +64,27 @@ async function editsInTheWay(cwd: string, from: string, to: string): Promise<str
   const toDo = landing.filter(({path}) => unlikeResult.has(path));
   const edits = [...unstaged, ...staged.filter((path) => unlikeResult.has(path))];
   const deleted = new Set(toDo.filter(({letter}) => letter === 'D').map(({path}) => path));
-  const untracked = [];
-  for (const {path, letter} of toDo) if (letter === 'A') untracked.push(...(await occupantsOf(cwd, path)));
+  const untracked = toDo.flatMap(({path, letter}) => {
+    // A file that changes its type stands in its own place, but a submodule has files of its own.
+    if (letter === 'T') return occupantsOf(cwd, path).filter((occupant) => occupant !== path);
+    return letter === 'A' ? occupantsOf(cwd, path) : [];
+  });
 
   const inTheWay = [
     ...edits.filter(meets(toDo.map(({path}) => path))),
     ...untracked.filter((path) => !deleted.has(path)),
   ];
-  return [...new Set(inTheWay)].sort();
+  return [...new Set(inTheWay)].sort().slice(0, MOST_FILES);
 }
 
 /** Whatever stands where a new file is to go. */
-async function occupantsOf(cwd: string, path: string): Promise<string[]> {
+function occupantsOf(cwd: string, path: string): string[] {
   for (const place of [...foldersOf(path).reverse(), path]) {
     const found = lstatSync(join(cwd, place), {throwIfNoEntry: false});
     if (!found) return [];
     if (!found.isDirectory()) return [place];
   }
-  return splitZ(await git(['ls-files', '-z', '--others', '--', `:(literal)${path}`], {cwd}));
+  return readdirSync(join(cwd, path), {recursive: true, withFileTypes: true})
+    .filter((entry) => !entry.isDirectory())
+    .map((entry) => relative(cwd, join(entry.parentPath, entry.name)));
 }

@@ -43,7 +43,10 @@ export async function findTopology({agent, checkout, settings}: Delivery, declar
   const locate = async (name: string, direction: Direction): Promise<Remote> => {
     const given = declared.find((remote) => remote.name === name)?.url;
     const address = await (given ? configured(checkout, given) : undeclared(checkout, name, direction));
-    if (!address) throw notSetUp(`A pull request needs the remote ${name}. Give its \`url\` in ${where}`);
+    if (!address)
+      throw notSetUp(
+        `A pull request needs the remote ${name}. Give its \`url\` in ${where}, or land with --mode direct`,
+      );
     // `insteadOf` may expand a shorthand into GitHub's address, or turn GitHub's address into a mirror's.
     const repository = (await repositoryAt(address.written)) ?? (await repositoryAt(address.expanded));
     if (repository) return {name, url: address.url, repository};

@@ -23,7 +23,7 @@ export function mergeQueue(below: Below, targets: TargetWatch, landings: Landing
   const checker = new Checker(stateFolder);
   const pullRequests = new PullRequests({stateFolder, config, log});
   const steering = new Steering(agents, landings);
-  const orders = new Orders({projects, checkouts, agents, landings, targets, steering});
+  const orders = new Orders({config, projects, checkouts, agents, landings, targets, steering});
   const approvals = new Approvals({agents, checkouts, mailbox, choices, landings, steering});
   const successes = new Successes({agents, checkouts, lifecycle, watcher, landings});
   const rejections = new Rejections({
@@ -48,15 +48,18 @@ export function mergeQueue(below: Below, targets: TargetWatch, landings: Landing
     rejections,
   });
   const tools = {stateFolder, projects, checkouts, agents, landings, targets, checker, pullRequests};
+  const catchUp = (id: string) => pullRequestWatch.lookFor(id).then(() => successes.recordLateArrivals(id));
   const queue = new MergeQueue({
     log,
     landings,
-    land: (id, signal) => new Lander(id, signal, {...tools, catchUp: pullRequestWatch.lookFor}).land(),
+    land: (id, signal) => new Lander(id, signal, {...tools, catchUp}).land(),
     succeed: (id, success) => successes.record(id, success).then(() => void pullRequestWatch.look(id)),
     reject: (id, rejection) => rejections.record(id, rejection),
   });
 
   function follow(landing: LandingRow): void {
+    // A discard cannot stop one that is being published, but can if that comes to nothing.
+    if (landing.status === 'checking') steering.followDiscard(landing.agent_id);
     if (isInQueue(landing.status)) rejections.noteNewLanding(landing);
     approvals.follow(landing).catch((err: unknown) => log.error({err}, 'an approval could not be asked for'));
   }

@@ -6,6 +6,7 @@ import type {Checkouts} from '../../checkouts/checkouts.ts';
 import type {Projects} from '../../checkouts/projects.ts';
 import {Target} from '../../checkouts/target.ts';
 import type {Checker} from '../checks/checker.ts';
+import type {Subject} from '../checks/scratch.ts';
 import {Rejection, type Delivery, type Destination} from '../destination.ts';
 import {checksFor, publishes, readPolicy, type Check, type Policy} from '../policy.ts';
 import {recordArtifact} from '../publish/artifact.ts';
@@ -42,7 +43,7 @@ interface Needs {
   targets: TargetWatch;
   checker: Checker;
   pullRequests: PullRequests;
-  /** Learns whether the agent's open pull request has been merged, which changes what is left to land. */
+  /** Learns what has become of the agent's earlier landings, which changes what is left to land. */
   catchUp: (agentId: string) => Promise<void>;
 }
 
@@ -72,14 +73,14 @@ export class Lander {
     const {agents, checkouts, projects, landings, targets, catchUp} = this.#needs;
     const landing = landings.get(this.#id);
     if (landing.status === 'queued') this.#step('merging');
-    await catchUp(landing.agent_id);
 
     const agent = agents.get(landing.agent_id);
+    const tip = await targets.fetch(checkouts.get(agent.checkout_id));
+    await catchUp(agent.id);
     const checkout = checkouts.get(agent.checkout_id);
-    const tip = await targets.fetch(checkout);
     const policy = await readPolicy(projects, agent, checkout);
     const delivery = {agent, checkout, mode: landing.mode, settings: policy.settings};
-    if (!publishes(landing.mode)) return this.#withoutMerging(delivery, policy, landing);
+    if (!publishes(landing.mode)) return this.#withoutMerging(delivery, policy, landing, tip);
 
     const destination = await this.#destinationOf(delivery, policy);
     const {commit_id: commit, onto, head} = landing;
@@ -104,7 +105,7 @@ export class Lander {
     }
     const {commit, summaries} = await squash(delivery, landing, onto, destination.name);
     if (commit === undefined) {
-      await this.#check(delivery, checksFor(policy, {merges: false}), landing.head);
+      await this.#check(delivery, checksFor(policy, {merges: false}), {commit: landing.head, onto});
       await publishSummaries(delivery.checkout, destination.remote, summaries);
       const reason =
         summaries.length > 0
@@ -115,7 +116,7 @@ export class Lander {
 
     await refuseBrokenSettings(delivery.checkout, commit);
     try {
-      await this.#check(delivery, checksFor(policy, {merges: true}), commit);
+      await this.#check(delivery, checksFor(policy, {merges: true}), {commit, onto});
     } catch (error) {
       // The target may have been what failed, and been mended since.
       if (error instanceof Rejection && (await destination.tip().catch(() => onto)) !== onto) return undefined;
@@ -140,8 +141,8 @@ export class Lander {
     return {status: 'pr_open', pullRequest: published.pullRequest, caveat: published.caveat};
   }
 
-  async #withoutMerging(delivery: Delivery, policy: Policy, {head, mode}: LandingRow): Promise<Success> {
-    await this.#check(delivery, checksFor(policy, {merges: false}), head);
+  async #withoutMerging(delivery: Delivery, policy: Policy, {head, mode}: LandingRow, tip: string): Promise<Success> {
+    await this.#check(delivery, checksFor(policy, {merges: false}), {commit: head, onto: tip});
     if (mode === 'none') return {status: 'skipped', reason: 'its mode is none'};
     const patch = await recordArtifact(
       delivery.checkout,
@@ -164,9 +165,9 @@ export class Lander {
     return pullRequests.destination(delivery, earlier && pullRequestOf(earlier));
   }
 
-  #check({agent, checkout}: Delivery, checks: readonly Check[], commit: string): Promise<void> {
+  #check({agent, checkout}: Delivery, checks: readonly Check[], subject: Subject): Promise<void> {
     const trial = {agent, checkout, landingId: this.#id, signal: this.#signal, onStep: this.#step};
-    return this.#needs.checker.run(checks, commit, trial);
+    return this.#needs.checker.run(checks, subject, trial);
   }
 
   #step = (reason: string): void => {

@@ -1,8 +1,6 @@
-import {join} from 'node:path';
 import type {Output} from '../../../../daemon-client/catalog/index.ts';
-import {Refusal} from '../../../../daemon-client/errors.ts';
 import {isInQueue, type LandingMode} from '../../../../daemon-client/records/landing.ts';
-import {count} from '../../../../daemon-client/text.ts';
+import type {LiveConfig} from '../../../platform/config/config-file.ts';
 import {git} from '../../../platform/git/git.ts';
 import {KeyedQueue} from '../../../platform/process/keyed-queue.ts';
 import type {AgentTable} from '../../agents/agent-table.ts';
@@ -10,14 +8,14 @@ import type {AgentRow} from '../../agents/rows.ts';
 import type {CheckoutRow} from '../../checkouts/checkout-row.ts';
 import type {Checkouts} from '../../checkouts/checkouts.ts';
 import {uncommittedIn} from '../../checkouts/checkpoint.ts';
-import {commitCheckpoint, unfinishedOperation} from '../../checkouts/commit-work.ts';
-import {changedFiles, diffBase, sumOf} from '../../checkouts/diff.ts';
+import {commitCheckpoint} from '../../checkouts/commit-work.ts';
+import {diffBase} from '../../checkouts/diff-base.ts';
+import {changedFiles, sumOf} from '../../checkouts/diff.ts';
 import type {Projects} from '../../checkouts/projects.ts';
-import {unpushedSubmodules} from '../../checkouts/submodules.ts';
-import {someOf} from '../overlap.ts';
-import {checksFor, publishes, readPolicy, type Policy} from '../policy.ts';
+import {checksFor, possibleSlips, publishes, readPolicy, type Policy} from '../policy.ts';
 import {lineKey, type TargetWatch} from '../target-watch.ts';
 import type {LandingRow, Landings} from './landings.ts';
+import {leftBehind, refuseIfDirty, refuseIfDiscarded, refuseIfUnfinished, refuseIfUnsafe} from './readiness.ts';
 import {subjectFor} from './squash.ts';
 import type {Steering} from './steering.ts';
 import {isAgentsFault, purposeOf} from './wording.ts';
@@ -28,11 +26,23 @@ export interface Order {
   mode?: LandingMode | undefined;
   /** What to do about work that is not committed. */
   uncommitted: 'refuse' | 'commit' | 'leave';
+  /** By default, the agent's latest commit. */
+  head?: string;
   message?: string | undefined;
   requestId?: string | undefined;
 }
 
+interface Survey {
+  agent: AgentRow;
+  checkout: CheckoutRow;
+  checkpoint: string;
+  policy: Policy;
+  uncommitted: string[];
+  warnings: string[];
+}
+
 interface Needs {
+  config: LiveConfig;
   projects: Projects;
   checkouts: Checkouts;
   agents: AgentTable;
@@ -51,7 +61,7 @@ export class Orders {
   }
 
   async plan(agentId: string, wanted: LandingMode | undefined): Promise<Output<'landing.plan'>> {
-    const {checkout, checkpoint, policy, uncommitted} = await this.#survey(agentId);
+    const {checkout, checkpoint, policy, uncommitted, warnings} = await this.#survey(agentId);
     const mode = wanted ?? policy.mode;
     return {
       mode,
@@ -60,52 +70,82 @@ export class Orders {
       uncommitted,
       checks: checksFor(policy, {merges: publishes(mode)}).map(({name, command}) => ({name, command})),
       needs_trust: policy.needsTrust && publishes(mode),
+      warnings,
     };
   }
 
-  /** Trying again lands the agent's latest commit, and whatever it has not committed stays with it. */
-  retry({agent_id: agentId, ends_agent: endsAgent, mode, message}: LandingRow, requestId: string | undefined) {
+  /** Work that was the agent's to put right is taken as it is now. Any other is the very commit that was approved. */
+  retry(landing: LandingRow, requestId: string | undefined): Promise<LandingRow> {
+    const {agent_id: agentId, ends_agent: endsAgent, mode, message, head} = landing;
     const order = {endsAgent: Boolean(endsAgent), mode, message: message ?? undefined, requestId};
-    return this.place(agentId, {...order, askedBy: 'operator', uncommitted: 'leave'});
+    return this.place(agentId, {
+      ...order,
+      askedBy: 'operator',
+      uncommitted: 'leave',
+      ...(!isAgentsFault(landing) && {head}),
+    });
   }
 
   place(agentId: string, order: Order): Promise<LandingRow> {
     return this.#turns.run(agentId, async () => {
       // The daemon that took this order may have died before it could answer.
-      const {landings, checkouts} = this.#needs;
+      const {landings, agents} = this.#needs;
       const [earlier] = order.requestId
         ? landings.where('agent_id = ? AND request_id = ?', agentId, order.requestId)
         : [];
       if (earlier) return earlier;
 
-      const {agent, checkout, checkpoint, policy, uncommitted} = await this.#survey(agentId);
+      const survey = await this.#survey(agentId);
+      const {agent, checkout, policy} = survey;
       const mode = order.mode ?? policy.mode;
-      if (mode !== 'none') refuseIfUnfinished(agent, checkout, order.uncommitted === 'refuse' ? uncommitted : []);
-      if (publishes(mode)) await refuseIfUnsafe(agent, checkout, checkpoint, policy);
+      refuseIfDiscarded(agent);
+      if (publishes(mode)) await refuseIfUnsafe(agent, checkout, order.head ?? survey.checkpoint, policy);
+      const head = order.head ?? (await this.#headOf(survey, order, mode));
 
-      if (order.uncommitted !== 'commit' || uncommitted.length === 0) {
-        const head = await git(['--git-dir', checkout.canonical, 'rev-parse', `${checkpoint}^`]);
-        return this.#enqueue(agent, checkout, policy, {...order, mode}, head);
-      }
-      const head = await commitCheckpoint(checkout, checkpoint, order.message ?? subjectFor(agent));
-      await checkouts.refresh(checkout.id);
+      const last = landings.latestOf(agentId);
+      const isRepeat = agent.state === 'completed' && last?.status === 'landed' && last.head === head;
+      if (isRepeat && (await diffBase(checkout, head)) === head) return last;
+
+      for (const warning of survey.warnings) agents.warn(agentId, warning);
       return this.#enqueue(agent, checkout, policy, {...order, mode}, head);
     });
   }
 
-  async #survey(agentId: string) {
-    const {agents, checkouts, projects, targets} = this.#needs;
+  async #headOf({agent, checkout, checkpoint, uncommitted}: Survey, order: Order, mode: LandingMode): Promise<string> {
+    if (mode !== 'none') {
+      await refuseIfUnfinished(agent, checkout, uncommitted);
+      if (order.uncommitted === 'refuse') refuseIfDirty(agent, uncommitted);
+    }
+    if (order.uncommitted !== 'commit' || uncommitted.length === 0) {
+      return git(['--git-dir', checkout.canonical, 'rev-parse', `${checkpoint}^`]);
+    }
+    const head = await commitCheckpoint(checkout, checkpoint, order.message ?? subjectFor(agent));
+    await this.#needs.checkouts.refresh(checkout.id);
+    return head;
+  }
+
+  async #survey(agentId: string): Promise<Survey> {
+    const {agents, checkouts, config, projects, targets} = this.#needs;
     const agent = agents.get(agentId);
     const [checkpoint] = await Promise.all([
       checkouts.current(agent.checkout_id),
       targets.fetch(checkouts.get(agent.checkout_id)),
     ]);
     const checkout = checkouts.get(agent.checkout_id);
-    const [policy, changes] = await Promise.all([
+    const [policy, changes, strays] = await Promise.all([
       readPolicy(projects, agent, checkout),
       uncommittedIn(checkout, checkpoint),
+      leftBehind(checkout),
     ]);
-    return {agent, checkout, checkpoint, policy, uncommitted: changes.map(({path}) => path)};
+    const slips = policy.settings.check ? [] : possibleSlips(config, projects, policy);
+    return {
+      agent,
+      checkout,
+      checkpoint,
+      policy,
+      warnings: [...strays, ...slips],
+      uncommitted: changes.map(({path}) => path),
+    };
   }
 
   #enqueue({id}: AgentRow, checkout: CheckoutRow, policy: Policy, order: Order & {mode: LandingMode}, head: string) {
@@ -125,7 +165,7 @@ export class Orders {
       if (open) steering.cancel(open, 'a newer landing has taken its place');
 
       // An agent cannot get round a review by naming another mode.
-      const waits = askedBy === 'agent' && publishes(mode) && (policy.needsApproval || mode !== policy.mode);
+      const waits = askedBy === 'agent' && (mode !== policy.mode || (publishes(mode) && policy.needsApproval));
       const last = landings.where("agent_id = ? AND status != 'cancelled'", id).at(-1);
       const attempt = askedBy === 'agent' && last && isAgentsFault(last) ? last.attempt + 1 : 1;
       return landings.add(
@@ -142,49 +182,4 @@ export class Orders {
       );
     });
   }
-}
-
-function refuseIfDiscarded({id, name, state, intent}: AgentRow): void {
-  if (state !== 'discarded' && intent !== 'discard') return;
-  throw new Refusal('agent_invalid_state', `${name} is discarded`, {
-    guidance: `\`caco agent restore ${id}\` brings it back.`,
-  });
-}
-
-function refuseIfUnfinished(agent: AgentRow, {folder}: CheckoutRow, files: string[]): void {
-  refuseIfDiscarded(agent);
-  const operation = unfinishedOperation(join(folder, '.git'));
-  if (operation) {
-    throw new Refusal('checkout_busy', `${agent.name} is in the middle of a ${operation}`, {
-      guidance: `Finish or abort the ${operation}, then land again.`,
-    });
-  }
-  if (files.length === 0) return;
-  throw new Refusal(
-    'checkout_dirty',
-    `${agent.name} has ${count(files.length, 'uncommitted file')}: ${someOf(files)}`,
-    {
-      guidance: 'Commit or remove them, or land again with --commit.',
-      files,
-    },
-  );
-}
-
-async function refuseIfUnsafe({name, project}: AgentRow, checkout: CheckoutRow, checkpoint: string, policy: Policy) {
-  if (policy.needsTrust) {
-    throw new Refusal(
-      'project_untrusted',
-      `Work lands only after the repository's own check: ${policy.settings.check}`,
-      {
-        guidance: `Read it, and if you agree, the operator runs \`caco project trust ${project}\`.`,
-        project,
-      },
-    );
-  }
-  const files = await unpushedSubmodules(checkout, checkpoint);
-  if (files.length === 0) return;
-  throw new Refusal('submodule_unpushed', `${name} has commits in ${someOf(files)} that no other repository has`, {
-    guidance: 'Push them from the submodule, then land again.',
-    files,
-  });
 }

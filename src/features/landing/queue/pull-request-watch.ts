@@ -44,10 +44,10 @@ export class PullRequestWatch {
     await Promise.all(this.#needs.landings.where("status = 'pr_open'").map(({id}) => this.look(id)));
   }
 
-  lookFor = async (agentId: string): Promise<void> => {
+  async lookFor(agentId: string): Promise<void> {
     const open = this.#needs.landings.where("status = 'pr_open' AND agent_id = ?", agentId);
     await Promise.all(open.map(({id}) => this.look(id)));
-  };
+  }
 
   /** If GitHub does not answer, what is known stays as it is, and its `checked_at` shows its age. */
   look(id: string): Promise<void> {

@@ -24,6 +24,7 @@ const OPTIONS = {
   sendBack: 'Send it back to the agent',
   resume: 'Resume the agent to put it right',
   retry: 'Try again',
+  retryLatest: 'Try again, with its latest commit',
   leave: 'Leave it',
 };
 
@@ -96,7 +97,7 @@ export class Rejections implements ChoiceSource {
     const {agents, landings, lifecycle, orders} = this.#needs;
     const landing = landings.get(key);
     const chosen = 'option' in answer ? (JSON.parse(options) as string[])[answer.option] : undefined;
-    if (chosen === OPTIONS.retry) await orders.retry(landing, `choice ${id}`);
+    if (chosen === OPTIONS.retry || chosen === OPTIONS.retryLatest) await orders.retry(landing, `choice ${id}`);
     if (chosen !== OPTIONS.sendBack && chosen !== OPTIONS.resume) return;
 
     if (hasEnded(agents.get(landing.agent_id).state)) await lifecycle.resume(landing.agent_id, 'resume');
@@ -124,7 +125,7 @@ export class Rejections implements ChoiceSource {
       ...{source: REJECTION_SOURCE, key: landing.id, kind: 'escalation' as const},
       question: `The work of ${agent.name} did not land: ${landing.reason}.${more}`,
       detail: evidenceOf(landing, checker.logOf(agent, landing.id)) || undefined,
-      options: [...(isAgentsFault(landing) ? handBack : []), OPTIONS.retry, OPTIONS.leave],
+      options: [...(isAgentsFault(landing) ? [...handBack, OPTIONS.retryLatest] : [OPTIONS.retry]), OPTIONS.leave],
     };
     agents.together(() => {
       choices.ask(agent, question, 'needs you to decide about its landing');

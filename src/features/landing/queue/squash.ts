@@ -2,6 +2,7 @@ import {oneLine} from '../../../../daemon-client/text.ts';
 import {git} from '../../../platform/git/git.ts';
 import {fullId, type AgentRow} from '../../agents/rows.ts';
 import {operatorIdentity} from '../../checkouts/commit-work.ts';
+import {HEAD_TRAILER, rewrittenFiles} from '../../checkouts/diff-base.ts';
 import {Merger} from '../../checkouts/merge.ts';
 import {Rejection, type Delivery} from '../destination.ts';
 import {someOf} from '../overlap.ts';
@@ -12,7 +13,12 @@ const SUBJECT_LENGTH = 72;
 const MOST_COMMITS_LISTED = 50;
 
 /** Makes one commit of the agent's work on top of `onto`. There is none if it would change nothing. */
-export async function squash({agent, checkout}: Delivery, {head, message}: LandingRow, onto: string, ontoName: string) {
+export async function squash(
+  {agent, checkout, mode}: Delivery,
+  {head, message}: LandingRow,
+  onto: string,
+  ontoName: string,
+) {
   const inCanonical = (...args: string[]) => git(['--git-dir', checkout.canonical, ...args], {isolated: true});
   const [{base, work, summaries}, merger, ontoTree, config] = await Promise.all([
     unlandedWork(checkout, head, [onto]),
@@ -20,6 +26,12 @@ export async function squash({agent, checkout}: Delivery, {head, message}: Landi
     inCanonical('rev-parse', `${onto}^{tree}`),
     operatorIdentity(checkout),
   ]);
+
+  const rewritten = mode === 'direct' ? await rewrittenFiles(checkout, base, head) : [];
+  if (rewritten.length > 0) {
+    const reason = `it has rewritten commits that had landed, so after a rebase ${someOf(rewritten)} must be looked over`;
+    throw new Rejection('conflict', reason, rewritten);
+  }
 
   const {isClean, tree, files} = await merger.replay(work, base, onto);
   if (!isClean) {
@@ -34,7 +46,7 @@ export async function squash({agent, checkout}: Delivery, {head, message}: Landi
     text,
   }));
   const {name, email} = commits.at(-1) ?? {};
-  const trailers = [`Caco-Agent: ${fullId(agent)}`, `Caco-Branch: ${checkout.branch}`, `Caco-Head: ${head}`];
+  const trailers = [`Caco-Agent: ${fullId(agent)}`, `Caco-Branch: ${checkout.branch}`, `${HEAD_TRAILER}: ${head}`];
   const text =
     message ??
     describe(

@@ -16,7 +16,7 @@ export class Steering {
   }
 
   approve(landing: LandingRow): LandingRow {
-    this.refuseUnless(landing, ['awaiting_approval'], 'Only one that an agent asked for needs approval.');
+    this.refuseUnless(landing, ['awaiting_approval'], 'It does not wait for approval.');
     return this.#landings.update(landing.id, {status: 'queued', place: this.#landings.nextPlace()});
   }
 

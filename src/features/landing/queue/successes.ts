@@ -2,6 +2,7 @@ import {on} from 'node:events';
 import type {Watcher} from '../../activity/watcher.ts';
 import type {AgentTable} from '../../agents/agent-table.ts';
 import type {Lifecycle} from '../../agents/lifecycle.ts';
+import {isAncestor, targetRef} from '../../checkouts/canonical.ts';
 import type {Checkouts} from '../../checkouts/checkouts.ts';
 import type {Success} from './lander.ts';
 import type {LandingRow, Landings} from './landings.ts';
@@ -35,10 +36,29 @@ export class Successes {
       const isLanded = success.status === 'landed';
       const reason = isLanded ? `landed ${success.commit.slice(0, 7)} on ${target}` : success.reason;
       const holder = isLanded ? success.commit : success.status === 'skipped' && success.heldBy;
-      if (holder) checkouts.noteLanding(checkoutId, head, mode === 'direct' ? holder : null);
+      const kind = mode !== 'direct' ? 'pull_request' : isLanded ? 'squash' : 'found';
+      if (holder) checkouts.noteLanding(checkoutId, {head, holder, kind});
       this.#endAgent(landings.update(id, {status: success.status, reason}));
     });
     await checkouts.recount(checkoutId);
+  }
+
+  /** A push may have arrived although the remote was lost before it could say so. The target has just been fetched. */
+  async recordLateArrivals(agentId: string): Promise<void> {
+    const {agents, checkouts, landings} = this.#needs;
+    const {id: checkoutId, canonical, target} = checkouts.get(agents.get(agentId).checkout_id);
+    const doubtful = landings.where("agent_id = ? AND cause = 'publish_failed' AND mode = 'direct'", agentId);
+    for (const {id, head, commit_id: holder} of doubtful) {
+      if (!holder || !(await isAncestor(canonical, holder, targetRef(target)))) continue;
+      agents.together(() => {
+        checkouts.noteLanding(checkoutId, {head, holder, kind: 'squash'});
+        landings.update(id, {
+          status: 'landed',
+          cause: null,
+          reason: `landed ${holder.slice(0, 7)} on ${target} after all`,
+        });
+      });
+    }
   }
 
   /** GitHub has merged the pull request of an earlier landing. */
@@ -48,7 +68,8 @@ export class Successes {
     agents.together(() => {
       const landing = landings.update(id, {...change, status: 'landed'});
       const hasLandedSince = landings.where("agent_id = ? AND status = 'landed'", agentId).at(-1)?.id !== id;
-      if (!hasLandedSince) checkouts.noteLanding(checkoutId, head, null);
+      if (!hasLandedSince)
+        checkouts.noteLanding(checkoutId, {head, holder: String(landing.commit_id), kind: 'pull_request'});
       if (mode === 'pr_auto_merge' && landings.latestOf(agentId)?.id === id) this.#endAgent(landing);
     });
     await checkouts.recount(checkoutId);

@@ -1,7 +1,9 @@
 import pLimit from 'p-limit';
 import {isInQueue} from '../../../../daemon-client/records/landing.ts';
 import {hasEnded} from '../../../../daemon-client/states.ts';
+import {KeyedQueue} from '../../../platform/process/keyed-queue.ts';
 import type {AgentRow} from '../../agents/rows.ts';
+import {isAncestor} from '../../checkouts/canonical.ts';
 import type {Feature} from '../../feature.ts';
 import type {Below} from '../below.ts';
 import type {Landings} from '../queue/landings.ts';
@@ -12,6 +14,8 @@ import {Radar, type Subject} from './radar.ts';
 const CHECKPOINTS_AT_ONCE = 4;
 const HAS_WORK = `state != 'discarded' AND checkout_id IN
   (SELECT id FROM checkouts WHERE pruned_at IS NULL AND last_checkpoint IS NOT NULL AND files_changed > 0)`;
+const HAS_LANDED =
+  "state != 'discarded' AND checkout_id IN (SELECT id FROM checkouts WHERE pruned_at IS NULL AND landed != '[]')";
 
 export function conflictRadar(below: Below, targets: TargetWatch, landings: Landings): Required<Feature> {
   const {log, feed, publish, agents, checkouts, directory, announce} = below;
@@ -34,12 +38,20 @@ export function conflictRadar(below: Below, targets: TargetWatch, landings: Land
 
   const radar = new Radar({log, checkouts, subjectsOn});
   const limit = pLimit(CHECKPOINTS_AT_ONCE);
+  const recounts = new KeyedQueue();
   const tips = new Map<string, string>();
   let watched: Line[] | undefined;
 
   function noteChange(line: Line): void {
     watched = undefined;
     radar.sweepSoon(line);
+  }
+
+  /** Work whose landing is taken off the target has to land again. */
+  async function recountIfRewound(line: Line, before: string | undefined, tip: string): Promise<void> {
+    if (before && (await isAncestor(line.canonical, before, tip))) return;
+    const landed = agents.where(HAS_LANDED).filter((agent) => lineKey(lineOf(agent)) === lineKey(line));
+    for (const {checkout_id: id} of landed) await checkouts.recount(id);
   }
 
   radar.on('swept', (now, before) => {
@@ -53,10 +65,16 @@ export function conflictRadar(below: Below, targets: TargetWatch, landings: Land
     if (id && /^agent\.(pending|completed|failed|stopped|discarded|pruned)$/.test(kind))
       noteChange(lineOf(agents.get(id)));
   });
-  targets.interests.push(() => (watched ??= linesOf(agents.where(HAS_WORK))));
+  targets.interests.push(
+    () => (watched ??= linesOf(agents.where(`(${HAS_WORK}) OR (${HAS_LANDED} AND state != 'completed')`))),
+  );
   targets.on('fetched', (line, tip) => {
-    if (tips.get(lineKey(line)) !== tip) radar.sweepSoon(line);
+    const before = tips.get(lineKey(line));
     tips.set(lineKey(line), tip);
+    if (before === tip) return;
+    radar.sweepSoon(line);
+    const recounted = recounts.run(lineKey(line), () => recountIfRewound(line, before, tip));
+    recounted.catch((err: unknown) => log.warn({err}, 'landed work could not be counted again'));
   });
   directory.additions.push(({id}) => ({conflicts: conflictsOf(id, radar.conflicts())}));
 
@@ -77,6 +95,7 @@ export function conflictRadar(below: Below, targets: TargetWatch, landings: Land
         for (const line of linesOf([...live, ...agents.where(HAS_WORK).filter(inScope)])) {
           // A remote that is out of reach is taken as it was last seen.
           await targets.fetch(line).catch((err: unknown) => log.warn({err}, 'a target branch could not be fetched'));
+          await recounts.run(lineKey(line), () => undefined);
           await radar.sweep(line);
         }
         return radar.conflicts().filter(inScope);

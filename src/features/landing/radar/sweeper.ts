@@ -3,6 +3,7 @@ import {join} from 'node:path';
 import {writeFile} from '../../../platform/files/write-file.ts';
 import {changedPaths} from '../../checkouts/diff.ts';
 import {Merger, type Merge} from '../../checkouts/merge.ts';
+import {CommitsToMerge} from './commits-to-merge.ts';
 import {Footprint} from './footprint.ts';
 
 /** One agent's work: a checkpoint, and where its unlanded part begins. */
@@ -101,42 +102,15 @@ export class Sweeper {
     writeFile(join(this.#objects, 'info/alternates'), '../../objects\n');
     try {
       const merger = await Merger.open(this.#canonical, tip, this.#objects);
-      const targetOn = memoized((base: string) => merger.graft(tip, base));
-      const onTip = memoized(async ({checkpoint, base}: Side) => {
-        const merge = await merger.replay(checkpoint, base, tip);
-        return merge.isClean ? merger.graft(merge.tree, tip) : undefined;
-      });
-
+      const commits = new CommitsToMerge(merger, tip);
       const pairs: [string, string][] = [];
-      for (const [one, other] of groups) if (one) pairs.push(await commitsToMerge(one, other, {targetOn, onTip}));
+      for (const [one, other] of groups) {
+        if (one) pairs.push(await (other ? commits.ofPair(one, other) : commits.withTarget(one)));
+      }
       this.merges += pairs.length;
       return await merger.mergeAll(pairs);
     } finally {
       await rm(this.#objects, {recursive: true, force: true});
     }
   }
-}
-
-interface Commits {
-  /** The target's files, on top of a base. */
-  targetOn: (base: string) => Promise<string>;
-  /** A side's work as it would land, unless it conflicts with the target. */
-  onTip: (side: Side) => Promise<string | undefined>;
-}
-
-/** Sides with different bases are both brought to the target first, so that its changes count for neither. */
-async function commitsToMerge(
-  one: Side,
-  other: Side | undefined,
-  {targetOn, onTip}: Commits,
-): Promise<[string, string]> {
-  if (!other) return [await targetOn(one.base), one.checkpoint];
-  if (one.base === other.base) return [one.checkpoint, other.checkpoint];
-  const [first, second] = [await onTip(one), await onTip(other)];
-  return first && second ? [first, second] : [one.checkpoint, other.checkpoint];
-}
-
-function memoized<Key, Value>(find: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, Value>();
-  return (key) => known.get(key) ?? (known.set(key, find(key)).get(key) as Value);
 }

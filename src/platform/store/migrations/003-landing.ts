@@ -1,9 +1,8 @@
 export const landing = `
 ALTER TABLE checkouts ADD COLUMN restore_point TEXT;
 ALTER TABLE checkouts ADD COLUMN looked_at TEXT;
-ALTER TABLE checkouts ADD COLUMN landed_head TEXT;
-ALTER TABLE checkouts ADD COLUMN landed_commit TEXT;
-ALTER TABLE checkouts ADD COLUMN rebased_onto TEXT;
+ALTER TABLE checkouts ADD COLUMN landed TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE checkouts ADD COLUMN upstream TEXT;
 ALTER TABLE checkouts ADD COLUMN pruned_at TEXT;
 UPDATE checkouts SET restore_point = last_checkpoint;
 

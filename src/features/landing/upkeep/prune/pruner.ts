@@ -114,13 +114,13 @@ export class Pruner {
   }
 
   async #workAtRisk(id: string, signs: readonly string[], tips: Tips): Promise<string | undefined> {
-    const {store, checkouts, targets} = this.#needs;
+    const {checkouts, targets} = this.#needs;
     const known = checkouts.get(id);
     if (known.last_checkpoint === null && !existsSync(known.folder)) return undefined;
 
     const tip = tips.get(lineKey(known)) ?? targets.fetch(known);
     tips.set(lineKey(known), tip);
-    const landed = await landedCommits(store, known, await tip);
+    const landed = await landedCommits(known, await tip);
     await checkouts.refresh(id);
     const checkout = checkouts.get(id);
     return (await unlandedWork(checkout, landed)) ?? nestedWork(checkout, signs);

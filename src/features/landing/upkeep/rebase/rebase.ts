@@ -5,7 +5,7 @@ import {messageOf, Refusal} from '../../../../../daemon-client/errors.ts';
 import {splitZ, type GitOptions} from '../../../../platform/git/git.ts';
 import type {GuardedGit} from '../../../../platform/git/guarded-git.ts';
 import type {CheckoutRow} from '../../../checkouts/checkout-row.ts';
-import {diffBase} from '../../../checkouts/diff.ts';
+import {diffBase} from '../../../checkouts/diff-base.ts';
 import {lfsSettings} from '../../../checkouts/large-files.ts';
 import {someOf} from '../../overlap.ts';
 import {SUMMARY_FOLDER} from '../../publish/summaries.ts';
