@@ -73,24 +73,47 @@ export async function upstreamOf(checkout: CheckoutRow, checkpoint: string, fetc
   );
 }
 
-/** Where the work that has not landed begins. `others` are further commits whose work is not the agent's. */
+/**
+ * Where the work that has not landed begins, which need not be an ancestor of the commit. `others` are further commits
+ * whose work is not the agent's.
+ */
 export async function diffBase(checkout: CheckoutRow, commit: string, others: readonly string[] = []): Promise<string> {
-  const {canonical} = checkout;
   const [parting, {standing, undone}] = await Promise.all([
     forkPoint(checkout, commit, others),
     standingLanding(checkout),
   ]);
-  const fork = await beforeOwnSquashes(canonical, parting, undone);
-  if (!standing) return fork;
+  return pastLanding(checkout, commit, await beforeOwnSquashes(checkout.canonical, parting, undone), standing);
+}
 
+/** Moves a fork point on past work that has landed, if the commit has that work and not its squash. */
+async function pastLanding(
+  checkout: CheckoutRow,
+  commit: string,
+  fork: string,
+  landed: Landed | undefined,
+): Promise<string> {
+  if (!landed) return fork;
+  const {canonical} = checkout;
   const [hasSquash, hasHead, isBehindHead] = await Promise.all([
-    isAncestor(canonical, standing.holder, fork),
-    isAncestor(canonical, standing.head, commit),
-    isAncestor(canonical, fork, standing.head),
+    isAncestor(canonical, landed.holder, fork),
+    isAncestor(canonical, landed.head, commit),
+    isAncestor(canonical, fork, landed.head),
   ]);
   if (hasSquash || !hasHead) return fork;
-  // Otherwise it has merged a target from before its landing, and neither that nor what landed is left to land.
-  return isBehindHead ? standing.head : (await Merger.open(canonical, fork)).join(standing.head, fork);
+  if (isBehindHead) return landed.head;
+
+  // It has since merged a target from before that landing. The base is that target, had the work landed there.
+  const earlierFork = await git(['--git-dir', canonical, 'merge-base', landed.head, fork]);
+  const earlierBase = await pastLanding(checkout, landed.head, earlierFork, await latestLandingIn(checkout, fork));
+  return (await Merger.open(canonical, fork)).join(landed.head, earlierBase, fork);
+}
+
+async function latestLandingIn(checkout: CheckoutRow, commit: string): Promise<Landed | undefined> {
+  for (const landed of landedWork(checkout).toReversed()) {
+    const holder = await holderOnTarget(checkout, landed);
+    if (holder && (await isAncestor(checkout.canonical, holder, commit))) return {...landed, holder};
+  }
+  return undefined;
 }
 
 /** An agent that has rebased onto its own squash has that work to land again, if the target has lost it. */

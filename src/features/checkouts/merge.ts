@@ -60,13 +60,13 @@ export class Merger {
     return merge;
   }
 
-  /** A merge commit of the two, which is the same each time. */
-  async join(one: string, other: string): Promise<string> {
+  /** As `replay`, and gives a merge commit of `one` and `other`, which is the same each time. */
+  async join(one: string, base: string, other: string): Promise<string> {
     const inCanonical = ['--git-dir', this.#canonical];
-    const [merge] = await this.mergeAll([[one, other]]);
+    const {tree} = await this.replay(await this.graft(one, base), base, other);
     const date = `@${await git([...inCanonical, 'log', '--max-count=1', '--format=%ct', one, other], this.#options)} +0000`;
     const environment = {...this.#options.environment, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date};
-    const args = ['commit-tree', String(merge?.tree), '-p', one, '-p', other, '-m', 'Join'];
+    const args = ['commit-tree', tree, '-p', one, '-p', other, '-m', 'Join'];
     return git([...inCanonical, ...args], {...this.#options, environment});
   }
 

@@ -12,7 +12,7 @@ test.each([
 ])('a profile is read %s', (_, text) => {
   expect(parseProfile(text, 'any.md')).toEqual({
     ...{name: 'scout', type: 'claude', model: 'small', permissions: 'default', source: 'any.md'},
-    ...{role: 'worker', heartbeat: {}},
+    ...{role: 'worker', heartbeat: {}, reintegration: {}, hooks: {before_complete: [], before_reintegration: []}},
     prompt: 'Only look.\n\n---\nNever touch.',
   });
 });

@@ -1,5 +1,5 @@
 import {git} from '../../../platform/git/git.ts';
-import {CACO_AUTHOR} from '../../checkouts/canonical.ts';
+import {CACO_AUTHOR, isAncestor} from '../../checkouts/canonical.ts';
 import type {CheckoutRow} from '../../checkouts/checkout-row.ts';
 import {diffBase} from '../../checkouts/diff-base.ts';
 import {includedFiles} from '../../checkouts/included-files.ts';
@@ -20,7 +20,7 @@ export async function unlandedWork(checkout: CheckoutRow, head: string, others: 
   const copies = includedFiles(checkout);
   const isSummary = (path: string) => path.startsWith(SUMMARY_FOLDER);
   const withheld = (await entryChanges(canonical, base, head)).filter(({path}) => isSummary(path) || copies.has(path));
-  if (withheld.length === 0) return {base, work: head, summaries: []};
+  if (withheld.length === 0 && (await isAncestor(canonical, base, head))) return {base, work: head, summaries: []};
 
   const tree = await editTree(
     canonical,
