@@ -28,10 +28,12 @@ export function updateCanonical(canonical: string, remote: string, target: strin
   return updates.run(canonical, async () => {
     if (!existsSync(canonical)) await cloneCanonical(canonical, remote);
     const branch = `refs/heads/${target}`;
-    await makeRoomFor(canonical, branch);
     const refspecs = [`+${branch}:${branch}`, `+${branch}:${targetRef(target)}`];
     const options = ['--quiet', '--update-shallow', '--no-recurse-submodules'];
-    await git(['--git-dir', canonical, 'fetch', ...options, '--', remote, ...refspecs]).catch(unreachable);
+    const fetch = () => git(['--git-dir', canonical, 'fetch', ...options, '--', remote, ...refspecs]);
+    await fetch().catch(async (error: unknown) =>
+      (await makeRoomFor(canonical, branch)) ? fetch().catch(unreachable) : unreachable(error),
+    );
     return git(['--git-dir', canonical, 'rev-parse', targetRef(target)]);
   });
 }
@@ -42,11 +44,12 @@ export async function isAncestor(canonical: string, commit: string, of: string):
   );
 }
 
-/** git cannot hold both `lens` and `lens/polish`, so the remote has deleted the other since it was copied. */
-async function makeRoomFor(canonical: string, branch: string): Promise<void> {
+/** git cannot hold both `lens` and `lens/polish`, so the remote has deleted the other since it was copied. Resolves to whether it had. */
+async function makeRoomFor(canonical: string, branch: string): Promise<boolean> {
   const listing = await git(['--git-dir', canonical, 'for-each-ref', '--format=%(refname)', 'refs/heads']);
   const inTheWay = listing.split('\n').filter((ref) => ref.startsWith(`${branch}/`) || branch.startsWith(`${ref}/`));
   for (const ref of inTheWay) await git(['--git-dir', canonical, 'update-ref', '-d', ref]);
+  return inTheWay.length > 0;
 }
 
 async function cloneCanonical(canonical: string, remote: string): Promise<void> {

@@ -37,6 +37,8 @@ export async function pushLargeFiles(canonical: string, remote: string, onto: st
 
 /** Replaces Git LFS pointers with their files. Resolves to warnings. */
 export async function fetchLargeFiles(checkout: CheckoutRow, cwd: string, signal: AbortSignal): Promise<string[]> {
+  // Looking up every file's attributes takes far longer than finding that no file sets any.
+  if (!(await git(['ls-files', '--', '*.gitattributes'], {cwd}))) return [];
   const files = splitZ(await git(['ls-files', '-z', '--', ':(attr:filter=lfs)'], {cwd}));
   if (files.length === 0) return [];
 

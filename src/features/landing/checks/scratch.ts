@@ -52,7 +52,9 @@ async function reset(folder: string, {target}: Line, {commit, onto}: Subject, si
   if (existsSync(join(folder, '.gitmodules')))
     await git(['submodule', '--quiet', 'deinit', '--all', '--force'], options);
   await git(['checkout', '--quiet', '--force', '--detach', commit], options);
-  await git(['clean', '--quiet', '-ffdx'], options);
-  await git(['update-ref', `refs/remotes/origin/${target}`, onto], options);
+  await Promise.all([
+    git(['clean', '--quiet', '-ffdx'], options),
+    git(['update-ref', `refs/remotes/origin/${target}`, onto], options),
+  ]);
   return true;
 }

@@ -27,19 +27,20 @@ export async function squash(
     operatorIdentity(checkout),
   ]);
 
-  const rewritten = mode === 'direct' ? await rewrittenFiles(checkout, base, head) : [];
+  const [rewritten, {isClean, tree, files}, log] = await Promise.all([
+    mode === 'direct' ? rewrittenFiles(checkout, base, head) : [],
+    merger.replay(work, base, onto),
+    inCanonical('log', '-z', '--no-merges', '--reverse', '--format=%an%n%ae%n%B', `${base}..${head}`),
+  ]);
   if (rewritten.length > 0) {
     const reason = `it has rewritten commits that had landed, so after a rebase ${someOf(rewritten)} must be looked over`;
     throw new Rejection('conflict', reason, rewritten);
   }
-
-  const {isClean, tree, files} = await merger.replay(work, base, onto);
   if (!isClean) {
     throw new Rejection('conflict', `it conflicts with ${ontoName} in ${someOf(files) || 'a renamed folder'}`, files);
   }
   if (tree === ontoTree) return {commit: undefined, summaries};
 
-  const log = await inCanonical('log', '-z', '--no-merges', '--reverse', '--format=%an%n%ae%n%B', `${base}..${head}`);
   const commits = [...log.matchAll(/(.*)\n(.*)\n([^\0]*)\0/g)].map(([, name, email, text = '']) => ({
     name,
     email,
