@@ -76,10 +76,11 @@ function workOf(landing: Landing, theme: Theme): Row[] {
   const agent = agentById(landing.agent_id);
   if (!agent) return [];
   const {goal, changes, conflicts} = agent;
-  const size = changes && `${count(changes.files, 'file')}, +${changes.added} -${changes.removed} · `;
-  const radar = conflicts.map(({name}) => span(`⚠ ${name} · `, theme.warning));
-  const now = isInQueue(landing.status) ? [span(size ?? ''), ...radar] : [];
-  return [toRow(...now, span(oneLine(goal.slice(0, GOAL_CHARACTERS)), theme.muted))];
+  const size = changes ? [span(`${count(changes.files, 'file')}, +${changes.added} -${changes.removed}`)] : [];
+  const radar = conflicts.map(({name}) => span(`⚠ ${name}`, theme.warning));
+  const purpose = goal ? [span(oneLine(goal.slice(0, GOAL_CHARACTERS)), theme.muted)] : [];
+  const parts = [...(isInQueue(landing.status) ? [...size, ...radar] : []), ...purpose];
+  return [toRow(...parts.flatMap((part, index) => (index > 0 ? [span(' · '), part] : [part])))];
 }
 
 function conflictFacts({agents, files, target}: Conflict, theme: Theme): Row[] {

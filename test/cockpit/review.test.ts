@@ -55,6 +55,9 @@ test('an operator comments on lines, marks files as seen and sends the review, a
   await screen.shows('changed since: R refreshes', '+ Polish the lens');
   screen.press('jcWith what?', KEY.enter);
   await screen.shows('┃ With what?');
+  screen.press('jc Soap?', KEY.enter);
+  await screen.shows('┃ With what? Soap?');
+  await screen.shows('C send 2 comments');
   screen.press('R');
   await screen.shows('0/2 seen', '+ Oil the gears', 'notes.txt:1  Polish the lens');
 
@@ -64,7 +67,7 @@ test('an operator comments on lines, marks files as seen and sends the review, a
   await screen.shows('keeper has 2 comments in its queue');
   await screen.drops('┃');
   const [{body}, ...others] = await messagesOf(fleet, agent);
-  expect(body).toMatch(/Nearly there[^]*watts = 60;\nToo bright[^]*Polish the lens\nWith what\?/);
+  expect(body).toMatch(/Nearly there[^]*watts = 60;\nToo bright[^]*Polish the lens\nWith what\? Soap\?/);
   expect(others).toEqual([]);
 });
 

@@ -6,7 +6,7 @@ import type {Operation} from '../../../daemon-client/catalog/operation.ts';
 type Property = z.core.JSONSchema.JSONSchema;
 
 /** Most clients give up on a call after a minute, so a wait is longer than this only if its caller says so. */
-export const USUAL_WAIT_SECS = 45;
+const USUAL_WAIT_SECS = 45;
 
 /** Every command that the daemon carries out is a tool. */
 export const toolCommands = commands.filter(({operation}) => operation.runsOn !== 'client');

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import {seconds} from './supervision-schema.ts';
 
-export const landingModeSchema = () => z.enum(['direct', 'pr_auto_merge', 'pr_review', 'artifact_only', 'none']);
+const landingModeSchema = () => z.enum(['direct', 'pr_auto_merge', 'pr_review', 'artifact_only', 'none']);
 
 /** A key that config.yaml leaves out is taken from the repository's project.yaml. */
 export const integrationSchema = () =>

@@ -36,10 +36,6 @@ export class MergeQueue {
     for (const {queue} of landings.unfinished()) this.#wake(queue);
   }
 
-  isBusy(queue: string): boolean {
-    return this.#busyQueues.has(queue);
-  }
-
   #wake(queue: string): void {
     if (this.#busyQueues.has(queue)) return;
     this.#busyQueues.add(queue);
