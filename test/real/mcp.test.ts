@@ -118,5 +118,5 @@ test("Codex's sandbox stops the `caco` command, and not the tool", async () => {
   await start(fleet, 'codex', 'Try both');
 
   await fleet.untilOutput('keeper', 'Both are tried.');
-  expect(toolResults()).toEqual(['EPERM', '"note":"Tool"'].map(expect.stringContaining));
+  expect(toolResults()).toEqual(['A sandbox keeps', '"note":"Tool"'].map(expect.stringContaining));
 });
