@@ -63,6 +63,8 @@ test.each(CLIS)(
     screen.press('d');
     await screen.shows('1 file changed', 'log.txt', '+ fog at dawn');
 
+    screen.press('[');
+    await screen.shows('The log is written.');
     await say(screen, 'What of the wind?');
     await screen.shows('The wind is westerly.', 'READY TO REVIEW');
     const before = await fleet.agent('write');
