@@ -5,9 +5,11 @@ const path = require('node:path');
 
 const packageRoot = path.dirname(__dirname);
 
-/** The package's own `dist`, or a folder in the user's cache where the package is read-only. */
+/** The package's own `dist`, or a folder in the user's cache where a read-only package has none. */
 function bundleFolder() {
   const own = path.join(packageRoot, 'dist');
+  // Inside an agent's sandbox every folder is read-only, and the bundles that are there must do.
+  if (fs.existsSync(path.join(own, 'build.json'))) return own;
   if (canWrite(fs.existsSync(own) ? own : packageRoot)) return own;
 
   // An upgrade replaces package.json, so each installation gets a folder of its own.
