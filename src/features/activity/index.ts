@@ -13,9 +13,9 @@ export interface ActivityFeature extends Feature {
 
 export function activityFeature(foundation: Foundation, below: AgentsFeature): ActivityFeature {
   const {stateFolder, store, config, log, publish} = foundation;
-  const {agents, directory, host, monitor, reports, announce} = below;
-  const watcher = new Watcher({stateFolder, config, agents, host});
-  const rounds = new Rounds({log, agents, host, watcher});
+  const {agents, directory, hosts, monitor, reports, announce} = below;
+  const watcher = new Watcher({stateFolder, config, agents, hosts});
+  const rounds = new Rounds({log, agents, hosts, watcher});
   const ledger = new Ledger(store, config);
   const readMeter = meter(agents, ledger, log);
 

@@ -1,5 +1,6 @@
 import type {Logger} from 'pino';
-import type {PaneStatus, TerminalHost} from '../../platform/hosts/terminal-host.ts';
+import type {Hosts} from '../../platform/hosts/hosts.ts';
+import type {PaneStatus} from '../../platform/hosts/terminal-host.ts';
 import type {AgentTable} from '../agents/agent-table.ts';
 import {OutputMark} from '../agents/output-mark.ts';
 import type {AgentRow, RunRow} from '../agents/rows.ts';
@@ -15,7 +16,7 @@ const FEWEST_ROWS = 30;
 interface Needs {
   log: Logger;
   agents: AgentTable;
-  host: TerminalHost;
+  hosts: Hosts;
   watcher: Watcher;
 }
 
@@ -51,7 +52,7 @@ export class Rounds {
   };
 
   #visit(agent: AgentRow, pane: PaneStatus): void {
-    const {watcher, host} = this.#needs;
+    const {watcher, hosts} = this.#needs;
     const view = watcher.viewOf(agent);
     const now = performance.now();
     if (agent.state === 'paused' || agent.intent) {
@@ -70,7 +71,7 @@ export class Rounds {
 
     const mayShowDialog = agent.type !== 'command' && view.reading?.input === 'absent';
     if (mayShowDialog && !pane.isShown && pane.rows < FEWEST_ROWS) {
-      this.#inBackground(host.resize(pane.handle, ROOM_FOR_A_DIALOG));
+      this.#inBackground(hosts.of(agent).resize(pane.handle, ROOM_FOR_A_DIALOG));
     }
   }
 

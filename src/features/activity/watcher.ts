@@ -1,7 +1,8 @@
 import {EventEmitter} from 'node:events';
 import {isActive} from '../../../daemon-client/states.ts';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
-import type {PaneHandle, TerminalHost} from '../../platform/hosts/terminal-host.ts';
+import type {Hosts} from '../../platform/hosts/hosts.ts';
+import type {PaneHandle} from '../../platform/hosts/terminal-host.ts';
 import {KeyedQueue} from '../../platform/process/keyed-queue.ts';
 import {systemTable} from '../../platform/process/process-tree.ts';
 import type {Report} from '../../platform/runtimes/runtime.ts';
@@ -27,7 +28,7 @@ interface Needs {
   stateFolder: string;
   config: LiveConfig;
   agents: AgentTable;
-  host: TerminalHost;
+  hosts: Hosts;
 }
 
 /** Judges each live agent from its hooks, its screen and its process, and records the verdict. It touches no agent. */
@@ -74,10 +75,10 @@ export class Watcher extends EventEmitter<{judged: [id: string, judgement: Judge
   /** Reads the screen now. It gives nothing if the agent has no pane, or its host does not answer. */
   look(id: string): Promise<Sight | undefined> {
     return this.#looks.run(id, async () => {
-      const {agents, host, config, stateFolder} = this.#needs;
+      const {agents, hosts, config, stateFolder} = this.#needs;
       const run = agents.runOf(id);
       const pane = paneOf(run);
-      const shown = pane && (await readPane(host, pane));
+      const shown = pane && (await readPane(hosts, pane));
       const unmerged = await unmergedFiles(agentFiles(stateFolder, agents.get(id)).checkout);
       if (!pane || !shown || !hasPane(agents.runOf(id)) || agents.runOf(id).id !== run.id) return undefined;
 
@@ -132,7 +133,7 @@ export class Watcher extends EventEmitter<{judged: [id: string, judgement: Judge
   }
 }
 
-async function readPane(host: TerminalHost, pane: PaneHandle): Promise<{text: string; title: string} | undefined> {
-  const both = Promise.all([host.capture(pane, {history: 0, color: true}), host.title(pane)]);
+async function readPane(hosts: Hosts, pane: PaneHandle): Promise<{text: string; title: string} | undefined> {
+  const both = Promise.all([hosts.of(pane).capture(pane, {history: 0, color: true}), hosts.of(pane).title(pane)]);
   return both.then(([text, title]) => ({text, title}), unlessHostError);
 }

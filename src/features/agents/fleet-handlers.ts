@@ -1,7 +1,7 @@
 import type {Output} from '../../../daemon-client/catalog/index.ts';
 import {messageOf} from '../../../daemon-client/errors.ts';
 import {hasEnded} from '../../../daemon-client/states.ts';
-import type {TerminalHost} from '../../platform/hosts/terminal-host.ts';
+import type {Hosts} from '../../platform/hosts/hosts.ts';
 import type {Handlers} from '../feature.ts';
 import type {AgentTable} from './agent-table.ts';
 import {awaitStart} from './await-start.ts';
@@ -15,18 +15,18 @@ interface Needs {
   directory: Directory;
   starter: Starter;
   lifecycle: Lifecycle;
-  host: TerminalHost;
+  hosts: Hosts;
 }
 
 /** `down` and `up`. */
-export function fleetHandlers({agents, directory, starter, lifecycle, host}: Needs): Handlers {
+export function fleetHandlers({agents, directory, starter, lifecycle, hosts}: Needs): Handlers {
   return {
     async 'fleet.stop'() {
       starter.closed = true;
       try {
         const live = agents.all().filter(({state}) => !hasEnded(state));
         await Promise.all(live.map((agent) => lifecycle.end(agent.id, 'stop', {resumeOnUp: !isEnding(agent)})));
-        await host.shutDown();
+        await hosts.shutDown();
         return {stopped: live.map(({id}) => id)};
       } catch (error) {
         starter.reopen();

@@ -2,7 +2,7 @@ import {Refusal} from '../../../daemon-client/errors.ts';
 import {shortRoute} from '../../../daemon-client/locations.ts';
 import {hasEnded} from '../../../daemon-client/states.ts';
 import {count} from '../../../daemon-client/text.ts';
-import type {TerminalHost} from '../../platform/hosts/terminal-host.ts';
+import {Hosts} from '../../platform/hosts/hosts.ts';
 import {TmuxHost} from '../../platform/hosts/tmux/tmux-host.ts';
 import type {CheckoutsFeature} from '../checkouts/index.ts';
 import type {Feature, Foundation} from '../feature.ts';
@@ -29,7 +29,7 @@ import {Turns} from './turns.ts';
 export interface AgentsFeature extends Feature {
   agents: AgentTable;
   directory: Directory;
-  host: TerminalHost;
+  hosts: Hosts;
   lifecycle: Lifecycle;
   launcher: Launcher;
   starter: Starter;
@@ -42,20 +42,28 @@ export interface AgentsFeature extends Feature {
 
 export function agentsFeature(foundation: Foundation, {projects, checkouts}: CheckoutsFeature): AgentsFeature {
   const {stateFolder, store, feed, config, log, publish} = foundation;
-  const host = new TmuxHost(() => shortRoute(stateFolder));
+  const hosts = new Hosts({tmux: new TmuxHost(() => shortRoute(stateFolder))});
   const agents = new AgentTable(store, feed);
   const directory = new Directory(agents, projects, checkouts);
   const turns = new Turns(log);
   const changes = new ChangeCounter(checkouts, log);
-  const launcher = new Launcher(stateFolder, agents, projects, host);
+  const launcher = new Launcher(stateFolder, agents, projects, hosts);
   const reports = new Reports(agents);
   const failurePolicies: FailurePolicy[] = [];
   const close = (id: string, ending: Ending) =>
-    closeRun(id, ending, {stateFolder, config, agents, checkouts, host, failurePolicies, describe: directory.describe});
+    closeRun(id, ending, {
+      stateFolder,
+      config,
+      agents,
+      checkouts,
+      hosts,
+      failurePolicies,
+      describe: directory.describe,
+    });
   const starter = new Starter({stateFolder, config, agents, projects, checkouts, launcher, turns, close});
   const lifecycle = new Lifecycle({stateFolder, agents, checkouts, turns, starter, launcher, close});
   const observe = (run: RunRow) => new RunObserver(run, {stateFolder, log, agents, reports, close});
-  const monitor = new Monitor({config, log, host, agents, turns, starter, lifecycle, changes, observe});
+  const monitor = new Monitor({config, log, hosts, agents, turns, starter, lifecycle, changes, observe});
 
   const announce = announcer({stateFolder, log, describe: directory.describe, publish});
   agents.on('changed', announce);
@@ -70,7 +78,7 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
   return {
     agents,
     directory,
-    host,
+    hosts,
     lifecycle,
     launcher,
     starter,
@@ -81,10 +89,10 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
     start: () => monitor.start(),
     snapshot: () => ({agents: agents.all().map((agent) => directory.record(agent))}),
     handlers: {
-      ...readingHandlers({stateFolder, feed, agents, directory, checkouts, host}),
+      ...readingHandlers({stateFolder, feed, agents, directory, checkouts, hosts}),
       ...orderHandlers({stateFolder, config, agents, directory, projects, checkouts, starter, lifecycle}),
       ...reportHandlers(agents, directory, reports, changes),
-      ...fleetHandlers({agents, directory, starter, lifecycle, host}),
+      ...fleetHandlers({agents, directory, starter, lifecycle, hosts}),
     },
   };
 }

@@ -1,6 +1,7 @@
 import {EventEmitter} from 'node:events';
 import {existsSync, mkdirSync} from 'node:fs';
-import {HostError, type PaneHandle, type TerminalHost} from '../../platform/hosts/terminal-host.ts';
+import type {Hosts} from '../../platform/hosts/hosts.ts';
+import {HostError, type PaneHandle} from '../../platform/hosts/terminal-host.ts';
 import {piExtensionPath} from '../../platform/installation.ts';
 import {runtimes} from '../../platform/runtimes/index.ts';
 import type {Conversation, Environment} from '../../platform/runtimes/runtime.ts';
@@ -18,20 +19,20 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
   readonly #stateFolder: string;
   readonly #agents: AgentTable;
   readonly #projects: Projects;
-  readonly #host: TerminalHost;
+  readonly #hosts: Hosts;
 
-  constructor(stateFolder: string, agents: AgentTable, projects: Projects, host: TerminalHost) {
+  constructor(stateFolder: string, agents: AgentTable, projects: Projects, hosts: Hosts) {
     super();
     this.#stateFolder = stateFolder;
     this.#agents = agents;
     this.#projects = projects;
-    this.#host = host;
+    this.#hosts = hosts;
   }
 
   /** Takes over a run that an earlier daemon launched and did not live to record. Resolves to whether there was one. */
   async adopt(agent: AgentRow, run: RunRow): Promise<boolean> {
     if (!run.token_hash) return false;
-    const survey = await this.#host.survey();
+    const survey = await this.#hosts.of(agent).survey();
     if (survey.kind === 'unknown') throw new HostError(survey.cause);
 
     const pane = survey.kind === 'known' ? survey.panes.get(run.id)?.handle : undefined;
@@ -81,7 +82,7 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
       if (plan.laterPrompt) this.emit('promptDeferred', run, plan.laterPrompt);
     });
     const session = ['caco', agent.node, agent.project, agent.id].join('-');
-    this.#record(run, await this.#host.launch({session, run: run.id, argv, columns, rows}));
+    this.#record(run, await this.#hosts.of(agent).launch({session, run: run.id, argv, columns, rows}));
   }
 
   async #recall(agent: AgentRow, checkout: string, environment: Environment) {

@@ -1,7 +1,8 @@
 import {EventEmitter} from 'node:events';
 import type {Logger} from 'pino';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
-import type {PaneStatus, TerminalHost} from '../../platform/hosts/terminal-host.ts';
+import type {Hosts} from '../../platform/hosts/hosts.ts';
+import type {HostName, PaneStatus} from '../../platform/hosts/terminal-host.ts';
 import type {AgentTable} from './agent-table.ts';
 import type {ChangeCounter} from './change-counter.ts';
 import type {Lifecycle} from './lifecycle.ts';
@@ -18,7 +19,7 @@ const CLOSE_WATCH_MS = 5000;
 interface Needs {
   config: LiveConfig;
   log: Logger;
-  host: TerminalHost;
+  hosts: Hosts;
   agents: AgentTable;
   turns: Turns;
   starter: Starter;
@@ -28,7 +29,7 @@ interface Needs {
 }
 
 /**
- * Compares what is stored with the world, again and again, with one question to the terminal host a tick.
+ * Compares what is stored with the world, again and again, with one question to each terminal host a tick.
  * Recovery after a restart is just the first tick.
  */
 export class Monitor extends EventEmitter<{
@@ -96,9 +97,25 @@ export class Monitor extends EventEmitter<{
 
   /** The runs were read before the survey, so each had its pane by then. */
   async #observe(runs: readonly RunRow[]): Promise<void> {
-    const {agents, turns, host, changes, observe} = this.#needs;
+    const {observe} = this.#needs;
     this.#observers = new Map(runs.map((run) => [run.id, this.#observers.get(run.id) ?? observe(run)]));
-    const survey = runs.length === 0 ? ({kind: 'no_server'} as const) : await host.survey();
+    const hostOf = (run: RunRow) => this.#observers.get(run.id)?.host;
+    const inUse = new Set([...this.#observers.values()].map(({host}) => host));
+    const found = await Promise.all(
+      [...inUse].map((host) =>
+        this.#observeOn(
+          host,
+          runs.filter((run) => hostOf(run) === host),
+        ),
+      ),
+    );
+    this.emit('surveyed', runs, new Map(found.flat()));
+  }
+
+  /** Resolves to the host's panes, by run. */
+  async #observeOn(host: HostName, runs: readonly RunRow[]): Promise<[string, PaneStatus][]> {
+    const {agents, turns, hosts, changes} = this.#needs;
+    const survey = await hosts.of({host}).survey();
     for (const run of runs) {
       const observer = this.#observers.get(run.id);
       const pane = survey.kind === 'known' ? survey.panes.get(run.id) : undefined;
@@ -110,6 +127,6 @@ export class Monitor extends EventEmitter<{
         if (current.id === run.id && hasPane(current) && !agents.get(run.agent_id).intent) await observer.look(survey);
       });
     }
-    this.emit('surveyed', runs, survey.kind === 'known' ? survey.panes : new Map());
+    return survey.kind === 'known' ? [...survey.panes] : [];
   }
 }

@@ -1,5 +1,5 @@
 import {Refusal} from '../../../daemon-client/errors.ts';
-import type {TerminalHost} from '../../platform/hosts/terminal-host.ts';
+import type {Hosts} from '../../platform/hosts/hosts.ts';
 import type {Feed} from '../../platform/store/feed.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
 import type {Handlers} from '../feature.ts';
@@ -14,10 +14,10 @@ interface Needs {
   agents: AgentTable;
   directory: Directory;
   checkouts: Checkouts;
-  host: TerminalHost;
+  hosts: Hosts;
 }
 
-export function readingHandlers({stateFolder, feed, agents, directory, checkouts, host}: Needs): Handlers {
+export function readingHandlers({stateFolder, feed, agents, directory, checkouts, hosts}: Needs): Handlers {
   return {
     'agent.list': ({all, project, state}) =>
       agents
@@ -34,7 +34,7 @@ export function readingHandlers({stateFolder, feed, agents, directory, checkouts
       if (bootstrap) return {text: lastLines(bootstrapLog(files), lines)};
 
       const run = agents.runOf(id);
-      const live = await capturePane(host, run, {history: lines, color});
+      const live = await capturePane(hosts, run, {history: lines, color});
       const text = live === undefined ? savedOutput(files) : joinRuns(savedOutput(files), run, live);
       return {text: lastLines(text.trim() ? text : (agents.get(id).last_output ?? ''), lines)};
     },
@@ -56,7 +56,7 @@ export function readingHandlers({stateFolder, feed, agents, directory, checkouts
     async 'agent.terminal'(input, {caller}) {
       const {id, name, state} = agents.get(await directory.find(input, caller));
       const pane = paneOf(agents.runOf(id));
-      if (pane) return host.attachCommand(pane);
+      if (pane) return hosts.of(pane).attachCommand(pane);
       throw new Refusal('agent_invalid_state', `${name} is ${state}, and has no terminal`, {
         guidance: `\`caco agent logs ${id}\` shows what it printed, and \`caco agent resume ${id}\` starts it again.`,
       });

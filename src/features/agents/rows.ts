@@ -1,6 +1,7 @@
 import type {Agent, AgentType, FailureCause} from '../../../daemon-client/records/agent.ts';
 import type {AgentState} from '../../../daemon-client/states.ts';
 import type {ProfileHooks} from '../../platform/config/landing-schema.ts';
+import type {HostName} from '../../platform/hosts/terminal-host.ts';
 
 export interface AgentRow {
   id: string;
@@ -16,6 +17,9 @@ export interface AgentRow {
   launch_settings: string;
   placement_reason: Agent['placement_reason'];
   checkout_id: string;
+  host: HostName;
+  /** The name of its declaration in `agents.persistent`. */
+  persistent: string | null;
   state: AgentState;
   reason: string;
   state_since: string;

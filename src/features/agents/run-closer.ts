@@ -4,7 +4,7 @@ import type {Agent} from '../../../daemon-client/records/agent.ts';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
 import {writeFile, writeJson} from '../../platform/files/write-file.ts';
 import {redactKeys} from '../../platform/guard/redact-keys.ts';
-import type {TerminalHost} from '../../platform/hosts/terminal-host.ts';
+import type {Hosts} from '../../platform/hosts/hosts.ts';
 import {ProcessTree} from '../../platform/process/process-tree.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
 import {agentFiles, runFiles, runMark, type AgentFiles} from './agent-files.ts';
@@ -27,7 +27,7 @@ interface Needs {
   config: LiveConfig;
   agents: AgentTable;
   checkouts: Checkouts;
-  host: TerminalHost;
+  hosts: Hosts;
   describe: (id: string) => Agent;
 }
 
@@ -90,9 +90,9 @@ function diagnosisAfter({cause}: Ending): AgentRow['diagnosis'] {
 }
 
 /** Resolves to what the pane showed. */
-async function clearPane(agent: AgentRow, run: RunRow, files: AgentFiles, {agents, config, host}: Needs) {
+async function clearPane(agent: AgentRow, run: RunRow, files: AgentFiles, {agents, config, hosts}: Needs) {
   const ownFiles = runFiles(files, run);
-  const look = () => capturePane(host, run, {history: HISTORY_LINES});
+  const look = () => capturePane(hosts, run, {history: HISTORY_LINES});
   // A full-screen program takes its screen with it when it exits.
   const before = await look();
 
@@ -107,7 +107,7 @@ async function clearPane(agent: AgentRow, run: RunRow, files: AgentFiles, {agent
   const output = (after?.length ?? 0) >= (before?.length ?? 0) ? after : before;
   if (output !== undefined) saveOrWarn(agents, agent.id, () => saveOutput(files, run, output));
   const pane = paneOf(run);
-  if (pane) await host.close(pane).catch(unlessHostError);
+  if (pane) await hosts.of(pane).close(pane).catch(unlessHostError);
   refuseSurvivors(agent, await tree.end(graceMs));
   rmSync(ownFiles.variables, {force: true});
   return output;

@@ -1,6 +1,6 @@
 import {existsSync} from 'node:fs';
 import {isActive} from '../../../daemon-client/states.ts';
-import type {PaneStatus, Survey} from '../../platform/hosts/terminal-host.ts';
+import type {HostName, PaneStatus, Survey} from '../../platform/hosts/terminal-host.ts';
 import {ProcessTree} from '../../platform/process/process-tree.ts';
 import type {Logger} from 'pino';
 import {agentFiles, runFiles, runMark, type RunFiles} from './agent-files.ts';
@@ -27,6 +27,7 @@ interface Needs {
 
 /** Follows one launched run, and records what its pane and its sentinels show. */
 export class RunObserver {
+  readonly host: HostName;
   readonly #id: string;
   readonly #files: RunFiles;
   readonly #needs: Needs;
@@ -34,9 +35,11 @@ export class RunObserver {
   #executedAt: number | undefined;
 
   constructor(run: RunRow, needs: Needs) {
-    this.#id = run.agent_id;
+    const agent = needs.agents.get(run.agent_id);
+    this.host = agent.host;
+    this.#id = agent.id;
     this.#needs = needs;
-    this.#files = runFiles(agentFiles(needs.stateFolder, needs.agents.get(run.agent_id)), run);
+    this.#files = runFiles(agentFiles(needs.stateFolder, agent), run);
   }
 
   /** Cheap enough to ask of every run on every tick. */

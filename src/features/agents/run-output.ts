@@ -1,6 +1,7 @@
 import {readTail} from '../../platform/files/read-file.ts';
 import {writeFile} from '../../platform/files/write-file.ts';
-import {HostError, type PaneHandle, type TerminalHost} from '../../platform/hosts/terminal-host.ts';
+import type {Hosts} from '../../platform/hosts/hosts.ts';
+import {HostError, type PaneHandle} from '../../platform/hosts/terminal-host.ts';
 import type {AgentFiles} from './agent-files.ts';
 import {hasPane, type RunRow} from './rows.ts';
 
@@ -12,9 +13,9 @@ export function paneOf(run: RunRow): PaneHandle | undefined {
 }
 
 /** Nothing, if the pane has gone or its host does not answer. */
-export async function capturePane(host: TerminalHost, run: RunRow, options: {history: number; color?: boolean}) {
+export async function capturePane(hosts: Hosts, run: RunRow, options: {history: number; color?: boolean}) {
   const pane = paneOf(run);
-  return pane && host.capture(pane, options).catch(unlessHostError);
+  return pane && hosts.of(pane).capture(pane, options).catch(unlessHostError);
 }
 
 export function unlessHostError(error: unknown): undefined {

@@ -22,18 +22,18 @@ export interface MessagesFeature extends Feature {
 export function messagesFeature(
   {stateFolder, store, feed, config, log, publish}: Foundation,
   {projects}: CheckoutsFeature,
-  {agents, directory, host, launcher, monitor, reports, announce}: AgentsFeature,
+  {agents, directory, hosts, launcher, monitor, reports, announce}: AgentsFeature,
   {watcher}: ActivityFeature,
 ): MessagesFeature {
   const mailbox = new Mailbox(store, agents);
   const loops = new Loops(store, agents, mailbox);
-  const typed = inputBoxRoute(host);
+  const typed = inputBoxRoute(hosts);
   const routes = {
     claude: typed,
     codex: typed,
     gemini: typed,
     pi: folderRoute(stateFolder),
-    command: commandRoute(host),
+    command: commandRoute(hosts),
   };
   const courier = new Courier({log, agents, watcher, mailbox, routes});
   mailbox.on('changed', courier.visit);
@@ -45,7 +45,7 @@ export function messagesFeature(
 
   const choices = new Choices(store, agents);
   const rules = new AllowRules(store, feed);
-  const prompts = new Prompts({agents, host, watcher, choices, rules});
+  const prompts = new Prompts({agents, hosts, watcher, choices, rules});
   const openChoices = () => choices.open().map((choice) => choices.record(choice));
   choices.sources.set(PROMPT_SOURCE, prompts).set(AGENT_SOURCE, agentQuestions(mailbox));
   choices.on('changed', announce).on('changed', () => publish({choices: openChoices()}));

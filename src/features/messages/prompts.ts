@@ -1,7 +1,8 @@
 import {setTimeout as delay} from 'node:timers/promises';
 import {Refusal} from '../../../daemon-client/errors.ts';
 import {printable} from '../../../daemon-client/text.ts';
-import {HostError, type PaneHandle, type TerminalHost} from '../../platform/hosts/terminal-host.ts';
+import type {Hosts} from '../../platform/hosts/hosts.ts';
+import {HostError, type PaneHandle} from '../../platform/hosts/terminal-host.ts';
 import {answerDialog} from '../../platform/screens/answer-dialog.ts';
 import type {Answer, Keyboard} from '../../platform/screens/reading.ts';
 import type {Judgement} from '../activity/judge.ts';
@@ -21,7 +22,7 @@ const HOOK_WAIT_MS = 400;
 
 interface Needs {
   agents: AgentTable;
-  host: TerminalHost;
+  hosts: Hosts;
   watcher: Watcher;
   choices: Choices;
   rules: AllowRules;
@@ -109,14 +110,14 @@ export class Prompts implements ChoiceSource {
   }
 
   #keyboard(agent: AgentRow, pane: PaneHandle): Keyboard {
-    const {host} = this.#needs;
+    const {hosts} = this.#needs;
     return {
       read: async () => (await this.#look(agent)).reading,
-      press: (key) => host.press(pane, key),
+      press: (key) => hosts.of(pane).press(pane, key),
       async paste(text) {
         const name = `caco-${newId()}`;
-        await host.stage(name, printable(text).replace(/\s*\n\s*/g, ' '));
-        await host.paste(pane, name, {bracketed: true});
+        await hosts.of(pane).stage(name, printable(text).replace(/\s*\n\s*/g, ' '));
+        await hosts.of(pane).paste(pane, name, {bracketed: true});
       },
     };
   }

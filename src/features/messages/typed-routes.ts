@@ -1,5 +1,5 @@
 import {setTimeout as delay} from 'node:timers/promises';
-import type {TerminalHost} from '../../platform/hosts/terminal-host.ts';
+import type {Hosts} from '../../platform/hosts/hosts.ts';
 import {envelope, type Delivery, type Route} from './route.ts';
 
 /** Gemini CLI takes an Enter that closely follows a paste for part of it. */
@@ -15,28 +15,28 @@ const textBuffer = ({message}: Delivery) => `caco-${message.id}`;
 const enterBuffer = ({message}: Delivery) => `caco-${message.id}-enter`;
 
 /** The text and its Enter each wait in the terminal host, which forgets each in the step that pastes it. */
-function staged(host: TerminalHost, textOf: (delivery: Delivery) => string) {
+function staged(hosts: Hosts, textOf: (delivery: Delivery) => string) {
   return {
     async prepare(delivery) {
-      await host.stage(enterBuffer(delivery), '\r');
-      await host.stage(textBuffer(delivery), textOf(delivery));
+      await hosts.of(delivery.agent).stage(enterBuffer(delivery), '\r');
+      await hosts.of(delivery.agent).stage(textBuffer(delivery), textOf(delivery));
     },
     async progress(delivery) {
-      if (await host.isStaged(textBuffer(delivery))) return 'untouched';
-      return (await host.isStaged(enterBuffer(delivery))) ? 'begun' : 'handed_over';
+      if (await hosts.of(delivery.agent).isStaged(textBuffer(delivery))) return 'untouched';
+      return (await hosts.of(delivery.agent).isStaged(enterBuffer(delivery))) ? 'begun' : 'handed_over';
     },
-    begin: (delivery, {pane}) => host.paste(pane, textBuffer(delivery), {bracketed: true}),
+    begin: (delivery, {pane}) => hosts.of(pane).paste(pane, textBuffer(delivery), {bracketed: true}),
     async clear(delivery) {
-      await host.unstage(textBuffer(delivery));
-      await host.unstage(enterBuffer(delivery));
+      await hosts.of(delivery.agent).unstage(textBuffer(delivery));
+      await hosts.of(delivery.agent).unstage(enterBuffer(delivery));
     },
   } satisfies Partial<Route>;
 }
 
 /** For an agent CLI with an input box. */
-export function inputBoxRoute(host: TerminalHost): Route {
+export function inputBoxRoute(hosts: Hosts): Route {
   // A terminal pastes each line break as a carriage return.
-  const steps = staged(host, ({message}) => envelope(message).replaceAll('\n', '\r'));
+  const steps = staged(hosts, ({message}) => envelope(message).replaceAll('\n', '\r'));
   return {
     ...steps,
 
@@ -48,7 +48,7 @@ export function inputBoxRoute(host: TerminalHost): Route {
     async finish(delivery, {reading, judgement, pane}) {
       if (reading.input !== 'draft' || judgement.activity === 'asking') return false;
       if (delivery.agent.type === 'gemini') await delay(GEMINI_PAUSE_MS);
-      await host.paste(pane, enterBuffer(delivery), {bracketed: false});
+      await hosts.of(pane).paste(pane, enterBuffer(delivery), {bracketed: false});
       return true;
     },
 
@@ -62,13 +62,13 @@ export function inputBoxRoute(host: TerminalHost): Route {
 }
 
 /** For any other program, which gets the body alone. */
-export function commandRoute(host: TerminalHost): Route {
+export function commandRoute(hosts: Hosts): Route {
   return {
     // A last line feed would be a second Enter, which could answer whatever the program asks next.
-    ...staged(host, ({message}) => message.body.replace(/(?<!\n)\n+$/, '')),
+    ...staged(hosts, ({message}) => message.body.replace(/(?<!\n)\n+$/, '')),
 
     async obstacle({message, run}, {pane}) {
-      const {isLineMode, beforeCursor} = await host.inputPoint(pane);
+      const {isLineMode, beforeCursor} = await hosts.of(pane).inputPoint(pane);
       if (!NOT_A_DRAFT.test(beforeCursor)) return {wait: 'its cursor follows text that may be a draft or a question'};
       if (!isLineMode) return undefined;
 
@@ -80,7 +80,7 @@ export function commandRoute(host: TerminalHost): Route {
     },
 
     async finish(delivery, {pane}) {
-      await host.paste(pane, enterBuffer(delivery), {bracketed: false});
+      await hosts.of(pane).paste(pane, enterBuffer(delivery), {bracketed: false});
       return true;
     },
 

@@ -1,6 +1,8 @@
+export type HostName = 'tmux';
+
 /** Finds a pane again, also after the daemon has restarted. It is stored as JSON. */
 export interface PaneHandle {
-  host: 'tmux';
+  host: HostName;
   server: string;
   session: string;
   pane: string;
