@@ -20,9 +20,16 @@ export function agentFiles(stateFolder: string, {project, id}: Pick<AgentRow, 'p
 }
 export type AgentFiles = ReturnType<typeof agentFiles>;
 
+export function runFiles(agent: AgentFiles, run: Pick<RunRow, 'number'>): RunFiles {
+  return paneFiles(join(agent.folder, 'runs', String(run.number)));
+}
+
+export function forkFiles(agent: AgentFiles, fork: {number: number}): RunFiles {
+  return paneFiles(join(agent.folder, 'forks', String(fork.number)));
+}
+
 /** The wrapper's sentinels tell a daemon, even one that started later, how far a run got. */
-export function runFiles(agent: AgentFiles, run: Pick<RunRow, 'number'>) {
-  const folder = join(agent.folder, 'runs', String(run.number));
+function paneFiles(folder: string) {
   return {
     folder,
     variables: join(folder, 'env.sh'),
@@ -44,8 +51,8 @@ export function runFiles(agent: AgentFiles, run: Pick<RunRow, 'number'>) {
     messages: join(folder, 'messages'),
   };
 }
-export type RunFiles = ReturnType<typeof runFiles>;
+export type RunFiles = ReturnType<typeof paneFiles>;
 
-export function runMark(run: RunRow, files: RunFiles): RunMark {
+export function runMark(run: Pick<RunRow, 'id'>, files: RunFiles): RunMark {
   return {variable: `CACO_RUN_ID=${run.id}`, file: files.alive};
 }

@@ -4,15 +4,17 @@ import type {Hosts} from '../../platform/hosts/hosts.ts';
 import {HostError, type PaneHandle} from '../../platform/hosts/terminal-host.ts';
 import {piExtensionPath} from '../../platform/installation.ts';
 import {runtimes} from '../../platform/runtimes/index.ts';
-import type {Conversation, Environment} from '../../platform/runtimes/runtime.ts';
+import type {Conversation, Launch} from '../../platform/runtimes/runtime.ts';
 import type {Projects} from '../checkouts/projects.ts';
-import {agentFiles, runFiles} from './agent-files.ts';
+import {agentFiles, runFiles, type AgentFiles, type RunFiles} from './agent-files.ts';
 import type {AgentTable} from './agent-table.ts';
-import {cacoShim, runEnvironment} from './environment.ts';
+import {cacoShim, commandEnvironment, runEnvironment} from './environment.ts';
 import {CONVERSATION_LOST, firstPrompt, type Memory} from './first-prompt.ts';
 import type {AgentRow, LaunchSettings, RunRow} from './rows.ts';
 import {newToken, tokenHash} from './tokens.ts';
 import {writeWrapper} from './wrapper.ts';
+
+type Start = Pick<Launch, 'prompt' | 'conversation' | 'fork'>;
 
 /** Opens the pane of a run whose checkout is there. */
 export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt: string]}> {
@@ -43,34 +45,9 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
 
   async launch(agent: AgentRow, run: RunRow, signal: AbortSignal): Promise<void> {
     const files = agentFiles(this.#stateFolder, agent);
-    const ownFiles = runFiles(files, run);
-    mkdirSync(ownFiles.folder, {recursive: true, mode: 0o700});
-
-    const token = newToken();
-    const environment = runEnvironment(this.#stateFolder, agent, {token, files: ownFiles, agentFiles: files});
-    const {
-      bootstrap: sharedBootstrap,
-      columns,
-      rows,
-      ...settings
-    } = JSON.parse(agent.launch_settings) as LaunchSettings;
-    const {memory, conversation} = await this.#recall(agent, files.checkout, environment);
-    const plan = await runtimes[agent.type].plan({
-      ...settings,
-      checkout: files.checkout,
-      runFolder: ownFiles.folder,
-      environment,
-      prompt: firstPrompt(agent.goal, run.kind, memory),
-      model: agent.model ?? undefined,
-      trusted: Boolean(this.#projects.find(agent.project)?.trusted),
-      conversation,
-      hookCommand: [cacoShim(this.#stateFolder), 'hook'],
-      mcpCommand: [cacoShim(this.#stateFolder), 'mcp'],
-      piExtension: piExtensionPath,
-    });
-    const bootstrap = this.#projects.declared(agent.project)?.checkout_bootstrap ?? sharedBootstrap;
-    const program = {argv: plan.argv, environment: {...environment, ...plan.environment}, bootstrap};
-    const argv = writeWrapper(run.id, files, ownFiles, program);
+    const {memory, conversation} = await this.recall(agent);
+    const prompt = firstPrompt(agent.goal, run.kind, memory);
+    const {plan, token, request} = await this.prepare(agent, files, runFiles(files, run), {prompt, conversation});
     signal.throwIfAborted();
 
     // Stored first, so that a hook that fires at once is believed, and recovery looks for this pane.
@@ -81,11 +58,43 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
       if (plan.warning) this.#agents.warn(agent.id, plan.warning);
       if (plan.laterPrompt) this.emit('promptDeferred', run, plan.laterPrompt);
     });
-    const session = ['caco', agent.node, agent.project, agent.id].join('-');
-    this.#record(run, await this.#hosts.of(agent).launch({session, run: run.id, argv, columns, rows}));
+    this.#record(run, await this.#hosts.of(agent).launch(request));
   }
 
-  async #recall(agent: AgentRow, checkout: string, environment: Environment) {
+  /** Writes the files that one pane of the agent needs, and resolves to the request that opens it. */
+  async prepare(agent: AgentRow, files: AgentFiles, ownFiles: RunFiles, start: Start) {
+    mkdirSync(ownFiles.folder, {recursive: true, mode: 0o700});
+    const token = newToken();
+    const environment = runEnvironment(this.#stateFolder, agent, {token, files: ownFiles, agentFiles: files});
+    const {
+      bootstrap: sharedBootstrap,
+      columns,
+      rows,
+      ...settings
+    } = JSON.parse(agent.launch_settings) as LaunchSettings;
+    const plan = await runtimes[agent.type].plan({
+      ...settings,
+      ...start,
+      checkout: files.checkout,
+      runFolder: ownFiles.folder,
+      environment,
+      model: agent.model ?? undefined,
+      trusted: Boolean(this.#projects.find(agent.project)?.trusted),
+      hookCommand: [cacoShim(this.#stateFolder), 'hook'],
+      mcpCommand: [cacoShim(this.#stateFolder), 'mcp'],
+      piExtension: piExtensionPath,
+    });
+    const bootstrap = this.#projects.declared(agent.project)?.checkout_bootstrap ?? sharedBootstrap;
+    const program = {argv: plan.argv, environment: {...environment, ...plan.environment}, bootstrap};
+    const argv = writeWrapper(agent.run_id, files, ownFiles, program);
+    const session = ['caco', agent.node, agent.project, agent.id].join('-');
+    return {plan, token, request: {session, run: agent.run_id, argv, columns, rows}};
+  }
+
+  /** The agent's conversation, if its CLI can still reopen it. */
+  async recall(agent: AgentRow) {
+    const {checkout} = agentFiles(this.#stateFolder, agent);
+    const environment = commandEnvironment(this.#stateFolder, agent);
     const runtime = runtimes[agent.type];
     const conversation: Conversation | undefined = agent.session_id
       ? {id: agent.session_id, transcript: agent.transcript ?? undefined}

@@ -31,6 +31,8 @@ export interface Launch {
   args: readonly string[];
   /** The conversation to reopen. Without one, a new one starts. */
   conversation?: Conversation;
+  /** Goes on in a copy of `conversation`, and leaves that as it is. */
+  fork?: boolean;
   /** A program and its arguments that pass the JSON on their standard input to the daemon. */
   hookCommand: readonly string[];
   /** The program and arguments of Caco's MCP server. */

@@ -39,9 +39,15 @@ export async function plan(launch: Launch): Promise<LaunchPlan> {
 }
 
 /** The operator's arguments may choose where the agent starts. From then on it continues its own conversation. */
-function chooseConversation({conversation, args}: Launch): {conversation?: Conversation; args: readonly string[]} {
+function chooseConversation({conversation, fork, args}: Launch): {
+  conversation?: Conversation;
+  args: readonly string[];
+} {
   if (conversation) {
-    return {conversation, args: ['--resume', conversation.id, ...takeFlags(args, ...CONVERSATION_FLAGS).rest]};
+    const reopening = ['--resume', conversation.id, ...takeFlags(args, ...CONVERSATION_FLAGS).rest];
+    if (!fork) return {conversation, args: reopening};
+    const id = randomUUID();
+    return {conversation: {id}, args: ['--fork-session', '--session-id', id, ...reopening]};
   }
   if (hasFlag(args, ...CONVERSATION_FLAGS)) return {args};
   const id = randomUUID();

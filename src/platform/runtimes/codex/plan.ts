@@ -15,7 +15,8 @@ export async function plan(launch: Launch): Promise<LaunchPlan> {
   const {args, conversation} = launch;
   const argv = ['codex'];
   // Without `resume_cwd`, Codex offers to go back to the folder in which the conversation began.
-  if (conversation) argv.push('resume', conversation.id, ...override('tui.resume_cwd', 'current'));
+  if (conversation)
+    argv.push(launch.fork ? 'fork' : 'resume', conversation.id, ...override('tui.resume_cwd', 'current'));
   // Codex's shared daemon would do the work outside the pane, beyond pause and stop.
   if (!hasCodexFlag(args, '--no-daemon', '--remote')) argv.push('--no-daemon');
   if (!hasCodexFlag(args, '--no-alt-screen')) argv.push('--no-alt-screen');

@@ -15,9 +15,12 @@ const FLAGS_WITHOUT_MCP = ['--no-mcp', '--no-extensions', '-ne'];
 export async function plan(launch: Launch): Promise<LaunchPlan> {
   // The operator's arguments may choose where the agent starts. From then on it continues its own conversation.
   const args = launch.conversation ? takeFlags(launch.args, ...CONVERSATION_FLAGS).rest : launch.args;
-  const conversation = launch.conversation ?? (hasFlag(args, ...CONVERSATION_FLAGS) ? undefined : {id: randomUUID()});
+  const original = launch.fork ? launch.conversation : undefined;
+  const reopened = original ? undefined : launch.conversation;
+  const conversation = reopened ?? (hasFlag(args, ...CONVERSATION_FLAGS) ? undefined : {id: randomUUID()});
 
   const argv = ['pi', '--extension', launch.piExtension, '--tui-mode', 'regular'];
+  if (original) argv.push('--fork', original.id);
   if (conversation) argv.push('--session-id', conversation.id);
   if (launch.model) argv.push('--model', launch.model);
   const trusted = launch.trusted && !hasFlag(args, '--no-approve', '-na');
