@@ -2,8 +2,10 @@ import * as z from 'zod';
 import {agentRecord, agentTypes} from '../records/agent.ts';
 import {diffRecord} from '../records/diff.ts';
 import {landingModes} from '../records/landing.ts';
+import {lineageReport} from '../records/lineage.ts';
 import {agentStates} from '../states.ts';
 import * as input from './inputs.ts';
+import {lineageFilters} from './lineage.ts';
 import {operation} from './operation.ts';
 
 const MIB = 1024 * 1024;
@@ -84,8 +86,8 @@ export const agentOperations = {
     callers: 'anyone',
     runsOn: 'agent_node',
     command: {positional: ['agent']},
-    input: oneAgent,
-    output: agentRecord,
+    input: () => oneAgent().extend(lineageFilters()),
+    output: () => agentRecord().extend(lineageReport().shape),
   }),
 
   'agent.status.set': operation({

@@ -3,6 +3,7 @@ import {activityOperations} from './activity.ts';
 import {agentOperations} from './agents.ts';
 import {choiceOperations} from './choices.ts';
 import {landingOperations} from './landing.ts';
+import {lineageOperations} from './lineage.ts';
 import {messageOperations} from './messages.ts';
 import type {Operation} from './operation.ts';
 import {projectOperations} from './projects.ts';
@@ -15,6 +16,7 @@ export const API_PREFIX = '/api/v1';
 
 export const catalog = {
   ...agentOperations,
+  ...lineageOperations,
   ...activityOperations,
   ...messageOperations,
   ...choiceOperations,

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import {agentStates} from '../states.ts';
 import {landingModes, landingRecord} from './landing.ts';
+import {lineageRecord} from './lineage.ts';
 import {contextRecord, usageRecord} from './usage.ts';
 
 export const agentTypes = ['claude', 'codex', 'pi', 'gemini', 'command'] as const;
@@ -83,7 +84,8 @@ export const agentRecord = () =>
     context: contextRecord().nullable(),
     parent: z.string().nullable(),
     placement_reason: z.enum(['operator_preferred', 'only_eligible_node', 'highest_score', 'fleet_fallback']),
-    lineage: z.array(z.object({transition: z.string(), source: z.string(), reason: z.string(), at: z.iso.datetime()})),
+    /** Its origin and its latest few records. `agent status` has them all. */
+    lineage: z.array(lineageRecord()),
     created_at: z.iso.datetime(),
     state_since: z.iso.datetime(),
   });

@@ -4,13 +4,15 @@ import type {Diff} from '../../../daemon-client/records/diff.ts';
 import {age, count, oneLine} from '../../../daemon-client/text.ts';
 import {costText, usageFacts} from '../../../daemon-client/usage-text.ts';
 import {standing} from './landing.ts';
+import {lineageFacts} from './lineage-facts.ts';
 import type {Printers} from './result.ts';
 import {facts, table} from './table.ts';
 
 const PATCH_WAS_CUT = 'The patch was cut at its limit. Raise it with --max-diff-bytes.';
 
 export const agentPrinters: Printers = {
-  'agent.new': (agent) => `${outcome(agent)}\n${facts({id: agent.id, branch: agent.branch, checkout: agent.checkout})}`,
+  'agent.new': newAgent,
+  'agent.recreate': newAgent,
   'agent.list': agentTable,
   'agent.status': (agent) => details(withLaterKeys(agent)),
   'agent.status.set': ({name, note}) => (note ? `${name}: ${note}` : `${name} has no note`),
@@ -22,6 +24,10 @@ export const agentPrinters: Printers = {
   'agent.stop': (agent) => (agent.completed ? outcome(agent) : accepted('stop', agent)),
   'agent.discard': (agent) => (agent.completed ? outcome(agent) : accepted('discard', agent)),
 };
+
+export function newAgent(agent: Agent): string {
+  return `${outcome(agent)}\n${facts({id: agent.id, branch: agent.branch, checkout: agent.checkout})}`;
+}
 
 function outcome({name, state, reason, warnings}: Agent): string {
   return [`${name} is ${state}: ${reason}`, ...warnings.map((text) => `warning: ${text}`)].join('\n');
@@ -79,6 +85,7 @@ function details(agent: Agent): string {
     'exit code': agent.exit_code,
     cause: agent.failure_cause,
     'last output': agent.last_output,
+    ...lineageFacts(agent),
   });
 }
 

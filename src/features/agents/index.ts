@@ -15,6 +15,9 @@ import {writeCacoShim} from './environment.ts';
 import {fleetHandlers} from './fleet-handlers.ts';
 import {Launcher} from './launcher.ts';
 import {Lifecycle} from './lifecycle.ts';
+import {lineageHandlers} from './lineage/handlers.ts';
+import {LineageTable} from './lineage/lineage-table.ts';
+import {Recreator} from './lineage/recreator.ts';
 import {Monitor} from './monitor.ts';
 import {orderHandlers} from './order-handlers.ts';
 import {readingHandlers} from './reading-handlers.ts';
@@ -31,6 +34,8 @@ export interface AgentsFeature extends Feature {
   directory: Directory;
   hosts: Hosts;
   lifecycle: Lifecycle;
+  lineage: LineageTable;
+  recreator: Recreator;
   launcher: Launcher;
   starter: Starter;
   monitor: Monitor;
@@ -45,6 +50,8 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
   const hosts = new Hosts({tmux: new TmuxHost(() => shortRoute(stateFolder))});
   const agents = new AgentTable(store, feed);
   const directory = new Directory(agents, projects, checkouts);
+  const lineage = new LineageTable(store, (id) => announce(id));
+  directory.additions.push(({id}) => ({lineage: lineage.summaryOf(id)}));
   const turns = new Turns(log);
   const changes = new ChangeCounter(checkouts, log);
   const launcher = new Launcher(stateFolder, agents, projects, hosts);
@@ -61,7 +68,8 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
       describe: directory.describe,
     });
   const starter = new Starter({stateFolder, config, agents, projects, checkouts, launcher, turns, close});
-  const lifecycle = new Lifecycle({stateFolder, agents, checkouts, turns, starter, launcher, close});
+  const lifecycle = new Lifecycle({stateFolder, agents, checkouts, turns, starter, launcher, lineage, close});
+  const recreator = new Recreator({...foundation, agents, projects, checkouts, lineage, lifecycle, starter, turns});
   const observe = (run: RunRow) => new RunObserver(run, {stateFolder, log, agents, reports, close});
   const monitor = new Monitor({config, log, hosts, agents, turns, starter, lifecycle, changes, observe});
 
@@ -80,17 +88,23 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
     directory,
     hosts,
     lifecycle,
+    lineage,
+    recreator,
     launcher,
     starter,
     monitor,
     reports,
     failurePolicies,
     announce,
-    start: () => monitor.start(),
+    start() {
+      recreator.finishTakeovers();
+      return monitor.start();
+    },
     snapshot: () => ({agents: agents.all().map((agent) => directory.record(agent))}),
     handlers: {
       ...readingHandlers({stateFolder, feed, agents, directory, checkouts, hosts}),
       ...orderHandlers({stateFolder, config, agents, directory, projects, checkouts, starter, lifecycle}),
+      ...lineageHandlers({config, agents, directory, starter, lineage, recreator}),
       ...reportHandlers(agents, directory, reports, changes),
       ...fleetHandlers({agents, directory, starter, lifecycle, hosts}),
     },

@@ -10,6 +10,7 @@ import type {AgentTable} from './agent-table.ts';
 import {orderedEnding, type Ending} from './endings.ts';
 import {savedEnvironment, saveEnvironment} from './environment.ts';
 import type {Launcher} from './launcher.ts';
+import type {LineageSource, LineageTable} from './lineage/lineage-table.ts';
 import {nameFromGoal} from './naming.ts';
 import {isEnding, type AgentRow, type RunRow} from './rows.ts';
 import type {Starter} from './starter.ts';
@@ -25,6 +26,7 @@ interface Needs {
   turns: Turns;
   starter: Starter;
   launcher: Launcher;
+  lineage: LineageTable;
   close: (id: string, ending: Ending) => Promise<void>;
 }
 
@@ -52,14 +54,19 @@ export class Lifecycle {
   }
 
   /** Unpauses a paused agent, and queues a new run of one that has ended or awaits a retry. A live one is left as it is. */
-  async resume(id: string, kind: 'resume' | 'restart', variables: Environment = {}): Promise<void> {
+  async resume(
+    id: string,
+    kind: 'resume' | 'restart',
+    variables: Environment = {},
+    source: LineageSource = 'operator',
+  ): Promise<void> {
     const {agents} = this.#needs;
     const {state, intent} = agents.get(id);
     if (!intent && state !== 'paused' && state !== 'retrying' && !hasEnded(state)) return;
 
     await this.#inTurn(id, async (agent) => {
-      if (agent.state === 'retrying') this.#relaunch(agent, 'restart', variables);
-      else if (hasEnded(agent.state)) this.#relaunch(agent, kind, variables);
+      if (agent.state === 'retrying') this.#relaunch(agent, 'restart', variables, source);
+      else if (hasEnded(agent.state)) this.#relaunch(agent, kind, variables, source);
       else await this.#unpause(agent);
     });
   }
@@ -88,7 +95,13 @@ export class Lifecycle {
       const {agents, checkouts} = this.#needs;
       if (checkouts.wasDeleted(agent.checkout_id)) {
         agents.changeState(id, 'failed', 'its checkout was deleted', {failure_cause: 'checkout_failed'});
-      } else this.#relaunch(agent, agent.failure_cause ? 'revive' : 'restart', {});
+      } else
+        this.#relaunch(
+          agent,
+          agent.failure_cause ? 'revive' : 'restart',
+          {},
+          agent.failure_cause ? 'supervisor' : 'operator',
+        );
     });
   }
 
@@ -183,8 +196,8 @@ export class Lifecycle {
     }
   }
 
-  #relaunch(agent: AgentRow, kind: Relaunch, variables: Environment): void {
-    const {agents, checkouts, starter, stateFolder} = this.#needs;
+  #relaunch(agent: AgentRow, kind: Relaunch, variables: Environment, source: LineageSource): void {
+    const {agents, checkouts, lineage, starter, stateFolder} = this.#needs;
     checkouts.refuseIfPruned(agent.checkout_id);
     if (checkouts.wasDeleted(agent.checkout_id)) {
       throw new Refusal('checkout_missing', `The checkout of ${agent.name} was deleted`, {
@@ -196,6 +209,9 @@ export class Lifecycle {
 
     agents.together(() => {
       agents.queueRun(agent.id, kind);
+      const isRetry = agent.state === 'retrying' || (agent.state === 'failed' && kind === 'restart');
+      const reason = agent.state === 'retrying' ? agent.reason : `it was ${agent.state}: ${agent.reason}`;
+      lineage.record({transition: isRetry ? 'retry' : 'resume', from: agent.id, source, reason});
       const afresh = {failure_cause: null, last_output: null, note: null, warnings: '[]', resume_on_up: 0};
       agents.changeState(agent.id, 'pending', 'resumed', {
         ...afresh,

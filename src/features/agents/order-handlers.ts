@@ -28,15 +28,6 @@ export function orderHandlers(needs: Needs): Handlers {
   const {stateFolder, config, agents, directory, projects, checkouts, starter, lifecycle} = needs;
   const surroundings = () => ({stateFolder, config: config.current, projects});
 
-  /** Refuses a start that cannot be, and says whether the caller waits for it. */
-  function checkStart(mode: {sync?: boolean | undefined; async?: boolean | undefined}): boolean {
-    if (starter.closed) throw new Refusal('daemon_stopping', 'The fleet is going down', {guidance: 'Run `caco up`.'});
-    if (mode.sync && mode.async) {
-      throw new Refusal('invalid_request', 'A start cannot be both sync and async', {guidance: 'Give one of them.'});
-    }
-    return mode.sync ?? !(mode.async ?? config.current.agents.async_spawn);
-  }
-
   async function end(order: 'stop' | 'discard', input: ParsedInput<'agent.stop'>, {caller}: Call) {
     const id = await directory.find(input, caller);
     const ended = lifecycle.end(id, order).then(() => true);
@@ -46,7 +37,7 @@ export function orderHandlers(needs: Needs): Handlers {
 
   return {
     async 'agent.new'(order, {requestId}) {
-      const waits = checkStart(order);
+      const waits = checkStart(order, needs);
       const id = await createAgent(order, requestId, {...surroundings(), agents, checkouts});
       starter.admitQueue();
       if (waits) await awaitStart(agents, id, directory.describe);
@@ -62,7 +53,7 @@ export function orderHandlers(needs: Needs): Handlers {
     },
 
     async 'agent.resume'(input, {caller}) {
-      const waits = checkStart(input);
+      const waits = checkStart(input, needs);
       const id = await directory.find(input, caller);
       await lifecycle.resume(id, 'resume', input.env);
       if (waits) await awaitStart(agents, id, directory.describe);
@@ -78,4 +69,16 @@ export function orderHandlers(needs: Needs): Handlers {
       return directory.describe(id);
     },
   };
+}
+
+/** Refuses a start that cannot be, and says whether the caller waits for it. */
+export function checkStart(
+  mode: {sync?: boolean | undefined; async?: boolean | undefined},
+  {starter, config}: Pick<Needs, 'starter' | 'config'>,
+): boolean {
+  if (starter.closed) throw new Refusal('daemon_stopping', 'The fleet is going down', {guidance: 'Run `caco up`.'});
+  if (mode.sync && mode.async) {
+    throw new Refusal('invalid_request', 'A start cannot be both sync and async', {guidance: 'Give one of them.'});
+  }
+  return mode.sync ?? !(mode.async ?? config.current.agents.async_spawn);
 }

@@ -26,8 +26,6 @@ export function readingHandlers({stateFolder, feed, agents, directory, checkouts
         .filter((agent) => project === undefined || agent.project === project)
         .map((agent) => directory.record(agent)),
 
-    'agent.status': async (input, {caller}) => directory.describe(await directory.find(input, caller)),
-
     async 'agent.logs'({lines, bootstrap, color, ...selector}, {caller}) {
       const id = await directory.find(selector, caller);
       const files = agentFiles(stateFolder, agents.get(id));

@@ -15,6 +15,8 @@ export interface AgentRow {
   goal: string;
   /** `LaunchSettings`, as JSON. */
   launch_settings: string;
+  /** What its spawn asked for, as JSON, so that a successor can be ordered alike. */
+  spawn_order: string | null;
   placement_reason: Agent['placement_reason'];
   checkout_id: string;
   host: HostName;

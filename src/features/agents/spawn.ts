@@ -6,28 +6,40 @@ import type {Checkouts} from '../checkouts/checkouts.ts';
 import {agentFiles} from './agent-files.ts';
 import {newId, type AgentTable} from './agent-table.ts';
 import {inheritedFrom, saveEnvironment} from './environment.ts';
+import {rememberOrder} from './lineage/successor-order.ts';
 import {branchName, nameFromGoal} from './naming.ts';
-import {planSpawn, type Surroundings} from './spawn-plan.ts';
+import {planSpawn, type SpawnPlan, type Surroundings} from './spawn-plan.ts';
 
 const GOAL_IN_FEED = 120;
+
+type Needs = Surroundings & {agents: AgentTable; checkouts: Checkouts};
 
 /** Stores a new agent, queued, and resolves to its ID. A refused order leaves nothing behind. */
 export async function createAgent(
   order: ParsedInput<'agent.new'>,
   requestId: string | undefined,
-  {agents, checkouts, ...surroundings}: Surroundings & {agents: AgentTable; checkouts: Checkouts},
+  needs: Needs,
 ): Promise<string> {
+  const {agents, checkouts, ...surroundings} = needs;
   // The daemon that took this order may have died before it could answer.
   const [earlier] = requestId === undefined ? [] : agents.where('request_id = ?', requestId);
   if (earlier) return earlier.id;
 
-  const {stateFolder, projects, config} = surroundings;
-  const {node} = config;
+  const {node} = surroundings.config;
   if (order.node !== undefined && order.node !== node) {
     throw new Refusal('node_not_found', `There is no node named ${order.node}`, {guidance: `This node is ${node}.`});
   }
 
-  const plan = await planSpawn(order, surroundings);
+  return storeAgent(order, await planSpawn(order, surroundings), requestId, needs);
+}
+
+/** It may be part of a larger transaction. */
+export function storeAgent(
+  order: ParsedInput<'agent.new'>,
+  plan: SpawnPlan,
+  requestId: string | undefined,
+  {stateFolder, config: {node}, projects, agents, checkouts}: Needs,
+): string {
   const [id, project, goal] = [newId(), plan.project.id, order.goal ?? ''];
   const name = chooseName(agents, project, order.name, goal, plan.type);
   const files = agentFiles(stateFolder, {project, id});
@@ -58,6 +70,7 @@ export async function createAgent(
         profile_heartbeat: JSON.stringify(plan.profile.heartbeat),
         model: plan.model,
         launch_settings: JSON.stringify(plan.settings),
+        spawn_order: rememberOrder(order),
         placement_reason: order.node ? 'operator_preferred' : 'only_eligible_node',
         checkout_id: id,
         warnings: '[]',

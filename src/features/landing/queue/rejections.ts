@@ -100,7 +100,7 @@ export class Rejections implements ChoiceSource {
     if (chosen === OPTIONS.retry || chosen === OPTIONS.retryLatest) await orders.retry(landing, `choice ${id}`);
     if (chosen !== OPTIONS.sendBack && chosen !== OPTIONS.resume) return;
 
-    if (hasEnded(agents.get(landing.agent_id).state)) await lifecycle.resume(landing.agent_id, 'resume');
+    if (hasEnded(agents.get(landing.agent_id).state)) await lifecycle.resume(landing.agent_id, 'resume', {}, 'landing');
     agents.together(() => this.#sendBack(landing));
   }
 
