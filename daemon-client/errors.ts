@@ -48,6 +48,7 @@ export const errorKinds = {
   host_unavailable: {status: 503, retryable: true, meaning: 'tmux is missing or does not answer.'},
 
   agent_not_found: {status: 404, meaning: 'No agent matches.'},
+  fork_not_found: {status: 404, meaning: 'The agent has no such open fork, or has several and none was named.'},
   agent_ambiguous: {status: 409, meaning: 'Several agents match. `candidates` lists them.'},
   agent_name_taken: {status: 409, meaning: 'Another agent of the project has this name.'},
   agent_invalid_state: {status: 409, meaning: "The agent's state does not allow this."},

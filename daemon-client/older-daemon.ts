@@ -1,6 +1,13 @@
 import type {Agent} from './records/agent.ts';
 
-const LATER_KEYS = {mode: null, landing: null, conflicts: [], comments: 0, pruned: false} satisfies Partial<Agent>;
+const LATER_KEYS = {
+  mode: null,
+  landing: null,
+  conflicts: [],
+  comments: 0,
+  pruned: false,
+  forks: [],
+} satisfies Partial<Agent>;
 
 /** After an upgrade, the daemon of an earlier release runs until it is restarted, and its records lack some keys. */
 export function withLaterKeys(agent: Agent): Agent {

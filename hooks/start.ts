@@ -7,6 +7,7 @@ import {followInbox} from './inbox/inbox.ts';
 import {followLandings} from './landing/selection.ts';
 import {followLandingDetail} from './landing/detail.ts';
 import {livePane} from './pane/live-pane.ts';
+import {showFork} from './pane/shown-fork.ts';
 import {enterPane} from './pane/typing.ts';
 import {followVisits} from './review/visit.ts';
 import {startClock} from './stores/clock.ts';
@@ -23,12 +24,13 @@ import {followReader} from './viewer/reader.ts';
 export interface Opening {
   /** Show only this agent's pane, and quit when the operator leaves it. */
   attachTo?: string;
+  fork?: number | undefined;
   /** Words that stay in the header. */
   banner?: string;
 }
 
 /** Links the stores to each other and to the daemon. It resolves when the first snapshot is in. */
-export async function startCockpit({attachTo, banner}: Opening, signal: AbortSignal): Promise<void> {
+export async function startCockpit({attachTo, fork, banner}: Opening, signal: AbortSignal): Promise<void> {
   for (const follow of [
     followListing,
     followSelection,
@@ -61,6 +63,7 @@ export async function startCockpit({attachTo, banner}: Opening, signal: AbortSig
   inBackground(applyAll(updates));
 
   if (attachTo) {
+    showFork(attachTo, fork);
     select(attachTo);
     enterPane('from_shell');
   } else inBackground(loadOptions());

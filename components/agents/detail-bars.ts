@@ -2,6 +2,7 @@ import type {Agent} from '../../daemon-client/records/agent.ts';
 import {age, oneLine} from '../../daemon-client/text.ts';
 import {stateLook} from '../../hooks/agents/groups.ts';
 import {selectionStore, shownAgent} from '../../hooks/agents/selection.ts';
+import {shownFork, shownForkStore} from '../../hooks/pane/shown-fork.ts';
 import type {Source} from '../../hooks/screen/area.ts';
 import {BLANK, fit, span, toRow, type Row} from '../../hooks/screen/cells.ts';
 import type {Span} from '../../hooks/screen/style.ts';
@@ -14,7 +15,7 @@ import {connection} from '../frame/header.ts';
 import {bar, titleBar} from '../kit/bar.ts';
 import {flagsRow, hasFlags} from './flags.ts';
 
-const WATCHED = [fleetStore, selectionStore, uiStore, clockStore];
+const WATCHED = [fleetStore, selectionStore, uiStore, clockStore, shownForkStore];
 const MODE_HINTS: Record<string, string> = {
   pane: 'typing · ctrl+q leaves',
   review: 'reviewing',
@@ -24,8 +25,9 @@ const MODE_HINTS: Record<string, string> = {
 export const detailTitle = titleBar(WATCHED, (theme) => {
   const {tab, focus} = uiStore.getState();
   const hint = MODE_HINTS[focus];
+  const agent = shownAgent();
   return {
-    name: toRow(span(shownAgent()?.name ?? '', theme.strong)),
+    name: toRow(span(agent ? paneName(agent) : '', theme.strong)),
     tabs: tabs.map(({id, title}) => ({
       row: toRow(
         span(' '),
@@ -66,10 +68,15 @@ export const attachedStatus = bar(WATCHED, (width, theme) => {
   const hint = uiStore.getState().focus === 'reader' ? MODE_HINTS.reader : 'ctrl+q leaves';
   const right = toRow(span(' '), ...away, span(` ${hint} `, {...theme.accent, inverse: true}));
   const left = agent
-    ? [...toRow(span(` ${agent.name} `, {...theme.accent, inverse: true}), span(' ')), ...stateRow(agent, theme)]
+    ? [...toRow(span(` ${paneName(agent)} `, {...theme.accent, inverse: true}), span(' ')), ...stateRow(agent, theme)]
     : [];
   return [{row: fit(left, width - right.length)}, {row: right}];
 });
+
+function paneName(agent: Agent): string {
+  const fork = uiStore.getState().tab === 'pane' && shownFork(agent);
+  return fork ? `${agent.name} · fork ${fork.number} (${fork.type})` : agent.name;
+}
 
 /** A warning takes the place of what the list also shows, and flags take that of the agent's kind. */
 function onlyLine(agent: Agent, theme: Theme): Row {

@@ -8,11 +8,11 @@ import type {Theme} from '../../hooks/screen/themes.ts';
 
 const NAMED = 3;
 
-export function hasFlags({landing, conflicts, comments}: Agent): boolean {
-  return landing !== null || conflicts.length > 0 || comments > 0;
+export function hasFlags({landing, conflicts, comments, forks}: Agent): boolean {
+  return landing !== null || conflicts.length > 0 || comments > 0 || forks.length > 0;
 }
 
-/** How an agent's work stands with the target branch: its landing, the radar, and comments that wait. */
+/** How an agent's work stands with the target branch: its landing, the radar, comments that wait, and its forks. */
 export function flagsRow(agent: Agent, theme: Theme, {inFull = false} = {}): Row {
   const {landing, conflicts, comments} = agent;
   const flags: Span[] = [];
@@ -28,6 +28,9 @@ export function flagsRow(agent: Agent, theme: Theme, {inFull = false} = {}): Row
     flags.splice(isOver ? 1 : 0, 0, span(words + why, theme[tone]));
   }
   if (comments > 0) flags.push(span(count(comments, 'comment'), theme.muted));
+  const asking = agent.forks.find(({activity}) => activity === 'asking');
+  if (asking) flags.unshift(span(`fork ${asking.number} asks`, theme.warning));
+  else if (agent.forks.length > 0) flags.push(span(count(agent.forks.length, 'fork'), theme.muted));
   return toRow(...flags.flatMap((flag) => [span(' · ', theme.muted), flag]).slice(1));
 }
 

@@ -4,6 +4,7 @@ import {diffRecord} from '../records/diff.ts';
 import {landingModes} from '../records/landing.ts';
 import {lineageReport} from '../records/lineage.ts';
 import {agentStates} from '../states.ts';
+import {forkNumber} from './forks.ts';
 import * as input from './inputs.ts';
 import {lineageFilters} from './lineage.ts';
 import {operation} from './operation.ts';
@@ -116,6 +117,7 @@ export const agentOperations = {
         lines: z.int().min(1).max(100_000).default(10_000).describe('how many lines, from the end'),
         bootstrap: input.flag('print the start-up steps instead'),
         color: input.flag('keep the colours of the live terminal'),
+        fork: forkNumber('that of this open fork'),
       }),
     output: () => z.object({text: z.string()}),
   }),
@@ -150,7 +152,11 @@ export const agentOperations = {
     callers: 'operator',
     runsOn: 'client',
     command: {positional: ['agent']},
-    input: () => oneAgent().extend({raw: input.flag('attach with tmux itself, with no status line')}),
+    input: () =>
+      oneAgent().extend({
+        raw: input.flag('attach with tmux itself, with no status line'),
+        fork: forkNumber('that of this fork'),
+      }),
     output: () => z.null(),
   }),
 
@@ -242,7 +248,7 @@ export const agentOperations = {
     callers: 'operator',
     runsOn: 'agent_node',
     command: false,
-    input: oneAgent,
+    input: () => oneAgent().extend({fork: forkNumber('that of this fork')}),
     output: () => z.object({program: z.string(), args: z.array(z.string())}),
   }),
 

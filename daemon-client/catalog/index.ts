@@ -2,6 +2,7 @@ import type * as z from 'zod';
 import {activityOperations} from './activity.ts';
 import {agentOperations} from './agents.ts';
 import {choiceOperations} from './choices.ts';
+import {forkOperations} from './forks.ts';
 import {landingOperations} from './landing.ts';
 import {lineageOperations} from './lineage.ts';
 import {messageOperations} from './messages.ts';
@@ -17,6 +18,7 @@ export const API_PREFIX = '/api/v1';
 export const catalog = {
   ...agentOperations,
   ...lineageOperations,
+  ...forkOperations,
   ...activityOperations,
   ...messageOperations,
   ...choiceOperations,

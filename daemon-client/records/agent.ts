@@ -35,6 +35,22 @@ export const diagnoses = [
 export const changesRecord = () => z.object({files: z.int(), added: z.int(), removed: z.int()});
 export type Changes = z.infer<ReturnType<typeof changesRecord>>;
 
+/** The CLIs that can go on in a copy of a conversation. */
+export const forkTypes = ['claude', 'codex', 'pi'] as const satisfies AgentType[];
+
+export const forkRecord = () =>
+  z.object({
+    number: z.int(),
+    type: z.enum(agentTypes),
+    model: z.string().nullable(),
+    activity: z.enum(activities),
+    /** What its dialog asks. */
+    question: z.string().nullable(),
+    session_id: z.string().nullable(),
+    created_at: z.iso.datetime(),
+  });
+export type Fork = z.infer<ReturnType<typeof forkRecord>>;
+
 export const agentRecord = () =>
   z.object({
     id: z.string(),
@@ -70,6 +86,8 @@ export const agentRecord = () =>
     pruned: z.boolean(),
     run_id: z.string().nullable(),
     pid: z.int().nullable(),
+    /** Those that are open. */
+    forks: z.array(forkRecord()),
     port: z.int().nullable(),
     session_id: z.string().nullable(),
     exit_code: z.int().nullable(),

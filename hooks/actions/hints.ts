@@ -13,11 +13,25 @@ export interface Hint {
 
 /** The actions in the footer, in the order in which they are given room. */
 const FOOTER = [
-  ...['type', 'answer', 'new', 'back', 'sort', 'last', 'pause', 'resume', 'attach', 'diff', 'land', 'stop'],
+  ...[
+    'type',
+    'answer',
+    'next_pane',
+    'new',
+    'back',
+    'sort',
+    'last',
+    'pause',
+    'resume',
+    'attach',
+    'diff',
+    'land',
+    'stop',
+  ],
   ...['send_comments', 'message'],
   ...['scroll_down', 'next_file'],
   ...['next_in_need', 'filter', 'scrollback', 'discard', 'undo_discard', 'logs', 'mark', 'zoom', 'shell', 'quit'],
-  'heartbeat',
+  ...['fork', 'heartbeat'],
 ];
 const WHILE_READING = ['scroll_down', 'next_file', 'scrollback', 'back'];
 const TURNS = ['previous_turn', 'next_turn'];

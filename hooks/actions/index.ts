@@ -9,6 +9,7 @@ import {isShowingDiff, uiStore} from '../stores/ui.ts';
 import type {Action, ActionGroup, Place} from './action.ts';
 import {arrangingActions} from './arranging.ts';
 import {fleetActions} from './fleet.ts';
+import {forkingActions} from './forking.ts';
 import {HELP_WIDTH, helpContent, keyGroups} from './help.ts';
 import {buildKeymap, slotOf, type KeySettings} from './keymap.ts';
 import {landingActions, pruneAction} from './landing.ts';
@@ -26,7 +27,7 @@ const findingActions: Action[] = [
 ];
 
 export const actionGroups: readonly ActionGroup[] = [
-  {title: 'On the selected agent', actions: visitingActions},
+  {title: 'On the selected agent', actions: [...visitingActions, ...forkingActions]},
   {
     title: 'On the selected agent, or on every marked one',
     actions: [...orderActions, ...landingActions, ...messagingActions],

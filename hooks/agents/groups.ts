@@ -16,8 +16,9 @@ const isQueuedToLand = ({landing}: Agent) => landing !== null && isInQueue(landi
 const isAtEase = (agent: Agent) => isIdle(agent) || isOver(agent);
 const isLanding = (agent: Agent) => isQueuedToLand(agent) || (agent.landing?.status === 'pr_open' && isAtEase(agent));
 
-export function needsYou({state, choices}: Agent): boolean {
-  return state === 'waiting' || state === 'failed' || state === 'blocked' || choices > 0;
+export function needsYou({state, choices, forks}: Agent): boolean {
+  const isAsked = choices > 0 || forks.some(({activity}) => activity === 'asking');
+  return state === 'waiting' || state === 'failed' || state === 'blocked' || isAsked;
 }
 
 /** It makes no progress, though nothing is asked of the operator. */

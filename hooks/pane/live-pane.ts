@@ -4,6 +4,7 @@ import {selectionStore, shownAgent} from '../agents/selection.ts';
 import {fleetStore} from '../stores/fleet.ts';
 import {uiStore} from '../stores/ui.ts';
 import {PaneSession} from './pane-session.ts';
+import {shownFork, shownForkStore} from './shown-fork.ts';
 
 /** Keeps one session: with the agent whose Pane tab is on the screen. */
 class LivePane {
@@ -12,7 +13,7 @@ class LivePane {
 
   follow(signal: AbortSignal): void {
     const update = () => this.#show(signal.aborted ? undefined : wantedAgent());
-    for (const store of [uiStore, selectionStore, fleetStore]) store.subscribe(update);
+    for (const store of [uiStore, selectionStore, fleetStore, shownForkStore]) store.subscribe(update);
     signal.addEventListener('abort', update);
   }
 
@@ -22,9 +23,11 @@ class LivePane {
   }
 
   #show(agent: Agent | undefined): void {
-    if (agent?.id === this.session?.agentId && agent?.run_id === this.session?.runId) return;
+    const {session} = this;
+    const fork = agent && shownFork(agent)?.number;
+    if (agent?.id === session?.agentId && agent?.run_id === session?.runId && fork === session?.fork) return;
     this.session?.leave();
-    this.session = agent && new PaneSession(agent, this.#announce);
+    this.session = agent && new PaneSession(agent, fork, this.#announce);
     this.#announce();
   }
 

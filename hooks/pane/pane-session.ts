@@ -16,6 +16,7 @@ const DETACH_KEY = '\x11';
 export class PaneSession {
   readonly agentId: string;
   readonly runId: string | null;
+  readonly fork: number | undefined;
   /** Why there is no picture, if something is wrong. */
   problem: string | undefined;
   readonly #onChange: () => void;
@@ -25,9 +26,10 @@ export class PaneSession {
   #typedAt = -Infinity;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor({id, run_id: runId}: Agent, onChange: () => void) {
+  constructor({id, run_id: runId}: Agent, fork: number | undefined, onChange: () => void) {
     this.agentId = id;
     this.runId = runId;
+    this.fork = fork;
     this.#onChange = onChange;
     void this.#attach();
   }
@@ -64,7 +66,7 @@ export class PaneSession {
 
   async #attach(): Promise<void> {
     try {
-      const command = await surroundings.reader.call('agent.terminal', {agent: this.agentId});
+      const command = await surroundings.reader.call('agent.terminal', {agent: this.agentId, fork: this.fork});
       const {Attachment} = await import('./attachment.ts');
       if (this.#phase === 'closed') return;
       const ui = uiStore.getState();

@@ -7,6 +7,7 @@ import {surroundings} from '../stores/surroundings.ts';
 import {uiStore, type Ui} from '../stores/ui.ts';
 import {openReader} from '../viewer/reader.ts';
 import {livePane} from './live-pane.ts';
+import {hasLostItsFork, showFork} from './shown-fork.ts';
 
 /** The host would take these for the keys that leave, and Esc could end the paste early. */
 const UNSAFE_IN_PASTE = /[\x11\x1d\x1b]/g;
@@ -17,6 +18,8 @@ export function whyNotType(agent: Agent): string | undefined {
 }
 
 export function enterPane(attached: Ui['attached'] = false): void {
+  const agent = shownAgent();
+  if (agent && hasLostItsFork(agent)) showFork(agent.id, undefined);
   uiStore.setState({view: 'agents', tab: 'pane', zoomed: false, focus: 'pane', attached});
 }
 
@@ -31,7 +34,7 @@ export function pressInPane(input: Typed): void {
 
   // The focus stays when an agent ends, or the rest of a sentence would be taken for the cockpit's keys.
   const agent = shownAgent();
-  const why = agent && whyNotType(agent);
+  const why = agent && (hasLostItsFork(agent) ? 'no longer has that fork' : whyNotType(agent));
   if (why && nameOf(input) === 'esc') return leavePane();
   if (why) return notify(`${agent.name} ${why}. Esc leaves it.`, 'warning');
 

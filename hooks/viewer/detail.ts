@@ -4,6 +4,7 @@ import {hasEnded} from '../../daemon-client/states.ts';
 import {clockTime, oneLine} from '../../daemon-client/text.ts';
 import {hasTerminal} from '../agents/groups.ts';
 import {selectionStore, shownAgent} from '../agents/selection.ts';
+import {shownFork} from '../pane/shown-fork.ts';
 import {reviewStore} from '../review/review.ts';
 import {fleetStore} from '../stores/fleet.ts';
 import {explain} from '../stores/notice.ts';
@@ -24,8 +25,13 @@ type Loader = (agent: Agent) => Promise<{version: string; show: () => void}>;
 const toShow = (content: Content) => () => detailViewer.update(content);
 
 const LOADERS: Record<Tab, Loader> = {
-  async pane({id, state, reason}) {
-    const {text} = await surroundings.reader.call('agent.logs', {agent: id, color: true});
+  async pane(agent) {
+    const {id, state, reason} = agent;
+    const {text} = await surroundings.reader.call('agent.logs', {
+      agent: id,
+      color: true,
+      fork: shownFork(agent)?.number,
+    });
     return {version: text, show: toShow(text.trim() ? textContent([{text}]) : message(`${state}: ${reason}`))};
   },
 

@@ -10,3 +10,7 @@ export function processState(pid) {
 export function isAlive(pid) {
   return processState(pid) !== undefined;
 }
+
+export function isFrozen(pid) {
+  return processState(pid) === 'T';
+}

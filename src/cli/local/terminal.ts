@@ -24,9 +24,9 @@ export async function openDemo(session: Session): Promise<null> {
   return null;
 }
 
-export async function attach({raw, ...selector}: ParsedInput<'agent.attach'>, session: Session): Promise<null> {
+export async function attach({raw, fork, ...selector}: ParsedInput<'agent.attach'>, session: Session): Promise<null> {
   const {id} = await session.client.call('agent.status', selector);
-  const {program, args} = await session.client.call('agent.terminal', {agent: id});
+  const {program, args} = await session.client.call('agent.terminal', {agent: id, fork});
   requireTerminal(session);
   if (raw) {
     const {error, status} = spawnSync(program, args, {stdio: 'inherit', env: {...process.env, TMUX: undefined}});
@@ -34,7 +34,13 @@ export async function attach({raw, ...selector}: ParsedInput<'agent.attach'>, se
     process.exitCode = status ? 1 : 0;
   } else {
     const {entry} = await import('../../cockpit/main.tsx');
-    await entry.open({stateFolder: session.stateFolder, cwd: currentFolder(), environment: process.env, attachTo: id});
+    await entry.open({
+      stateFolder: session.stateFolder,
+      cwd: currentFolder(),
+      environment: process.env,
+      attachTo: id,
+      fork,
+    });
   }
   return null;
 }

@@ -20,6 +20,9 @@ export const agentPrinters: Printers = {
   'agent.diff': diff,
   'agent.pause': outcome,
   'agent.resume': outcome,
+  'agent.fork': ({id, name, fork: {number, type}}) =>
+    `${name} has fork ${number} (${type}). Open it with \`caco agent attach ${id} --fork ${number}\`.`,
+  'agent.unfork': ({name, fork}) => `Closed fork ${fork.number} of ${name}.`,
   'agent.restore': outcome,
   'agent.stop': (agent) => (agent.completed ? outcome(agent) : accepted('stop', agent)),
   'agent.discard': (agent) => (agent.completed ? outcome(agent) : accepted('discard', agent)),
@@ -79,6 +82,9 @@ function details(agent: Agent): string {
     ...usageFacts(agent),
     heartbeat: agent.heartbeat ? 'on' : null,
     muted: agent.muted ? 'yes' : null,
+    forks: agent.forks
+      .map(({number, type, activity, question}) => `${number}: ${type}, ${question ? `asks ${question}` : activity}`)
+      .join('\n'),
     pid: agent.pid,
     port: agent.port,
     session: agent.session_id,

@@ -1,6 +1,7 @@
 import type {AgentsFeature} from '../agents/index.ts';
 import type {Feature, Foundation} from '../feature.ts';
 import {diagnoseAgent, diagnoseScreen} from './diagnose.ts';
+import {ForkWatch} from './fork-watch.ts';
 import {dayOf, Ledger} from './ledger.ts';
 import {meter} from './meter.ts';
 import {Rounds} from './rounds.ts';
@@ -13,7 +14,7 @@ export interface ActivityFeature extends Feature {
 
 export function activityFeature(foundation: Foundation, below: AgentsFeature): ActivityFeature {
   const {stateFolder, store, config, log, publish} = foundation;
-  const {agents, directory, hosts, monitor, reports, announce} = below;
+  const {agents, forks, directory, hosts, monitor, reports, announce} = below;
   const watcher = new Watcher({stateFolder, config, agents, hosts});
   const rounds = new Rounds({log, agents, hosts, watcher});
   const ledger = new Ledger(store, config);
@@ -21,6 +22,7 @@ export function activityFeature(foundation: Foundation, below: AgentsFeature): A
 
   reports.on('report', (id, report) => watcher.hear(id, report));
   monitor.on('surveyed', rounds.make);
+  monitor.on('surveyed', new ForkWatch({config, log, agents, forks, hosts, ledger}).visit);
   config.on('reloaded', rounds.forget);
   agents.on('changed', readMeter);
   directory.additions.push(({id}) => ledger.spendingOf(id));

@@ -44,10 +44,7 @@ export class Ledger extends EventEmitter<{changed: [agentId: string]}> {
 
   record(agentId: string, path: string, {entries, context, cursor}: UsageReading): void {
     this.#store.transaction(() => {
-      for (const {key, at, model, input, output, cacheRead, cacheWrite, cost} of entries) {
-        const values = [agentId, key, dayOf(new Date(at)), model, input, output, cacheRead, cacheWrite, cost];
-        this.#store.run('INSERT OR REPLACE INTO usage VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)', ...values);
-      }
+      this.#insert(agentId, entries);
       this.#store.run(
         `INSERT INTO transcripts VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET path = excluded.path,
          cursor = excluded.cursor, context = coalesce(excluded.context, iif(path = excluded.path, context, NULL))`,
@@ -56,6 +53,13 @@ export class Ledger extends EventEmitter<{changed: [agentId: string]}> {
     });
     this.#spending.delete(agentId);
     if (entries.length > 0 || context) this.emit('changed', agentId);
+  }
+
+  /** For a transcript other than the agent's own. A request that both hold is counted once. */
+  add(agentId: string, entries: UsageReading['entries']): void {
+    this.#insert(agentId, entries);
+    this.#spending.delete(agentId);
+    if (entries.length > 0) this.#store.afterCommit(() => this.emit('changed', agentId));
   }
 
   spendingOf(agentId: string): Spending {
@@ -93,6 +97,13 @@ export class Ledger extends EventEmitter<{changed: [agentId: string]}> {
       projects: by('project', (sum) => ({project: sum.project})),
       days: by('day', ({day}) => ({day})),
     };
+  }
+
+  #insert(agentId: string, entries: UsageReading['entries']): void {
+    for (const {key, at, model, input, output, cacheRead, cacheWrite, cost} of entries) {
+      const values = [agentId, key, dayOf(new Date(at)), model, input, output, cacheRead, cacheWrite, cost];
+      this.#store.run('INSERT OR REPLACE INTO usage VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)', ...values);
+    }
   }
 
   #readSpending(agentId: string): Spending {

@@ -133,7 +133,7 @@ export class Watcher extends EventEmitter<{judged: [id: string, judgement: Judge
   }
 }
 
-async function readPane(hosts: Hosts, pane: PaneHandle): Promise<{text: string; title: string} | undefined> {
+export async function readPane(hosts: Hosts, pane: PaneHandle): Promise<{text: string; title: string} | undefined> {
   const both = Promise.all([hosts.of(pane).capture(pane, {history: 0, color: true}), hosts.of(pane).title(pane)]);
   return both.then(([text, title]) => ({text, title}), unlessHostError);
 }

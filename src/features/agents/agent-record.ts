@@ -35,6 +35,7 @@ export function toRecord(agent: AgentRow, run: RunRow, checkout: CheckoutRow): A
     pruned: checkout.pruned_at !== null,
     run_id: hasPane(run) ? run.id : null,
     pid: hasPane(run) ? run.pid : null,
+    forks: [],
     port: hasEnded(agent.state) ? null : agent.port,
     session_id: agent.session_id,
     exit_code: run.exit_code,

@@ -6,6 +6,7 @@ import type {Projects} from '../checkouts/projects.ts';
 import type {Caller} from '../feature.ts';
 import {toRecord} from './agent-record.ts';
 import type {AgentTable} from './agent-table.ts';
+import type {ForkTable} from './forks/fork-table.ts';
 import {matchAgents, onlyMatch} from './matching.ts';
 import type {AgentRow} from './rows.ts';
 import {tokenHash} from './tokens.ts';
@@ -21,11 +22,13 @@ export class Directory {
   /** Higher features add what they know of an agent. */
   readonly additions: ((agent: AgentRow) => Partial<Agent>)[] = [];
   readonly #agents: AgentTable;
+  readonly #forks: ForkTable;
   readonly #projects: Projects;
   readonly #checkouts: Checkouts;
 
-  constructor(agents: AgentTable, projects: Projects, checkouts: Checkouts) {
+  constructor(agents: AgentTable, forks: ForkTable, projects: Projects, checkouts: Checkouts) {
     this.#agents = agents;
+    this.#forks = forks;
     this.#projects = projects;
     this.#checkouts = checkouts;
   }
@@ -68,10 +71,12 @@ export class Directory {
     return chosen;
   }
 
-  /** A token is good for as long as its run lasts. */
+  /** A token is good for as long as its run or fork lasts. */
   identify(token: string): Caller | undefined {
-    const [run] = this.#agents.runsWhere("token_hash = ? AND phase != 'ended'", tokenHash(token));
-    return run && {kind: 'agent', id: run.agent_id, project: this.#agents.get(run.agent_id).project};
+    const hash = tokenHash(token);
+    const [run] = this.#agents.runsWhere("token_hash = ? AND phase != 'ended'", hash);
+    const id = (run ?? this.#forks.open().find((fork) => fork.token_hash === hash))?.agent_id;
+    return id === undefined ? undefined : {kind: 'agent', id, project: this.#agents.get(id).project};
   }
 
   async #projectOf(caller: Caller, cwd: string | undefined): Promise<string | undefined> {

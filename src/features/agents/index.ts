@@ -13,6 +13,9 @@ import {Directory} from './directory.ts';
 import type {Ending} from './endings.ts';
 import {writeCacoShim} from './environment.ts';
 import {fleetHandlers} from './fleet-handlers.ts';
+import {ForkPanes} from './forks/fork-panes.ts';
+import {forkRecord, ForkTable} from './forks/fork-table.ts';
+import {forkHandlers} from './forks/handlers.ts';
 import {Launcher} from './launcher.ts';
 import {Lifecycle} from './lifecycle.ts';
 import {lineageHandlers} from './lineage/handlers.ts';
@@ -31,6 +34,7 @@ import {Turns} from './turns.ts';
 
 export interface AgentsFeature extends Feature {
   agents: AgentTable;
+  forks: ForkTable;
   directory: Directory;
   hosts: Hosts;
   lifecycle: Lifecycle;
@@ -49,16 +53,18 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
   const {stateFolder, store, feed, config, log, publish} = foundation;
   const hosts = new Hosts({tmux: new TmuxHost(() => shortRoute(stateFolder))});
   const agents = new AgentTable(store, feed);
-  const directory = new Directory(agents, projects, checkouts);
   const lineage = new LineageTable(store, (id) => announce(id));
-  directory.additions.push(({id}) => ({lineage: lineage.summaryOf(id)}));
+  const forks = new ForkTable(store);
+  const directory = new Directory(agents, forks, projects, checkouts);
   const turns = new Turns(log);
   const changes = new ChangeCounter(checkouts, log);
   const launcher = new Launcher(stateFolder, agents, projects, hosts);
-  const reports = new Reports(agents);
+  const reports = new Reports(agents, forks);
+  const forkPanes = new ForkPanes({stateFolder, config, agents, forks, hosts, turns});
   const failurePolicies: FailurePolicy[] = [];
-  const close = (id: string, ending: Ending) =>
-    closeRun(id, ending, {
+  const close = async (id: string, ending: Ending) => {
+    await forkPanes.closeAll(id);
+    await closeRun(id, ending, {
       stateFolder,
       config,
       agents,
@@ -67,8 +73,19 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
       failurePolicies,
       describe: directory.describe,
     });
+  };
   const starter = new Starter({stateFolder, config, agents, projects, checkouts, launcher, turns, close});
-  const lifecycle = new Lifecycle({stateFolder, agents, checkouts, turns, starter, launcher, lineage, close});
+  const lifecycle = new Lifecycle({
+    stateFolder,
+    agents,
+    checkouts,
+    turns,
+    starter,
+    launcher,
+    lineage,
+    forkPanes,
+    close,
+  });
   const recreator = new Recreator({...foundation, agents, projects, checkouts, lineage, lifecycle, starter, turns});
   const observe = (run: RunRow) => new RunObserver(run, {stateFolder, log, agents, reports, close});
   const monitor = new Monitor({config, log, hosts, agents, turns, starter, lifecycle, changes, observe});
@@ -76,6 +93,9 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
   const announce = announcer({stateFolder, log, describe: directory.describe, publish});
   agents.on('changed', announce);
   checkouts.on('changed', (checkout) => agents.where('checkout_id = ?', checkout).forEach(({id}) => announce(id)));
+  forks.on('changed', (fork) => announce(fork.agent_id));
+  directory.additions.push(({id}) => ({lineage: lineage.summaryOf(id), forks: forks.openOf(id).map(forkRecord)}));
+  monitor.on('surveyed', forkPanes.follow);
   agents.on('changed', monitor.noteChange);
   projects.on('changed', monitor.noteChange);
   config.on('reloaded', monitor.noteChange);
@@ -85,6 +105,7 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
 
   return {
     agents,
+    forks,
     directory,
     hosts,
     lifecycle,
@@ -102,7 +123,8 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
     },
     snapshot: () => ({agents: agents.all().map((agent) => directory.record(agent))}),
     handlers: {
-      ...readingHandlers({stateFolder, feed, agents, directory, checkouts, hosts}),
+      ...readingHandlers({stateFolder, feed, agents, directory, checkouts, hosts, forkPanes}),
+      ...forkHandlers({stateFolder, agents, directory, forks, forkPanes, lineage, launcher, hosts, turns}),
       ...orderHandlers({stateFolder, config, agents, directory, projects, checkouts, starter, lifecycle}),
       ...lineageHandlers({config, agents, directory, starter, lineage, recreator}),
       ...reportHandlers(agents, directory, reports, changes),

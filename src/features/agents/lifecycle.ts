@@ -9,6 +9,7 @@ import {agentFiles, runFiles, runMark} from './agent-files.ts';
 import type {AgentTable} from './agent-table.ts';
 import {orderedEnding, type Ending} from './endings.ts';
 import {savedEnvironment, saveEnvironment} from './environment.ts';
+import type {ForkPanes} from './forks/fork-panes.ts';
 import type {Launcher} from './launcher.ts';
 import type {LineageSource, LineageTable} from './lineage/lineage-table.ts';
 import {nameFromGoal} from './naming.ts';
@@ -27,6 +28,7 @@ interface Needs {
   starter: Starter;
   launcher: Launcher;
   lineage: LineageTable;
+  forkPanes: ForkPanes;
   close: (id: string, ending: Ending) => Promise<void>;
 }
 
@@ -157,7 +159,7 @@ export class Lifecycle {
 
   /** Does what the stored intent says. It must be the agent's turn. */
   async finishIntent(id: string, pauseReason = 'frozen by the operator'): Promise<void> {
-    const {agents, stateFolder} = this.#needs;
+    const {agents, forkPanes, stateFolder} = this.#needs;
     const agent = agents.get(id);
     if (isEnding(agent)) return this.#finishEnding(agent);
     if (!agent.intent) return;
@@ -165,8 +167,8 @@ export class Lifecycle {
     const run = agents.runOf(id);
     const files = runFiles(agentFiles(stateFolder, agent), run);
     const processes = new ProcessTree(runMark(run, files));
-    if (agent.intent === 'pause') await processes.freeze(readNumber(files.alive));
-    else await processes.thaw();
+    if (agent.intent === 'pause') await Promise.all([processes.freeze(readNumber(files.alive)), forkPanes.freeze(id)]);
+    else await Promise.all([processes.thaw(), forkPanes.thaw(id)]);
 
     // A stop that was ordered meanwhile has replaced this intent, and is next in turn.
     const current = agents.get(id);

@@ -6,6 +6,7 @@ import type {Handlers} from '../feature.ts';
 import {agentFiles} from './agent-files.ts';
 import type {AgentTable} from './agent-table.ts';
 import type {Directory} from './directory.ts';
+import {paneOfFork, type ForkPanes} from './forks/fork-panes.ts';
 import {bootstrapLog, capturePane, joinRuns, lastLines, paneOf, savedOutput} from './run-output.ts';
 
 interface Needs {
@@ -15,9 +16,10 @@ interface Needs {
   directory: Directory;
   checkouts: Checkouts;
   hosts: Hosts;
+  forkPanes: ForkPanes;
 }
 
-export function readingHandlers({stateFolder, feed, agents, directory, checkouts, hosts}: Needs): Handlers {
+export function readingHandlers({stateFolder, feed, agents, directory, checkouts, hosts, forkPanes}: Needs): Handlers {
   return {
     'agent.list': ({all, project, state}) =>
       agents
@@ -26,10 +28,14 @@ export function readingHandlers({stateFolder, feed, agents, directory, checkouts
         .filter((agent) => project === undefined || agent.project === project)
         .map((agent) => directory.record(agent)),
 
-    async 'agent.logs'({lines, bootstrap, color, ...selector}, {caller}) {
+    async 'agent.logs'({lines, bootstrap, color, fork, ...selector}, {caller}) {
       const id = await directory.find(selector, caller);
       const files = agentFiles(stateFolder, agents.get(id));
       if (bootstrap) return {text: lastLines(bootstrapLog(files), lines)};
+      if (fork) {
+        const shown = await forkPanes.capture(forkPanes.find(id, fork), {history: lines, color});
+        return {text: lastLines(shown ?? '', lines)};
+      }
 
       const run = agents.runOf(id);
       const live = await capturePane(hosts, run, {history: lines, color});
@@ -53,7 +59,7 @@ export function readingHandlers({stateFolder, feed, agents, directory, checkouts
 
     async 'agent.terminal'(input, {caller}) {
       const {id, name, state} = agents.get(await directory.find(input, caller));
-      const pane = paneOf(agents.runOf(id));
+      const pane = input.fork ? paneOfFork(forkPanes.find(id, input.fork)) : paneOf(agents.runOf(id));
       if (pane) return hosts.of(pane).attachCommand(pane);
       throw new Refusal('agent_invalid_state', `${name} is ${state}, and has no terminal`, {
         guidance: `\`caco agent logs ${id}\` shows what it printed, and \`caco agent resume ${id}\` starts it again.`,

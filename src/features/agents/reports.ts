@@ -8,6 +8,7 @@ import {runtimes} from '../../platform/runtimes/index.ts';
 import type {Report, Request} from '../../platform/runtimes/runtime.ts';
 import type {RunFiles} from './agent-files.ts';
 import type {AgentTable} from './agent-table.ts';
+import type {ForkRow, ForkTable} from './forks/fork-table.ts';
 import type {AgentRow} from './rows.ts';
 
 const MAX_REPORT_BYTES = 2 * 1024 * 1024;
@@ -29,9 +30,11 @@ export class Reports extends EventEmitter<Events> {
   /** Each may grant a request in the operator's name, so that no dialog opens. */
   readonly granters: ((agent: AgentRow, request: Request) => boolean)[] = [];
   readonly #agents: AgentTable;
+  readonly #forks: ForkTable;
 
-  constructor(agents: AgentTable) {
+  constructor(agents: AgentTable, forks: ForkTable) {
     super();
+    this.#forks = forks;
     this.#agents = agents;
   }
 
@@ -39,6 +42,8 @@ export class Reports extends EventEmitter<Events> {
   take(id: string, {run: runId, at, payload}: HookReport, {canAllow}: {canAllow: boolean}): boolean {
     const agents = this.#agents;
     const [agent, run] = [agents.get(id), agents.runOf(id)];
+    const fork = this.#forks.openOf(id).find((open) => open.id === runId);
+    if (fork) return this.#takeFromFork(agent, fork, payload, canAllow);
     if (run.id !== runId || run.phase === 'ended') return false;
 
     const report = runtimes[agent.type].readReport(payload);
@@ -57,6 +62,19 @@ export class Reports extends EventEmitter<Events> {
       this.emit('report', id, isGranted ? {...report, activity: 'working', request: undefined} : report);
       return isGranted;
     });
+  }
+
+  /** A fork's hooks say nothing of what the agent itself is doing. */
+  #takeFromFork(agent: AgentRow, fork: ForkRow, payload: unknown, canAllow: boolean): boolean {
+    const {request, conversation} = runtimes[fork.type].readReport(payload);
+    if (conversation?.transcript && conversation.transcript !== fork.transcript) {
+      this.#forks.update(fork.id, {
+        session_id: conversation.id,
+        transcript: conversation.transcript,
+        usage_cursor: null,
+      });
+    }
+    return canAllow && request !== undefined && this.granters.some((grants) => grants(agent, request));
   }
 
   /** Takes the reports that hooks left behind because no daemon answered. */

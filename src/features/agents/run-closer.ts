@@ -113,7 +113,7 @@ async function clearPane(agent: AgentRow, run: RunRow, files: AgentFiles, {agent
   return output;
 }
 
-function refuseSurvivors({name}: AgentRow, survivors: readonly {pid: number}[]): void {
+export function refuseSurvivors({name}: AgentRow, survivors: readonly {pid: number}[]): void {
   if (survivors.length === 0) return;
   const pids = survivors.map(({pid}) => pid).join(' ');
   throw new Refusal('agent_stop_failed', `Some processes of ${name} would not end: ${pids}`, {

@@ -13,6 +13,7 @@ export const feedKinds = [
   ...kindsOf('config', ['reloaded', 'rejected']),
   ...kindsOf('conflict', ['found', 'cleared']),
   ...kindsOf('daemon', ['started']),
+  ...kindsOf('fork', ['opened', 'asking', 'closed']),
   ...kindsOf('heartbeat', ['on', 'off']),
   ...kindsOf('hook', ['fired', 'failed']),
   ...kindsOf('landing', ['awaiting_approval', 'queued', 'landed', 'recorded', 'skipped', 'rejected', 'cancelled']),

@@ -21,4 +21,23 @@ CREATE TABLE takeovers (
   id TEXT PRIMARY KEY REFERENCES agents (id),
   predecessor_id TEXT NOT NULL REFERENCES agents (id)
 ) STRICT;
+
+CREATE TABLE forks (
+  id TEXT PRIMARY KEY,
+  agent_id TEXT NOT NULL REFERENCES agents (id),
+  number INTEGER NOT NULL,
+  request_id TEXT UNIQUE,
+  type TEXT NOT NULL,
+  model TEXT,
+  token_hash TEXT NOT NULL UNIQUE,
+  pane TEXT,
+  activity TEXT NOT NULL,
+  question TEXT,
+  session_id TEXT,
+  transcript TEXT,
+  usage_cursor TEXT,
+  created_at TEXT NOT NULL,
+  ended_at TEXT,
+  UNIQUE (agent_id, number)
+) STRICT;
 `;
