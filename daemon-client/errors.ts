@@ -20,6 +20,7 @@ export const errorKinds = {
   daemon_transport_error: {status: 503, retryable: true, meaning: "The daemon's reply was lost."},
   config_invalid: {status: 422, meaning: 'A config file has errors.'},
   doctor_found_problems: {status: 422, meaning: 'Something that Caco needs is missing or broken.'},
+  service_file_foreign: {status: 409, meaning: 'A file that Caco did not write has the name of its service.'},
   terminal_required: {status: 400, meaning: 'The command needs a terminal.'},
 
   project_not_found: {status: 404, meaning: 'No such project.'},

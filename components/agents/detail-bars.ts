@@ -87,8 +87,8 @@ function onlyLine(agent: Agent, theme: Theme): Row {
   return [...start, ...stateRow(agent, theme)];
 }
 
-function kindRow({type, model, profile}: Agent, theme: Theme): Row {
-  return toRow(span(` ${[type, model, profile].filter(Boolean).join(' · ')} · `, theme.muted));
+function kindRow({type, model, profile, persistent}: Agent, theme: Theme): Row {
+  return toRow(span(` ${[type, model, profile, persistent && 'persistent'].filter(Boolean).join(' · ')} · `, theme.muted));
 }
 
 function stateRow(agent: Agent, theme: Theme): Row {

@@ -7,6 +7,7 @@ import {landingOperations} from './landing.ts';
 import {lineageOperations} from './lineage.ts';
 import {messageOperations} from './messages.ts';
 import type {Operation} from './operation.ts';
+import {persistenceOperations} from './persistence.ts';
 import {projectOperations} from './projects.ts';
 import {reviewOperations} from './review.ts';
 import {supervisionOperations} from './supervision.ts';
@@ -28,6 +29,7 @@ export const catalog = {
   ...supervisionOperations,
   ...projectOperations,
   ...systemOperations,
+  ...persistenceOperations,
 };
 
 type Catalog = typeof catalog;

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import {agentStates} from '../states.ts';
 import {landingModes, landingRecord} from './landing.ts';
 import {lineageRecord} from './lineage.ts';
+import {restartPolicies} from './persistent.ts';
 import {contextRecord, usageRecord} from './usage.ts';
 
 export const agentTypes = ['claude', 'codex', 'pi', 'gemini', 'command'] as const;
@@ -98,6 +99,8 @@ export const agentRecord = () =>
     choices: z.int(),
     muted: z.boolean(),
     heartbeat: z.boolean(),
+    /** Its restart policy, if config.yaml declares it. */
+    persistent: z.enum(restartPolicies).nullable(),
     usage: usageRecord().nullable(),
     context: contextRecord().nullable(),
     parent: z.string().nullable(),

@@ -26,7 +26,7 @@ export const heartbeatRecord = () =>
     agent_name: z.string().nullable(),
     enabled: z.boolean(),
     /** The level that decides `enabled`. */
-    source: z.enum(['default', 'global', 'node', 'project', 'profile', 'agent']),
+    source: z.enum(['default', 'global', 'node', 'project', 'profile', 'declaration', 'agent']),
     interval_secs: z.number(),
     conditions: z.array(z.string()),
     /** Why it does not tick. */

@@ -1,3 +1,4 @@
+import {NO_PERSISTENT_AGENTS, persistentStanding} from '../../daemon-client/persistent-text.ts';
 import {costTables, unpricedNote} from '../../daemon-client/usage-text.ts';
 import {openSheet} from '../dialogs/sheet.ts';
 import {fit, paragraph, span, toRow, type Row} from '../screen/cells.ts';
@@ -46,6 +47,19 @@ async function showWatchdog(): Promise<void> {
   );
 }
 
+async function showPersistent(): Promise<void> {
+  const declarations = await surroundings.daemon.call('persistent.list', {});
+  if (declarations.length === 0) return notify(NO_PERSISTENT_AGENTS);
+  openSheet('Persistent agents', (width, theme) =>
+    documentOf(
+      declarations.flatMap((declared) => [
+        ...paragraph(`${declared.name} · restart: ${declared.restart}`, width),
+        ...paragraph(`  ${persistentStanding(declared)}`, width, declared.problem ? theme.warning : theme.muted),
+      ]),
+    ),
+  );
+}
+
 async function switchNodeHeartbeat(): Promise<void> {
   const {enabled} = await surroundings.daemon.call('heartbeat.status', {});
   await surroundings.daemon.call(enabled ? 'heartbeat.off' : 'heartbeat.on', {});
@@ -55,5 +69,6 @@ async function switchNodeHeartbeat(): Promise<void> {
 export const reportActions: Action[] = [
   {id: 'cost', keys: ['$'], summary: 'Show tokens and cost', run: showCost},
   {id: 'watchdog', keys: [], summary: 'Watchdog: what is dead, stuck or left over', run: showWatchdog},
+  {id: 'persistent', keys: [], summary: 'Persistent agents, and when each restarts', run: showPersistent},
   {id: 'node_heartbeat', keys: [], summary: "Switch the whole node's heartbeat", run: switchNodeHeartbeat},
 ];

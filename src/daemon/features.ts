@@ -14,6 +14,6 @@ export function assembleFeatures(foundation: Foundation): {features: Feature[]; 
   const activity = activityFeature(foundation, agents);
   const messages = messagesFeature(foundation, checkouts, agents, activity);
   const landing = landingFeature(foundation, checkouts, agents, activity, messages);
-  const supervision = supervisionFeature(foundation, agents, activity, messages, landing);
+  const supervision = supervisionFeature(foundation, checkouts, agents, activity, messages, landing);
   return {features: [checkouts, agents, activity, messages, landing, supervision], directory: agents.directory};
 }

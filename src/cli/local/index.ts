@@ -5,6 +5,7 @@ import {showConfig, validateConfig} from './config.ts';
 import {daemonHandlers} from './daemon.ts';
 import {doctor} from './doctor.ts';
 import {serveMcp} from './mcp.ts';
+import {serviceHandlers} from './service.ts';
 import {attach, openDemo} from './terminal.ts';
 
 export type LocalHandlers = {
@@ -14,6 +15,7 @@ export type LocalHandlers = {
 /** The operations that run in the client. */
 export const localHandlers: LocalHandlers = {
   ...daemonHandlers,
+  ...serviceHandlers,
   'agent.attach': attach,
   'config.validate': validateConfig,
   'config.show': (_, {stateFolder}) => showConfig(stateFolder),

@@ -81,6 +81,7 @@ function details(agent: Agent): string {
     landing: agent.landing && standing(agent.landing),
     ...usageFacts(agent),
     heartbeat: agent.heartbeat ? 'on' : null,
+    persistent: agent.persistent && `restart: ${agent.persistent}`,
     muted: agent.muted ? 'yes' : null,
     forks: agent.forks
       .map(({number, type, activity, question}) => `${number}: ${type}, ${question ? `asks ${question}` : activity}`)

@@ -5,6 +5,7 @@ import {agentPrinters, pipePatch} from './agents.ts';
 import {healthPrinters} from './health.ts';
 import {landingPrinters} from './landing.ts';
 import {messagePrinters} from './messages.ts';
+import {persistencePrinters} from './persistence.ts';
 import {systemPrinters} from './system.ts';
 import {upkeepPrinters} from './upkeep.ts';
 
@@ -16,6 +17,7 @@ const printers: Printers = {
   ...messagePrinters,
   ...landingPrinters,
   ...systemPrinters,
+  ...persistencePrinters,
   ...upkeepPrinters,
 };
 

@@ -45,6 +45,7 @@ export function toRecord(agent: AgentRow, run: RunRow, checkout: CheckoutRow): A
     muted: Boolean(agent.muted),
     choices: 0,
     heartbeat: false,
+    persistent: null,
     usage: null,
     context: null,
     parent: null,

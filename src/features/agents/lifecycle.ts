@@ -18,6 +18,8 @@ import type {Starter} from './starter.ts';
 import type {Turns} from './turns.ts';
 import {readNumber} from './wrapper.ts';
 
+export const PAUSED_BY_OPERATOR = 'frozen by the operator';
+
 type Relaunch = Exclude<RunRow['kind'], 'spawn'>;
 
 interface Needs {
@@ -158,7 +160,7 @@ export class Lifecycle {
   }
 
   /** Does what the stored intent says. It must be the agent's turn. */
-  async finishIntent(id: string, pauseReason = 'frozen by the operator'): Promise<void> {
+  async finishIntent(id: string, pauseReason = PAUSED_BY_OPERATOR): Promise<void> {
     const {agents, forkPanes, stateFolder} = this.#needs;
     const agent = agents.get(id);
     if (isEnding(agent)) return this.#finishEnding(agent);

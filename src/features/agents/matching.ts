@@ -1,13 +1,15 @@
 import {Refusal} from '../../../daemon-client/errors.ts';
+import {declarationId} from './declarations.ts';
 import {fullId, type AgentRow} from './rows.ts';
 
-type Named = Pick<AgentRow, 'id' | 'node' | 'project' | 'name' | 'state'>;
+type Named = Pick<AgentRow, 'id' | 'node' | 'project' | 'name' | 'state'> & Partial<Pick<AgentRow, 'persistent'>>;
 
 const fold = (text: string) => text.normalize().toLowerCase();
 
 /** From the surest way to name an agent to the loosest. The first that matches any agent decides. */
 const WAYS: ((agent: Named, text: string) => boolean)[] = [
   (agent, text) => fullId(agent) === text || agent.id === text.toLowerCase(),
+  ({node, persistent}, text) => Boolean(persistent && declarationId(node, persistent) === text),
   (agent, text) => agent.name === text,
   (agent, text) => fold(agent.name) === fold(text),
   (agent, text) =>

@@ -6,6 +6,7 @@ import type {Call, Handlers} from '../feature.ts';
 import type {MessagesFeature} from '../messages/index.ts';
 import type {Governor} from './governor.ts';
 import type {Heartbeats} from './heartbeats.ts';
+import type {Keeper} from './persistent/keeper.ts';
 import type {Remediator} from './remediator.ts';
 import {checkoutsOnDisk, findings} from './watchdog.ts';
 
@@ -16,6 +17,7 @@ interface Needs
   heartbeats: Heartbeats;
   remediator: Remediator;
   governor: Governor;
+  keeper: Keeper;
 }
 
 export function supervisionHandlers(needs: Needs): Handlers {
@@ -49,12 +51,15 @@ export function supervisionHandlers(needs: Needs): Handlers {
 
     'agent.remediation': async (input, {caller}) => remediator.status(agents.get(await directory.find(input, caller))),
 
+    'persistent.list': () => needs.keeper.list(),
+
     watchdog() {
       const fleet = {
         agents: agents.all(),
         choices: choices.open(),
         messagesUnderWay: mailbox.where("settled = 0 AND status = 'sent'"),
         incidents: governor.incidents(),
+        declarations: needs.keeper.list(),
         checkouts: checkoutsOnDisk(stateFolder),
       };
       return findings(fleet, Date.now());

@@ -13,6 +13,7 @@ export interface Levels {
   /** Left out for the node's own setting. */
   project?: string;
   profile?: HeartbeatSettings;
+  declaration?: HeartbeatSettings | undefined;
   /** What `caco heartbeat on|off` has set. */
   nodeSwitch: boolean | undefined;
   agentSwitch?: boolean | undefined;
@@ -21,11 +22,12 @@ export interface Levels {
 /** Each key comes from the most particular level that has it. Switching the node off outranks all but an agent's switch. */
 export function heartbeatSetting(
   config: Config,
-  {project, profile, nodeSwitch, agentSwitch}: Levels,
+  {project, profile, declaration, nodeSwitch, agentSwitch}: Levels,
 ): HeartbeatSetting {
   const levels: [Heartbeat['source'], HeartbeatSettings | undefined][] = [
     ['agent', {enabled: agentSwitch}],
     ['node', nodeSwitch === false ? {enabled: false} : undefined],
+    ['declaration', declaration],
     ['profile', profile],
     ['project', config.projects.find(({name}) => name === project)?.agents.heartbeat],
     ['node', {enabled: nodeSwitch}],

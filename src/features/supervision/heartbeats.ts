@@ -7,6 +7,7 @@ import {isDue, secondsAfter} from '../../platform/time.ts';
 import {agentFiles} from '../agents/agent-files.ts';
 import type {AgentTable} from '../agents/agent-table.ts';
 import {savedEnvironment} from '../agents/environment.ts';
+import {declarationOf} from '../agents/declarations.ts';
 import type {AgentRow} from '../agents/rows.ts';
 import type {Mailbox} from '../messages/mailbox.ts';
 import {heartbeatSetting, type HeartbeatSetting} from './heartbeat-setting.ts';
@@ -55,6 +56,7 @@ export class Heartbeats {
     const own = agent && {
       project: agent.project,
       profile: JSON.parse(agent.profile_heartbeat) as HeartbeatSettings,
+      declaration: declarationOf(config, agent)?.heartbeat,
       agentSwitch: this.#switchOf(agent.id),
     };
     const setting = heartbeatSetting(config, {...own, nodeSwitch: this.#switchOf(NODE)});

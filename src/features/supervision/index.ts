@@ -1,5 +1,7 @@
 import type {ActivityFeature} from '../activity/index.ts';
+import {declarationOf} from '../agents/declarations.ts';
 import type {AgentsFeature} from '../agents/index.ts';
+import type {CheckoutsFeature} from '../checkouts/index.ts';
 import type {Feature, Foundation} from '../feature.ts';
 import type {LandingFeature} from '../landing/index.ts';
 import type {MessagesFeature} from '../messages/index.ts';
@@ -8,13 +10,16 @@ import {escalations} from './escalations.ts';
 import {Governor} from './governor.ts';
 import {supervisionHandlers} from './handlers.ts';
 import {Heartbeats} from './heartbeats.ts';
+import {Keeper} from './persistent/keeper.ts';
+import {midFlightNotice} from './persistent/mid-flight.ts';
 import {Recovery} from './recovery.ts';
 import {Remediator} from './remediator.ts';
 import {remedies} from './remedies.ts';
 
 export function supervisionFeature(
   {stateFolder, store, feed, config, log, publish}: Foundation,
-  {agents, directory, lifecycle, starter, monitor, reports, failurePolicies, announce}: AgentsFeature,
+  {projects, checkouts}: CheckoutsFeature,
+  {agents, directory, lifecycle, recreator, starter, monitor, reports, failurePolicies, announce}: AgentsFeature,
   {watcher, ledger}: ActivityFeature,
   {mailbox, choices}: MessagesFeature,
   {landings}: LandingFeature,
@@ -25,6 +30,7 @@ export function supervisionFeature(
   const budgets = new Budgets({store, config, agents, lifecycle, ledger, choices});
   const steps = remedies({agents, lifecycle, watcher, choices, mailbox});
   const remediator = new Remediator({store, config, agents, lifecycle, remedies: steps});
+  const keeper = new Keeper({stateFolder, config, feed, agents, projects, checkouts, starter, lifecycle, recreator});
   const escalate = escalations({agents, lifecycle, choices, mailbox});
 
   /** One part's fault must not keep the others from their work. */
@@ -43,6 +49,14 @@ export function supervisionFeature(
   directory.additions.push((agent) => ({heartbeat: heartbeats.settingOf(agent).enabled}));
   config.on('reloaded', () => agents.unfinished().forEach(({id}) => announce(id)));
 
+  const reconsider = () => inBackground(keeper.reconsider);
+  config.on('reloaded', reconsider);
+  projects.on('changed', reconsider);
+  // A launch clears an agent's warnings.
+  starter.on('started', reconsider);
+  feed.on('appended', midFlightNotice(config, agents));
+  directory.additions.push((agent) => ({persistent: declarationOf(config.current, agent)?.restart ?? null}));
+
   // A place that is free may be taken before the next tick.
   agents.on('changed', (id) => agents.get(id).diagnosis === 'rate_limited' && inBackground(() => governor.tick()));
   feed.on('appended', ({kind, agent_id: id}) => {
@@ -52,11 +66,15 @@ export function supervisionFeature(
   // A short turn may begin and end between two surveys. A report's listeners run inside its transaction.
   reports.on('report', (id) => queueMicrotask(() => inBackground(() => budgets.tick([agents.get(id)]))));
   monitor.on('surveyed', () => {
-    for (const part of [recovery, heartbeats, governor, budgets, remediator]) inBackground(() => part.tick());
+    for (const part of [recovery, heartbeats, governor, budgets, remediator, keeper]) inBackground(() => part.tick());
   });
 
   return {
-    start: () => Promise.resolve(inBackground(() => remediator.recover())),
+    start() {
+      inBackground(() => remediator.recover());
+      reconsider();
+      return Promise.resolve();
+    },
     snapshot: () => ({incidents: governor.incidents()}),
     handlers: supervisionHandlers({
       stateFolder,
@@ -69,6 +87,7 @@ export function supervisionFeature(
       heartbeats,
       remediator,
       governor,
+      keeper,
     }),
   };
 }

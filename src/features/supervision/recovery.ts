@@ -6,10 +6,12 @@ import type {Trouble} from '../../platform/runtimes/runtime.ts';
 import {isDue} from '../../platform/time.ts';
 import {readSignal} from '../activity/signal.ts';
 import type {AgentTable} from '../agents/agent-table.ts';
+import {declarationOf} from '../agents/declarations.ts';
 import type {Ending} from '../agents/endings.ts';
 import type {Lifecycle} from '../agents/lifecycle.ts';
 import type {AgentRow, RunRow} from '../agents/rows.ts';
 import {afterCrash, LONGEST_BACKOFF_SECS} from './after-crash.ts';
+import {afterPersistentCrash} from './persistent/restart-rule.ts';
 
 const PERMANENT: Partial<Record<Trouble['kind'], {cause: FailureCause; words: string}>> = {
   auth_failed: {cause: 'provider_credentials_invalid', words: 'has no valid credentials'},
@@ -42,6 +44,8 @@ export class Recovery {
     // Coming back would undo the operator's pause.
     if (agent.state === 'paused') return ending;
 
+    const declared = declarationOf(config.current, agent);
+    if (declared) return afterPersistentCrash(ending, declared, Date.now());
     const crash = {type: agent.type, ending, runs: agents.runsWhere('agent_id = ?', agent.id)};
     return afterCrash(crash, config.current.agents.restart, Date.now());
   };
@@ -65,12 +69,12 @@ export class Recovery {
   async #reviveNext(): Promise<void> {
     const {agents, lifecycle, config} = this.#needs;
     if (performance.now() - this.#revivedAt < config.current.agents.restart.stagger_secs * 1000) return;
+    const longestWait = (agent: AgentRow) =>
+      declarationOf(config.current, agent)?.restart_backoff_secs ?? LONGEST_BACKOFF_SECS;
     const due = agents
       .unfinished()
-      .find(
-        ({state, retry_at: at, intent}) =>
-          state === 'retrying' && !intent && isDue(at ?? '', LONGEST_BACKOFF_SECS, Date.now()),
-      );
+      .filter(({state, intent}) => state === 'retrying' && !intent)
+      .find((agent) => isDue(agent.retry_at ?? '', longestWait(agent), Date.now()));
     if (!due) return;
 
     this.#revivedAt = performance.now();

@@ -1,6 +1,7 @@
 import {join} from 'node:path';
 import {readdirSync} from 'node:fs';
 import type {Finding, Incident} from '../../../daemon-client/records/health.ts';
+import type {Persistent} from '../../../daemon-client/records/persistent.ts';
 import {age, clockTime} from '../../../daemon-client/text.ts';
 import {lookUp} from '../../platform/files/look-up.ts';
 import type {AgentRow} from '../agents/rows.ts';
@@ -15,12 +16,14 @@ export interface Fleet {
   /** Those that are sent, and have no last receipt. */
   messagesUnderWay: readonly MessageRow[];
   incidents: readonly Incident[];
+  declarations: readonly Persistent[];
   /** Each checkout on the disk. */
   checkouts: readonly {agentId: string; folder: string}[];
 }
 
 /** Whatever is dead, stuck or left over. */
-export function findings({agents, choices, messagesUnderWay, incidents, checkouts}: Fleet, now: number): Finding[] {
+export function findings(fleet: Fleet, now: number): Finding[] {
+  const {agents, choices, messagesUnderWay, incidents, declarations, checkouts} = fleet;
   const known = new Set(agents.map(({id}) => id));
   const ofAgent = (agent: AgentRow) => {
     const own = <Item extends {agent_id: string}>(items: readonly Item[]) =>
@@ -37,6 +40,14 @@ export function findings({agents, choices, messagesUnderWay, incidents, checkout
       text: `${provider} is rate limited; the next agent tries it from ${clockTime(at)}`,
       guidance: 'Wait, or nudge one of its agents to try now.',
     })),
+    ...declarations
+      .filter(({problem}) => problem !== null)
+      .map(({name, agent_id, problem}) => ({
+        kind: 'persistent_refused',
+        agent_id,
+        text: `${name} cannot start: ${problem}`,
+        guidance: 'Correct its declaration in config.yaml.',
+      })),
     ...checkouts
       .filter(({agentId}) => !known.has(agentId))
       .map(({folder}) => ({

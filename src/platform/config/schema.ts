@@ -4,6 +4,7 @@ import {runtimes, type RuntimeType} from '../runtimes/index.ts';
 import {commandRuleSchema, screenRuleSchema} from '../screens/rule.ts';
 import {projectHooksSchema} from './hooks-schema.ts';
 import {integrationSchema, remoteSchema} from './landing-schema.ts';
+import {persistentSchema} from './persistent-schema.ts';
 import {
   budgetSchema,
   governorSchema,
@@ -84,6 +85,7 @@ export const configSchema = z.object({
       restart: restartSchema,
       heartbeat: heartbeatSchema(),
       remediation: remediationSchema,
+      persistent: persistentSchema(),
       runtime: z
         .object({multiplexer: z.enum(['tmux'], 'must be tmux, the only host of this version').default('tmux')})
         .prefault({}),

@@ -20,6 +20,7 @@ export const feedKinds = [
   ...kindsOf('landing', ['pr_open', 'pr_changed']),
   ...kindsOf('message', ['delivered', 'unconfirmed', 'undelivered']),
   ...kindsOf('notify', ['failed']),
+  ...kindsOf('persistent', ['refused']),
   ...kindsOf('project', ['added', 'removed', 'trust']),
   ...kindsOf('provider', ['limited', 'lifting', 'holding', 'recovered']),
   ...kindsOf('remediation', ['observe', 'notify', 'nudge', 'dismiss', 'pause_resume', 'ask_restart']),

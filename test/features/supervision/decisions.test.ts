@@ -162,6 +162,7 @@ test('the watchdog reports an intent only once it is five minutes old', () => {
     choices: [],
     messagesUnderWay: [],
     incidents: [],
+    declarations: [],
     checkouts: [],
   };
   expect(findings(fleet, NOW)).toMatchObject([

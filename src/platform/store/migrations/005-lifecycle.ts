@@ -1,6 +1,7 @@
 export const lifecycle = `
 ALTER TABLE agents ADD COLUMN host TEXT NOT NULL DEFAULT 'tmux';
 ALTER TABLE agents ADD COLUMN persistent TEXT;
+CREATE INDEX agents_by_declaration ON agents (persistent) WHERE persistent IS NOT NULL;
 
 ALTER TABLE agents ADD COLUMN spawn_order TEXT;
 
