@@ -6,7 +6,8 @@ const LATER_KEYS = {
   conflicts: [],
   comments: 0,
   pruned: false,
-  forks: [], persistent: null,
+  forks: [],
+  persistent: null,
 } satisfies Partial<Agent>;
 
 /** After an upgrade, the daemon of an earlier release runs until it is restarted, and its records lack some keys. */

@@ -88,7 +88,9 @@ function onlyLine(agent: Agent, theme: Theme): Row {
 }
 
 function kindRow({type, model, profile, persistent}: Agent, theme: Theme): Row {
-  return toRow(span(` ${[type, model, profile, persistent && 'persistent'].filter(Boolean).join(' · ')} · `, theme.muted));
+  return toRow(
+    span(` ${[type, model, profile, persistent && 'persistent'].filter(Boolean).join(' · ')} · `, theme.muted),
+  );
 }
 
 function stateRow(agent: Agent, theme: Theme): Row {

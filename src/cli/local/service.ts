@@ -27,7 +27,8 @@ export const serviceHandlers = {
     const {path, switchOff, ...service} = serviceOf(stateFolder, manager);
     const changed = existsSync(path);
     // `systemctl enable` made this link, and cannot disable a unit whose file has gone.
-    if (service.manager === 'systemd') rmSync(join(dirname(path), 'default.target.wants', basename(path)), {force: true});
+    if (service.manager === 'systemd')
+      rmSync(join(dirname(path), 'default.target.wants', basename(path)), {force: true});
     rmSync(path, {force: true});
     return {manager: service.manager, path, changed, commands: changed ? switchOff.map(commandLine) : []};
   },
