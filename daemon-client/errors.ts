@@ -40,6 +40,7 @@ export const errorKinds = {
   submodule_unpushed: {status: 409, meaning: 'A submodule is at a commit that only this checkout has.'},
   nested_repository: {status: 409, meaning: 'The checkout holds another repository, whose files would not land.'},
   checkpoint_not_found: {status: 404, meaning: 'The agent has had no such turn, or has no such checkpoint.'},
+  decision_point_not_found: {status: 404, meaning: 'The agent has no such decision point.'},
   rebase_failed: {status: 409, meaning: 'git could not begin or go on with the rebase.'},
 
   profile_not_found: {status: 404, meaning: 'No such profile.'},

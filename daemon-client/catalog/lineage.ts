@@ -1,16 +1,21 @@
 import * as z from 'zod';
 import {agentRecord, agentTypes} from '../records/agent.ts';
+import {decisionPointRecord, successionRecord} from '../records/decision-point.ts';
 import {lineageTransitions} from '../records/lineage.ts';
 import * as input from './inputs.ts';
 import {operation} from './operation.ts';
 
+/** As tools, they would take up the context of every agent. */
+const rare = <Schema extends z.ZodType>(schema: Schema, description: string) =>
+  schema.optional().meta({description, commandLineOnly: true});
+
 /** The inputs of `agent status` that concern lineage. */
 export const lineageFilters = () => ({
-  lineage_filters: input.flag('list the values by which its lineage can be filtered'),
-  lineage_participant: input.text(255).min(1).optional().describe('only lineage that involves this agent'),
-  lineage_transition: z.enum(lineageTransitions).optional().describe('only lineage of this kind'),
-  lineage_source: input.label().optional().describe('only lineage from this source, such as operator or supervisor'),
-  lineage_reason: input.text(255).min(1).optional().describe('only lineage whose reason holds this text'),
+  lineage_filters: rare(z.boolean(), 'list the values by which its lineage can be filtered'),
+  lineage_participant: rare(input.text(255).min(1), 'only lineage that involves this agent'),
+  lineage_transition: rare(z.enum(lineageTransitions), 'only lineage of this kind'),
+  lineage_source: rare(input.label(), 'only lineage from this source, such as operator or supervisor'),
+  lineage_reason: rare(input.text(255).min(1), 'only lineage whose reason holds this text'),
 });
 
 const successorOptions = () => ({
@@ -24,6 +29,17 @@ const successorOptions = () => ({
   async: input.flag('answer at once, while the successor is still starting'),
   environment: input.environment(),
 });
+
+const successionOptions = () => ({
+  dry_run: input.flag('describe the plan, and change nothing'),
+  goal: input.longText().optional().describe("the successor's goal, if it is to be another"),
+  successor_name: input.agentName().optional().describe("default: the agent's name and a number"),
+  ...successorOptions(),
+});
+
+const pointId = () => input.label().describe("such as turn-3; a turn's number or a commit's hash will do");
+
+const namingAnAgent = {positional: ['agent'], agentFlags: ['agent-id']};
 
 export const lineageOperations = {
   'agent.recreate': operation({
@@ -39,5 +55,59 @@ export const lineageOperations = {
     command: {positional: ['agent']},
     input: () => z.object({...input.agentSelector(), ...successorOptions()}),
     output: agentRecord,
+  }),
+
+  'agent.wip-handoff': operation({
+    summary: "Pass an agent's work, uncommitted files included, to a successor",
+    details:
+      'The agent is stopped, and keeps its checkout. The successor starts in a copy of its files, ' +
+      'with its goal and a short, redacted brief, and may be of another vendor.',
+    route: 'POST /agents/:agent/handoff',
+    callers: 'operator',
+    runsOn: 'agent_node',
+    destructive: true,
+    command: namingAnAgent,
+    input: () =>
+      z.object({...input.agentSelector(), keep_running: input.flag('do not stop the agent'), ...successionOptions()}),
+    output: successionRecord,
+  }),
+
+  'decision-point.list': operation({
+    summary: "List the turns, commits and captures that an agent's work can be rewound to",
+    route: 'GET /agents/:agent/decision-points',
+    callers: 'self',
+    runsOn: 'agent_node',
+    command: namingAnAgent,
+    input: () =>
+      z.object({
+        ...input.agentSelector(),
+        decision_point_id: pointId().optional().describe('only this one, with its excerpts'),
+        limit: z.int().min(1).max(1000).default(50).describe('how many, from the latest'),
+        summary_only: input.flag('leave out the excerpts of the diff and the session'),
+      }),
+    output: () => z.array(decisionPointRecord()),
+  }),
+
+  'decision-point.capture': operation({
+    summary: "Keep an agent's files as they are now, to rewind to later",
+    route: 'POST /agents/:agent/decision-points',
+    callers: 'self',
+    runsOn: 'agent_node',
+    command: namingAnAgent,
+    input: () => z.object({...input.agentSelector(), note: input.text(1024).optional().describe('what to know it by')}),
+    output: decisionPointRecord,
+  }),
+
+  'decision-point.rewind': operation({
+    summary: 'Start a successor with the files that an agent had at a decision point',
+    details:
+      'The agent and its checkout are left as they are. ' +
+      'The successor gets its goal and a short, redacted brief, and may be of another vendor.',
+    route: 'POST /agents/:agent/rewind',
+    callers: 'operator',
+    runsOn: 'agent_node',
+    command: namingAnAgent,
+    input: () => z.object({...input.agentSelector(), decision_point_id: pointId(), ...successionOptions()}),
+    output: successionRecord,
   }),
 };

@@ -22,7 +22,7 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Output exten
   runsOn: 'client' | 'node' | 'agent_node' | 'project_home';
   destructive?: true;
   /** The operation's name, with spaces for dots, is its command. `false` means that it has none. */
-  command?: false | {positional?: string[]; afterDashes?: string; file?: FileFlag};
+  command?: false | {positional?: string[]; agentFlags?: string[]; afterDashes?: string; file?: FileFlag};
   /** A repeat does no harm and is not worth remembering, so request IDs are ignored. */
   repeatable?: true;
 }

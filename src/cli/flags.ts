@@ -23,13 +23,13 @@ export interface Syntax {
 /** Parsing, help, completion and the reference all read a command through this. */
 export function syntaxOf({operation}: Command): Syntax {
   const fields = fieldsOf(operation);
-  const {positional = [], afterDashes, file} = operation.command || {};
+  const {positional = [], agentFlags = [], afterDashes, file} = operation.command || {};
   const flags = fields
     .filter(({key, supplied}) => !supplied && key !== afterDashes)
     .flatMap((field) => {
       const isPositional = positional.includes(field.key);
       if (field.key === 'agent' && (field.required || isPositional))
-        return AGENT_FLAGS.map((name) => agentFlag(name, field));
+        return [...AGENT_FLAGS, ...agentFlags].map((name) => agentFlag(name, field));
       return isPositional ? [] : flagOf(field);
     });
   if (file) flags.push(fileFlag(file));

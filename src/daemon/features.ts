@@ -4,6 +4,7 @@ import type {Directory} from '../features/agents/directory.ts';
 import {checkoutsFeature} from '../features/checkouts/index.ts';
 import type {Feature, Foundation} from '../features/feature.ts';
 import {landingFeature} from '../features/landing/index.ts';
+import {lineageFeature} from '../features/lineage/index.ts';
 import {messagesFeature} from '../features/messages/index.ts';
 import {supervisionFeature} from '../features/supervision/index.ts';
 
@@ -14,6 +15,10 @@ export function assembleFeatures(foundation: Foundation): {features: Feature[]; 
   const activity = activityFeature(foundation, agents);
   const messages = messagesFeature(foundation, checkouts, agents, activity);
   const landing = landingFeature(foundation, checkouts, agents, activity, messages);
+  const lineage = lineageFeature(foundation, checkouts, agents);
   const supervision = supervisionFeature(foundation, checkouts, agents, activity, messages, landing);
-  return {features: [checkouts, agents, activity, messages, landing, supervision], directory: agents.directory};
+  return {
+    features: [checkouts, agents, activity, messages, landing, lineage, supervision],
+    directory: agents.directory,
+  };
 }

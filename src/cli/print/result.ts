@@ -2,6 +2,7 @@ import type {OperationName, Output} from '../../../daemon-client/catalog/index.t
 import type {Diff} from '../../../daemon-client/records/diff.ts';
 import {printable, printableWithColor} from '../../../daemon-client/text.ts';
 import {agentPrinters, pipePatch} from './agents.ts';
+import {decisionPointPrinters} from './decision-points.ts';
 import {healthPrinters} from './health.ts';
 import {landingPrinters} from './landing.ts';
 import {messagePrinters} from './messages.ts';
@@ -13,6 +14,7 @@ export type Printers = {[Name in OperationName]?: (output: Output<Name>) => stri
 
 const printers: Printers = {
   ...agentPrinters,
+  ...decisionPointPrinters,
   ...healthPrinters,
   ...messagePrinters,
   ...landingPrinters,

@@ -14,7 +14,7 @@ const NOT_INHERITED = [
   /^(TMUX|TMUX_PANE|STY|TERM|TERM_PROGRAM|TERM_PROGRAM_VERSION|COLUMNS|LINES)$/,
   /^(_|PWD|OLDPWD|SHLVL|IFS|OPTIND|PPID|UID|EUID|SHELLOPTS|BASHOPTS|BASH_VERSINFO)$/,
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/,
-  /^CACO_(AGENT_ID|PROJECT|NODE|GOAL|RESULT_DIR|PORT|TOKEN|RUN_ID|RUN_DIR|LANDING_ID)$/,
+  /^CACO_(AGENT_ID|PROJECT|NODE|GOAL|BRIEF|RESULT_DIR|PORT|TOKEN|RUN_ID|RUN_DIR|LANDING_ID)$/,
 ];
 const CHILD_MARKERS = new Set(Object.values(runtimes).flatMap(({childMarkers}) => childMarkers));
 const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
@@ -49,6 +49,7 @@ export function commandEnvironment(stateFolder: string, agent: AgentRow): Enviro
     CACO_PROJECT: agent.project,
     CACO_NODE: agent.node,
     CACO_GOAL: agent.goal,
+    ...(agent.brief && {CACO_BRIEF: agent.brief}),
     CACO_RESULT_DIR: files.result,
   };
 }

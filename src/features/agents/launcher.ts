@@ -46,7 +46,7 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
   async launch(agent: AgentRow, run: RunRow, signal: AbortSignal): Promise<void> {
     const files = agentFiles(this.#stateFolder, agent);
     const {memory, conversation} = await this.recall(agent);
-    const prompt = firstPrompt(agent.goal, run.kind, memory);
+    const prompt = firstPrompt([agent.goal, agent.brief].filter(Boolean).join('\n\n'), run.kind, memory);
     const {plan, token, request} = await this.prepare(agent, files, runFiles(files, run), {prompt, conversation});
     signal.throwIfAborted();
 

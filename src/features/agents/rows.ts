@@ -13,6 +13,8 @@ export interface AgentRow {
   profile: string;
   model: string | null;
   goal: string;
+  /** What it is told after its goal, if it carries on another's work. */
+  brief: string | null;
   /** `LaunchSettings`, as JSON. */
   launch_settings: string;
   /** What its spawn asked for, as JSON, so that a successor can be ordered alike. */

@@ -22,7 +22,7 @@ export interface SpawnPlan {
   target: string;
   sharedCeiling: number | null;
   type: AgentType;
-  profile: Pick<Profile, 'name' | 'role' | 'heartbeat'>;
+  profile: Pick<Profile, 'name' | 'role' | 'heartbeat' | 'type' | 'command'>;
   model: string | null;
   settings: LaunchSettings;
   warnings: string[];
@@ -32,12 +32,14 @@ export interface Surroundings {
   stateFolder: string;
   config: Config;
   projects: Projects;
+  /** Given, it is not looked for or fetched. */
+  target?: Target | undefined;
 }
 
 export async function planSpawn(order: Order, surroundings: Surroundings): Promise<SpawnPlan> {
   const choice = await chooseProject(surroundings.projects, order);
   const {project} = choice;
-  const target = await findTarget(surroundings.stateFolder, choice, order.base);
+  const target = surroundings.target ?? (await findTarget(surroundings.stateFolder, choice, order.base));
   const {shared, defaults, profiles} = await readProject(project, target, order.environment, surroundings);
   const source = order.profile_path
     ? await profileAt(resolve(order.cwd ?? '/', order.profile_path))

@@ -39,8 +39,9 @@ export function storeAgent(
   plan: SpawnPlan,
   requestId: string | undefined,
   {stateFolder, config: {node}, projects, agents, checkouts}: Needs,
+  id = newId(),
 ): string {
-  const [id, project, goal] = [newId(), plan.project.id, order.goal ?? ''];
+  const [project, goal] = [plan.project.id, order.goal ?? ''];
   const name = chooseName(agents, project, order.name, goal, plan.type);
   const files = agentFiles(stateFolder, {project, id});
   saveEnvironment(files, {...inheritedFrom(order.environment), ...order.env});
@@ -86,7 +87,13 @@ export function storeAgent(
   return id;
 }
 
-function chooseName(agents: AgentTable, project: string, wanted: string | undefined, goal: string, type: string) {
+export function chooseName(
+  agents: AgentTable,
+  project: string,
+  wanted: string | undefined,
+  goal: string,
+  type: string,
+) {
   const taken = new Set(agents.where("project = ? AND state != 'discarded'", project).map(({name}) => name));
   if (wanted === undefined) return nameFromGoal(goal, type, taken);
   if (!taken.has(wanted)) return wanted;

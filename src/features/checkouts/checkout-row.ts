@@ -21,6 +21,9 @@ export interface CheckoutRow {
   landed: string;
   /** The last commit that the agent took from its target, or from the base of its pull request. */
   upstream: string | null;
+  /** The checkout that it was rewound or handed off from, and the checkpoint of that one's which it began with. */
+  parent_id: string | null;
+  inherited: string | null;
   pruned_at: string | null;
   files_changed: number | null;
   lines_added: number | null;

@@ -62,7 +62,7 @@ export class KeptCheckpoints {
 }
 
 function startAfter(checkout: CheckoutRow, lastTurn: Checkpoint | undefined): string {
-  return lastTurn?.commit ?? String(checkout.base_commit);
+  return lastTurn?.commit ?? checkout.inherited ?? String(checkout.base_commit);
 }
 
 async function changesSince(checkout: CheckoutRow, lastTurn: Checkpoint | undefined, commit: string): Promise<Changes> {

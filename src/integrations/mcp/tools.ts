@@ -12,7 +12,7 @@ const USUAL_WAIT_SECS = 45;
 export const toolCommands = commands.filter(({operation}) => operation.runsOn !== 'client');
 
 export function toolName({words}: Command): string {
-  return words.join('_');
+  return words.join('_').replaceAll('-', '_');
 }
 
 export function listTools(isAgent: boolean): Tool[] {

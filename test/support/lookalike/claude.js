@@ -95,8 +95,13 @@ async function takeTurn(prompt) {
     return show({status: undefined}, `∷ ${message}`);
   }
 
+  append(transcript, {type: 'user', timestamp: new Date(), message: {content: prompt}});
   const usage = {input_tokens: 1000, output_tokens: 100};
-  append(transcript, {type: 'assistant', timestamp: new Date(), message: {id: randomUUID(), model: 'demo-1', usage}});
+  append(transcript, {
+    type: 'assistant',
+    timestamp: new Date(),
+    message: {id: randomUUID(), model: 'demo-1', usage, content: 'Done.'},
+  });
   note('answered', prompt);
   if (provider === 'crash') ORDERS.crash();
   if ((await ORDERS[order]?.(argument.trim())) === 'interrupted') return show({status: undefined}, '  ⎿  Interrupted');

@@ -10,12 +10,11 @@ import type {AgentTable} from '../agent-table.ts';
 import type {Lifecycle} from '../lifecycle.ts';
 import {nameFromGoal} from '../naming.ts';
 import {isEnding, type AgentRow} from '../rows.ts';
-import {planSpawn} from '../spawn-plan.ts';
 import {storeAgent} from '../spawn.ts';
 import type {Starter} from '../starter.ts';
 import type {Turns} from '../turns.ts';
 import type {LineageSource, LineageTable} from './lineage-table.ts';
-import {successorOrder, type Differences} from './successor-order.ts';
+import {orderOf, planSuccessor, type Differences, type Order} from './successor-order.ts';
 
 /** Leaves room in a name for `-old` and a number. */
 const LONGEST_STEM = 54;
@@ -49,6 +48,8 @@ interface Needs {
  * predecessor to stop. A row in `takeovers` holds the successor back until it has.
  */
 export class Recreator {
+  /** Each may give the order for an agent's successor, in place of the one that made the agent. */
+  readonly declarations: ((agent: AgentRow) => Order | undefined)[] = [];
   readonly #needs: Needs;
   /** The predecessor of each successor that has a row in `takeovers`. */
   readonly #takeovers: Map<string, string>;
@@ -71,12 +72,13 @@ export class Recreator {
     const [earlier] = wanted.requestId === undefined ? [] : agents.where('request_id = ?', wanted.requestId);
     if (earlier) return earlier.id;
 
-    const before = this.#check(id);
-    const order = successorOrder(stateFolder, before, checkouts.get(before.checkout_id), wanted.differences ?? {});
+    const before = this.#recreatable(id);
+    const declared = this.declarations.map((declare) => declare(before)).find(Boolean);
+    const first = declared ?? orderOf(stateFolder, before, checkouts.get(before.checkout_id));
     const surroundings = {stateFolder, config: config.current, projects};
-    const plan = await planSpawn(order, surroundings);
+    const {order, plan} = await planSuccessor(before, first, wanted.differences ?? {}, surroundings);
 
-    const agent = this.#check(id);
+    const agent = this.#recreatable(id);
     const isLaunched = wanted.launch ?? (agent.state !== 'stopped' && agent.state !== 'discarded');
     const isSameKind = plan.type === agent.type && plan.profile.name === agent.profile;
     const successor = agents.together(() => {
@@ -161,7 +163,8 @@ export class Recreator {
     return prunedAt === null && Boolean(files);
   }
 
-  #check(id: string): AgentRow {
+  /** The agent, if it can be recreated just now. */
+  #recreatable(id: string): AgentRow {
     const {agents, lineage, starter} = this.#needs;
     const agent = agents.get(id);
     if (starter.closed) throw new Refusal('daemon_stopping', 'The fleet is going down', {guidance: 'Run `caco up`.'});

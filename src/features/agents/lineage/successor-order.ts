@@ -1,11 +1,12 @@
 import {existsSync} from 'node:fs';
+import {resolve} from 'node:path';
 import {catalog, type ParsedInput} from '../../../../daemon-client/catalog/index.ts';
 import type {Environment} from '../../../platform/runtimes/runtime.ts';
 import type {CheckoutRow} from '../../checkouts/checkout-row.ts';
 import {agentFiles} from '../agent-files.ts';
 import {savedEnvironment} from '../environment.ts';
 import type {AgentRow, LaunchSettings} from '../rows.ts';
-import {resolve} from 'node:path';
+import {planSpawn, type SpawnPlan, type Surroundings} from '../spawn-plan.ts';
 
 export type Order = ParsedInput<'agent.new'>;
 
@@ -17,43 +18,57 @@ type Remembered = Differences & {variables?: string[]};
 
 export function rememberOrder(order: Order): string {
   const {goal, name, environment, env, cwd, sync, async, profile_path: path, ...rest} = order;
-  const remembered: Remembered = {
-    ...rest,
-    profile_path: path && resolve(cwd ?? '/', path),
-    variables: Object.keys(env),
-  };
-  return JSON.stringify(remembered);
+  const variables = Object.keys(env);
+  return JSON.stringify({...rest, profile_path: path && resolve(cwd ?? '/', path), variables} satisfies Remembered);
 }
 
-/** The order that made an agent, given again. What that left to the profile or the config is left to them again. */
-export function successorOrder(
-  stateFolder: string,
-  agent: AgentRow,
-  checkout: CheckoutRow,
-  differences: Differences,
-): Order {
+/** The order that made an agent. What it left to the profile is left to the profile again. */
+export function orderOf(stateFolder: string, agent: AgentRow, checkout: CheckoutRow): Differences {
   const {variables, ...asked} = agent.spawn_order ? (JSON.parse(agent.spawn_order) as Remembered) : guessOrder(agent);
-  const changes: Differences = Object.fromEntries(Object.entries(differences).filter(([, to]) => to !== undefined));
-  const type = changes.command === undefined ? changes.type : (changes.type ?? 'command');
   const files = agentFiles(stateFolder, agent);
   const saved = existsSync(files.environment) ? savedEnvironment(files) : {};
-  const hasClient = Object.keys(changes.environment ?? {}).length > 0;
-
-  return catalog['agent.new'].input().parse({
+  return {
     ...asked,
-    // Where no profile chose the runtime, a changed default must not choose another.
-    type: asked.type ?? ((changes.profile ?? changes.profile_path) ? undefined : agent.type),
     ...(!asked.profile && !asked.profile_path && {profile: agent.profile}),
-    // A model, arguments and a command are each meant for one program.
-    ...(type && type !== agent.type && {type, model: undefined, args: [], command: undefined}),
-    ...((changes.profile ?? changes.profile_path) && {profile: undefined, profile_path: undefined}),
     goal: agent.goal || undefined,
     project: agent.project,
     base: checkout.target,
+    environment: saved,
+    // Without a list, any of them may have been asked for.
+    env: variables ? pick(saved, variables) : saved,
+  };
+}
+
+/** Plans the agent that `earlier` would make now, but for these differences. */
+export async function planSuccessor(
+  predecessor: AgentRow,
+  earlier: Differences,
+  differences: Differences,
+  surroundings: Surroundings,
+): Promise<{order: Order; plan: SpawnPlan}> {
+  const changes: Differences = Object.fromEntries(Object.entries(differences).filter(([, to]) => to !== undefined));
+  const hasClient = Object.keys(changes.environment ?? {}).length > 0;
+  const merged = {
+    ...earlier,
+    ...((changes.profile ?? changes.profile_path) && {profile: undefined, profile_path: undefined}),
+    ...(changes.command && {type: undefined}),
+    ...(changes.type && changes.type !== 'command' && {command: undefined}),
     ...changes,
-    environment: hasClient ? {...(!variables && saved), ...changes.environment} : saved,
-    env: {...pick(saved, variables ?? []), ...changes.env},
-  });
+    environment: hasClient ? changes.environment : earlier.environment,
+    env: {...earlier.env, ...changes.env},
+  };
+  const planWith = async (correction: Differences) => {
+    const order = catalog['agent.new'].input().parse({...merged, ...correction});
+    return {order, plan: await planSpawn(order, surroundings)};
+  };
+
+  const planned = await planWith({});
+  const {type, profile} = planned.plan;
+  if (type === (earlier.type ?? predecessor.type)) return planned;
+  // A new default, or a CLI that has been installed since, is no reason to change vendor.
+  if (!(merged.type ?? merged.command ?? profile.type ?? profile.command)) return planWith({type: predecessor.type});
+  // A model and arguments are meant for one program.
+  return planWith({model: changes.model, args: changes.args});
 }
 
 /** For an agent of an earlier release, which kept only the outcome. */

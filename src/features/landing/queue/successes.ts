@@ -6,6 +6,7 @@ import {isAncestor, targetRef} from '../../checkouts/canonical.ts';
 import type {Checkouts} from '../../checkouts/checkouts.ts';
 import type {Success} from './lander.ts';
 import type {LandingRow, Landings} from './landings.ts';
+import {shareLanding} from './shared-landings.ts';
 
 /** An agent that asked for its own end has this long to hear the answer and finish its turn. */
 const LAST_WORDS_MS = 3000;
@@ -41,6 +42,7 @@ export class Successes {
       this.#endAgent(landings.update(id, {status: success.status, reason}));
     });
     await checkouts.recount(checkoutId);
+    await shareLanding(agents, checkouts, checkoutId);
   }
 
   /** A push may have arrived although the remote was lost before it could say so. The target has just been fetched. */
@@ -73,6 +75,7 @@ export class Successes {
       if (mode === 'pr_auto_merge' && landings.latestOf(agentId)?.id === id) this.#endAgent(landing);
     });
     await checkouts.recount(checkoutId);
+    await shareLanding(agents, checkouts, checkoutId);
   }
 
   #recordPullRequest(id: string, {pullRequest, caveat}: Extract<Success, {status: 'pr_open'}>): void {

@@ -11,6 +11,7 @@ import type {CheckoutRow} from '../../checkouts/checkout-row.ts';
 import type {Checkouts} from '../../checkouts/checkouts.ts';
 import {lineKey, type Line} from '../target-watch.ts';
 import {Bases} from './bases.ts';
+import {InheritedWork} from './inherited-work.ts';
 import {Sweeper} from './sweeper.ts';
 
 const LONGEST_REST_MS = 500;
@@ -32,6 +33,7 @@ interface Needs {
 interface LineState {
   sweeper: Sweeper;
   bases: Bases;
+  inherited: InheritedWork;
   conflicts: Conflict[] | undefined;
 }
 
@@ -84,7 +86,8 @@ export class Radar extends EventEmitter<{swept: [now: Conflict[], before: Confli
     const sides = await state.bases.sidesOf(subjects, tip);
 
     const byId = new Map(subjects.map((subject) => [subject.agent.id, subject]));
-    const clashes = await state.sweeper.sweep(sides, tip, ({id}) => Boolean(byId.get(id)?.isLive));
+    const found = await state.sweeper.sweep(sides, tip, ({id}) => Boolean(byId.get(id)?.isLive));
+    const clashes = await state.inherited.excuse(found, (id) => byId.get(id)?.checkout);
     return clashes.map(({ids, files}) => {
       const agents = ids.flatMap((id) => byId.get(id)?.agent ?? []);
       return {agents: ids, names: agents.map(({name}) => name), project: agents[0]?.project ?? '', target, files};
@@ -96,6 +99,7 @@ export class Radar extends EventEmitter<{swept: [now: Conflict[], before: Confli
     const state = this.#lines.get(key) ?? {
       sweeper: new Sweeper(line.canonical, hash('sha256', line.target).slice(0, 16)),
       bases: new Bases(line.canonical, (id) => this.#needs.checkouts.recount(id)),
+      inherited: new InheritedWork(this.#needs.checkouts),
       conflicts: undefined,
     };
     this.#lines.set(key, state);

@@ -18,6 +18,20 @@ CREATE TABLE lineage (
 CREATE INDEX lineage_by_predecessor ON lineage (from_agent_id);
 CREATE INDEX lineage_by_successor ON lineage (to_agent_id, from_agent_id);
 
+ALTER TABLE agents ADD COLUMN brief TEXT;
+ALTER TABLE checkouts ADD COLUMN parent_id TEXT REFERENCES checkouts (id);
+ALTER TABLE checkouts ADD COLUMN inherited TEXT;
+
+CREATE TABLE captures (
+  checkout_id TEXT NOT NULL REFERENCES checkouts (id),
+  number INTEGER NOT NULL,
+  note TEXT NOT NULL,
+  screen TEXT NOT NULL,
+  PRIMARY KEY (checkout_id, number)
+) STRICT;
+
+CREATE TABLE successions (id TEXT PRIMARY KEY REFERENCES agents (id), outcome TEXT NOT NULL) STRICT;
+
 CREATE TABLE takeovers (
   id TEXT PRIMARY KEY REFERENCES agents (id),
   predecessor_id TEXT NOT NULL REFERENCES agents (id)
