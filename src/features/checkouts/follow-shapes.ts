@@ -1,0 +1,16 @@
+import type {Store} from '../../platform/store/store.ts';
+import {canonicalFolder} from './canonical.ts';
+import type {Projects} from './projects.ts';
+import {saveShape, shapeFrom} from './shape.ts';
+
+const OF_PULL_REQUESTS = `SELECT DISTINCT canonical FROM checkouts JOIN agents ON checkouts.id = checkout_id
+  WHERE project = ? AND pull_request IS NOT NULL AND pruned_at IS NULL`;
+
+/** Gives each project's canonical repositories the shape that config.yaml now asks for. */
+export function followShapes(stateFolder: string, store: Store, projects: Projects): void {
+  for (const {id, remote} of projects.all()) {
+    const shape = shapeFrom(projects.declared(id), stateFolder);
+    saveShape(canonicalFolder(stateFolder, id, remote), shape);
+    for (const {canonical} of store.all<{canonical: string}>(OF_PULL_REQUESTS, id)) saveShape(canonical, shape);
+  }
+}

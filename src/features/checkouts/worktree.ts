@@ -1,0 +1,54 @@
+import {existsSync} from 'node:fs';
+import {mkdir, readdir, readFile, writeFile} from 'node:fs/promises';
+import {basename, join} from 'node:path';
+import {removeTree} from '../../platform/files/folder-tree.ts';
+import {askGit, git} from '../../platform/git/git.ts';
+import {privateRef, type CheckoutRow} from './checkout-row.ts';
+import {repositoryOf} from './git-folders.ts';
+
+/**
+ * Makes the draft an empty worktree of a new repository. `git worktree add` would record the draft's name, so the
+ * files of gitrepository-layout(5) are written with the final one.
+ */
+export async function addWorktree(checkout: CheckoutRow, draft: string, signal: AbortSignal): Promise<void> {
+  const {canonical, target, folder} = checkout;
+  const {gitFolder, commonFolder} = repositoryOf(checkout);
+  if (existsSync(commonFolder)) await retire(checkout);
+
+  const options = ['--quiet', '--bare', '--shared', '--single-branch', '--origin=origin', '--template='];
+  await git(['clone', ...options, `--branch=${target}`, '--', canonical, commonFolder], {signal});
+  const tracking = `refs/remotes/origin/${target}`;
+  await git(['--git-dir', commonFolder, 'config', 'remote.origin.fetch', `+refs/heads/${target}:${tracking}`]);
+  await git(['--git-dir', commonFolder, 'update-ref', tracking, `refs/heads/${target}`]);
+
+  await mkdir(gitFolder, {recursive: true});
+  await writeFile(join(gitFolder, 'HEAD'), `ref: refs/heads/${target}\n`);
+  await writeFile(join(gitFolder, 'commondir'), '../..\n');
+  await writeFile(join(gitFolder, 'gitdir'), `${join(folder, '.git')}\n`);
+  await writeFile(join(draft, '.git'), `gitdir: ${gitFolder}\n`);
+}
+
+/** Each submodule's repository lies outside a worktree, and has recorded the way back to the draft. */
+export async function aimSubmodules(checkout: CheckoutRow, draft: string): Promise<void> {
+  const modules = join(repositoryOf(checkout).gitFolder, 'modules');
+  if (!existsSync(modules)) return;
+  for (const path of await readdir(modules, {recursive: true})) {
+    const file = join(modules, path);
+    if (basename(path) !== 'config' || !existsSync(join(file, '../HEAD'))) continue;
+    await writeFile(file, (await readFile(file, 'utf8')).replaceAll(basename(draft), basename(checkout.folder)));
+  }
+}
+
+/** The repository outlives a deleted worktree, and may have branches and a stash that no checkpoint has seen. */
+async function retire(checkout: CheckoutRow): Promise<void> {
+  const {commonFolder} = repositoryOf(checkout);
+  if (checkout.last_checkpoint) {
+    const refspecs = [`+refs/heads/*:${privateRef(checkout, 'heads/*')}`, `+refs/stash*:${privateRef(checkout, 'heads/stashed*')}`];
+    const options = ['--quiet', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head'];
+    await askGit(['--git-dir', checkout.canonical, 'fetch', ...options, '--', commonFolder, ...refspecs], {
+      isolated: true,
+      environment: {GIT_NO_LAZY_FETCH: '1'},
+    });
+  }
+  await removeTree(commonFolder);
+}

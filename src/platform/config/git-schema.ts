@@ -1,0 +1,43 @@
+import * as z from 'zod';
+
+const GIT_KEY = /^[a-z][a-z\d-]*(\.[^\n\0]+)?\.[a-z][a-z\d-]*$/i;
+/** These say what kind of repository it is, which follows from `checkout_type` and `git.sparse`. */
+const LAYOUT_KEY = /^(core\.(bare|worktree|repositoryformatversion|sparsecheckout(cone)?)|extensions\..*)$/i;
+
+const line = () =>
+  z
+    .string()
+    .trim()
+    .regex(/^[^\n\r\0]+$/, 'must be one line');
+const gitValue = () => z.union([z.string().regex(/^[^\0]*$/), z.number(), z.boolean()]);
+
+/** A folder of a repository, from its top. */
+export const sparseFolder = () =>
+  line()
+    .transform((folder) => folder.replace(/^\.?\/+|\/+$/g, ''))
+    .refine((folder) => /^[^*?[\\!"]+$/.test(folder), 'must be a folder, not a pattern')
+    .refine((folder) => !/(^|\/)\.\.?(\/|$)/.test(folder), 'must be a folder inside the repository');
+
+/** What every clone of a project is given. */
+export const gitSchema = () =>
+  z
+    .object({
+      ssh_key: line().optional(),
+      identity: z.object({name: line(), email: line()}).partial().prefault({}),
+      config: z
+        .record(z.string(), z.union([gitValue(), z.array(gitValue())]))
+        .superRefine((entries, context) => {
+          for (const key of Object.keys(entries)) {
+            const message = GIT_KEY.test(key)
+              ? LAYOUT_KEY.test(key) && "is Caco's to set"
+              : 'must be a key of git config, such as pull.rebase';
+            if (message) context.addIssue({code: 'custom', path: [key], message});
+          }
+        })
+        .default({}),
+      sparse: z.array(sparseFolder()).default([]),
+    })
+    .prefault({});
+
+export const friendSchema = () =>
+  z.object({name: z.string().min(1), materialize: z.boolean().default(false), checkout_write: z.boolean().default(false)});
