@@ -8,6 +8,8 @@ const LATER_KEYS = {
   pruned: false,
   forks: [],
   persistent: null,
+  pr: null,
+  friends: [],
 } satisfies Partial<Agent>;
 
 /** After an upgrade, the daemon of an earlier release runs until it is restarted, and its records lack some keys. */

@@ -1,3 +1,4 @@
+import {checkoutText} from '../../daemon-client/checkout-text.ts';
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import {age, oneLine} from '../../daemon-client/text.ts';
 import {stateLook} from '../../hooks/agents/groups.ts';
@@ -49,7 +50,7 @@ export const statusLines: Source = {
     if (!agent) return {rows: []};
     if (height === 1) return {rows: [fit(onlyLine(agent, theme), width)]};
 
-    const target = span(` ${agent.project}, from ${agent.base} · `, theme.muted);
+    const target = span(` ${agent.project}, from ${agent.base} · ${checkoutText(agent)} · `, theme.muted);
     const flags = hasFlags(agent) ? [BLANK, ...flagsRow(agent, theme, {inFull: true}), BLANK] : [];
     const rule = toRow(span('┄'.repeat(Math.max(0, width - flags.length)), theme.border));
     const rows = [

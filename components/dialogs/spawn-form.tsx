@@ -2,6 +2,8 @@ import {Box, Text} from 'ink';
 import {useMemo} from 'react';
 import {useStore} from 'zustand';
 import {useShallow} from 'zustand/react/shallow';
+import {CHECKOUT_MEANINGS} from '../../daemon-client/checkout-text.ts';
+import type {CheckoutType} from '../../daemon-client/records/checkout.ts';
 import {oneLine} from '../../daemon-client/text.ts';
 import {formFields, type FieldName, type FormField} from '../../hooks/dialogs/spawn-draft.ts';
 import {spawnStore} from '../../hooks/dialogs/spawn-form.ts';
@@ -82,5 +84,7 @@ function paintChoice({name, placeholder}: FormField, width: number): Picture {
   const shown =
     active === name ? [span('‹ ', theme.accent), span(text, theme.strong), span(' ›', theme.accent)] : [span(text)];
   const missing = runtime && !runtime.installed ? [span(`  not found: ${runtime.install}`, theme.warning)] : [];
-  return {rows: [fit(toRow(...shown, ...missing), width)]};
+  const meaning = name === 'checkout' && CHECKOUT_MEANINGS[value as CheckoutType];
+  const hint = meaning ? [span(`  ${meaning}`, theme.muted)] : [];
+  return {rows: [fit(toRow(...shown, ...missing, ...hint), width)]};
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import {agentRecord, agentTypes} from '../records/agent.ts';
+import {checkoutTypes} from '../records/checkout.ts';
 import {diffRecord} from '../records/diff.ts';
 import {landingModes} from '../records/landing.ts';
 import {lineageReport} from '../records/lineage.ts';
@@ -51,7 +52,11 @@ export const agentOperations = {
         command: input.longText().optional().describe('shell text to run, for the type `command`'),
         env: input.variables().default({}).describe('a variable for the agent; may be repeated'),
         node: input.label().optional().describe('the node to run on'),
-        checkout_type: z.enum(['clone']).default('clone').describe('how the checkout is made'),
+        checkout_type: z
+          .enum(checkoutTypes)
+          .optional()
+          .describe("how the checkout is made; default: the project's, the profile's, or clone"),
+        pr: z.int().min(1, 'counts from 1').optional().describe('the pull request to work on, in a pr_branch checkout'),
         mode: z.enum(landingModes).optional().describe("how its work lands; default: the profile's or the project's"),
         ...startModes(),
         args: z

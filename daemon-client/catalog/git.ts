@@ -11,12 +11,19 @@ export const gitOperations = {
     runsOn: 'node',
     input: () =>
       z.object({
-        project: input.projectName().optional().describe("default: the current folder's repository, else the only project"),
+        project: input
+          .projectName()
+          .optional()
+          .describe("default: the current folder's repository, else the only project"),
         into: input.path().describe('a new or empty folder'),
         branch: input.label().optional().describe("default: the remote's default branch"),
         filter: input.label().optional().describe('a filter for a partial clone, such as blob:none'),
         depth: z.int().min(1).max(1_000_000_000).optional().describe('how many commits of history to take'),
-        sparse: z.array(input.path()).max(1000).default([]).describe('a folder to check out, in place of `git.sparse`; may be repeated'),
+        sparse: z
+          .array(input.path())
+          .max(1000)
+          .default([])
+          .describe('a folder to check out, in place of `git.sparse`; may be repeated'),
         check: input.flag('prove the identity, `git ls-remote` and a dry-run push'),
         cwd: input.cwd(),
       }),

@@ -3,6 +3,7 @@ import {activityOperations} from './activity.ts';
 import {agentOperations} from './agents.ts';
 import {choiceOperations} from './choices.ts';
 import {forkOperations} from './forks.ts';
+import {gitOperations} from './git.ts';
 import {landingOperations} from './landing.ts';
 import {lineageOperations} from './lineage.ts';
 import {messageOperations} from './messages.ts';
@@ -28,6 +29,7 @@ export const catalog = {
   ...upkeepOperations,
   ...supervisionOperations,
   ...projectOperations,
+  ...gitOperations,
   ...systemOperations,
   ...persistenceOperations,
 };

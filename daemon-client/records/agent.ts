@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import {agentStates} from '../states.ts';
+import {checkoutTypes, friendRecord} from './checkout.ts';
 import {landingModes, landingRecord} from './landing.ts';
 import {lineageRecord} from './lineage.ts';
 import {restartPolicies} from './persistent.ts';
@@ -73,7 +74,10 @@ export const agentRecord = () =>
     branch: z.string(),
     base: z.string(),
     checkout: z.string(),
-    checkout_type: z.enum(['clone']),
+    checkout_type: z.enum(checkoutTypes),
+    /** The pull request that a `pr_branch` checkout works on. */
+    pr: z.object({number: z.int(), url: z.string()}).nullable(),
+    friends: z.array(friendRecord()),
     changes: changesRecord().nullable(),
     /** How its work lands, if the spawn or the profile said so. */
     mode: z.enum(landingModes).nullable(),

@@ -1,12 +1,16 @@
 import type {Input} from '../../daemon-client/catalog/index.ts';
 import {agentTypes, type AgentType} from '../../daemon-client/records/agent.ts';
+import {checkoutTypes} from '../../daemon-client/records/checkout.ts';
 import {fieldWith, valueOf, type TextField} from '../input/text-field.ts';
 import {fleetStore} from '../stores/fleet.ts';
 import type {SpawnOptions} from '../stores/spawn-options.ts';
 
 export const MAX_COUNT = 20;
+/** The daemon then chooses, by the project and the profile. */
+const USUAL_CHECKOUT = 'default';
 
-export type FieldName = 'goal' | 'type' | 'command' | 'model' | 'profile' | 'project' | 'base' | 'count' | 'name';
+export type FieldName =
+  'goal' | 'type' | 'command' | 'model' | 'profile' | 'project' | 'base' | 'count' | 'name' | 'checkout' | 'pr';
 
 /** What the operator has entered. An empty field means the default. */
 export type Draft = Record<FieldName, TextField>;
@@ -31,6 +35,8 @@ export function emptyDraft(): Draft {
     base: empty,
     count: empty,
     name: empty,
+    checkout: empty,
+    pr: empty,
   };
 }
 
@@ -46,7 +52,10 @@ export function formFields(draft: Draft, options: SpawnOptions | undefined): For
       : {name: 'model', placeholder: 'the default'},
     {name: 'profile', placeholder: options?.profile ?? '', choices: options?.profiles ?? []},
     {name: 'project', placeholder: options?.project ?? '', choices: projects},
-    {name: 'base', placeholder: options?.base ?? 'the branch to start from'},
+    {name: 'checkout', placeholder: USUAL_CHECKOUT, choices: [USUAL_CHECKOUT, ...checkoutTypes]},
+    valueOf(draft.checkout) === 'pr_branch'
+      ? {name: 'pr', placeholder: 'the number of the pull request'}
+      : {name: 'base', placeholder: options?.base ?? 'the branch to start from'},
     {name: 'count', placeholder: '1'},
     {name: 'name', placeholder: 'the first words of the goal'},
   ];
@@ -69,12 +78,17 @@ export function ordersOf(
     if (type !== 'command' && !text('goal')) return {wrong: 'goal', why: 'Type a goal.'};
   }
 
+  const checkout = checkoutTypes.find((one) => one === text('checkout'));
+  const pr = Number(/^#?(\d+)$/.exec(text('pr') ?? '')?.[1]);
+  if (checkout === 'pr_branch' && !pr) return {wrong: 'pr', why: 'Type the number of the pull request.'};
+
   const name = text('name');
   const order = {
     type,
     goal: text('goal'),
     profile: text('profile'),
-    base: text('base'),
+    checkout_type: checkout,
+    ...(checkout === 'pr_branch' ? {pr} : {base: text('base')}),
     ...((type ?? options?.type) === 'command' ? {command: text('command')} : {model: text('model')}),
   };
   const nameAt = (index: number) => (name && amount > 1 ? `${name}-${index + 1}` : name);

@@ -20,6 +20,7 @@ const BODIES = {
   'agent.report': {run: 'any', at: '2030-01-01T00:00:00Z', payload: {}},
   'msg.broadcast': {body: 'hello'},
   'choices.ask': {question: 'Why?'},
+  'git.clone': {into: 'copy'},
   'project.add': {repository: '.'},
 };
 

@@ -110,6 +110,7 @@ function node(github, pull) {
     ...{id: String(number), number, state, title, url: `https://github.com/${pull.repository}/pull/${number}`},
     ...{baseRefName: pull.base, headRefName: pull.branch, headRefOid: oid, commits: {nodes: [{commit: {oid}}]}},
     headRepositoryOwner: {login: pull.headRepository.split('/')[0]},
+    headRepository: {id: pull.headRepository, name: pull.headRepository.split('/')[1]},
     isCrossRepository: pull.headRepository !== pull.repository,
     mergeCommit: pull.mergeCommit ? {oid: pull.mergeCommit} : null,
     mergeStateStatus: github.isBlocked(pull) ? 'BLOCKED' : 'CLEAN',

@@ -3,6 +3,7 @@ import {basename, join, resolve} from 'node:path';
 import type {Output, ParsedInput} from '../../../daemon-client/catalog/index.ts';
 import {Refusal} from '../../../daemon-client/errors.ts';
 import {checkConfig, checkProjectSettings, configPath, PROJECT_FILE} from '../../platform/config/config-file.ts';
+import {redactedGitConfig} from '../../platform/config/git-schema.ts';
 import type {Config} from '../../platform/config/schema.ts';
 import {checkFile, refused, type Checked} from '../../platform/config/yaml-document.ts';
 import {askGit} from '../../platform/git/git.ts';
@@ -28,6 +29,7 @@ export function showConfig(stateFolder: string): Output<'config.show'> {
   if (!value) throw invalid(errors);
   const projects = value.projects.map((project) => ({
     ...project,
+    git: {...project.git, config: redactedGitConfig(project.git.config)},
     remote: project.remote && redactUrls(project.remote),
     remotes: project.remotes.map((remote) => ({...remote, url: remote.url && redactUrls(remote.url)})),
   }));

@@ -1,3 +1,4 @@
+import {friendText} from '../../../daemon-client/checkout-text.ts';
 import {withLaterKeys} from '../../../daemon-client/older-daemon.ts';
 import type {Agent, Changes} from '../../../daemon-client/records/agent.ts';
 import type {Diff} from '../../../daemon-client/records/diff.ts';
@@ -76,6 +77,8 @@ function details(agent: Agent): string {
     goal: agent.goal,
     branch: `${agent.branch}, from ${agent.base}`,
     checkout: agent.pruned ? 'pruned' : agent.checkout,
+    'checkout type': [agent.checkout_type, agent.pr?.url].filter(Boolean).join(', '),
+    friends: agent.friends.map((friend) => `${friendText(friend)}\n  ${friend.path}`).join('\n'),
     changes: agent.changes?.files ? `${count(agent.changes.files, 'file')}, ${lineCounts(agent.changes)}` : null,
     conflicts: agent.conflicts.map(({name, files}) => `with ${name}: ${oneLine(files.join(', '))}`).join('\n'),
     landing: agent.landing && standing(agent.landing),

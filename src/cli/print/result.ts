@@ -3,6 +3,7 @@ import type {Diff} from '../../../daemon-client/records/diff.ts';
 import {printable, printableWithColor} from '../../../daemon-client/text.ts';
 import {agentPrinters, pipePatch} from './agents.ts';
 import {decisionPointPrinters} from './decision-points.ts';
+import {gitPrinters} from './git.ts';
 import {healthPrinters} from './health.ts';
 import {landingPrinters} from './landing.ts';
 import {messagePrinters} from './messages.ts';
@@ -15,6 +16,7 @@ export type Printers = {[Name in OperationName]?: (output: Output<Name>) => stri
 const printers: Printers = {
   ...agentPrinters,
   ...decisionPointPrinters,
+  ...gitPrinters,
   ...healthPrinters,
   ...messagePrinters,
   ...landingPrinters,

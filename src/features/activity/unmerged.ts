@@ -1,13 +1,17 @@
 import {existsSync} from 'node:fs';
 import {join} from 'node:path';
 import {askGit, splitZ} from '../../platform/git/git.ts';
+import {repositoryOf} from '../checkouts/git-folders.ts';
 
 /** Git leaves one of these while a merge, rebase, pick or revert is unfinished. */
 const MARKERS = ['MERGE_HEAD', 'REBASE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'];
 
 /** The files of a checkout that have unresolved conflicts. Only its index is read, so no filter of the agent's runs. */
 export async function unmergedFiles(checkout: string): Promise<string[]> {
-  return MARKERS.some((name) => existsSync(join(checkout, '.git', name))) ? unmergedInIndex(checkout) : [];
+  const gitFolders = (['clone', 'worktree'] as const).map((type) => repositoryOf({type, folder: checkout}).gitFolder);
+  return MARKERS.some((name) => gitFolders.some((folder) => existsSync(join(folder, name))))
+    ? unmergedInIndex(checkout)
+    : [];
 }
 
 /** Also those that a `git stash pop` has left, with no marker. */

@@ -1,11 +1,13 @@
 import type {Agent} from '../../../daemon-client/records/agent.ts';
 import {hasEnded} from '../../../daemon-client/states.ts';
 import type {CheckoutRow} from '../checkouts/checkout-row.ts';
+import {pullOf} from '../checkouts/pull-checkout.ts';
 import {fullId, hasPane, type AgentRow, type LaunchSettings, type RunRow} from './rows.ts';
 
 /** An agent as clients see it, before higher features have added what they know. */
 export function toRecord(agent: AgentRow, run: RunRow, checkout: CheckoutRow): Agent {
   const {files_changed: files, lines_added: added, lines_removed: removed} = checkout;
+  const pull = pullOf(checkout);
   return {
     id: agent.id,
     full_id: fullId(agent),
@@ -27,6 +29,8 @@ export function toRecord(agent: AgentRow, run: RunRow, checkout: CheckoutRow): A
     base: checkout.target,
     checkout: checkout.folder,
     checkout_type: checkout.type,
+    pr: pull ? {number: pull.number, url: pull.url} : null,
+    friends: [],
     changes: files === null ? null : {files, added: added ?? 0, removed: removed ?? 0},
     mode: (JSON.parse(agent.launch_settings) as LaunchSettings).mode ?? null,
     landing: null,

@@ -9,6 +9,7 @@ import type {Feature, Foundation} from '../feature.ts';
 import {AgentTable} from './agent-table.ts';
 import {announcer} from './announcer.ts';
 import {ChangeCounter} from './change-counter.ts';
+import {termsOf} from './checkout-terms.ts';
 import {Directory} from './directory.ts';
 import type {Ending} from './endings.ts';
 import {writeCacoShim} from './environment.ts';
@@ -58,9 +59,11 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
   const directory = new Directory(agents, forks, projects, checkouts);
   const turns = new Turns(log);
   const changes = new ChangeCounter(checkouts, log);
-  const launcher = new Launcher(stateFolder, agents, projects, hosts);
   const reports = new Reports(agents, forks);
   const forkPanes = new ForkPanes({stateFolder, config, agents, forks, hosts, turns});
+  const launcher = new Launcher(stateFolder, agents, projects, hosts, (agent) =>
+    termsOf(checkouts.get(agent.checkout_id)),
+  );
   const failurePolicies: FailurePolicy[] = [];
   const close = async (id: string, ending: Ending) => {
     await forkPanes.closeAll(id);

@@ -8,6 +8,7 @@ import type {Conversation, Launch} from '../../platform/runtimes/runtime.ts';
 import type {Projects} from '../checkouts/projects.ts';
 import {agentFiles, runFiles, type AgentFiles, type RunFiles} from './agent-files.ts';
 import type {AgentTable} from './agent-table.ts';
+import type {CheckoutTerms} from './checkout-terms.ts';
 import {cacoShim, commandEnvironment, runEnvironment} from './environment.ts';
 import {CONVERSATION_LOST, firstPrompt, type Memory} from './first-prompt.ts';
 import type {AgentRow, LaunchSettings, RunRow} from './rows.ts';
@@ -22,13 +23,21 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
   readonly #agents: AgentTable;
   readonly #projects: Projects;
   readonly #hosts: Hosts;
+  readonly #termsOf: (agent: AgentRow) => CheckoutTerms;
 
-  constructor(stateFolder: string, agents: AgentTable, projects: Projects, hosts: Hosts) {
+  constructor(
+    stateFolder: string,
+    agents: AgentTable,
+    projects: Projects,
+    hosts: Hosts,
+    termsOf: (agent: AgentRow) => CheckoutTerms,
+  ) {
     super();
     this.#stateFolder = stateFolder;
     this.#agents = agents;
     this.#projects = projects;
     this.#hosts = hosts;
+    this.#termsOf = termsOf;
   }
 
   /** Takes over a run that an earlier daemon launched and did not live to record. Resolves to whether there was one. */
@@ -65,7 +74,11 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
   async prepare(agent: AgentRow, files: AgentFiles, ownFiles: RunFiles, start: Start) {
     mkdirSync(ownFiles.folder, {recursive: true, mode: 0o700});
     const token = newToken();
-    const environment = runEnvironment(this.#stateFolder, agent, {token, files: ownFiles, agentFiles: files});
+    const terms = this.#termsOf(agent);
+    const environment = {
+      ...runEnvironment(this.#stateFolder, agent, {token, files: ownFiles, agentFiles: files}),
+      ...terms.variables,
+    };
     const {
       bootstrap: sharedBootstrap,
       columns,
@@ -75,17 +88,22 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
     const plan = await runtimes[agent.type].plan({
       ...settings,
       ...start,
+      instructions: [settings.instructions, ...terms.notes].filter(Boolean).join('\n\n'),
       checkout: files.checkout,
       runFolder: ownFiles.folder,
       environment,
       model: agent.model ?? undefined,
-      trusted: Boolean(this.#projects.find(agent.project)?.trusted),
+      trusted: terms.isProjectsOwn && Boolean(this.#projects.find(agent.project)?.trusted),
       hookCommand: [cacoShim(this.#stateFolder), 'hook'],
       mcpCommand: [cacoShim(this.#stateFolder), 'mcp'],
       piExtension: piExtensionPath,
     });
     const bootstrap = this.#projects.declared(agent.project)?.checkout_bootstrap ?? sharedBootstrap;
-    const program = {argv: plan.argv, environment: {...environment, ...plan.environment}, bootstrap};
+    const program = {
+      argv: plan.argv,
+      environment: {...environment, ...plan.environment},
+      bootstrap: terms.takesBootstrap ? bootstrap : undefined,
+    };
     const argv = writeWrapper(agent.run_id, files, ownFiles, program);
     const session = ['caco', agent.node, agent.project, agent.id].join('-');
     return {plan, token, request: {session, run: agent.run_id, argv, columns, rows}};

@@ -7,6 +7,7 @@ import {projectSettingsSchema, type Config} from '../../platform/config/schema.t
 import {findProgram} from '../../platform/process/find-program.ts';
 import {runtimes} from '../../platform/runtimes/index.ts';
 import type {Environment} from '../../platform/runtimes/runtime.ts';
+import {chooseCheckout, type CheckoutPlan} from '../checkouts/checkout-choice.ts';
 import {chooseProject} from '../checkouts/project-choice.ts';
 import type {ProjectRow, Projects} from '../checkouts/projects.ts';
 import {findTarget, type Target} from '../checkouts/target.ts';
@@ -19,7 +20,7 @@ type Order = ParsedInput<'agent.new'>;
 /** An order with every default filled in. Nothing has been stored yet. */
 export interface SpawnPlan {
   project: ProjectRow;
-  target: string;
+  checkout: CheckoutPlan;
   sharedCeiling: number | null;
   type: AgentType;
   profile: Pick<Profile, 'name' | 'role' | 'heartbeat' | 'type' | 'command'>;
@@ -39,7 +40,7 @@ export interface Surroundings {
 export async function planSpawn(order: Order, surroundings: Surroundings): Promise<SpawnPlan> {
   const choice = await chooseProject(surroundings.projects, order);
   const {project} = choice;
-  const target = surroundings.target ?? (await findTarget(surroundings.stateFolder, choice, order.base));
+  const target = surroundings.target ?? (await findTarget(surroundings.stateFolder, choice, order.pr ? undefined : order.base));
   const {shared, defaults, profiles} = await readProject(project, target, order.environment, surroundings);
   const source = order.profile_path
     ? await profileAt(resolve(order.cwd ?? '/', order.profile_path))
@@ -65,7 +66,13 @@ export async function planSpawn(order: Order, surroundings: Surroundings): Promi
   const {args, columns, rows} = order;
   return {
     project,
-    target: target.branch,
+    checkout: await chooseCheckout(order, {
+      ...surroundings,
+      project,
+      target: target.branch,
+      shared,
+      ofProfile: undefined,
+    }),
     sharedCeiling: shared.concurrency.max_agents ?? null,
     type,
     profile,

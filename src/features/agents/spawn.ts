@@ -51,13 +51,7 @@ export function storeAgent(
       projects.register(plan.project);
       projects.rememberSharedCeiling(project, plan.sharedCeiling);
       const branch = branchName(node, project, id);
-      checkouts.plan(plan.project, {
-        id,
-        type: order.checkout_type,
-        folder: files.checkout,
-        branch,
-        target: plan.target,
-      });
+      checkouts.plan(plan.project, {id, folder: files.checkout, branch, ...plan.checkout});
       agents.create({
         id,
         request_id: requestId ?? null,
@@ -77,7 +71,7 @@ export function storeAgent(
         warnings: '[]',
       });
       const purpose = goal && `: ${[...oneLine(goal)].slice(0, GOAL_IN_FEED).join('')}`;
-      agents.tell(agents.get(id), 'agent.created', `created (${plan.type}, from ${plan.target})${purpose}`);
+      agents.tell(agents.get(id), 'agent.created', `created (${plan.type}, from ${plan.checkout.target})${purpose}`);
       for (const warning of plan.warnings) agents.warn(id, warning);
     });
   } catch (error) {

@@ -5,6 +5,8 @@ import {messageOf, Refusal} from '../../../daemon-client/errors.ts';
 import {makeFolderWhole} from '../../platform/files/make-folder.ts';
 import {askGit, git} from '../../platform/git/git.ts';
 import {KeyedQueue} from '../../platform/process/keyed-queue.ts';
+import {recloneIfChanged} from './reclone.ts';
+import {withShape} from './shape.ts';
 
 /** Checkouts borrow the canonical repository's objects, so nothing may ever prune them. */
 const NEVER_PRUNE = ['gc.auto=0', 'gc.pruneExpire=never', 'receive.autogc=false', 'maintenance.auto=false'];
@@ -27,6 +29,7 @@ export function targetRef(target: string): string {
 export function updateCanonical(canonical: string, remote: string, target: string): Promise<string> {
   return updates.run(canonical, async () => {
     if (!existsSync(canonical)) await cloneCanonical(canonical, remote);
+    await recloneIfChanged(canonical, remote).catch(unreachable);
     const branch = `refs/heads/${target}`;
     const refspecs = [`+${branch}:${branch}`, `+${branch}:${targetRef(target)}`];
     const options = ['--quiet', '--update-shallow', '--no-recurse-submodules'];
@@ -55,14 +58,17 @@ async function makeRoomFor(canonical: string, branch: string): Promise<boolean> 
 async function cloneCanonical(canonical: string, remote: string): Promise<void> {
   const settings = NEVER_PRUNE.flatMap((setting) => ['--config', setting]);
   await makeFolderWhole(canonical, async (draft) => {
-    await git(['clone', '--bare', '--quiet', '--dissociate', '--template=', ...settings, '--', remote, draft]);
+    await git(['clone', '--bare', '--quiet', '--dissociate', '--template=', ...settings, '--', remote, draft], {
+      config: withShape(canonical),
+    });
   }).catch(unreachable);
 }
 
-/** The branch that was asked for, or else the remote's default branch. */
-export async function remoteTarget(remote: string, base: string | undefined): Promise<string> {
+/** The branch that was asked for, or else the remote's default branch. A project's `canonical` has its key. */
+export async function remoteTarget(remote: string, base: string | undefined, canonical?: string): Promise<string> {
+  const config = canonical === undefined ? [] : withShape(canonical);
   const ref = base === undefined ? 'HEAD' : `refs/heads/${base}`;
-  const listing = await git(['ls-remote', '--symref', '--', remote, ref]).catch(unreachable);
+  const listing = await git(['ls-remote', '--symref', '--', remote, ref], {config}).catch(unreachable);
   if (base !== undefined) {
     if (listing.split('\n').some((line) => line.endsWith(`\t${ref}`))) return base;
     throw new Refusal('base_not_found', `The remote has no branch named ${base}`, {guidance: 'Push it first.'});
@@ -82,7 +88,7 @@ export async function rememberedTarget(canonical: string, base: string | undefin
   return branch && (await ask('show-ref', '--verify', targetRef(branch))) ? branch : undefined;
 }
 
-function unreachable(error: unknown): never {
+export function unreachable(error: unknown): never {
   const gone = /couldn't find remote ref refs\/heads\/(.+)/.exec(messageOf(error))?.[1];
   throw new Refusal(
     'repository_unreachable',

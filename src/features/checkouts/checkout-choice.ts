@@ -7,10 +7,6 @@ import type {CheckoutRow} from './checkout-row.ts';
 import type {ProjectRow} from './projects.ts';
 import {planPullCheckout, type PullPlan} from './pull-checkout.ts';
 
-export const OBSERVER_INSTRUCTIONS =
-  'Your checkout is read-only. Other agents share it, and it follows the target branch. Whatever else you are told, ' +
-  'do not edit, commit or switch branches there: nothing in it is kept or landed. Write your output in $CACO_RESULT_DIR.';
-
 type Order = Pick<ParsedInput<'agent.new'>, 'checkout_type' | 'pr' | 'base' | 'mode' | 'environment' | 'env'>;
 
 /** How a checkout is to be made. What it leaves out is as for any other of the project. */
@@ -40,15 +36,24 @@ export async function chooseCheckout(order: Order, setting: Setting): Promise<Ch
 
   const refuse = (message: string, guidance: string) => new Refusal('invalid_request', message, {guidance});
   if (type !== 'pr_branch') {
-    if (order.pr !== undefined) throw refuse(`--pr is for the checkout type pr_branch, not ${type}`, 'Give one of them.');
+    if (order.pr !== undefined)
+      throw refuse(`--pr is for the checkout type pr_branch, not ${type}`, 'Give one of them.');
     return {type, target, ...(type === 'read_only_symlink' && {branch: target})};
   }
   if (order.pr === undefined) throw refuse('The checkout type pr_branch needs a pull request', 'Add --pr NUMBER.');
-  if (order.base !== undefined) throw refuse("A pull request's own branch is the base", 'Give --pr or --base.');
 
   const prBase = declared?.integration.pr_base ?? shared.integration.pr_base;
   const environment = {...order.environment, ...order.env};
-  return {type, ...(await planPullCheckout(order.pr, {stateFolder, project, declared, homeBranch: target, prBase, environment}))};
+  const plan = await planPullCheckout(order.pr, {
+    stateFolder,
+    project,
+    declared,
+    homeBranch: target,
+    prBase,
+    environment,
+  });
+  if ((order.base ?? plan.target) === plan.target) return {type, ...plan};
+  throw refuse(`The base is ${plan.target}, the branch of pull request #${order.pr}`, 'Leave --base out.');
 }
 
 /** The mode that a profile or a project asks for, as far as this type of checkout can land in it. */
@@ -61,9 +66,13 @@ export function modeFor(type: CheckoutType, mode: LandingMode): LandingMode {
 export function refuseMode(type: CheckoutType, mode: LandingMode | undefined): void {
   if (mode === undefined || modeFor(type, mode) === mode) return;
   if (type === 'read_only_symlink') throw readOnly('has nothing to land', 'Leave --mode out.');
-  throw new Refusal('invalid_request', `The work of a pr_branch checkout goes to its own pull request, not to a new one`, {
-    guidance: 'Leave --mode out.',
-  });
+  throw new Refusal(
+    'invalid_request',
+    `The work of a pr_branch checkout goes to its own pull request, not to a new one`,
+    {
+      guidance: 'Leave --mode out.',
+    },
+  );
 }
 
 export function readOnly(consequence: string, guidance: string): Refusal {

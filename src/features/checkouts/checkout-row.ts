@@ -1,8 +1,9 @@
 import {join} from 'node:path';
+import type {CheckoutType} from '../../../daemon-client/records/checkout.ts';
 
 export interface CheckoutRow {
   id: string;
-  type: 'clone';
+  type: CheckoutType;
   folder: string;
   canonical: string;
   remote: string;
@@ -24,6 +25,11 @@ export interface CheckoutRow {
   /** The checkout that it was rewound or handed off from, and the checkpoint of that one's which it began with. */
   parent_id: string | null;
   inherited: string | null;
+  /** For a `pr_branch`: its `CheckedOutPull`, as JSON. */
+  pull_request: string | null;
+  /** For the clone of a friend project: that project, and the agent's own checkout. */
+  friend: string | null;
+  beside: string | null;
   pruned_at: string | null;
   files_changed: number | null;
   lines_added: number | null;

@@ -42,9 +42,12 @@ export class Checkouts extends EventEmitter<{changed: [id: string]}> {
   }
 
   /** Records a checkout, which `make` will put on disk. */
-  plan(project: ProjectRow, plan: Pick<CheckoutRow, 'id' | 'type' | 'folder' | 'branch' | 'target'>): void {
+  plan(
+    project: ProjectRow,
+    plan: Pick<CheckoutRow, 'id' | 'type' | 'folder' | 'branch' | 'target'> & Partial<CheckoutRow>,
+  ): void {
     const canonical = canonicalFolder(this.#stateFolder, project.id, project.remote);
-    this.#store.insert('checkouts', {...plan, canonical, remote: project.remote, source_path: project.path});
+    this.#store.insert('checkouts', {canonical, remote: project.remote, source_path: project.path, ...plan});
   }
 
   /** It was made, and somebody has since removed its folder. */

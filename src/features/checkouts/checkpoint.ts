@@ -6,8 +6,11 @@ import {askGit, git, splitZ, type GitOptions} from '../../platform/git/git.ts';
 import {CACO_AUTHOR} from './canonical.ts';
 import {privateRef, sideFile, type CheckoutRow} from './checkout-row.ts';
 import {changedPaths, type PathChange} from './diff.ts';
+import {isObserver, repositoryOf} from './git-folders.ts';
 import {includedFiles} from './included-files.ts';
 import {lfsSettings} from './large-files.ts';
+import {observersCheckpoint} from './shared-tree.ts';
+import {followCone, mayBeSparse} from './sparse.ts';
 import {keepSubmoduleCommits} from './submodules.ts';
 
 const MAX_EXCLUDE_BYTES = 16 * 1024 * 1024;
@@ -20,6 +23,7 @@ const MASS_DELETION = 20;
  * Resolves to the last checkpoint if nothing has changed since.
  */
 export async function takeCheckpoint(checkout: CheckoutRow): Promise<string> {
+  if (isObserver(checkout)) return observersCheckpoint(checkout);
   const inCanonical = (...args: string[]) =>
     git(['--git-dir', checkout.canonical, ...args], {isolated: true, config: CACO_AUTHOR});
   const last = checkout.last_checkpoint;
@@ -59,9 +63,10 @@ export function isMassDeletion(uncommitted: readonly PathChange[]): boolean {
 
 /** Copies every branch of the checkout into the canonical repository, with its HEAD. */
 export async function fetchBranches(checkout: CheckoutRow): Promise<boolean> {
+  if (isObserver(checkout)) return false;
   const refspecs = [`+HEAD:${privateRef(checkout, 'head')}`, `+refs/heads/*:${privateRef(checkout, 'heads/*')}`];
   const options = ['--quiet', '--prune', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head'];
-  const source = join(checkout.folder, '.git');
+  const source = repositoryOf(checkout).gitFolder;
   const fetched = await askGit(['--git-dir', checkout.canonical, 'fetch', ...options, '--', source, ...refspecs], {
     isolated: true,
     environment: {GIT_NO_LAZY_FETCH: '1'},
@@ -80,11 +85,14 @@ async function fetchHead(checkout: CheckoutRow, known: string | undefined): Prom
 /** `git add -A` would run a nested repository's filters, die on one with no commit, and miss force-added files. */
 async function writeWorkingTree(checkout: CheckoutRow): Promise<string> {
   const index = sideFile(checkout, 'index');
+  // Checkpoints of one checkout take turns, so a lock here was left by a daemon that was killed.
+  rmSync(`${index}.lock`, {force: true});
   const own: GitOptions = {
     ...inCheckout(checkout),
     config: ['core.bare=false', ...lfsSettings()],
     environment: {GIT_DIR: checkout.canonical, GIT_WORK_TREE: checkout.folder, GIT_INDEX_FILE: index},
   };
+  if (mayBeSparse(checkout)) await followCone(own, inCheckout(checkout));
   const excludes = `--exclude-from=${await writeExcludes(checkout)}`;
   const ignoredEntries = ['ls-files', '-z', '--cached', '--ignored', '--exclude-per-directory=.gitignore', excludes];
   const [edited, untracked, forced, ignored] = await Promise.all([
@@ -101,11 +109,9 @@ async function writeWorkingTree(checkout: CheckoutRow): Promise<string> {
     .flatMap((listing = '') => splitZ(listing))
     .filter((path) => !path.endsWith('/') && !hidden.has(path));
 
-  // Checkpoints of one checkout take turns, so a lock here was left by a daemon that was killed.
-  rmSync(`${index}.lock`, {force: true});
   const updateIndex = async (flags: string[], list: readonly string[]) =>
     list.length > 0 && git(['update-index', ...flags, '-z', '--stdin'], {...own, input: `${list.join('\0')}\0`});
-  await updateIndex(['--add', '--remove', '--replace'], paths);
+  await updateIndex(['--add', '--remove', '--replace', '--ignore-skip-worktree-entries'], paths);
 
   // An earlier checkpoint took these in before they were ignored, and the agent does not track them.
   const tracked = new Set(splitZ(forced ?? ignored));
@@ -119,7 +125,7 @@ async function writeWorkingTree(checkout: CheckoutRow): Promise<string> {
 /** The ignore rules that lie outside the working tree, copied so that git never opens a FIFO in their place. */
 async function writeExcludes(checkout: CheckoutRow): Promise<string> {
   const personal = await askGit(['config', '--global', '--includes', '--path', '--get', 'core.excludesFile']);
-  const sources = [personal && realPath(personal), join(checkout.folder, '.git/info/exclude')];
+  const sources = [personal && realPath(personal), join(repositoryOf(checkout).commonFolder, 'info/exclude')];
   const rules = sources.map((source) => source && readTail(source, MAX_EXCLUDE_BYTES));
   writeFile(sideFile(checkout, 'exclude'), rules.join('\n'));
   return sideFile(checkout, 'exclude');
@@ -129,7 +135,8 @@ function realPath(path: string): string | undefined {
   return existsSync(path) ? realpathSync(path) : undefined;
 }
 
-export function inCheckout({folder}: CheckoutRow): GitOptions {
-  const environment = {GIT_DIR: join(folder, '.git'), GIT_WORK_TREE: folder};
+export function inCheckout(checkout: CheckoutRow): GitOptions {
+  const {gitFolder, workTree: folder} = repositoryOf(checkout);
+  const environment = {GIT_DIR: gitFolder, GIT_WORK_TREE: folder};
   return {cwd: folder, isolated: true, encoding: 'latin1', environment};
 }

@@ -23,7 +23,9 @@ export async function cloneCheckout(checkout: CheckoutRow, commit: string, signa
 
   const warnings: string[] = [];
   await makeFolderWhole(checkout.folder, async (cwd) => {
-    const {gitFolder, commonFolder} = repositoryOf(checkout.type === 'worktree' ? checkout : {...checkout, folder: cwd});
+    const {gitFolder, commonFolder} = repositoryOf(
+      checkout.type === 'worktree' ? checkout : {...checkout, folder: cwd},
+    );
     const {settings, sparse} = shapeOf(checkout.canonical);
     await makeRepository(checkout, cwd, commit, signal);
     await addSettings(commonFolder, [...(await copyLocalSettings(checkout, commonFolder)), ...settings]);

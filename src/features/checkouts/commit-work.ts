@@ -5,6 +5,10 @@ import {askGit, git} from '../../platform/git/git.ts';
 import {CACO_AUTHOR} from './canonical.ts';
 import type {CheckoutRow} from './checkout-row.ts';
 import {inCheckout} from './checkpoint.ts';
+import {repositoryOf} from './git-folders.ts';
+import {copyCommit} from './own-objects.ts';
+import {withShape} from './shape.ts';
+import {mayBeSparse} from './sparse.ts';
 
 const UNFINISHED = {
   'rebase-merge': 'rebase',
@@ -22,7 +26,10 @@ export function unfinishedOperation(gitFolder: string): string | undefined {
 /** Settings that name the operator as a commit's author, or Caco where git knows nobody. */
 export async function operatorIdentity({source_path: source, canonical}: CheckoutRow): Promise<string[]> {
   const cwd = source && existsSync(source) ? source : canonical;
-  const settings = await askGit(['config', '--get-regexp', String.raw`^user\.(name|email)$`], {cwd});
+  const settings = await askGit(['config', '--get-regexp', String.raw`^user\.(name|email)$`], {
+    cwd,
+    config: withShape(canonical),
+  });
   const own = (settings?.split('\n') ?? []).filter((line) => / \S/.test(line));
   return [...CACO_AUTHOR, ...own.map((line) => line.replace(' ', '='))];
 }
@@ -38,10 +45,13 @@ export async function commitCheckpoint(checkout: CheckoutRow, checkpoint: string
   if (!existsSync(folder)) return commit;
 
   try {
+    await copyCommit(checkout, commit, `${checkpoint}^`);
     // The index goes first: if HEAD then does not move, the work is merely staged.
-    const environment = {GIT_INDEX_FILE: join(folder, '.git/index')};
-    await git(['--git-dir', canonical, 'read-tree', commit], {isolated: true, environment});
-    await git(['update-ref', '-m', 'commit: for a landing', 'HEAD', commit, `${checkpoint}^`], inCheckout(checkout));
+    const environment = {GIT_INDEX_FILE: join(repositoryOf(checkout).gitFolder, 'index')};
+    // A fresh index would forget which files lie outside the cone, and show them as deleted.
+    const keepsMarks = mayBeSparse(checkout) ? ['--reset', '-i'] : [];
+    await git(['--git-dir', canonical, 'read-tree', ...keepsMarks, commit], {isolated: true, environment});
+    await git(['update-ref', '-m', 'commit: for a landing', 'HEAD', commit, `${commit}^`], inCheckout(checkout));
   } catch (error) {
     throw new Refusal('checkout_busy', `The work could not be committed: ${messageOf(error).split('\n')[0]}`, {
       guidance: 'Try again when git has finished there. `caco agent rebase` removes a stale lock.',

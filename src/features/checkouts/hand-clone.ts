@@ -49,7 +49,9 @@ export async function cloneByHand(stateFolder: string, projects: Projects, order
 function parseFolder(text: string): string {
   const {data, error} = sparseFolder().safeParse(text);
   if (data) return data;
-  throw new Refusal('invalid_request', `--sparse ${text} ${error?.issues[0]?.message}`, {guidance: 'Such as `src/app`.'});
+  throw new Refusal('invalid_request', `--sparse ${text} ${error?.issues[0]?.message}`, {
+    guidance: 'Such as `src/app`.',
+  });
 }
 
 async function prove(cwd: string, declared: Declared | undefined): Promise<Check[]> {
@@ -60,9 +62,12 @@ async function prove(cwd: string, declared: Declared | undefined): Promise<Check
 
   const checks = [await attempt('identity', () => proveIdentity(cwd, declared))];
   for (const name of ['origin', ...others]) {
-    checks.push(await attempt('ls-remote', () => git(['ls-remote', '--', name, 'HEAD'], {cwd}).then(() => `${name} answers`)));
+    checks.push(
+      await attempt('ls-remote', () => git(['ls-remote', '--', name, 'HEAD'], {cwd}).then(() => `${name} answers`)),
+    );
   }
-  if (!mayPush) return [...checks, {name: 'push', status: 'skipped', detail: `config.yaml allows no pushes to ${pushTo}`}];
+  if (!mayPush)
+    return [...checks, {name: 'push', status: 'skipped', detail: `config.yaml allows no pushes to ${pushTo}`}];
   const push = ['push', '--dry-run', '--quiet', '--force', '--', pushTo, 'HEAD:refs/heads/caco-clone-check'];
   return [...checks, await attempt('push', () => git(push, {cwd}).then(() => `${pushTo} takes a dry run`))];
 }

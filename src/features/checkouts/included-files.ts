@@ -32,12 +32,12 @@ export async function copyIncludedFiles(checkout: CheckoutRow, folder: string): 
 /** Hides the copies from git in an agent's checkout, and from its checkpoints. */
 export async function hideIncludedFiles(
   checkout: CheckoutRow,
-  folder: string,
+  gitFolder: string,
   copied: readonly string[],
 ): Promise<void> {
   if (copied.length === 0) return;
   writeFile(sideFile(checkout, 'included'), copied.join('\0'));
-  await excludeInCheckout(folder, copied.map(exactPattern).join('\n'));
+  await excludeInCheckout(gitFolder, copied.map(exactPattern).join('\n'));
 }
 
 /** No checkpoint holds these, even if the agent adds them by force. They are spelled byte for byte, as `latin1`. */
@@ -46,9 +46,9 @@ export function includedFiles(checkout: CheckoutRow): Set<string> {
   return new Set(Buffer.from(list).toString('latin1').split('\0'));
 }
 
-export async function excludeInCheckout(folder: string, patterns: string): Promise<void> {
-  await mkdir(join(folder, '.git/info'), {recursive: true});
-  await appendFile(join(folder, '.git/info/exclude'), `\n${patterns}\n`);
+export async function excludeInCheckout(gitFolder: string, patterns: string): Promise<void> {
+  await mkdir(join(gitFolder, 'info'), {recursive: true});
+  await appendFile(join(gitFolder, 'info/exclude'), `\n${patterns}\n`);
 }
 
 async function leadsWhereItSays(folder: string): Promise<boolean> {

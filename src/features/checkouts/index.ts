@@ -1,5 +1,7 @@
 import type {Feature, Foundation} from '../feature.ts';
 import {Checkouts} from './checkouts.ts';
+import {followShapes} from './follow-shapes.ts';
+import {cloneByHand} from './hand-clone.ts';
 import {addProject, trustProject} from './project-choice.ts';
 import {Projects} from './projects.ts';
 
@@ -12,6 +14,7 @@ export function checkoutsFeature({stateFolder, store, feed, config, publish}: Fo
   const projects = new Projects(store, feed, config);
   const list = () => projects.all().map((project) => projects.record(project));
 
+  projects.on('changed', () => followShapes(stateFolder, store, projects));
   projects.followConfig();
   config.on('reloaded', () => projects.followConfig());
   projects.on('changed', () => publish({projects: list()}));
@@ -22,6 +25,7 @@ export function checkoutsFeature({stateFolder, store, feed, config, publish}: Fo
     snapshot: () => ({projects: list()}),
     handlers: {
       'project.add': async (input) => projects.record(await addProject(projects, input)),
+      'git.clone': (input) => cloneByHand(stateFolder, projects, input),
       'project.list': list,
       'project.trust': async (input) => projects.record(await trustProject(projects, input)),
       'project.remove': ({project}) => projects.record(projects.remove(project)),

@@ -5,6 +5,7 @@ import {count} from '../../../daemon-client/text.ts';
 import {git, splitZ} from '../../platform/git/git.ts';
 import {findProgram} from '../../platform/process/find-program.ts';
 import type {CheckoutRow} from './checkout-row.ts';
+import {withShape} from './shape.ts';
 
 /** Leaves pointers in place, also where the user's config demands a git-lfs that is not installed. */
 export const LFS_OFF = ['filter.lfs.process=', 'filter.lfs.smudge=', 'filter.lfs.clean=', 'filter.lfs.required=false'];
@@ -51,7 +52,11 @@ export async function fetchLargeFiles(checkout: CheckoutRow, cwd: string, signal
   if (!installed) return [`${pointers}, because git-lfs is not installed.`];
 
   try {
-    await git(['lfs', 'pull', 'source'], {cwd, config: [`remote.source.url=${checkout.remote}`], signal});
+    await git(['lfs', 'pull', 'source'], {
+      cwd,
+      config: [...withShape(checkout.canonical), `remote.source.url=${checkout.remote}`],
+      signal,
+    });
     return [];
   } catch (error) {
     signal.throwIfAborted();

@@ -17,7 +17,9 @@ export async function cloneRemote(
   folder: string,
   {branch, filter, depth, signal}: CloneOptions,
 ): Promise<void> {
-  const chosen = Object.entries({branch, filter, depth}).flatMap(([name, value]) => (value ? `--${name}=${value}` : []));
+  const chosen = Object.entries({branch, filter, depth}).flatMap(([name, value]) =>
+    value ? `--${name}=${value}` : [],
+  );
   await git(['clone', '--quiet', '--no-local', '--no-checkout', '--origin=origin', ...chosen, '--', remote, folder], {
     config: withShape(canonical),
     signal,

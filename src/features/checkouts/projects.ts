@@ -10,6 +10,10 @@ import type {Store} from '../../platform/store/store.ts';
 import type {LocalRepository} from './local-repository.ts';
 import {nameForRemote, sameRemote} from './remotes.ts';
 
+/** The tree that observers share is known by its origin. A pull request's checkout may be of a fork. */
+const REMOTE_OF_CHECKOUT = `SELECT coalesce(pull_request ->> '$.home.remote', remote) AS remote FROM checkouts
+  WHERE folder = ? OR canonical = ?`;
+
 export interface ProjectRow {
   id: string;
   remote: string;
@@ -57,7 +61,7 @@ export class Projects extends EventEmitter<{changed: []}> {
     const projects = this.all();
     const isHere = ({remote}: ProjectRow) => existsSync(remote) && realpathSync(remote) === root;
     const isOrigin = ({remote, path}: ProjectRow) => !path && origin !== undefined && sameRemote(remote, origin);
-    const checkout = this.#store.get<{remote: string}>('SELECT remote FROM checkouts WHERE folder = ?', root);
+    const checkout = this.#store.get<{remote: string}>(REMOTE_OF_CHECKOUT, root, origin ?? '');
     return projects.find(isHere) ?? projects.find(({remote}) => remote === checkout?.remote) ?? projects.find(isOrigin);
   }
 

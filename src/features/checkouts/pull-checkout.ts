@@ -45,10 +45,12 @@ export function pullOf({pull_request: stored}: CheckoutRow): CheckedOutPull | un
 export async function planPullCheckout(number: number, wanted: Wanted): Promise<PullPlan> {
   const {stateFolder, project, declared, homeBranch, environment} = wanted;
   const base = await baseRemote(wanted);
-  const found = await new Pulls(ghFor(project.id, environment), base.repository).headOf(number).catch((error: unknown) => {
-    if (!(error instanceof GhError)) throw error;
-    throw unavailable(`Pull request #${number} could not be read: ${printable(error.message)}`, 'See `gh pr list`.');
-  });
+  const found = await new Pulls(ghFor(project.id, environment), base.repository)
+    .headOf(number)
+    .catch((error: unknown) => {
+      if (!(error instanceof GhError)) throw error;
+      throw unavailable(`Pull request #${number} could not be read: ${printable(error.message)}`, 'See `gh pr list`.');
+    });
   const {state, url, headRefName: branch, headRepository, headRepositoryOwner} = found;
   if (state !== 'OPEN') throw unavailable(`Pull request #${number} is ${state.toLowerCase()}`, 'Name an open one.');
   if (!headRepository?.name || !headRepositoryOwner?.login) {
@@ -57,14 +59,18 @@ export async function planPullCheckout(number: number, wanted: Wanted): Promise<
 
   const head = {host: base.repository.host, owner: headRepositoryOwner.login, name: headRepository.name};
   const isFork = !isSameRepository(head, base.repository);
-  if (!isFork && branch === homeBranch) {
+  if (!isFork && !project.path && branch === homeBranch) {
     throw unavailable(`Pull request #${number} comes from ${branch} itself`, `Start an agent with --base ${branch}.`);
   }
   const remote = isFork ? ((await declaredFor(declared, head))?.url ?? forkUrl(base.url, head)) : base.url;
 
   // A repository apart, so that a fork's `main` is not the project's, and no project hook is read from the branch.
   const canonical = canonicalFolder(stateFolder, project.id, `${remote} for pull requests`);
-  const home = {canonical: canonicalFolder(stateFolder, project.id, project.remote), remote: project.remote, target: homeBranch};
+  const home = {
+    canonical: canonicalFolder(stateFolder, project.id, project.remote),
+    remote: project.remote,
+    target: homeBranch,
+  };
   saveShape(canonical, shapeFrom(declared, stateFolder));
   const pull: CheckedOutPull = {number, url, head, remoteName: isFork ? null : base.name, home};
   return {canonical, remote, target: branch, branch, source_path: null, pull_request: JSON.stringify(pull)};
@@ -72,7 +78,9 @@ export async function planPullCheckout(number: number, wanted: Wanted): Promise<
 
 /** Says why config.yaml lets nothing land on the pull request's branch, if that is so. */
 export async function whyNoPushes({head, remoteName}: CheckedOutPull, declared: Declared | undefined) {
-  const entry = remoteName ? declared?.remotes.find(({name}) => name === remoteName) : await declaredFor(declared, head);
+  const entry = remoteName
+    ? declared?.remotes.find(({name}) => name === remoteName)
+    : await declaredFor(declared, head);
   if (entry?.push ?? remoteName === 'origin') return undefined;
   const where = `${head.owner}/${head.name}`;
   return `config.yaml allows no pushes to ${where}. Put it among the project's \`remotes\`, with \`push: true\``;
@@ -101,7 +109,9 @@ async function baseRemote({project, declared, prBase}: Wanted) {
   const repository = url && (await repositoryAt(url));
   if (url && repository) return {name, url, repository};
   throw unavailable(
-    url ? `The remote ${name} is ${redactUrls(url)}, which is not a GitHub repository` : `${project.id} has no remote ${name}`,
+    url
+      ? `The remote ${name} is ${redactUrls(url)}, which is not a GitHub repository`
+      : `${project.id} has no remote ${name}`,
     `Give its \`url\` in the \`remotes\` of ${project.id} in config.yaml.`,
   );
 }

@@ -65,7 +65,10 @@ export function shapeFrom(declared: Declared | undefined, stateFolder: string): 
 export function saveShape(canonical: string, shape: Shape): void {
   const text = JSON.stringify(shape);
   if (text === readTail(shapeFile(canonical, 'json'), MAX_SHAPE_BYTES)) return;
-  writeFile(shapeFile(canonical, 'gitconfig'), configText(shape.settings.filter(([key]) => !FOR_CHECKOUTS_ONLY.test(key))));
+  writeFile(
+    shapeFile(canonical, 'gitconfig'),
+    configText(shape.settings.filter(([key]) => !FOR_CHECKOUTS_ONLY.test(key))),
+  );
   writeFile(shapeFile(canonical, 'json'), text);
 }
 

@@ -4,6 +4,7 @@ import {messageOf} from '../../../daemon-client/errors.ts';
 import {askGit, git, splitZ} from '../../platform/git/git.ts';
 import {privateRef, type CheckoutRow} from './checkout-row.ts';
 import {diffBase} from './diff-base.ts';
+import {withShape} from './shape.ts';
 
 const FETCH = ['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', '--update-shallow'];
 
@@ -13,11 +14,13 @@ export async function fillSubmodules(checkout: CheckoutRow, folder: string, sign
   const warnings: string[] = [];
   for (const entry of splitZ((await askGit(query, {cwd: folder})) ?? '')) {
     const [key = '', path = ''] = entry.split('\n');
+    // It lies outside a sparse checkout's cone.
+    if (!existsSync(join(folder, path))) continue;
     const ownCopy = checkout.source_path && join(checkout.source_path, path);
     const config =
       ownCopy && existsSync(join(ownCopy, '.git'))
         ? [`${key.replace(/path$/, 'url')}=${ownCopy}`, 'protocol.file.allow=always']
-        : [`remote.origin.url=${checkout.remote}`];
+        : [...withShape(checkout.canonical), `remote.origin.url=${checkout.remote}`];
     try {
       await git(['submodule', 'update', '--init', '--recursive', '--', path], {cwd: folder, config, signal});
     } catch (error) {

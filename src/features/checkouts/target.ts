@@ -57,7 +57,7 @@ export async function findTarget(stateFolder: string, choice: ProjectChoice, bas
 
   const canonical = canonicalFolder(stateFolder, id, remote);
   try {
-    const branch = await remoteTarget(remote, base);
+    const branch = await remoteTarget(remote, base, canonical);
     await updateCanonical(canonical, remote, branch);
     return new Target(branch, canonical, targetRef(branch));
   } catch (error) {

@@ -43,7 +43,10 @@ export async function aimSubmodules(checkout: CheckoutRow, draft: string): Promi
 async function retire(checkout: CheckoutRow): Promise<void> {
   const {commonFolder} = repositoryOf(checkout);
   if (checkout.last_checkpoint) {
-    const refspecs = [`+refs/heads/*:${privateRef(checkout, 'heads/*')}`, `+refs/stash*:${privateRef(checkout, 'heads/stashed*')}`];
+    const refspecs = [
+      `+refs/heads/*:${privateRef(checkout, 'heads/*')}`,
+      `+refs/stash*:${privateRef(checkout, 'heads/stashed*')}`,
+    ];
     const options = ['--quiet', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head'];
     await askGit(['--git-dir', checkout.canonical, 'fetch', ...options, '--', commonFolder, ...refspecs], {
       isolated: true,

@@ -3,6 +3,7 @@ import type {AgentsFeature} from '../agents/index.ts';
 import type {CheckoutsFeature} from '../checkouts/index.ts';
 import type {Feature, Foundation, Handlers} from '../feature.ts';
 import type {MessagesFeature} from '../messages/index.ts';
+import {followForObservers} from './observers.ts';
 import {mergeQueue} from './queue/index.ts';
 import {Landings} from './queue/landings.ts';
 import {conflictRadar} from './radar/index.ts';
@@ -26,6 +27,7 @@ export function landingFeature(
   const landings = new Landings(foundation.store, agents.agents);
   const queue = mergeQueue(below, targets, landings);
   const radar = conflictRadar(below, targets, landings);
+  followForObservers(below, targets);
   const parts = [review(below), queue, radar, upkeep({foundation, checkouts, agents, messages, targets})];
 
   return {

@@ -7,7 +7,10 @@ import {lineKey, type Line, type TargetWatch} from './target-watch.ts';
 const OBSERVES = "checkout_id IN (SELECT id FROM checkouts WHERE type = 'read_only_symlink')";
 
 /** Keeps the tree that live observers share at their target's commit. */
-export function followForObservers({agents, checkouts, log}: Pick<Below, 'agents' | 'checkouts' | 'log'>, targets: TargetWatch): void {
+export function followForObservers(
+  {agents, checkouts, log}: Pick<Below, 'agents' | 'checkouts' | 'log'>,
+  targets: TargetWatch,
+): void {
   let lines: Line[] | undefined;
   const observed = () =>
     (lines ??= agents

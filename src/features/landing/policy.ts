@@ -2,10 +2,10 @@ import type {LandingMode} from '../../../daemon-client/records/landing.ts';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
 import type {IntegrationSettings} from '../../platform/config/landing-schema.ts';
 import type {AgentRow, LaunchSettings} from '../agents/rows.ts';
-import {targetRef} from '../checkouts/canonical.ts';
+import {modeFor} from '../checkouts/checkout-choice.ts';
 import type {CheckoutRow} from '../checkouts/checkout-row.ts';
 import type {Projects} from '../checkouts/projects.ts';
-import {Target} from '../checkouts/target.ts';
+import {settingsBranch} from '../checkouts/pull-checkout.ts';
 
 const CHECK_TIMEOUT_SECS = 1800;
 const MAX_ATTEMPTS = 3;
@@ -33,7 +33,7 @@ export interface Policy {
 
 /** The repository's own settings are read from the target as it was last fetched, never from the agent's work. */
 export async function readPolicy(projects: Projects, agent: AgentRow, checkout: CheckoutRow): Promise<Policy> {
-  const target = new Target(checkout.target, checkout.canonical, targetRef(checkout.target));
+  const target = await settingsBranch(checkout);
   const shared = await target.settings();
   const declared = projects.declared(agent.project);
   const isTrusted = Boolean(projects.find(agent.project)?.trusted);
@@ -54,7 +54,7 @@ export async function readPolicy(projects: Projects, agent: AgentRow, checkout: 
 
   return {
     settings,
-    mode: launch.mode ?? projectMode(settings),
+    mode: modeFor(checkout.type, launch.mode ?? projectMode(settings)),
     needsApproval: approval === 'operator',
     maxAttempts: settings.max_attempts ?? MAX_ATTEMPTS,
     checks: [

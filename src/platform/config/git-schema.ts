@@ -1,8 +1,10 @@
 import * as z from 'zod';
+import {redactUrls} from '../guard/redact.ts';
 
 const GIT_KEY = /^[a-z][a-z\d-]*(\.[^\n\0]+)?\.[a-z][a-z\d-]*$/i;
 /** These say what kind of repository it is, which follows from `checkout_type` and `git.sparse`. */
 const LAYOUT_KEY = /^(core\.(bare|worktree|repositoryformatversion|sparsecheckout(cone)?)|extensions\..*)$/i;
+const SECRET_KEY = /^credential\.|\.(extraheader|proxy)$|token|secret|pass/i;
 
 const line = () =>
   z
@@ -10,6 +12,8 @@ const line = () =>
     .trim()
     .regex(/^[^\n\r\0]+$/, 'must be one line');
 const gitValue = () => z.union([z.string().regex(/^[^\0]*$/), z.number(), z.boolean()]);
+
+export const checkoutTypeSchema = () => z.enum(['clone', 'worktree', 'read_only_symlink', 'full', 'pr_branch']);
 
 /** A folder of a repository, from its top. */
 export const sparseFolder = () =>
@@ -40,4 +44,14 @@ export const gitSchema = () =>
     .prefault({});
 
 export const friendSchema = () =>
-  z.object({name: z.string().min(1), materialize: z.boolean().default(false), checkout_write: z.boolean().default(false)});
+  z.object({
+    name: z.string().min(1),
+    materialize: z.boolean().default(false),
+    checkout_write: z.boolean().default(false),
+  });
+
+/** For showing. A header or a credential helper may hold a token, and so may a URL in a key. */
+export function redactedGitConfig(entries: Record<string, unknown>): Record<string, string> {
+  const shown = (key: string, value: unknown) => (SECRET_KEY.test(key) ? '***' : redactUrls(String(value)));
+  return Object.fromEntries(Object.entries(entries).map(([key, value]) => [redactUrls(key), shown(key, value)]));
+}

@@ -2,6 +2,7 @@ import {hostname} from 'node:os';
 import * as z from 'zod';
 import {runtimes, type RuntimeType} from '../runtimes/index.ts';
 import {commandRuleSchema, screenRuleSchema} from '../screens/rule.ts';
+import {checkoutTypeSchema, gitSchema} from './git-schema.ts';
 import {projectHooksSchema} from './hooks-schema.ts';
 import {integrationSchema, remoteSchema} from './landing-schema.ts';
 import {persistentSchema} from './persistent-schema.ts';
@@ -32,7 +33,12 @@ export const runtimeTypeSchema = () => z.enum(Object.keys(runtimes) as RuntimeTy
 
 const agentDefaults = () =>
   z
-    .object({type: runtimeTypeSchema().optional(), profile: z.string().optional(), model: z.string().optional()})
+    .object({
+      type: runtimeTypeSchema().optional(),
+      profile: z.string().optional(),
+      model: z.string().optional(),
+      checkout_type: checkoutTypeSchema().optional(),
+    })
     .prefault({});
 
 function uniqueNames(entries: readonly {name: string}[], context: z.RefinementCtx): void {
@@ -97,6 +103,7 @@ export const configSchema = z.object({
         name: name(),
         remote: z.string().min(1).optional(),
         remotes: z.array(remoteSchema()).superRefine(uniqueNames).default([]),
+        git: gitSchema(),
         ...projectSettingsSchema.shape,
         agents: ownAgents(),
         budget: budgetSchema(),

@@ -17,6 +17,8 @@ const CONFIG_DEADLINE_MS = 10_000;
 
 export interface Repository {
   gitFolder: string;
+  /** Where a linked worktree has its history. */
+  commonFolder?: string;
   workTree: string;
 }
 
@@ -39,14 +41,14 @@ interface Guard {
  * A submodule has a config of its own, so no command may look into one: `add`, `stash` and a plain `status` all do.
  */
 export async function withGuardedGit<Result>(
-  {gitFolder, workTree}: Repository,
+  {gitFolder, commonFolder = gitFolder, workTree}: Repository,
   {scratch, config}: Guard,
   work: (guarded: GuardedGit) => Promise<Result>,
 ): Promise<Result> {
   await mkdir(scratch, {recursive: true});
   const standIn = await mkdtemp(join(scratch, 'git-'));
   try {
-    for (const name of HISTORY) await symlink(join(gitFolder, name), join(standIn, name));
+    for (const name of HISTORY) await symlink(join(commonFolder, name), join(standIn, name));
     for (const [key, value] of await settingsOf(gitFolder, FORMAT)) {
       await git(['config', '--file', join(standIn, 'config'), '--', key, value]);
     }

@@ -35,6 +35,14 @@ export class Pulls {
     return parse(pullSchema(), await this.#pr(['view', String(number), jsonFields()]));
   }
 
+  /** Where its branch is. */
+  async headOf(number: number) {
+    const schema = pullSchema()
+      .pick({url: true, state: true, headRefName: true, headRepositoryOwner: true})
+      .extend({headRepository: z.object({name: z.string().optional()}).nullish()});
+    return parse(schema, await this.#pr(['view', String(number), `--json=${Object.keys(schema.shape).join(',')}`]));
+  }
+
   async create({owner, branch}: Head, base: string, {title, body}: Description): Promise<void> {
     const head = isSame(owner, this.#repository.owner) ? branch : `${owner}:${branch}`;
     await this.#pr(['create', `--head=${head}`, `--base=${base}`, `--title=${title}`, '--body-file=-'], body);

@@ -53,7 +53,10 @@ export class PullRequests {
   }
 
   /** Asks GitHub how it stands now. A failure says nothing about the pull request, which may well still be open. */
-  look(delivery: Delivery, known: PullRequest): Promise<{pullRequest: PullRequest; mergeCommit: string | undefined}> {
+  look(
+    delivery: Delivery,
+    known: Pick<PullRequest, 'number' | 'url'>,
+  ): Promise<{pullRequest: PullRequest; mergeCommit: string | undefined}> {
     return rejecting(async () => {
       // From its own address, since the project's remotes may have been changed since it was opened.
       const repository = await repositoryAt(known.url.replace(/\/pull\/\d+$/, ''));

@@ -4,6 +4,7 @@ import {agentFiles} from '../../agents/agent-files.ts';
 import type {AgentTable} from '../../agents/agent-table.ts';
 import type {Checkouts} from '../../checkouts/checkouts.ts';
 import type {Projects} from '../../checkouts/projects.ts';
+import {pullOf} from '../../checkouts/pull-checkout.ts';
 import {Target} from '../../checkouts/target.ts';
 import type {Checker} from '../checks/checker.ts';
 import type {Subject} from '../checks/scratch.ts';
@@ -11,6 +12,7 @@ import {Rejection, type Delivery, type Destination} from '../destination.ts';
 import {checksFor, publishes, readPolicy, type Check, type Policy} from '../policy.ts';
 import {recordArtifact} from '../publish/artifact.ts';
 import type {TreeEntry} from '../publish/edit-tree.ts';
+import {pullBranch} from '../publish/pull-branch.ts';
 import {publishSummaries, STATE_BRANCH} from '../publish/summaries.ts';
 import {targetBranch} from '../publish/target-branch.ts';
 import {unlandedWork} from '../publish/unlanded-work.ts';
@@ -154,6 +156,8 @@ export class Lander {
 
   #destinationOf(delivery: Delivery, {isReadOnly}: Policy): Destination | Promise<Destination> {
     const {landings, pullRequests, targets} = this.#needs;
+    const pull = pullOf(delivery.checkout);
+    if (pull) return pullBranch(delivery, pull, this.#needs);
     if (delivery.mode === 'direct') {
       if (!isReadOnly) return targetBranch(targets, delivery.checkout);
       throw new Rejection(

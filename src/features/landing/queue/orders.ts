@@ -5,6 +5,7 @@ import {git} from '../../../platform/git/git.ts';
 import {KeyedQueue} from '../../../platform/process/keyed-queue.ts';
 import type {AgentTable} from '../../agents/agent-table.ts';
 import type {AgentRow} from '../../agents/rows.ts';
+import {refuseMode} from '../../checkouts/checkout-choice.ts';
 import type {CheckoutRow} from '../../checkouts/checkout-row.ts';
 import type {Checkouts} from '../../checkouts/checkouts.ts';
 import {uncommittedIn} from '../../checkouts/checkpoint.ts';
@@ -62,6 +63,7 @@ export class Orders {
 
   async plan(agentId: string, wanted: LandingMode | undefined): Promise<Output<'landing.plan'>> {
     const {checkout, checkpoint, policy, uncommitted, warnings} = await this.#survey(agentId);
+    refuseMode(checkout.type, wanted);
     const mode = wanted ?? policy.mode;
     return {
       mode,
@@ -98,6 +100,7 @@ export class Orders {
       const survey = await this.#survey(agentId);
       const {agent, checkout, policy} = survey;
       const mode = order.mode ?? policy.mode;
+      refuseMode(checkout.type, order.mode);
       refuseIfDiscarded(agent);
       if (publishes(mode)) await refuseIfUnsafe(agent, checkout, order.head ?? survey.checkpoint, policy);
       const head = order.head ?? (await this.#headOf(survey, order, mode));

@@ -1,5 +1,4 @@
 import {existsSync} from 'node:fs';
-import {join} from 'node:path';
 import {Refusal} from '../../../../daemon-client/errors.ts';
 import {count} from '../../../../daemon-client/text.ts';
 import {askGit} from '../../../platform/git/git.ts';
@@ -8,6 +7,7 @@ import type {AgentRow} from '../../agents/rows.ts';
 import type {CheckoutRow} from '../../checkouts/checkout-row.ts';
 import {inCheckout, nestedRepositories} from '../../checkouts/checkpoint.ts';
 import {unfinishedOperation} from '../../checkouts/commit-work.ts';
+import {isObserver, repositoryOf} from '../../checkouts/git-folders.ts';
 import {unpushedSubmodules} from '../../checkouts/submodules.ts';
 import {someOf} from '../overlap.ts';
 import type {Policy} from '../policy.ts';
@@ -21,7 +21,7 @@ export function refuseIfDiscarded({id, name, state, intent}: AgentRow): void {
 
 /** Refuses work that no commit would give as the agent means it. */
 export async function refuseIfUnfinished({name}: AgentRow, checkout: CheckoutRow, uncommitted: readonly string[]) {
-  const operation = unfinishedOperation(join(checkout.folder, '.git'));
+  const operation = unfinishedOperation(repositoryOf(checkout).gitFolder);
   if (operation) {
     throw new Refusal('checkout_busy', `${name} is in the middle of a ${operation}`, {
       guidance: `Finish or abort the ${operation}, then land again.`,
@@ -75,7 +75,7 @@ export async function refuseIfUnsafe({name, project}: AgentRow, checkout: Checko
 
 /** What lands is HEAD, which the agent may have taken off its own branch. */
 export async function leftBehind(checkout: CheckoutRow): Promise<string[]> {
-  if (!existsSync(checkout.folder)) return [];
+  if (!existsSync(checkout.folder) || isObserver(checkout)) return [];
   const commits = Number(
     await askGit(['rev-list', '--count', `HEAD..refs/heads/${checkout.branch}`], inCheckout(checkout)),
   );

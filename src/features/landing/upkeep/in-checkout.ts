@@ -1,15 +1,11 @@
 import {lstatSync} from 'node:fs';
-import {dirname, join, resolve} from 'node:path';
+import {dirname, resolve} from 'node:path';
 import {readTail} from '../../../platform/files/read-file.ts';
 import {withGuardedGit, type GuardedGit, type Repository} from '../../../platform/git/guarded-git.ts';
 import {git as plainGit, splitZ} from '../../../platform/git/git.ts';
 import {CACO_AUTHOR} from '../../checkouts/canonical.ts';
 import {sideFile, type CheckoutRow} from '../../checkouts/checkout-row.ts';
 import {lfsWherePossible} from '../../checkouts/large-files.ts';
-
-export function repositoryOf({folder}: CheckoutRow): Repository {
-  return {gitFolder: join(folder, '.git'), workTree: folder};
-}
 
 /** Where a `.git` leads. An empty file leads nowhere. */
 export function gitFolderAt(dotGit: string): string | undefined {

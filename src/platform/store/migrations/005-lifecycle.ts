@@ -3,6 +3,11 @@ ALTER TABLE agents ADD COLUMN host TEXT NOT NULL DEFAULT 'tmux';
 ALTER TABLE agents ADD COLUMN persistent TEXT;
 CREATE INDEX agents_by_declaration ON agents (persistent) WHERE persistent IS NOT NULL;
 
+ALTER TABLE checkouts ADD COLUMN pull_request TEXT;
+ALTER TABLE checkouts ADD COLUMN friend TEXT;
+ALTER TABLE checkouts ADD COLUMN beside TEXT REFERENCES checkouts (id);
+CREATE INDEX checkouts_by_beside ON checkouts (beside);
+
 ALTER TABLE agents ADD COLUMN spawn_order TEXT;
 
 CREATE TABLE lineage (

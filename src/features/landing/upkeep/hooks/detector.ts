@@ -63,7 +63,7 @@ export class Detector extends EventEmitter<{looked: [Sighting]}> {
     const project = this.#projects.get(name);
     const declared = this.#declared(name);
     const hooks = {...(project.trusted ? shared.hooks : {}), ...declared};
-    const tags = isMain && hooks.tag_pushed?.length ? await listTags(line.remote) : undefined;
+    const tags = isMain && hooks.tag_pushed?.length ? await listTags(line) : undefined;
     const warning = whySkipped(project, shared, declared);
 
     const events = this.#foundation.store.transaction(() => {

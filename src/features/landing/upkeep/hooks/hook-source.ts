@@ -31,8 +31,8 @@ export function countActions(hooks: ProjectHooks): number {
 }
 
 /** The branch that is watched even when no agent works towards it. It does not follow the operator's `git switch`. */
-export async function mainBranch({path: cwd, remote}: ProjectRow): Promise<string> {
-  if (!cwd) return remoteTarget(remote, undefined);
+export async function mainBranch({path: cwd, remote}: ProjectRow, canonical: string): Promise<string> {
+  if (!cwd) return remoteTarget(remote, undefined, canonical);
 
   const ask = async (...args: string[]) => (lookUp(cwd) ? askGit(args, {cwd}) : undefined);
   const ofOrigin = await ask('symbolic-ref', '--quiet', 'refs/remotes/origin/HEAD');

@@ -6,8 +6,8 @@ import type {Line} from '../../target-watch.ts';
 const TAGS = 'refs/tags/';
 
 /** The commit of each of a repository's tags, by ref. */
-export async function listTags(remote: string): Promise<Map<string, string>> {
-  const listing = await git(['ls-remote', '--tags', '--', remote]);
+export async function listTags({canonical, remote}: Line): Promise<Map<string, string>> {
+  const listing = await git(['--git-dir', canonical, 'ls-remote', '--tags', '--', remote]);
   // An annotated tag is listed twice, and its commit comes second.
   const entries = [...listing.matchAll(/^(\w+)\t([^\n^]+)/gm)];
   return new Map(entries.map(([, commit = '', ref = '']) => [ref, commit]));

@@ -43,8 +43,9 @@ export class WatchedLines {
 
   async watch(project: ProjectRow): Promise<void> {
     const {id, remote} = project;
-    const target = await mainBranch(project);
-    this.#mainLines.set(id, {canonical: canonicalFolder(this.#stateFolder, id, remote), remote, target});
+    const canonical = canonicalFolder(this.#stateFolder, id, remote);
+    const target = await mainBranch(project, canonical);
+    this.#mainLines.set(id, {canonical, remote, target});
   }
 
   keepOnly(projects: readonly ProjectRow[]): void {

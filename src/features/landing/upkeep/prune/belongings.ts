@@ -6,6 +6,7 @@ import {git} from '../../../../platform/git/git.ts';
 import {agentFiles} from '../../../agents/agent-files.ts';
 import type {AgentRow} from '../../../agents/rows.ts';
 import {privateRef, type CheckoutRow} from '../../../checkouts/checkout-row.ts';
+import {foldersOf} from '../../../checkouts/git-folders.ts';
 import {sideFolder} from '../in-checkout.ts';
 
 /** What pruning deletes, as far as it is still on disk. Records, logs and `result/` are not among it. */
@@ -14,7 +15,7 @@ export function belongings(stateFolder: string, checkout: CheckoutRow, owners: r
     const {folder, environment, wrapper, bootstrapped} = agentFiles(stateFolder, owner);
     return [environment, wrapper, bootstrapped, join(folder, 'runs')];
   });
-  return [...ownFiles, checkout.folder, sideFolder(checkout)].filter(isThere);
+  return [...ownFiles, ...foldersOf(checkout), sideFolder(checkout)].filter(isThere);
 }
 
 export function isBehindLink(stateFolder: string, path: string): boolean {

@@ -1,18 +1,19 @@
 import {basename, dirname, join, relative} from 'node:path';
-import {liesWithin} from '../../../../platform/files/lies-within.ts';
 import {lookUp} from '../../../../platform/files/look-up.ts';
 import {askGit, splitZ} from '../../../../platform/git/git.ts';
 import type {GuardedGit} from '../../../../platform/git/guarded-git.ts';
 import type {CheckoutRow} from '../../../checkouts/checkout-row.ts';
+import {liesInCheckout, repositoryOf} from '../../../checkouts/git-folders.ts';
 import {someOf} from '../../overlap.ts';
 import {changedTrackedFiles, gitFolderAt, inRepository} from '../in-checkout.ts';
 import {commitsBeyond, filesInEmptySubmodule, refsOf, workInProgress} from './repository-work.ts';
 
 /** A `.git` below the top, ignored or not, or the HEAD of a repository that is bare or has lost its submodule's folder. */
-export function isSignOfRepository({folder}: CheckoutRow, path: string): boolean {
+export function isSignOfRepository(checkout: CheckoutRow, path: string): boolean {
+  const {workTree: folder, commonFolder} = repositoryOf(checkout);
   const parent = dirname(path);
   if (basename(path) === '.git') return parent !== folder;
-  if (basename(path) !== 'HEAD' || basename(parent) === '.git') return false;
+  if (basename(path) !== 'HEAD' || basename(parent) === '.git' || parent === commonFolder) return false;
   return ['objects', 'refs'].every((name) => lookUp(join(parent, name))?.isDirectory());
 }
 
@@ -28,7 +29,7 @@ export async function nestedWork(checkout: CheckoutRow, signs: readonly string[]
     const gitFolder = gitFolderAt(sign);
     // Some tools leave an empty `.git` in their caches, to keep git out.
     if (gitFolder === undefined) continue;
-    if (!liesWithin(checkout.folder, gitFolder)) throw new Error(`${sign} leads out of the checkout`);
+    if (!liesInCheckout(checkout, gitFolder)) throw new Error(`${sign} leads out of the checkout`);
     if (workTrees.get(gitFolder)) throw new Error(`${sign} shares its repository with another folder`);
     workTrees.set(gitFolder, dirname(sign));
   }
@@ -37,7 +38,7 @@ export async function nestedWork(checkout: CheckoutRow, signs: readonly string[]
     const place = relative(checkout.folder, workTree ?? gitFolder);
     const work = await inRepository(checkout, {gitFolder, workTree: workTree ?? gitFolder}, async (git) => {
       const unsaved =
-        (await workInProgress(gitFolder, git)) ?? (workTree && (await unsavedFiles(gitFolder, workTree, git)));
+        (await workInProgress({gitFolder}, git)) ?? (workTree && (await unsavedFiles(gitFolder, workTree, git)));
       // The commit that a submodule was given need not be on any of its branches.
       return unsaved ?? ownCommits(git, await objectAt(checkout, checkout.base_commit, place));
     });

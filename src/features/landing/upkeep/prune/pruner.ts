@@ -9,6 +9,7 @@ import type {AgentTable} from '../../../agents/agent-table.ts';
 import type {AgentRow} from '../../../agents/rows.ts';
 import type {CheckoutRow} from '../../../checkouts/checkout-row.ts';
 import type {Checkouts} from '../../../checkouts/checkouts.ts';
+import {foldersOf, isObserver} from '../../../checkouts/git-folders.ts';
 import {lineKey, type TargetWatch} from '../../target-watch.ts';
 import {belongings, deleteBelongings, isBehindLink} from './belongings.ts';
 import {holdOn, landedCommits} from './holds.ts';
@@ -93,13 +94,10 @@ export class Pruner {
     try {
       const signs: string[] = [];
       for (const path of belongings(stateFolder, checkout, owners)) {
-        const isLink =
-          isBehindLink(stateFolder, path) || (path === checkout.folder && lstatSync(path).isSymbolicLink());
+        const holdsWork = !isObserver(checkout) && foldersOf(checkout).includes(path);
+        const isLink = isBehindLink(stateFolder, path) || (holdsWork && lstatSync(path).isSymbolicLink());
         if (isLink) return {bytes, reason: hold ?? `${path} lies behind a link`};
-        const survey = await surveyTree(
-          path,
-          (found) => path === checkout.folder && isSignOfRepository(checkout, found),
-        );
+        const survey = await surveyTree(path, (found) => holdsWork && isSignOfRepository(checkout, found));
         bytes += survey.bytes;
         signs.push(...survey.paths);
       }

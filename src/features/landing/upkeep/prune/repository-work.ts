@@ -3,7 +3,7 @@ import {join} from 'node:path';
 import {count} from '../../../../../daemon-client/text.ts';
 import {lookUp} from '../../../../platform/files/look-up.ts';
 import {splitZ} from '../../../../platform/git/git.ts';
-import type {GuardedGit} from '../../../../platform/git/guarded-git.ts';
+import type {GuardedGit, Repository} from '../../../../platform/git/guarded-git.ts';
 import {unfinishedOperation} from '../../../checkouts/commit-work.ts';
 
 type Git = Pick<GuardedGit, 'run'>;
@@ -14,12 +14,16 @@ export interface Ref {
 }
 
 /** What a repository holds that is neither a file nor a branch. */
-export async function workInProgress(gitFolder: string, git: Git): Promise<string | undefined> {
+export async function workInProgress(
+  {gitFolder, commonFolder = gitFolder}: Omit<Repository, 'workTree'>,
+  git: Git,
+): Promise<string | undefined> {
   const operation = unfinishedOperation(gitFolder);
   if (operation) return `it has an unfinished ${operation}`;
   // A linked worktree keeps its index and its HEAD here, and its commits too.
-  const worktrees = join(gitFolder, 'worktrees');
-  if (existsSync(worktrees) && readdirSync(worktrees).length > 0) return 'it has a linked worktree';
+  const worktrees = join(commonFolder, 'worktrees');
+  const linked = existsSync(worktrees) ? readdirSync(worktrees) : [];
+  if (linked.some((name) => join(worktrees, name) !== gitFolder)) return 'it has a linked worktree';
   return (await refsOf(git, 'refs/stash')).length > 0 ? 'it has a stash' : undefined;
 }
 

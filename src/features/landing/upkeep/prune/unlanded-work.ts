@@ -5,9 +5,10 @@ import {splitZ} from '../../../../platform/git/git.ts';
 import type {GuardedGit} from '../../../../platform/git/guarded-git.ts';
 import {privateRef, sideFile, type CheckoutRow} from '../../../checkouts/checkout-row.ts';
 import {uncommittedIn} from '../../../checkouts/checkpoint.ts';
+import {isObserver, repositoryOf} from '../../../checkouts/git-folders.ts';
 import {includedFiles} from '../../../checkouts/included-files.ts';
 import {someOf} from '../../overlap.ts';
-import {inCanonical, inRepository, repositoryOf} from '../in-checkout.ts';
+import {inCanonical, inRepository} from '../in-checkout.ts';
 import {commitsBeyond, filesInEmptySubmodule, refsOf, workInProgress} from './repository-work.ts';
 
 /**
@@ -15,12 +16,17 @@ import {commitsBeyond, filesInEmptySubmodule, refsOf, workInProgress} from './re
  * whose history is safe. Throws if it cannot tell.
  */
 export async function unlandedWork(checkout: CheckoutRow, landed: readonly string[]): Promise<string | undefined> {
-  if (!existsSync(checkout.folder)) return (await uncommittedWork(checkout)) ?? workInCheckpoints(checkout, landed);
-
+  if (isObserver(checkout)) return undefined;
   const repository = repositoryOf(checkout);
+  if (!existsSync(checkout.folder)) {
+    if (existsSync(repository.commonFolder))
+      return 'its worktree was deleted; `caco agent restore` shows what its repository has';
+    return (await uncommittedWork(checkout)) ?? workInCheckpoints(checkout, landed);
+  }
+
   return inRepository(checkout, repository, async (git) => {
     return (
-      (await workInProgress(repository.gitFolder, git)) ??
+      (await workInProgress(repository, git)) ??
       (await uncommittedWork(checkout)) ??
       (await stagedWork(git)) ??
       (await filesInEmptySubmodule(checkout.folder, git)) ??
@@ -48,7 +54,10 @@ async function unlandedCommits(checkout: CheckoutRow, git: GuardedGit, landed: r
   // A clone gets the tags of other branches too.
   const given = new Set((await refsOf(inCanonical(checkout), 'refs/tags')).map(({ref, object}) => `${ref} ${object}`));
   const own = (await refsOf(git)).filter(({ref, object}) => !given.has(`${ref} ${object}`));
-  return reasonFor(await commitsBeyond(git, own, landed));
+  // A full clone may never have fetched what has landed.
+  const environment = {GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(join(checkout.canonical, 'objects'))};
+  const run: GuardedGit['run'] = (args, options) => git.run(args, {...options, environment});
+  return reasonFor(await commitsBeyond({run}, own, landed));
 }
 
 /** The folder was deleted, and `caco agent restore` would rebuild it from these. */

@@ -9,12 +9,14 @@ import type {GuardedGit} from '../../../../platform/git/guarded-git.ts';
 import type {KeyedQueue} from '../../../../platform/process/keyed-queue.ts';
 import type {AgentTable} from '../../../agents/agent-table.ts';
 import type {AgentRow} from '../../../agents/rows.ts';
+import {readOnly} from '../../../checkouts/checkout-choice.ts';
 import type {CheckoutRow} from '../../../checkouts/checkout-row.ts';
 import type {Checkouts} from '../../../checkouts/checkouts.ts';
 import {uncommittedIn} from '../../../checkouts/checkpoint.ts';
 import {commitCheckpoint, unfinishedOperation} from '../../../checkouts/commit-work.ts';
+import {isObserver, repositoryOf} from '../../../checkouts/git-folders.ts';
 import {someOf} from '../../overlap.ts';
-import {inCanonical, inRepository, repositoryOf} from '../in-checkout.ts';
+import {inCanonical, inRepository} from '../in-checkout.ts';
 import {dropCorruptRefs} from './corrupt-refs.ts';
 import {fetchNewBase, type BaseNeeds, type NewBase} from './new-base.ts';
 import {Rebase, type Outcome} from './rebase.ts';
@@ -35,9 +37,12 @@ export function rebaser(needs: Needs) {
   const {stateFolder, agents, checkouts, turns} = needs;
 
   async function carryOut(order: Order, agent: AgentRow, checkout: CheckoutRow, git: GuardedGit): Promise<Outcome> {
-    const {gitFolder} = repositoryOf(checkout);
+    const {gitFolder, commonFolder} = repositoryOf(checkout);
     const rebase = new Rebase(checkout, git, () => keepWork(checkout, git));
-    rebase.repairs.push(...(await clearStaleLock(checkout.folder)), ...(await dropCorruptRefs(gitFolder, git)));
+    rebase.repairs.push(
+      ...(await clearStaleLock(checkout.folder, gitFolder)),
+      ...(await dropCorruptRefs(commonFolder, git)),
+    );
 
     let status: Outcome['status'];
     let {target} = checkout;
@@ -79,15 +84,20 @@ export function rebaser(needs: Needs) {
   function intactCheckout({id, name, checkout_id: checkoutId}: AgentRow): CheckoutRow {
     checkouts.refuseIfPruned(checkoutId);
     const checkout = checkouts.get(checkoutId);
+    if (isObserver(checkout)) throw readOnly('follows its target by itself', 'There is nothing to rebase.');
     if (!existsSync(checkout.folder)) {
       throw new Refusal('checkout_missing', `${name} has no checkout`, {
         guidance: `It gets one when it starts, and \`caco agent restore ${id}\` rebuilds one that was deleted.`,
       });
     }
     // A link or a pointer could lead to the operator's own repository.
-    const {gitFolder} = repositoryOf(checkout);
-    const isOwn = liesWithin(join(stateFolder, 'agents'), join(gitFolder, 'refs'));
-    if (isOwn && !existsSync(join(gitFolder, 'commondir'))) return checkout;
+    const {gitFolder, commonFolder} = repositoryOf(checkout);
+    const isOwn = [gitFolder, join(commonFolder, 'refs')].every((path) =>
+      liesWithin(join(stateFolder, 'agents'), path),
+    );
+    const pointer = join(gitFolder, 'commondir');
+    const isAsMade = gitFolder === commonFolder ? !existsSync(pointer) : readTail(pointer, 1024)?.trim() === '../..';
+    if (isOwn && isAsMade) return checkout;
     throw new Refusal('checkout_busy', `The repository of ${name} is missing, or lies outside the agents' folder`, {
       guidance: 'Caco changes nothing there. Rebase it with git.',
     });

@@ -6,7 +6,10 @@ import {splitZ, type GitOptions} from '../../../../platform/git/git.ts';
 import type {GuardedGit} from '../../../../platform/git/guarded-git.ts';
 import type {CheckoutRow} from '../../../checkouts/checkout-row.ts';
 import {diffBase} from '../../../checkouts/diff-base.ts';
+import {repositoryOf} from '../../../checkouts/git-folders.ts';
 import {lfsSettings} from '../../../checkouts/large-files.ts';
+import {copyCommit} from '../../../checkouts/own-objects.ts';
+import {withShape} from '../../../checkouts/shape.ts';
 import {someOf} from '../../overlap.ts';
 import {SUMMARY_FOLDER} from '../../publish/summaries.ts';
 import {commitResolution, conflictingFiles, refuseMarkers} from './resolution.ts';
@@ -36,6 +39,7 @@ export class Rebase {
     const upstream = await diffBase(this.#checkout, head, [tip]);
     if (upstream === tip) return (await this.#dropStateCommits(tip)) ? 'rebased' : 'up_to_date';
 
+    await copyCommit(this.#checkout, upstream, tip);
     await refuseChangedFiles(this.#git);
     await refuseFilesInTheWay(this.#git, folder, upstream, tip);
     await this.#fetchLargeFiles(tip);
@@ -69,7 +73,7 @@ export class Rebase {
       await this.#git.run(['rebase', ...args], options);
     } catch (error) {
       if ((await conflictingFiles(this.#git)).length > 0) return 'conflict';
-      const isUnfinished = existsSync(join(this.#checkout.folder, '.git/rebase-merge'));
+      const isUnfinished = existsSync(join(repositoryOf(this.#checkout).gitFolder, 'rebase-merge'));
       throw new Refusal('rebase_failed', messageOf(error), {
         guidance: isUnfinished ? 'Put that right and give `--continue`, or give `--abort`.' : 'Put that right first.',
       });
@@ -107,7 +111,8 @@ export class Rebase {
     const search = ['grep', '--quiet', '-e', 'filter=lfs', tip, '--', '*.gitattributes'];
     if ((await this.#git.ask(search, {environment: {GIT_LITERAL_PATHSPECS: '0'}})) === undefined) return;
     // The operator's own config has the credentials.
-    const options = {isolated: false, config: [`remote.source.url=${this.#checkout.remote}`]};
+    const {canonical, remote} = this.#checkout;
+    const options = {isolated: false, config: [...withShape(canonical), `remote.source.url=${remote}`]};
     await this.#git.run(['lfs', 'fetch', 'source', tip], options).catch((error: unknown) => {
       this.warnings.push(`Some Git LFS files may be pointers: ${messageOf(error).split('\n')[0]}`);
     });

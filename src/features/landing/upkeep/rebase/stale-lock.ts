@@ -11,11 +11,11 @@ const PATIENCE_MS = 1000;
 const PAUSE_MS = 200;
 
 /** Removes an index lock that is old and that nobody holds, and refuses any other. Resolves to what it did. */
-export async function clearStaleLock(folder: string): Promise<string[]> {
+export async function clearStaleLock(folder: string, gitFolder: string): Promise<string[]> {
   const deadline = performance.now() + PATIENCE_MS;
   for (;;) {
     try {
-      return await clearNow(folder);
+      return await clearNow(folder, gitFolder);
     } catch (error) {
       if (performance.now() > deadline) throw error;
       await delay(PAUSE_MS);
@@ -23,8 +23,8 @@ export async function clearStaleLock(folder: string): Promise<string[]> {
   }
 }
 
-async function clearNow(folder: string): Promise<string[]> {
-  const lock = join(folder, '.git/index.lock');
+async function clearNow(folder: string, gitFolder: string): Promise<string[]> {
+  const lock = join(gitFolder, 'index.lock');
   const look = () => lstatSync(lock, {throwIfNoEntry: false});
   const found = look();
   if (!found) return [];

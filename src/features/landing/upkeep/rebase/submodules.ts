@@ -1,10 +1,11 @@
 import {existsSync} from 'node:fs';
 import {join} from 'node:path';
 import {messageOf} from '../../../../../daemon-client/errors.ts';
-import {liesWithin} from '../../../../platform/files/lies-within.ts';
 import type {GuardedGit} from '../../../../platform/git/guarded-git.ts';
 import type {CheckoutRow} from '../../../checkouts/checkout-row.ts';
+import {liesInCheckout} from '../../../checkouts/git-folders.ts';
 import {isUrl} from '../../../checkouts/remotes.ts';
+import {withShape} from '../../../checkouts/shape.ts';
 import {gitFolderAt, inRepository} from '../in-checkout.ts';
 
 /**
@@ -35,7 +36,7 @@ interface Move {
 async function move(checkout: CheckoutRow, path: string, {before, commit, source}: Move): Promise<void> {
   const workTree = join(checkout.folder, path);
   const gitFolder = gitFolderAt(join(workTree, '.git')) ?? '';
-  if (![gitFolder, workTree].every((place) => liesWithin(checkout.folder, place))) {
+  if (![gitFolder, workTree].every((place) => liesInCheckout(checkout, place))) {
     throw new Error('it lies outside the checkout');
   }
   await inRepository(checkout, {gitFolder, workTree}, async (git) => {
@@ -45,6 +46,7 @@ async function move(checkout: CheckoutRow, path: string, {before, commit, source
       const refspec = `+${commit}:refs/remotes/caco/target`;
       await git.run(['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', '--', source, refspec], {
         isolated: false,
+        config: withShape(checkout.canonical),
         environment: {GIT_ALLOW_PROTOCOL: process.env.GIT_ALLOW_PROTOCOL ?? 'file:git:http:https:ssh'},
       });
     }
