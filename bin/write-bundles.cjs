@@ -12,10 +12,15 @@ const {startUpSavings} = require('./start-up-savings.cjs');
 const ENTRIES = {
   cli: 'src/cli/main.ts',
   hook: 'src/cli/hook.ts',
+  gate: 'src/cli/gate/main.ts',
   daemon: 'src/daemon/main.ts',
   cockpit: 'src/cockpit/main.tsx',
   demo: 'src/demo/main.ts',
   mcp: 'src/integrations/mcp/main.ts',
+};
+const PI_EXTENSIONS = {
+  'pi-extension': 'src/integrations/pi/extension.ts',
+  'pi-profile-extension': 'src/integrations/pi-profile/extension.ts',
 };
 const NATIVE_PACKAGES = ['node-pty', '@photostructure/sqlite'];
 
@@ -78,14 +83,17 @@ async function bundleEntry(file) {
   return outputFiles[0].text;
 }
 
-async function bundlePiExtension() {
-  const {outputFiles} = await esbuild.build({...common, entryPoints: ['src/integrations/pi/extension.ts']});
+async function bundlePiExtension(file) {
+  const {outputFiles} = await esbuild.build({...common, entryPoints: [file]});
   return outputFiles[0].text;
 }
 
 async function writeBundles(folder) {
-  const names = [...Object.keys(ENTRIES), 'pi-extension'];
-  const texts = await Promise.all([...Object.values(ENTRIES).map(bundleEntry), bundlePiExtension()]);
+  const names = [...Object.keys(ENTRIES), ...Object.keys(PI_EXTENSIONS)];
+  const texts = await Promise.all([
+    ...Object.values(ENTRIES).map(bundleEntry),
+    ...Object.values(PI_EXTENSIONS).map(bundlePiExtension),
+  ]);
   await esbuild.stop();
 
   fs.mkdirSync(folder, {recursive: true});

@@ -9,6 +9,7 @@ import {forkNumber} from './forks.ts';
 import * as input from './inputs.ts';
 import {lineageFilters} from './lineage.ts';
 import {operation} from './operation.ts';
+import {spawnHooks} from './profiles.ts';
 
 const MIB = 1024 * 1024;
 
@@ -41,7 +42,11 @@ export const agentOperations = {
         goal: input.longText().optional().describe('the first prompt; a command agent finds it in CACO_GOAL'),
         type: z.enum(agentTypes).optional().describe("default: the profile's, the config's, or the first installed"),
         name: input.agentName().optional().describe('default: the first words of the goal'),
-        profile: input.label().optional().describe('default: worker'),
+        profile: z
+          .union([input.label(), z.array(input.label()).min(1).max(32)])
+          .optional()
+          .describe('a name, or several in order with commas between them; default: worker'),
+        mixin: z.array(input.label()).max(32).optional().describe('a profile to lay over it; may be repeated'),
         profile_path: input.path().optional().describe('a profile file to use instead, such as a draft'),
         project: input
           .projectName()
@@ -51,6 +56,7 @@ export const agentOperations = {
         model: input.label().optional().describe("default: the profile's, else the agent CLI's own"),
         command: input.longText().optional().describe('shell text to run, for the type `command`'),
         env: input.variables().default({}).describe('a variable for the agent; may be repeated'),
+        hooks: spawnHooks().optional().describe("EVENT=SHELL_TEXT, a hook to add to the profile's; may be repeated"),
         node: input.label().optional().describe('the node to run on'),
         checkout_type: z
           .enum(checkoutTypes)

@@ -7,9 +7,11 @@ const ALLOW = {hookSpecificOutput: {hookEventName: 'PermissionRequest', decision
 
 /**
  * `caco hook`: passes the JSON on standard input to the daemon. The agent's CLI reads the output, so there is none
- * unless the daemon allows a permission request.
+ * unless the daemon allows a permission request. With arguments, it is the gate of the agent's profile instead.
  */
-export async function entry(): Promise<void> {
+export async function entry([, ...args]: readonly string[]): Promise<void> {
+  if (args.length > 0) return (await import('./gate/main.ts')).entry(args);
+
   let payload: unknown;
   try {
     payload = JSON.parse(await text(process.stdin));

@@ -5,6 +5,7 @@ import {Refusal} from '../../../daemon-client/errors.ts';
 import {checkConfig, checkProjectSettings, configPath, PROJECT_FILE} from '../../platform/config/config-file.ts';
 import {redactedGitConfig} from '../../platform/config/git-schema.ts';
 import type {Config} from '../../platform/config/schema.ts';
+import {checkVariables, withoutValues} from '../../platform/config/variables.ts';
 import {checkFile, refused, type Checked} from '../../platform/config/yaml-document.ts';
 import {askGit} from '../../platform/git/git.ts';
 import {redactUrls} from '../../platform/guard/redact.ts';
@@ -19,6 +20,7 @@ export async function validateConfig(
   const checks = files.map(check);
   const warnings = checks.flatMap((checked) => checked.warnings);
   for (const [index, {value}] of checks.entries()) warnings.push(...(await keyWarnings(files[index] ?? '', value)));
+  for (const {value} of checks) if (isConfig(value)) warnings.push(...checkVariables(value, stateFolder));
   const errors = [...checks.flatMap((checked) => checked.errors), ...(strict ? warnings : [])];
   if (errors.length > 0) throw invalid(errors);
   return {files, warnings};
@@ -30,10 +32,11 @@ export function showConfig(stateFolder: string): Output<'config.show'> {
   const projects = value.projects.map((project) => ({
     ...project,
     git: {...project.git, config: redactedGitConfig(project.git.config)},
+    env: withoutValues(project.env),
     remote: project.remote && redactUrls(project.remote),
     remotes: project.remotes.map((remote) => ({...remote, url: remote.url && redactUrls(remote.url)})),
   }));
-  return {...value, projects};
+  return {...value, env: withoutValues(value.env), projects};
 }
 
 async function usualFiles(stateFolder: string): Promise<string[]> {
@@ -46,6 +49,10 @@ function check(file: string): Checked<unknown> {
   if (!existsSync(file)) return refused(`${file}: there is no such file`);
   if (basename(file) !== basename(PROJECT_FILE)) return checkConfig(file);
   return checkFile(file, (text) => checkProjectSettings(text, file)) ?? refused(`${file}: there is no such file`);
+}
+
+function isConfig(settings: unknown): settings is Config {
+  return typeof settings === 'object' && settings !== null && 'projects' in settings;
 }
 
 /** Only the cockpit knows its actions. */

@@ -29,6 +29,7 @@ export function endingAfterExit(type: AgentType, sentinels: Sentinels, wasReady:
   if (sentinels.pid === undefined) {
     if (sentinels.step === 'checkout_bootstrap')
       return failed('checkout_bootstrap_failed', `checkout_bootstrap ${exited}`);
+    if (sentinels.step === 'on_start') return failed('runtime_launch_failed', `its on_start hook ${exited}`);
     if (sentinels.step === 'enter_checkout') return failed('checkout_failed', 'its checkout could not be entered');
     const missing = sentinels.step === 'find_runtime' && program;
     const reason = missing

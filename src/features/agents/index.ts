@@ -2,6 +2,7 @@ import {Refusal} from '../../../daemon-client/errors.ts';
 import {shortRoute} from '../../../daemon-client/locations.ts';
 import {hasEnded} from '../../../daemon-client/states.ts';
 import {count} from '../../../daemon-client/text.ts';
+import {checkVariables} from '../../platform/config/variables.ts';
 import {Hosts} from '../../platform/hosts/hosts.ts';
 import {TmuxHost} from '../../platform/hosts/tmux/tmux-host.ts';
 import type {CheckoutsFeature} from '../checkouts/index.ts';
@@ -61,7 +62,7 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
   const changes = new ChangeCounter(checkouts, log);
   const reports = new Reports(agents, forks);
   const forkPanes = new ForkPanes({stateFolder, config, agents, forks, hosts, turns});
-  const launcher = new Launcher(stateFolder, agents, projects, hosts, (agent) =>
+  const launcher = new Launcher(stateFolder, config, agents, projects, hosts, (agent) =>
     termsOf(checkouts.get(agent.checkout_id)),
   );
   const failurePolicies: FailurePolicy[] = [];
@@ -105,6 +106,8 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
   starter.on('started', () => monitor.hurry());
   projects.removalGates.push((project) => refuseIfInUse(agents, project));
   writeCacoShim(stateFolder);
+  // Agents that are already running may print a secret.
+  checkVariables(config.current, stateFolder);
 
   return {
     agents,

@@ -1,5 +1,6 @@
 import {EventEmitter} from 'node:events';
 import {existsSync, mkdirSync} from 'node:fs';
+import type {LiveConfig} from '../../platform/config/config-file.ts';
 import type {Hosts} from '../../platform/hosts/hosts.ts';
 import {HostError, type PaneHandle} from '../../platform/hosts/terminal-host.ts';
 import {piExtensionPath} from '../../platform/installation.ts';
@@ -11,6 +12,7 @@ import type {AgentTable} from './agent-table.ts';
 import type {CheckoutTerms} from './checkout-terms.ts';
 import {cacoShim, commandEnvironment, runEnvironment} from './environment.ts';
 import {CONVERSATION_LOST, firstPrompt, type Memory} from './first-prompt.ts';
+import {caveatsOf, configuredVariables, equip} from './profiles/equip.ts';
 import type {AgentRow, LaunchSettings, RunRow} from './rows.ts';
 import {newToken, tokenHash} from './tokens.ts';
 import {writeWrapper} from './wrapper.ts';
@@ -20,6 +22,7 @@ type Start = Pick<Launch, 'prompt' | 'conversation' | 'fork'>;
 /** Opens the pane of a run whose checkout is there. */
 export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt: string]}> {
   readonly #stateFolder: string;
+  readonly #config: LiveConfig;
   readonly #agents: AgentTable;
   readonly #projects: Projects;
   readonly #hosts: Hosts;
@@ -27,6 +30,7 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
 
   constructor(
     stateFolder: string,
+    config: LiveConfig,
     agents: AgentTable,
     projects: Projects,
     hosts: Hosts,
@@ -34,6 +38,7 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
   ) {
     super();
     this.#stateFolder = stateFolder;
+    this.#config = config;
     this.#agents = agents;
     this.#projects = projects;
     this.#hosts = hosts;
@@ -64,6 +69,7 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
       this.#agents.updateRun(run, {token_hash: tokenHash(token)});
       if (!conversation) this.#agents.update(agent.id, {session_id: plan.conversation?.id ?? null, transcript: null});
       if (memory === 'lost') this.#agents.warn(agent.id, CONVERSATION_LOST);
+      for (const caveat of caveatsOf(agent)) this.#agents.warn(agent.id, caveat);
       if (plan.warning) this.#agents.warn(agent.id, plan.warning);
       if (plan.laterPrompt) this.emit('promptDeferred', run, plan.laterPrompt);
     });
@@ -75,8 +81,10 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
     mkdirSync(ownFiles.folder, {recursive: true, mode: 0o700});
     const token = newToken();
     const terms = this.#termsOf(agent);
+    const {variables, traits, onStart} = equip(this.#stateFolder, this.#config.current, agent);
     const environment = {
       ...runEnvironment(this.#stateFolder, agent, {token, files: ownFiles, agentFiles: files}),
+      ...variables,
       ...terms.variables,
     };
     const {
@@ -89,6 +97,7 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
       ...settings,
       ...start,
       instructions: [settings.instructions, ...terms.notes].filter(Boolean).join('\n\n'),
+      traits,
       checkout: files.checkout,
       runFolder: ownFiles.folder,
       environment,
@@ -103,6 +112,7 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
       argv: plan.argv,
       environment: {...environment, ...plan.environment},
       bootstrap: terms.takesBootstrap ? bootstrap : undefined,
+      onStart,
     };
     const argv = writeWrapper(agent.run_id, files, ownFiles, program);
     const session = ['caco', agent.node, agent.project, agent.id].join('-');
@@ -112,7 +122,8 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
   /** The agent's conversation, if its CLI can still reopen it. */
   async recall(agent: AgentRow) {
     const {checkout} = agentFiles(this.#stateFolder, agent);
-    const environment = commandEnvironment(this.#stateFolder, agent);
+    const variables = configuredVariables(this.#stateFolder, this.#config.current, agent);
+    const environment = {...commandEnvironment(this.#stateFolder, agent), ...variables};
     const runtime = runtimes[agent.type];
     const conversation: Conversation | undefined = agent.session_id
       ? {id: agent.session_id, transcript: agent.transcript ?? undefined}

@@ -2,6 +2,7 @@ import type {Agent, AgentType, FailureCause} from '../../../daemon-client/record
 import type {AgentState} from '../../../daemon-client/states.ts';
 import type {ProfileHooks} from '../../platform/config/landing-schema.ts';
 import type {HostName} from '../../platform/hosts/terminal-host.ts';
+import type {ProfileOrder} from './profiles/settle.ts';
 
 export interface AgentRow {
   id: string;
@@ -59,7 +60,7 @@ export interface AgentRow {
   created_at: string;
 }
 
-/** What was settled at the spawn, and holds for every run. */
+/** What was settled at the spawn, or at the latest refresh, and holds for every run. */
 export interface LaunchSettings {
   instructions: string;
   permissions: 'default' | 'bypass';
@@ -71,6 +72,15 @@ export interface LaunchSettings {
   rows: number;
   mode?: Agent['mode'] | undefined;
   hooks?: ProfileHooks;
+  /** What the operator chose, from which the profile is read again. */
+  asked?: ProfileOrder;
+  mixins?: string[];
+  /** Names the private file that holds the profile's `Traits`. */
+  traitsId?: string | undefined;
+  /** Warnings about the profile, which stand for every run. */
+  caveats?: string[];
+  /** The variables that the operator gave this agent, which win over those of config.yaml. */
+  ownVariables?: string[];
 }
 
 /** One launch of an agent's program. */

@@ -11,6 +11,7 @@ import {agentFiles, runFiles, runMark, type AgentFiles} from './agent-files.ts';
 import type {AgentTable} from './agent-table.ts';
 import type {Ending} from './endings.ts';
 import {keepWork} from './keep-work.ts';
+import {runOnComplete} from './profiles/on-complete.ts';
 import type {AgentRow, RunRow} from './rows.ts';
 import {appendLog, capturePane, HISTORY_LINES, lastLines, paneOf, saveOutput, unlessHostError} from './run-output.ts';
 import {readSentinels} from './wrapper.ts';
@@ -53,6 +54,7 @@ export async function closeRun(id: string, proposed: Ending, needs: Needs): Prom
   if (wasLive || ending.state === 'completed') {
     saveOrWarn(agents, id, () => writeResult(files, needs.describe(id), {...ending, exitCode, endedAt}));
   }
+  if (ending.state === 'completed' && agent.state !== 'completed') await runOnComplete(id, needs);
 
   agents.together(() => {
     if (wasLive) agents.updateRun(run, {phase: 'ended', exit_code: exitCode, ended_at: endedAt});

@@ -97,7 +97,10 @@ export class RunObserver {
     const showsLife = agent.type === 'command' || run.reported_at !== null || agent.activity === 'asking';
     if (sentinels.pid !== undefined && (showsLife || hasSettled)) return this.#markReady(agent, run, sentinels);
 
-    const step = sentinels.step === 'checkout_bootstrap' ? 'running checkout_bootstrap' : `launching ${agent.type}`;
+    const step =
+      sentinels.step === 'checkout_bootstrap' || sentinels.step === 'on_start'
+        ? `running ${sentinels.step}`
+        : `launching ${agent.type}`;
     if (step !== agent.reason) agents.changeState(this.#id, 'starting', step);
   }
 

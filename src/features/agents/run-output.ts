@@ -1,5 +1,6 @@
 import {readTail} from '../../platform/files/read-file.ts';
 import {writeFile} from '../../platform/files/write-file.ts';
+import {redactSecrets} from '../../platform/guard/redact.ts';
 import type {Hosts} from '../../platform/hosts/hosts.ts';
 import {HostError, type PaneHandle} from '../../platform/hosts/terminal-host.ts';
 import type {AgentFiles} from './agent-files.ts';
@@ -15,7 +16,13 @@ export function paneOf(run: RunRow): PaneHandle | undefined {
 /** Nothing, if the pane has gone or its host does not answer. */
 export async function capturePane(hosts: Hosts, run: RunRow, options: {history: number; color?: boolean}) {
   const pane = paneOf(run);
-  return pane && hosts.of(pane).capture(pane, options).catch(unlessHostError);
+  return (
+    pane &&
+    hosts
+      .of(pane)
+      .capture(pane, options)
+      .then((text) => text && redactSecrets(text), unlessHostError)
+  );
 }
 
 export function unlessHostError(error: unknown): undefined {

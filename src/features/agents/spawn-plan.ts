@@ -1,8 +1,8 @@
 import {homedir} from 'node:os';
-import {resolve} from 'node:path';
 import type {Output, ParsedInput} from '../../../daemon-client/catalog/index.ts';
 import {isRefusal, Refusal} from '../../../daemon-client/errors.ts';
 import {agentTypes, type AgentType} from '../../../daemon-client/records/agent.ts';
+import {namesIn} from '../../platform/config/profile-schema.ts';
 import {projectSettingsSchema, type Config} from '../../platform/config/schema.ts';
 import {findProgram} from '../../platform/process/find-program.ts';
 import {runtimes} from '../../platform/runtimes/index.ts';
@@ -11,8 +11,10 @@ import {chooseCheckout, type CheckoutPlan} from '../checkouts/checkout-choice.ts
 import {chooseProject} from '../checkouts/project-choice.ts';
 import type {ProjectRow, Projects} from '../checkouts/projects.ts';
 import {findTarget, type Target} from '../checkouts/target.ts';
-import type {Profile} from './profile-file.ts';
-import {chooseProfile, DEFAULT_PROFILE, findProfiles, profileAt, profileNames, type ProfileSource} from './profiles.ts';
+import {DEFAULT_PROFILE} from './profiles/built-in.ts';
+import type {Profile} from './profiles/merge.ts';
+import {askedIn, loadProfile, settleProfile} from './profiles/settle.ts';
+import {findProfiles, profileNames} from './profiles/sources.ts';
 import type {LaunchSettings} from './rows.ts';
 
 type Order = ParsedInput<'agent.new'>;
@@ -42,10 +44,8 @@ export async function planSpawn(order: Order, surroundings: Surroundings): Promi
   const {project} = choice;
   const target = surroundings.target ?? (await findTarget(surroundings.stateFolder, choice, order.pr ? undefined : order.base));
   const {shared, defaults, profiles} = await readProject(project, target, order.environment, surroundings);
-  const source = order.profile_path
-    ? await profileAt(resolve(order.cwd ?? '/', order.profile_path))
-    : chooseProfile(profiles, order.profile ?? defaults.profile ?? DEFAULT_PROFILE);
-  const profile = loadProfile(source, project);
+  const asked = askedIn(order, defaults);
+  const profile = await loadProfile(asked, profiles, project);
 
   const impliedType = (order.command && 'command') ?? profile.type ?? (profile.command && 'command');
   const type = order.type ?? (impliedType || defaults.type) ?? firstInstalled({...order.environment, ...order.env});
@@ -61,8 +61,7 @@ export async function planSpawn(order: Order, surroundings: Surroundings): Promi
     );
   }
 
-  // A model is named for one CLI, so it does not follow the agent to another.
-  const model = [profile, defaults].find((from) => from.model && (from.type ?? type) === type)?.model;
+  const {model, settings} = settleProfile(profile, asked, {...surroundings, type, defaults});
   const {args, columns, rows} = order;
   return {
     project,
@@ -76,12 +75,9 @@ export async function planSpawn(order: Order, surroundings: Surroundings): Promi
     sharedCeiling: shared.concurrency.max_agents ?? null,
     type,
     profile,
-    model: order.model ?? (type === 'command' ? undefined : model) ?? null,
-    settings: {
-      ...{instructions: profile.prompt, permissions: profile.permissions, command, bootstrap, args, columns, rows},
-      ...{mode: order.mode ?? profile.reintegration.mode, hooks: profile.hooks},
-    },
-    warnings,
+    model,
+    settings: {...settings, bootstrap, args, columns, rows, ownVariables: Object.keys(order.env)},
+    warnings: [...warnings, ...settings.caveats],
   };
 }
 
@@ -108,13 +104,13 @@ export async function spawnOptions(input: ParsedInput<'agent.options'>, surround
     base: target?.branch ?? null,
     problem: problem ?? null,
     type: defaults.type ?? clis.find(({installed}) => installed)?.type ?? null,
-    profile: defaults.profile ?? DEFAULT_PROFILE,
+    profile: namesIn(defaults.profile).join(',') || DEFAULT_PROFILE,
     profiles: profileNames(profiles),
     runtimes: clis,
   } satisfies Output<'agent.options'>;
 }
 
-async function readProject(
+export async function readProject(
   project: ProjectRow | undefined,
   target: Target | undefined,
   environment: Environment,
@@ -125,24 +121,6 @@ async function readProject(
   const defaults = {...config.agent_defaults, ...shared.agent_defaults, ...declared?.agent_defaults};
   const home = environment.HOME || homedir();
   return {shared, defaults, profiles: await findProfiles({target, projectFolder: project?.path, stateFolder, home})};
-}
-
-/** A repository's profile may run a command or switch off approvals only from the target branch of a trusted project. */
-function loadProfile(source: ProfileSource, project: ProjectRow): Profile {
-  const profile = source.load();
-  const runsCommands = profile.command || Object.values(profile.hooks).flat().length > 0;
-  const power = runsCommands ? 'runs a command' : profile.permissions === 'bypass' && 'switches off approvals';
-  if (!power || source.origin === 'operator') return profile;
-  if (source.origin === 'target_branch' && project.trusted) return profile;
-
-  const trust = `run \`caco project trust ${project.id}\``;
-  throw new Refusal('project_untrusted', `The repository's profile ${profile.source} ${power}`, {
-    guidance:
-      source.origin === 'uncommitted'
-        ? `Commit it on the base branch${project.trusted ? '' : `, and ${trust}`}.`
-        : `Read it, and if you agree, ${trust}.`,
-    project: project.id,
-  });
 }
 
 function checkOrder(order: Order, type: AgentType, command: string | undefined): void {

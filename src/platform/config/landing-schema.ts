@@ -27,20 +27,11 @@ export const remoteSchema = () =>
     push: z.boolean().optional(),
   });
 
-const profileHooks = () =>
-  z
-    .array(
-      z.object({
-        type: z.enum(['command']).default('command'),
-        command: z.string().trim().min(1),
-        timeout: seconds().min(1).optional(),
-      }),
-    )
-    .default([]);
+/** How a profile's work lands. */
+export const reintegrationSchema = () => z.object({mode: landingModeSchema().optional()}).prefault({});
 
-/** The keys of a profile's frontmatter that say how its work lands. */
-export const profileLandingShape = () => ({
-  reintegration: z.object({mode: landingModeSchema().optional()}).prefault({}),
-  hooks: z.object({before_complete: profileHooks(), before_reintegration: profileHooks()}).prefault({}),
-});
-export type ProfileHooks = z.infer<ReturnType<typeof profileLandingShape>['hooks']>;
+/** A profile's checks. */
+export type ProfileHooks = Record<
+  'before_complete' | 'before_reintegration',
+  {command: string; timeout?: number | undefined}[]
+>;

@@ -6,6 +6,7 @@ import {checkoutTypeSchema, gitSchema} from './git-schema.ts';
 import {projectHooksSchema} from './hooks-schema.ts';
 import {integrationSchema, remoteSchema} from './landing-schema.ts';
 import {persistentSchema} from './persistent-schema.ts';
+import {profileNamesSchema, variablesSchema} from './profile-schema.ts';
 import {
   budgetSchema,
   governorSchema,
@@ -35,9 +36,9 @@ const agentDefaults = () =>
   z
     .object({
       type: runtimeTypeSchema().optional(),
-      profile: z.string().optional(),
-      model: z.string().optional(),
       checkout_type: checkoutTypeSchema().optional(),
+      profile: profileNamesSchema().optional(),
+      model: z.string().optional(),
     })
     .prefault({});
 
@@ -82,6 +83,7 @@ export const configSchema = z.object({
     .default([]),
   concurrency: concurrency(),
   agent_defaults: agentDefaults(),
+  env: variablesSchema(),
   agents: z
     .object({
       async_spawn: z.boolean().default(false),
@@ -105,6 +107,7 @@ export const configSchema = z.object({
         remotes: z.array(remoteSchema()).superRefine(uniqueNames).default([]),
         git: gitSchema(),
         ...projectSettingsSchema.shape,
+        env: variablesSchema(),
         agents: ownAgents(),
         budget: budgetSchema(),
       }),

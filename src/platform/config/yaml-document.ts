@@ -75,6 +75,10 @@ function tidy(schema: z.core.$ZodType, value: unknown, path: KeyPath, findings: 
   if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault) {
     return tidy(schema.unwrap(), value, path, findings);
   }
+  // A `z.preprocess` spells out a short form, and changes nothing when it runs again.
+  if (schema instanceof z.ZodPipe && schema.in instanceof z.ZodTransform) {
+    return tidy(schema.out, schema.in.parse(value), path, findings);
+  }
   if (schema instanceof z.ZodEnum)
     return schema.options.find((choice) => spelling(choice) === spelling(value)) ?? value;
   if (schema instanceof z.ZodString && typeof value === 'number') return String(value);

@@ -1,3 +1,5 @@
+import type {SavedTraits, Traits} from './traits/traits.ts';
+
 export type Environment = Readonly<Record<string, string>>;
 
 export type Activity = 'working' | 'idle' | 'asking';
@@ -23,6 +25,10 @@ export interface Launch {
   model?: string;
   /** `bypass` switches off the CLI's approvals and sandbox. */
   permissions: 'default' | 'bypass';
+  /** The profile's tools, MCP servers, hooks and so on, if it has any. */
+  traits?: SavedTraits | undefined;
+  /** The lower-case name of each profile that the agent's is made of, in order. */
+  mixins?: readonly string[] | undefined;
   /** The operator has trusted the project, so the CLI need not ask about the folder. */
   trusted: boolean;
   /** The shell text of a `command` agent. */
@@ -96,6 +102,8 @@ export interface Runtime {
   childMarkers: readonly string[];
   /** Rejects, with a message for the operator, if their arguments cannot be honoured. */
   plan(launch: Launch): Promise<LaunchPlan>;
+  /** The parts of a profile that this CLI cannot be held to, each line with its reason. */
+  unenforced(traits: Traits): string[];
   /** Whether the CLI could still reopen this conversation. */
   canReopen(conversation: Conversation, where: Pick<Launch, 'checkout' | 'environment'>): Promise<boolean>;
   /** Reads a hook's payload. One that is malformed or says nothing of interest gives an empty report. */

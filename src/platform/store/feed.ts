@@ -1,4 +1,5 @@
 import {EventEmitter} from 'node:events';
+import {redactSecrets} from '../guard/redact.ts';
 import type {FeedKind} from './feed-kinds.ts';
 import type {Store, Value} from './store.ts';
 
@@ -38,7 +39,7 @@ export class Feed extends EventEmitter<{appended: [FeedRow]}> {
       kind,
       about.agentId ?? null,
       about.project ?? null,
-      text,
+      redactSecrets(text),
     );
     this.#store.afterCommit(() => rows.forEach((row) => this.emit('appended', row)));
   }

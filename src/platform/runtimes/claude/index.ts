@@ -1,3 +1,4 @@
+import {unenforced} from '../bridges/claude.ts';
 import type {Runtime} from '../runtime.ts';
 import {plan} from './plan.ts';
 import {readReport} from './report.ts';
@@ -25,6 +26,7 @@ export const claude: Runtime = {
     'CLAUDE_PROJECT_DIR',
   ],
   plan,
+  unenforced,
   canReopen,
   readReport,
 };

@@ -2,6 +2,7 @@ import {randomUUID} from 'node:crypto';
 import {join} from 'node:path';
 import {writeJson} from '../../files/write-file.ts';
 import {hasFlag, takeFlags, withPrompt} from '../arguments.ts';
+import {traitArguments, traitServers} from '../bridges/claude.ts';
 import {MCP_SERVER, mcpProgram, TOOL_TIMEOUT_SECS} from '../mcp.ts';
 import type {Conversation, Launch, LaunchPlan} from '../runtime.ts';
 import {launchSettings} from './settings.ts';
@@ -21,10 +22,11 @@ export async function plan(launch: Launch): Promise<LaunchPlan> {
   writeJson(settingsFile, await launchSettings(launch, ownSettings.values.at(-1)));
 
   const mcpFile = join(launch.runFolder, 'claude-mcp.json');
-  writeJson(mcpFile, {mcpServers: {[MCP_SERVER]: {...mcpProgram(launch), timeout: TOOL_TIMEOUT_SECS * 1000}}});
+  const caco = {...mcpProgram(launch), timeout: TOOL_TIMEOUT_SECS * 1000};
+  writeJson(mcpFile, {mcpServers: {...traitServers(launch), [MCP_SERVER]: caco}});
 
   // `--mcp-config` takes every word up to the next flag, and adds to the operator's own.
-  const argv = ['claude', '--mcp-config', mcpFile, '--settings', settingsFile];
+  const argv = ['claude', '--mcp-config', mcpFile, '--settings', settingsFile, ...traitArguments(launch)];
   const instructions = [launch.instructions, ...ownInstructions.values].filter(Boolean).join('\n\n');
   if (instructions) argv.push(`--append-system-prompt=${instructions}`);
   if (launch.model && !hasFlag(args, '--model')) argv.push(`--model=${launch.model}`);

@@ -2,13 +2,16 @@ import {readFile} from 'node:fs/promises';
 import {resolve} from 'node:path';
 import * as z from 'zod';
 import {shellCommand} from '../../process/shell-quote.ts';
+import {addTraitSettings} from '../bridges/claude.ts';
 import {MCP_SERVER} from '../mcp.ts';
 import type {Launch} from '../runtime.ts';
 import {HOOK_EVENTS} from './report.ts';
 
 const settings = z.looseObject({
   hooks: z.record(z.string(), z.array(z.unknown())).default({}),
-  permissions: z.looseObject({allow: z.array(z.unknown()).default([])}).prefault({}),
+  permissions: z
+    .looseObject({allow: z.array(z.unknown()).default([]), deny: z.array(z.unknown()).optional()})
+    .prefault({}),
 });
 
 type Settings = z.infer<typeof settings>;
@@ -22,6 +25,7 @@ export async function launchSettings(launch: Launch, own = '{}'): Promise<Settin
   const hook = {hooks: [{type: 'command', command: shellCommand(launch.hookCommand)}]};
   for (const event of HOOK_EVENTS) merged.hooks[event] = [...(merged.hooks[event] ?? []), hook];
   merged.permissions.allow.push(`mcp__${MCP_SERVER}`);
+  addTraitSettings(merged, launch);
   return merged;
 }
 

@@ -1,3 +1,4 @@
+import {unenforced} from '../bridges/codex.ts';
 import type {Runtime} from '../runtime.ts';
 import {plan} from './plan.ts';
 import {readReport} from './report.ts';
@@ -20,6 +21,7 @@ export const codex: Runtime = {
     'CODEX_VERSION',
   ],
   plan,
+  unenforced,
   canReopen,
   readReport,
 };

@@ -1,5 +1,6 @@
 import {realpath} from 'node:fs/promises';
 import {withPrompt} from '../arguments.ts';
+import {bridge, gateCommands, modeFlags} from '../bridges/codex.ts';
 import type {Launch, LaunchPlan} from '../runtime.ts';
 import {hasCodexFlag, setsKey} from './arguments.ts';
 import {hookArguments} from './hooks.ts';
@@ -22,12 +23,14 @@ export async function plan(launch: Launch): Promise<LaunchPlan> {
   if (!hasCodexFlag(args, '--no-alt-screen')) argv.push('--no-alt-screen');
   const namesModel = hasCodexFlag(args, '--model', '-m') || setsKey(args, /^model$/);
   if (launch.model && !namesModel) argv.push(`--model=${launch.model}`);
-  if (launch.permissions === 'bypass' && !hasCodexFlag(args, ...PERMISSION_FLAGS)) argv.push(BYPASS);
+  if (!hasCodexFlag(args, ...PERMISSION_FLAGS))
+    argv.push(...(launch.permissions === 'bypass' ? [BYPASS] : modeFlags(launch)));
 
-  argv.push(...hookArguments(launch.hookCommand), ...mcpArguments(launch));
+  const bridged = bridge(launch);
+  argv.push(...hookArguments(launch.hookCommand, gateCommands(launch)), ...mcpArguments(launch), ...bridged.args);
   if (launch.instructions) argv.push(...override('developer_instructions', launch.instructions));
   if (launch.trusted) argv.push(...override('projects', {[await realpath(launch.checkout)]: {trust_level: 'trusted'}}));
 
   argv.push(...withPrompt(args, launch.prompt));
-  return {argv, warning: await warningFor(launch)};
+  return {argv, environment: bridged.environment, warning: await warningFor(launch)};
 }

@@ -1,3 +1,4 @@
+import {unenforced} from '../bridges/gemini.ts';
 import type {Runtime} from '../runtime.ts';
 import {plan} from './plan.ts';
 import {canReopen} from './transcript.ts';
@@ -8,6 +9,7 @@ export const gemini: Runtime = {
   program: {name: 'gemini', install: 'npm install -g @google/gemini-cli'},
   childMarkers: ['GEMINI_CLI', 'GEMINI_CLI_NO_RELAUNCH'],
   plan: (launch) => Promise.resolve(launch).then(plan),
+  unenforced,
   canReopen,
   readReport: () => ({}),
 };

@@ -1,5 +1,6 @@
 import {randomUUID} from 'node:crypto';
 import {hasFlag, takeFlags, withPrompt} from '../arguments.ts';
+import {traitArguments} from '../bridges/gemini.ts';
 import type {Conversation, Launch, LaunchPlan} from '../runtime.ts';
 
 const REOPENING_FLAGS = ['--resume', '-r', '--session-file'];
@@ -11,7 +12,7 @@ const RESTRICTED =
 /** Gemini CLI makes a list of a flag that is given twice, so each of Caco's gives way to the operator's. */
 export function plan(launch: Launch): LaunchPlan {
   const {conversation, args} = chooseConversation(launch);
-  const argv = ['gemini'];
+  const argv = ['gemini', ...traitArguments(launch)];
   if (launch.model && !hasFlag(args, '--model', '-m')) argv.push(`--model=${launch.model}`);
   if (launch.permissions === 'bypass' && !hasFlag(args, '--approval-mode', '--yolo', '-y')) {
     argv.push('--approval-mode=yolo');

@@ -1,3 +1,4 @@
+import {unenforced} from '../bridges/pi.ts';
 import type {Runtime} from '../runtime.ts';
 import {plan} from './plan.ts';
 import {readReport} from './report.ts';
@@ -16,6 +17,7 @@ export const pi: Runtime = {
     'PI_SESSION_ID',
   ],
   plan,
+  unenforced,
   canReopen,
   readReport,
 };

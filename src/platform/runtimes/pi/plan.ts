@@ -2,6 +2,7 @@ import {randomUUID} from 'node:crypto';
 import {join} from 'node:path';
 import {writeFile} from '../../files/write-file.ts';
 import {hasFlag, takeFlags, withPrompt} from '../arguments.ts';
+import {bridge} from '../bridges/pi.ts';
 import {MCP_SERVER, mcpProgram, TOOL_TIMEOUT_SECS} from '../mcp.ts';
 import type {Launch, LaunchPlan} from '../runtime.ts';
 import {hasContent} from '../transcripts.ts';
@@ -19,7 +20,8 @@ export async function plan(launch: Launch): Promise<LaunchPlan> {
   const reopened = original ? undefined : launch.conversation;
   const conversation = reopened ?? (hasFlag(args, ...CONVERSATION_FLAGS) ? undefined : {id: randomUUID()});
 
-  const argv = ['pi', '--extension', launch.piExtension, '--tui-mode', 'regular'];
+  const bridged = bridge(launch, {hasMcp: !hasFlag(args, ...FLAGS_WITHOUT_MCP)});
+  const argv = ['pi', ...bridged.args, '--extension', launch.piExtension, '--tui-mode', 'regular'];
   if (original) argv.push('--fork', original.id);
   if (conversation) argv.push('--session-id', conversation.id);
   if (launch.model) argv.push('--model', launch.model);
@@ -31,6 +33,7 @@ export async function plan(launch: Launch): Promise<LaunchPlan> {
   const server = {name: MCP_SERVER, ...mcpProgram(launch), timeout: TOOL_TIMEOUT_SECS};
   // These are for Caco's extension. All are always set, so that an agent never inherits its parent's.
   const environment = {
+    ...bridged.environment,
     CACO_PI_PERMISSIONS: launch.permissions,
     CACO_PI_FIRST_PROMPT: launch.prompt ? 'yes' : 'no',
     CACO_PI_MCP_SERVER: hasFlag(args, ...FLAGS_WITHOUT_MCP) ? '' : JSON.stringify(server),

@@ -1,32 +1,24 @@
 import {readdirSync, readFileSync, statSync} from 'node:fs';
 import {join} from 'node:path';
-import {messageOf, Refusal} from '../../../daemon-client/errors.ts';
-import {MAX_DOCUMENT_BYTES} from '../../platform/config/yaml-document.ts';
-import {lookUp} from '../../platform/files/look-up.ts';
-import type {Target} from '../checkouts/target.ts';
-import {parseProfile, profileName, type Profile} from './profile-file.ts';
-
-export const DEFAULT_PROFILE = 'worker';
+import {messageOf, Refusal} from '../../../../daemon-client/errors.ts';
+import {MAX_DOCUMENT_BYTES} from '../../../platform/config/yaml-document.ts';
+import {lookUp} from '../../../platform/files/look-up.ts';
+import type {Target} from '../../checkouts/target.ts';
+import {BUILT_IN_PROFILES, PI_MIXINS} from './built-in.ts';
+import {invalidProfile, parseProfile, profileName, type ProfileFile} from './profile-file.ts';
 
 const PROJECT_FOLDERS = ['.cacophony/profiles', '.claude/agents', '.pi/agi/agents'];
 const HOME_FOLDERS = ['.claude/agents', '.pi/agent/agents', '.pi/agent/agi/agents'];
 
-const WORKER = `You are working in a git checkout of your own, on your own branch, beside other agents.
-Do the task that you are given, run the project's checks, and commit your work on this branch.
-When the task is done, ask to land it with Caco's agent_complete tool, or else by running \`caco agent complete\`,
-and end your turn. If a sandbox stops git from committing, give that tool \`commit: true\`.
-Caco checks the work, lands it and ends your session. A conflict or a failed check comes back to you as a message:
-put it right, and ask again. Do not ask to land work that is unfinished, or when you were only asked a question.
-Do not push, and do not switch branches.
-If you start a server, use the ten ports from $CACO_PORT upwards.`;
-
-/** Where a profile was found, which decides whether its `command` and `permissions` are honoured. */
-export type Origin = 'target_branch' | 'uncommitted' | 'operator';
+/** Where a profile was found, which decides whether it may run commands and loosen approvals. */
+export type Origin = 'target_branch' | 'uncommitted' | 'operator' | 'built_in';
 
 export interface ProfileSource {
   name: string;
+  /** Relative to the repository, for one on the target branch. */
+  file: string;
   origin: Origin;
-  load(): Profile;
+  load(): ProfileFile;
 }
 
 interface Places {
@@ -50,19 +42,22 @@ export async function findProfiles({target, projectFolder, stateFolder, home}: P
   for (const folder of [join(stateFolder, 'profiles'), ...HOME_FOLDERS.map((name) => join(home, name))]) {
     sources.push(...(await inFolder(folder, 'operator')));
   }
-  return [...sources, await source(DEFAULT_PROFILE, 'operator', () => WORKER)];
+  for (const [name, text] of Object.entries(BUILT_IN_PROFILES))
+    sources.push(await source(name, 'built_in', () => text));
+  return sources;
 }
 
-export function chooseProfile(sources: readonly ProfileSource[], name: string): ProfileSource {
-  const found = sources.find((profile) => profile.name.toLowerCase() === name.toLowerCase());
-  if (found) return found;
-  throw new Refusal('profile_not_found', `There is no profile named ${name}`, {
-    guidance: `Choose one of: ${profileNames(sources).join(', ')}.`,
-  });
+export function winnerOf(sources: readonly ProfileSource[], name: string): ProfileSource | undefined {
+  return sources.find((profile) => profile.name.toLowerCase() === name.toLowerCase());
 }
 
+export function isPiMixin({origin, name}: ProfileSource): boolean {
+  return origin === 'built_in' && name in PI_MIXINS;
+}
+
+/** The names that an agent can be started with. */
 export function profileNames(sources: readonly ProfileSource[]): string[] {
-  return [...new Set(sources.map(({name}) => name))].sort();
+  return [...new Set(sources.filter((profile) => !isPiMixin(profile)).map(({name}) => name))].sort();
 }
 
 /** A file that the operator has named is their own, wherever it lies. */
@@ -75,12 +70,12 @@ export async function profileAt(file: string): Promise<ProfileSource> {
 async function source(file: string, origin: Origin, read: () => string | Promise<string>): Promise<ProfileSource> {
   try {
     const text = await read();
-    return {name: profileName(text, file), origin, load: () => parseProfile(text, file)};
+    return {name: profileName(text, file), file, origin, load: () => parseProfile(text, file)};
   } catch (error) {
     const load = () => {
-      throw new Refusal('profile_invalid', messageOf(error), {guidance: 'Correct the profile.'});
+      throw invalidProfile(messageOf(error));
     };
-    return {name: profileName('', file), origin, load};
+    return {name: profileName('', file), file, origin, load};
   }
 }
 

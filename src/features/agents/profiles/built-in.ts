@@ -1,0 +1,33 @@
+export const DEFAULT_PROFILE = 'worker';
+
+const WORKER = `You are working in a git checkout of your own, on your own branch, beside other agents.
+Do the task that you are given, run the project's checks, and commit your work on this branch.
+When the task is done, ask to land it with Caco's agent_complete tool, or else by running \`caco agent complete\`,
+and end your turn. If a sandbox stops git from committing, give that tool \`commit: true\`.
+Caco checks the work, lands it and ends your session. A conflict or a failed check comes back to you as a message:
+put it right, and ask again. Do not ask to land work that is unfinished, or when you were only asked a question.
+Do not push, and do not switch branches.
+If you start a server, use the ten ports from $CACO_PORT upwards.`;
+
+/** The runtime of pi acts on these names. They change nothing for any other. */
+export const PI_MIXINS: Record<string, string> = {
+  'pi-home-override': 'A mixin: pi uses your own pi home',
+  'pi-heartbeat': 'A mixin: pi takes a heartbeat with no model turn',
+  'pi-loop': 'A mixin: the /loop command for pi',
+  'pi-caco-commands': 'A mixin: the /caco-* commands for pi',
+};
+
+const described = (description: string, prompt = '') => `---\ndescription: ${description}\n---\n${prompt}`;
+
+/** Each profile's text, by its name. */
+export const BUILT_IN_PROFILES: Record<string, string> = {
+  [DEFAULT_PROFILE]: described('Does one task on its own branch, and asks to land it', WORKER),
+  ...Object.fromEntries(Object.entries(PI_MIXINS).map(([name, description]) => [name, described(description)])),
+};
+
+const RETIRED = /^pi-(.*-)?(speech|speak|tool-?call|checkout|self|inbox|resume|nudge|compact|image|drift|sudo)/i;
+
+/** Older declarations still name mixins for pi that are gone. They are passed over. */
+export function isRetired(name: string): boolean {
+  return RETIRED.test(name);
+}

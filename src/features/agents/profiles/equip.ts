@@ -1,0 +1,26 @@
+import type {Config} from '../../../platform/config/schema.ts';
+import {readVariables} from '../../../platform/config/variables.ts';
+import {gateCommand} from '../../../platform/runtimes/traits/gate.ts';
+import {cacoShim} from '../environment.ts';
+import type {AgentRow, LaunchSettings} from '../rows.ts';
+import {savedTraits} from './traits-file.ts';
+
+/** What one launch takes from the agent's profile and from config.yaml. Secret files are read now. */
+export function equip(stateFolder: string, config: Config, agent: AgentRow) {
+  const traits = savedTraits(stateFolder, agent);
+  const hookCommand = [cacoShim(stateFolder), 'hook'];
+  return {
+    traits,
+    variables: configuredVariables(stateFolder, config, agent),
+    onStart: gateCommand('on_start', agent.type === 'claude' ? 'claude' : 'other', {hookCommand, traits}),
+  };
+}
+
+export function configuredVariables(stateFolder: string, config: Config, agent: AgentRow): Record<string, string> {
+  const {ownVariables} = JSON.parse(agent.launch_settings) as LaunchSettings;
+  return readVariables(config, agent.project, stateFolder, ownVariables);
+}
+
+export function caveatsOf(agent: AgentRow): string[] {
+  return (JSON.parse(agent.launch_settings) as LaunchSettings).caveats ?? [];
+}
