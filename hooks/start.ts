@@ -2,6 +2,7 @@ import {watchFleet} from '../daemon-client/watch.ts';
 import {followKeySettings} from './actions/index.ts';
 import {followListing} from './agents/listing.ts';
 import {followSelection, select} from './agents/selection.ts';
+import {followConversation} from './conversation/conversation.ts';
 import {followAlerts} from './inbox/alerts.ts';
 import {followInbox} from './inbox/inbox.ts';
 import {followLandings} from './landing/selection.ts';
@@ -47,6 +48,7 @@ export async function startCockpit({attachTo, fork, banner}: Opening, signal: Ab
   followDetail(signal);
   followLandingDetail(signal);
   livePane.follow(signal);
+  followConversation(signal);
   startClock();
   uiStore.setState({banner});
   fleetStore.subscribe(({node}, before) => {

@@ -1,6 +1,7 @@
 import {useStore} from 'zustand';
 import {hasTerminal} from '../../hooks/agents/groups.ts';
 import {shownAgent, useShownAgent} from '../../hooks/agents/selection.ts';
+import {showsConversation} from '../../hooks/conversation/conversation.ts';
 import {livePane} from '../../hooks/pane/live-pane.ts';
 import {preview, terminalSize} from '../../hooks/pane/preview.ts';
 import {pointInPane} from '../../hooks/pane/typing.ts';
@@ -12,6 +13,7 @@ import {uiStore} from '../../hooks/stores/ui.ts';
 import {detailViewer} from '../../hooks/viewer/viewer.ts';
 import {Region} from '../kit/region.tsx';
 import {viewerSource} from '../kit/viewer-source.ts';
+import {conversationBody} from './conversation-body.ts';
 import {diffBar, diffBody} from './diff-body.ts';
 
 const documentBody = viewerSource(detailViewer);
@@ -36,6 +38,7 @@ const paneBody: Source = {
 export function DetailBody() {
   const wantsPane = useStore(uiStore, ({tab, focus}) => tab === 'pane' && focus !== 'reader');
   const isLive = useShownAgent(hasTerminal);
+  const isConversation = useShownAgent(showsConversation);
   const isDiff = useStore(uiStore, ({tab}) => tab === 'diff');
   if (isDiff) {
     return (
@@ -45,5 +48,6 @@ export function DetailBody() {
       </>
     );
   }
+  if (wantsPane && isConversation) return <Region source={conversationBody} flexGrow={1} />;
   return <Region source={wantsPane && isLive ? paneBody : documentBody} flexGrow={1} />;
 }

@@ -4,6 +4,7 @@ import {agentOperations} from './agents.ts';
 import {choiceOperations} from './choices.ts';
 import {forkOperations} from './forks.ts';
 import {gitOperations} from './git.ts';
+import {conversationOperations} from './conversation.ts';
 import {landingOperations} from './landing.ts';
 import {lineageOperations} from './lineage.ts';
 import {messageOperations} from './messages.ts';
@@ -23,6 +24,7 @@ export const catalog = {
   ...forkOperations,
   ...activityOperations,
   ...messageOperations,
+  ...conversationOperations,
   ...choiceOperations,
   ...reviewOperations,
   ...landingOperations,

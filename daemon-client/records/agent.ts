@@ -6,7 +6,10 @@ import {lineageRecord} from './lineage.ts';
 import {restartPolicies} from './persistent.ts';
 import {contextRecord, usageRecord} from './usage.ts';
 
-export const agentTypes = ['claude', 'codex', 'pi', 'gemini', 'command'] as const;
+export const agentTypes = [
+  ...(['claude', 'codex', 'pi', 'gemini', 'command'] as const),
+  ...(['pi-paratenic', 'pico', 'pi-on-demand', 'pico-on-demand', 'pi-daemon'] as const),
+] as const;
 export type AgentType = (typeof agentTypes)[number];
 
 export const failureCauses = [
@@ -70,7 +73,7 @@ export const agentRecord = () =>
     diagnosis: z.enum(diagnoses),
     note: z.string().nullable(),
     warnings: z.array(z.string()),
-    in_progress: z.enum(['pause', 'unpause', 'stop', 'discard', 'complete']).nullable(),
+    in_progress: z.enum(['pause', 'unpause', 'stop', 'discard', 'complete', 'sleep']).nullable(),
     branch: z.string(),
     base: z.string(),
     checkout: z.string(),

@@ -1,3 +1,5 @@
+import {conversationStore} from '../conversation/conversation.ts';
+import {CONVERSATION_HINTS} from '../conversation/typing.ts';
 import {promptStore} from '../dialogs/prompt.ts';
 import {LEAVE_KEYS} from '../input/input.ts';
 import {uiStore, type Dialog} from '../stores/ui.ts';
@@ -66,6 +68,7 @@ export function currentHints(): {hints: Hint[]; always: Hint[]} {
   if (dialog) return {hints: hintsOf(dialogHints(dialog)), always: []};
   switch (focus) {
     case 'pane':
+      if (conversationStore.getState().agentId) return {hints: hintsOf(CONVERSATION_HINTS), always: []};
       return {
         hints: [{key: LEAVE_KEYS.join(' or '), label: 'leaves the pane. Every other key goes to the agent.'}],
         always: [],

@@ -1,5 +1,6 @@
 import {needsYou} from '../agents/groups.ts';
 import {moveSelection, reveal, selectionStore} from '../agents/selection.ts';
+import {conversationStore} from '../conversation/conversation.ts';
 import {inboxStore, moveInInbox, openEntry, turnEntry} from '../inbox/inbox.ts';
 import {moveInLandings} from '../landing/selection.ts';
 import {livePane} from '../pane/live-pane.ts';
@@ -32,7 +33,7 @@ function turnPage(direction: 1 | -1): void {
 /** A live pane has only its scrollback to scroll. */
 function scroll(rows: number): void {
   if (isReviewing()) scrollWithCursor(rows);
-  else if (!livePane.session) activeViewer().scrollBy(rows);
+  else if (!livePane.session && !conversationStore.getState().agentId) activeViewer().scrollBy(rows);
   else if (rows < 0) openReader({scrollBy: rows});
 }
 

@@ -14,14 +14,16 @@ const discards: string[][] = [];
 
 const pause: Order = {
   verb: 'Pause',
-  whyNot: (agent) => (isActive(agent.state) ? undefined : isNow(agent)),
+  whyNot: (agent) => (isActive(agent.state) || agent.state === 'dormant' ? undefined : isNow(agent)),
   give: async ({id}) => isNow(await surroundings.daemon.call('agent.pause', {agent: id})),
 };
 
 const resume: Order = {
   verb: 'Resume',
   whyNot: (agent) =>
-    hasEnded(agent.state) || ['paused', 'retrying'].includes(agent.state) ? undefined : `is already ${agent.state}`,
+    hasEnded(agent.state) || ['paused', 'retrying', 'dormant'].includes(agent.state)
+      ? undefined
+      : `is already ${agent.state}`,
   give: async ({id}) => isNow(await surroundings.daemon.call('agent.resume', {agent: id, async: true})),
 };
 

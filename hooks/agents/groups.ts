@@ -56,7 +56,14 @@ export function groupOf(agent: Agent): Group {
   return groups.find((group) => group.holds(agent)) ?? DISCARDED;
 }
 
-const UNDER_WAY = {pause: 'pausing', unpause: 'unpausing', stop: 'stopping', complete: 'ending', discard: 'discarding'};
+const UNDER_WAY = {
+  pause: 'pausing',
+  unpause: 'unpausing',
+  stop: 'stopping',
+  complete: 'ending',
+  discard: 'discarding',
+  sleep: 'dozing',
+};
 const AILMENTS: Partial<Record<Agent['diagnosis'], string>> = {rate_limited: 'limited', merge_conflict: 'conflict'};
 
 /** A state as a glyph, a word and a colour, any one of which can be missed. */

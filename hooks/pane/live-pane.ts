@@ -1,3 +1,4 @@
+import {isHeadless} from '../../daemon-client/pi-types.ts';
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import {hasTerminal} from '../agents/groups.ts';
 import {selectionStore, shownAgent} from '../agents/selection.ts';
@@ -39,7 +40,7 @@ class LivePane {
 function wantedAgent(): Agent | undefined {
   const {view, tab, zoomed} = uiStore.getState();
   const agent = view === 'agents' && tab === 'pane' && !zoomed ? shownAgent() : undefined;
-  return agent && hasTerminal(agent) ? agent : undefined;
+  return agent && hasTerminal(agent) && !isHeadless(agent.type) ? agent : undefined;
 }
 
 export const livePane = new LivePane();

@@ -1,6 +1,9 @@
+import {isHeadless} from '../../daemon-client/pi-types.ts';
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import {hasTerminal} from '../agents/groups.ts';
 import {shownAgent} from '../agents/selection.ts';
+import {showsConversation} from '../conversation/conversation.ts';
+import {pressInConversation} from '../conversation/typing.ts';
 import {LEAVE_KEYS, nameOf, wheelLines, type Mouse, type Typed} from '../input/input.ts';
 import {notify} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
@@ -13,6 +16,7 @@ import {hasLostItsFork, showFork} from './shown-fork.ts';
 const UNSAFE_IN_PASTE = /[\x11\x1d\x1b]/g;
 
 export function whyNotType(agent: Agent): string | undefined {
+  if (isHeadless(agent.type)) return showsConversation(agent) ? undefined : `is ${agent.state}, and takes no messages`;
   if (agent.state === 'paused') return 'is paused, and takes no keys until it is unpaused';
   return hasTerminal(agent) ? undefined : `is ${agent.state}, and has no terminal`;
 }
@@ -37,6 +41,7 @@ export function pressInPane(input: Typed): void {
   const why = agent && (hasLostItsFork(agent) ? 'no longer has that fork' : whyNotType(agent));
   if (why && nameOf(input) === 'esc') return leavePane();
   if (why) return notify(`${agent.name} ${why}. Esc leaves it.`, 'warning');
+  if (agent && isHeadless(agent.type)) return pressInConversation(agent, input);
 
   livePane.session?.send(
     input.kind === 'key' ? input.bytes : `\x1b[200~${input.text.replace(UNSAFE_IN_PASTE, '')}\x1b[201~`,

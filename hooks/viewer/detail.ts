@@ -5,6 +5,7 @@ import {clockTime, oneLine} from '../../daemon-client/text.ts';
 import {hasTerminal} from '../agents/groups.ts';
 import {selectionStore, shownAgent} from '../agents/selection.ts';
 import {shownFork} from '../pane/shown-fork.ts';
+import {showsConversation} from '../conversation/conversation.ts';
 import {reviewStore} from '../review/review.ts';
 import {fleetStore} from '../stores/fleet.ts';
 import {explain} from '../stores/notice.ts';
@@ -85,7 +86,7 @@ export function followDetail(signal: AbortSignal): void {
 function refresh(): void {
   const {view, tab, zoomed, focus} = uiStore.getState();
   const agent = view === 'agents' && !zoomed ? shownAgent() : undefined;
-  const isLivePane = agent && tab === 'pane' && hasTerminal(agent) && focus !== 'reader';
+  const isLivePane = agent && tab === 'pane' && (hasTerminal(agent) || showsConversation(agent)) && focus !== 'reader';
   const subject =
     agent && !isLivePane ? `${agent.id} ${tab} ${JSON.stringify(reviewStore.getState().range)}` : undefined;
 

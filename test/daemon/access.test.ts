@@ -18,6 +18,7 @@ const BODIES = {
   'landing.move': {position: 1},
   'agent.status.set': {text: 'hello'},
   'agent.report': {run: 'any', at: '2030-01-01T00:00:00Z', payload: {}},
+  'agent.slash': {text: '/caco-help'},
   'msg.broadcast': {body: 'hello'},
   'choices.ask': {question: 'Why?'},
   'git.clone': {into: 'copy'},

@@ -47,8 +47,8 @@ function systemPrograms(): Check[] {
 }
 
 function agentClis(): Check[] {
-  return Object.values(runtimes).flatMap(({program}) => {
-    if (!program) return [];
+  return Object.values(runtimes).flatMap(({program, variantOf}) => {
+    if (!program || variantOf) return [];
     const path = findProgram(program.name, process.env);
     return path ? ok(program.name, path) : warning(program.name, 'not on PATH', program.install);
   });

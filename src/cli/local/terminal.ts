@@ -2,6 +2,7 @@ import {spawnSync} from 'node:child_process';
 import {offerMissingPrograms} from '../../../bin/system-programs.cjs';
 import type {ParsedInput} from '../../../daemon-client/catalog/index.ts';
 import {Refusal} from '../../../daemon-client/errors.ts';
+import {isHeadless} from '../../../daemon-client/pi-types.ts';
 import {currentFolder} from '../../platform/process/current-folder.ts';
 import {findProgram} from '../../platform/process/find-program.ts';
 import {noticeOutdatedDaemon} from '../outdated.ts';
@@ -25,10 +26,11 @@ export async function openDemo(session: Session): Promise<null> {
 }
 
 export async function attach({raw, fork, ...selector}: ParsedInput<'agent.attach'>, session: Session): Promise<null> {
-  const {id} = await session.client.call('agent.status', selector);
-  const {program, args} = await session.client.call('agent.terminal', {agent: id, fork});
+  const {id, type} = await session.client.call('agent.status', selector);
+  const command = isHeadless(type) && !raw ? undefined : await session.client.call('agent.terminal', {agent: id, fork});
   requireTerminal(session);
-  if (raw) {
+  if (raw && command) {
+    const {program, args} = command;
     const {error, status} = spawnSync(program, args, {stdio: 'inherit', env: {...process.env, TMUX: undefined}});
     if (error) throw error;
     process.exitCode = status ? 1 : 0;

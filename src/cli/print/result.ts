@@ -4,6 +4,7 @@ import {printable, printableWithColor} from '../../../daemon-client/text.ts';
 import {agentPrinters, pipePatch} from './agents.ts';
 import {decisionPointPrinters} from './decision-points.ts';
 import {gitPrinters} from './git.ts';
+import {conversationPrinters} from './conversation.ts';
 import {healthPrinters} from './health.ts';
 import {landingPrinters} from './landing.ts';
 import {messagePrinters} from './messages.ts';
@@ -19,6 +20,7 @@ const printers: Printers = {
   ...gitPrinters,
   ...healthPrinters,
   ...messagePrinters,
+  ...conversationPrinters,
   ...landingPrinters,
   ...systemPrinters,
   ...persistencePrinters,

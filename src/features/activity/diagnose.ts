@@ -2,6 +2,7 @@ import type {ParsedInput} from '../../../daemon-client/catalog/index.ts';
 import {Refusal} from '../../../daemon-client/errors.ts';
 import type {Diagnosis, Evidence} from '../../../daemon-client/records/health.ts';
 import type {Config} from '../../platform/config/schema.ts';
+import {cliOf} from '../../platform/runtimes/index.ts';
 import {readScreen} from '../../platform/screens/read-screen.ts';
 import type {Verdict} from '../../platform/screens/reading.ts';
 import type {AgentTable} from '../agents/agent-table.ts';
@@ -25,7 +26,7 @@ export function diagnoseScreen(
       guidance: 'See `caco agent diagnose --help`.',
     });
   }
-  const reading = readScreen(type, {text}, config.screen_rules[type]);
+  const reading = readScreen(type, {text}, config.screen_rules[cliOf(type)]);
   const {screen, input, isBusy, background} = reading;
   const atRest = screen === 'asking' || screen === 'unknown' ? screen : 'idle';
   return {

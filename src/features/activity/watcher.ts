@@ -5,9 +5,11 @@ import type {Hosts} from '../../platform/hosts/hosts.ts';
 import type {PaneHandle} from '../../platform/hosts/terminal-host.ts';
 import {KeyedQueue} from '../../platform/process/keyed-queue.ts';
 import {systemTable} from '../../platform/process/process-tree.ts';
+import {cliOf} from '../../platform/runtimes/index.ts';
 import type {Report} from '../../platform/runtimes/runtime.ts';
 import {readScreen} from '../../platform/screens/read-screen.ts';
 import type {Reading} from '../../platform/screens/reading.ts';
+import type {ScreenRule} from '../../platform/screens/rule.ts';
 import {agentFiles} from '../agents/agent-files.ts';
 import type {AgentTable} from '../agents/agent-table.ts';
 import {setCondition} from '../agents/condition.ts';
@@ -78,13 +80,13 @@ export class Watcher extends EventEmitter<{judged: [id: string, judgement: Judge
       const {agents, hosts, config, stateFolder} = this.#needs;
       const run = agents.runOf(id);
       const pane = paneOf(run);
-      const shown = pane && (await readPane(hosts, pane));
+      const {type} = agents.get(id);
+      const reading = pane && (await readPane(hosts, pane, type, config.current.screen_rules[cliOf(type)]));
       const unmerged = await unmergedFiles(agentFiles(stateFolder, agents.get(id)).checkout);
-      if (!pane || !shown || !hasPane(agents.runOf(id)) || agents.runOf(id).id !== run.id) return undefined;
+      if (!pane || !reading || !hasPane(agents.runOf(id)) || agents.runOf(id).id !== run.id) return undefined;
 
       const agent = agents.get(id);
       const view = this.viewOf(agent);
-      const reading = readScreen(agent.type, shown, config.current.screen_rules[agent.type]);
       view.unmergedFiles = unmerged;
       this.#keepingSignal(agent, view, () => view.see(reading, performance.now()));
       return {judgement: this.judge(agent), reading, pane};
@@ -133,7 +135,9 @@ export class Watcher extends EventEmitter<{judged: [id: string, judgement: Judge
   }
 }
 
-export async function readPane(hosts: Hosts, pane: PaneHandle): Promise<{text: string; title: string} | undefined> {
-  const both = Promise.all([hosts.of(pane).capture(pane, {history: 0, color: true}), hosts.of(pane).title(pane)]);
-  return both.then(([text, title]) => ({text, title}), unlessHostError);
+export async function readPane(hosts: Hosts, pane: PaneHandle, type: AgentRow['type'], rules?: readonly ScreenRule[]) {
+  const host = hosts.of(pane);
+  if (host.read) return host.read(pane).catch(unlessHostError);
+  const both = Promise.all([host.capture(pane, {history: 0, color: true}), host.title(pane)]);
+  return both.then(([text, title]) => readScreen(type, {text, title}, rules), unlessHostError);
 }

@@ -4,7 +4,7 @@ import type {AgentRow} from './rows.ts';
 import type {Sentinels} from './wrapper.ts';
 
 export interface Ending {
-  state: 'completed' | 'failed' | 'stopped' | 'discarded' | 'retrying';
+  state: 'completed' | 'failed' | 'stopped' | 'discarded' | 'retrying' | 'dormant';
   reason: string;
   cause?: FailureCause;
   retryAt?: string;
@@ -12,8 +12,11 @@ export interface Ending {
   output?: string;
 }
 
-/** How an agent ends whose intent is to end. */
+export const DORMANT = {state: 'dormant', reason: 'idle, with no process; a message wakes it'} as const;
+
+/** How a run ends whose agent's intent is to end, or to sleep. */
 export function orderedEnding({intent, completion, resume_on_up: resumesOnUp}: AgentRow): Ending {
+  if (intent === 'sleep') return DORMANT;
   if (intent === 'discard') return {state: 'discarded', reason: 'on request; it can be restored'};
   if (intent === 'complete') return {state: 'completed', reason: completion ?? 'on request'};
   const reason = resumesOnUp ? 'by `caco down`; `caco up` resumes it' : 'on request; its checkout is kept';

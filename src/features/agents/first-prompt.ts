@@ -4,6 +4,7 @@ const NOTICES = {
   resume: '[caco-resume] Your session was resumed. Your checkout is as you left it.',
   restart: '[caco-resume] Your managed session was restarted. Your checkout is as you left it.',
   revive: '[caco-resume] Your managed session was revived after a crash. Your checkout is as you left it.',
+  wake: '[caco-resume] You were woken. Your checkout is as you left it.',
 };
 
 export const CONVERSATION_LOST =
@@ -18,6 +19,8 @@ export function firstPrompt(goal: string, kind: RunRow['kind'], memory: Memory):
     const advice = 'The earlier conversation is lost, so look at `git status` and `git log` before you go on.';
     return `${NOTICES[kind]} ${advice} Your goal was:\n\n${goal}`;
   }
+  // The message that woke it follows.
+  if (kind === 'wake') return '';
   const next = kind === 'resume' ? "Wait for the operator's next instruction." : 'Carry on with any unfinished work.';
   return `${NOTICES[kind]} ${next}`;
 }

@@ -24,7 +24,8 @@ export function fleetHandlers({agents, directory, starter, lifecycle, hosts}: Ne
     async 'fleet.stop'() {
       starter.closed = true;
       try {
-        const live = agents.all().filter(({state}) => !hasEnded(state));
+        // A dormant agent has no process to stop, and its next message wakes it.
+        const live = agents.all().filter(({state}) => !hasEnded(state) && state !== 'dormant');
         await Promise.all(live.map((agent) => lifecycle.end(agent.id, 'stop', {resumeOnUp: !isEnding(agent)})));
         await hosts.shutDown();
         return {stopped: live.map(({id}) => id)};

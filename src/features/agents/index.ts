@@ -1,10 +1,13 @@
+import {join} from 'node:path';
 import {Refusal} from '../../../daemon-client/errors.ts';
 import {shortRoute} from '../../../daemon-client/locations.ts';
 import {hasEnded} from '../../../daemon-client/states.ts';
 import {count} from '../../../daemon-client/text.ts';
 import {checkVariables} from '../../platform/config/variables.ts';
 import {Hosts} from '../../platform/hosts/hosts.ts';
+import {NoPaneHost} from '../../platform/hosts/none/no-pane-host.ts';
 import {TmuxHost} from '../../platform/hosts/tmux/tmux-host.ts';
+import {PiRpc} from '../../platform/runtimes/pi/rpc-protocol.ts';
 import type {CheckoutsFeature} from '../checkouts/index.ts';
 import type {Feature, Foundation} from '../feature.ts';
 import {AgentTable} from './agent-table.ts';
@@ -39,6 +42,7 @@ export interface AgentsFeature extends Feature {
   forks: ForkTable;
   directory: Directory;
   hosts: Hosts;
+  noPane: NoPaneHost;
   lifecycle: Lifecycle;
   lineage: LineageTable;
   recreator: Recreator;
@@ -53,7 +57,8 @@ export interface AgentsFeature extends Feature {
 
 export function agentsFeature(foundation: Foundation, {projects, checkouts}: CheckoutsFeature): AgentsFeature {
   const {stateFolder, store, feed, config, log, publish} = foundation;
-  const hosts = new Hosts({tmux: new TmuxHost(() => shortRoute(stateFolder))});
+  const noPane = new NoPaneHost(join(stateFolder, 'headless'), () => new PiRpc());
+  const hosts = new Hosts({none: noPane, tmux: new TmuxHost(() => shortRoute(stateFolder))});
   const agents = new AgentTable(store, feed);
   const lineage = new LineageTable(store, (id) => announce(id));
   const forks = new ForkTable(store);
@@ -114,6 +119,7 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
     forks,
     directory,
     hosts,
+    noPane,
     lifecycle,
     lineage,
     recreator,

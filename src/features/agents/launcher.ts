@@ -116,7 +116,7 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
     };
     const argv = writeWrapper(agent.run_id, files, ownFiles, program);
     const session = ['caco', agent.node, agent.project, agent.id].join('-');
-    return {plan, token, request: {session, run: agent.run_id, argv, columns, rows}};
+    return {plan, token, request: {session, run: agent.run_id, argv, columns, rows, folder: ownFiles.folder}};
   }
 
   /** The agent's conversation, if its CLI can still reopen it. */

@@ -7,7 +7,7 @@ import type {Checkouts} from '../checkouts/checkouts.ts';
 import {liveState} from './condition.ts';
 import {agentFiles, runFiles, runMark} from './agent-files.ts';
 import type {AgentTable} from './agent-table.ts';
-import {orderedEnding, type Ending} from './endings.ts';
+import {DORMANT, orderedEnding, type Ending} from './endings.ts';
 import {savedEnvironment, saveEnvironment} from './environment.ts';
 import type {ForkPanes} from './forks/fork-panes.ts';
 import type {Launcher} from './launcher.ts';
@@ -20,7 +20,7 @@ import {readNumber} from './wrapper.ts';
 
 export const PAUSED_BY_OPERATOR = 'frozen by the operator';
 
-type Relaunch = Exclude<RunRow['kind'], 'spawn'>;
+type Relaunch = Exclude<RunRow['kind'], 'spawn' | 'wake'>;
 
 interface Needs {
   stateFolder: string;
@@ -45,7 +45,7 @@ export class Lifecycle {
   async pause(id: string, reason?: string): Promise<void> {
     const {agents} = this.#needs;
     const check = (agent: AgentRow) => {
-      if (isActive(agent.state) || agent.state === 'paused') return;
+      if (isActive(agent.state) || agent.state === 'paused' || agent.state === 'dormant') return;
       throw invalidState(agent, 'Only a running agent can be paused.');
     };
     check(agents.get(id));
@@ -57,7 +57,7 @@ export class Lifecycle {
     });
   }
 
-  /** Unpauses a paused agent, and queues a new run of one that has ended or awaits a retry. A live one is left as it is. */
+  /** Unpauses a paused agent, and queues a new run of one that has none. A live one is left as it is. */
   async resume(
     id: string,
     kind: 'resume' | 'restart',
@@ -66,10 +66,10 @@ export class Lifecycle {
   ): Promise<void> {
     const {agents} = this.#needs;
     const {state, intent} = agents.get(id);
-    if (!intent && state !== 'paused' && state !== 'retrying' && !hasEnded(state)) return;
+    if (!intent && !['paused', 'retrying', 'dormant'].includes(state) && !hasEnded(state)) return;
 
     await this.#inTurn(id, async (agent) => {
-      if (agent.state === 'retrying') this.#relaunch(agent, 'restart', variables, source);
+      if (agent.state === 'retrying' || agent.state === 'dormant') this.#relaunch(agent, 'restart', variables, source);
       else if (hasEnded(agent.state)) this.#relaunch(agent, kind, variables, source);
       else await this.#unpause(agent);
     });
@@ -107,6 +107,29 @@ export class Lifecycle {
           agent.failure_cause ? 'supervisor' : 'operator',
         );
     });
+  }
+
+  /** Queues the next run of a dormant agent. */
+  wake(id: string): Promise<void> {
+    return this.#inTurn(id, (agent) => {
+      if (agent.state !== 'dormant') return;
+      const {agents, checkouts, starter} = this.#needs;
+      if (checkouts.wasDeleted(agent.checkout_id)) {
+        return agents.changeState(id, 'failed', 'its checkout was deleted', {failure_cause: 'checkout_failed'});
+      }
+      agents.together(() => {
+        agents.queueRun(id, 'wake');
+        agents.changeState(id, 'pending', 'woken by a message');
+      });
+      starter.admitQueue();
+    });
+  }
+
+  /** Ends an idle run, and leaves the agent dormant. As in `end`, the intent is stored at once. */
+  sleep(id: string): void {
+    const {agents, turns} = this.#needs;
+    agents.update(id, {intent: 'sleep'});
+    turns.inBackground(id, () => this.finishIntent(id));
   }
 
   /** The intent is stored before this returns its promise, so the order holds even if nobody waits for it. */
@@ -163,7 +186,7 @@ export class Lifecycle {
   async finishIntent(id: string, pauseReason = PAUSED_BY_OPERATOR): Promise<void> {
     const {agents, forkPanes, stateFolder} = this.#needs;
     const agent = agents.get(id);
-    if (isEnding(agent)) return this.#finishEnding(agent);
+    if (isEnding(agent) || agent.intent === 'sleep') return this.#finishEnding(agent);
     if (!agent.intent) return;
 
     const run = agents.runOf(id);
@@ -176,6 +199,7 @@ export class Lifecycle {
     const current = agents.get(id);
     const change = current.intent === agent.intent ? {intent: null} : {};
     if (agent.intent === 'pause') agents.changeState(id, 'paused', pauseReason, change);
+    else if (run.phase === 'ended') agents.changeState(id, DORMANT.state, DORMANT.reason, change);
     else agents.changeState(id, ...liveState(current), change);
   }
 

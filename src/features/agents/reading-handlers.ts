@@ -58,7 +58,12 @@ export function readingHandlers({stateFolder, feed, agents, directory, checkouts
     },
 
     async 'agent.terminal'(input, {caller}) {
-      const {id, name, state} = agents.get(await directory.find(input, caller));
+      const {id, name, state, type, host} = agents.get(await directory.find(input, caller));
+      if (host === 'none') {
+        throw new Refusal('invalid_request', `${name} runs ${type}, which has no terminal`, {
+          guidance: `\`caco agent attach ${id}\`, without --raw, shows its conversation.`,
+        });
+      }
       const pane = input.fork ? paneOfFork(forkPanes.find(id, input.fork)) : paneOf(agents.runOf(id));
       if (pane) return hosts.of(pane).attachCommand(pane);
       throw new Refusal('agent_invalid_state', `${name} is ${state}, and has no terminal`, {

@@ -88,7 +88,7 @@ export interface RunRow {
   id: string;
   agent_id: string;
   number: number;
-  kind: 'spawn' | 'resume' | 'restart' | 'revive';
+  kind: 'spawn' | 'resume' | 'restart' | 'revive' | 'wake';
   phase: 'queued' | 'preparing' | 'launched' | 'ready' | 'ended';
   token_hash: string | null;
   /** A `PaneHandle`, as JSON. */

@@ -59,7 +59,7 @@ export async function closeRun(id: string, proposed: Ending, needs: Needs): Prom
   agents.together(() => {
     if (wasLive) agents.updateRun(run, {phase: 'ended', exit_code: exitCode, ended_at: endedAt});
     const keepsIntent = outlives(agents.get(id).intent, ending);
-    const comesBack = ending.state === 'retrying' || agents.get(id).resume_on_up === 1;
+    const comesBack = ending.state === 'retrying' || ending.state === 'dormant' || agents.get(id).resume_on_up === 1;
     const diagnosis = diagnosisAfter(ending);
     const lastShown = lastLines(output ?? '', LAST_OUTPUT_LINES);
     const lastOutput = (diagnosis === 'auth_failed' ? redactKeys(lastShown) : lastShown)
@@ -83,7 +83,7 @@ export async function closeRun(id: string, proposed: Ending, needs: Needs): Prom
 function outlives(intent: AgentRow['intent'], {state}: Ending): boolean {
   if (intent === 'discard') return state !== 'discarded';
   if (intent === 'complete') return state !== 'completed' && state !== 'discarded';
-  return intent === 'stop' && state === 'retrying';
+  return intent === 'stop' && (state === 'retrying' || state === 'dormant');
 }
 
 function diagnosisAfter({cause}: Ending): AgentRow['diagnosis'] {

@@ -64,7 +64,7 @@ function wrapperScript(agent: AgentFiles, run: RunFiles, {argv, bootstrap, onSta
   const bootstrapStep = `
 if [ ! -e ${quote(agent.bootstrapped)} ]; then
   step checkout_bootstrap
-  (. ${quote(run.variables)} && exec /bin/sh -c ${quote(bootstrap ?? '')}) || finish $?
+  ([ -t 0 ] || exec </dev/null; . ${quote(run.variables)} && exec /bin/sh -c ${quote(bootstrap ?? '')}) || finish $?
   : >${quote(agent.bootstrapped)}
 fi
 `;

@@ -2,14 +2,23 @@ import {existsSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {writeFile} from '../../platform/files/write-file.ts';
 import {agentFiles, runFiles} from '../agents/agent-files.ts';
+import {hasPane, type AgentRow, type RunRow} from '../agents/rows.ts';
 import {envelope, type Delivery, type Route} from './route.ts';
+
+/** A message's file is renamed at each step, and only one rename can succeed. */
+export function messageFiles(stateFolder: string, {agent, run, message}: Delivery) {
+  const stem = join(runFiles(agentFiles(stateFolder, agent), run).messages, message.id);
+  return {offered: `${stem}.txt`, taken: `${stem}.taken`, withdrawn: `${stem}.withdrawn`};
+}
+
+/** Leaves a heartbeat for a live pi's extension to record. It is no message, since it never reaches the model. */
+export function offerHeartbeat(stateFolder: string, agent: AgentRow, run: RunRow): void {
+  if (hasPane(run)) writeFile(join(runFiles(agentFiles(stateFolder, agent), run).messages, 'heartbeat'), '');
+}
 
 /** For pi, whose extension takes each message from a folder by renaming it. Its editor is never touched. */
 export function folderRoute(stateFolder: string): Route {
-  function filesOf({agent, run, message}: Delivery) {
-    const stem = join(runFiles(agentFiles(stateFolder, agent), run).messages, message.id);
-    return {offered: `${stem}.txt`, taken: `${stem}.taken`};
-  }
+  const filesOf = (delivery: Delivery) => messageFiles(stateFolder, delivery);
 
   return {
     obstacle: ({run}) => Promise.resolve(run.reported_at ? undefined : {wait: "Caco's extension has not started"}),

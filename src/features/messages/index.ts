@@ -5,7 +5,10 @@ import type {Feature, Foundation} from '../feature.ts';
 import {AllowRules} from './allow-rules.ts';
 import {AGENT_SOURCE, agentQuestions, choiceHandlers} from './choice-handlers.ts';
 import {Choices} from './choices.ts';
+import {conversationHandlers} from './conversation-handlers.ts';
 import {Courier} from './courier.ts';
+import {Dormancy} from './dormancy.ts';
+import {fallbackRoute} from './fallback-route.ts';
 import {folderRoute} from './folder-route.ts';
 import {Loops} from './loops.ts';
 import {Mailbox} from './mailbox.ts';
@@ -22,17 +25,19 @@ export interface MessagesFeature extends Feature {
 export function messagesFeature(
   {stateFolder, store, feed, config, log, publish}: Foundation,
   {projects}: CheckoutsFeature,
-  {agents, directory, hosts, launcher, monitor, reports, announce}: AgentsFeature,
+  {agents, directory, hosts, noPane, launcher, lifecycle, monitor, reports, announce}: AgentsFeature,
   {watcher}: ActivityFeature,
 ): MessagesFeature {
   const mailbox = new Mailbox(store, agents);
   const loops = new Loops(store, agents, mailbox);
   const typed = inputBoxRoute(hosts);
+  const folder = folderRoute(stateFolder);
   const routes = {
     claude: typed,
     codex: typed,
     gemini: typed,
-    pi: folderRoute(stateFolder),
+    ...{pi: folder, pico: folder, 'pi-on-demand': folder, 'pico-on-demand': folder, 'pi-daemon': folder},
+    'pi-paratenic': fallbackRoute(stateFolder, typed),
     command: commandRoute(hosts),
   };
   const courier = new Courier({log, agents, watcher, mailbox, routes});
@@ -42,6 +47,9 @@ export function messagesFeature(
   });
   reports.on('report', courier.visit).on('prompt', courier.hearPrompt);
   monitor.on('surveyed', loops.tick).on('surveyed', () => mailbox.addressees.forEach((id) => courier.visit(id)));
+  const dormancy = new Dormancy({log, agents, lifecycle, watcher, mailbox});
+  mailbox.on('changed', dormancy.noteMail);
+  monitor.on('surveyed', dormancy.tick);
 
   const choices = new Choices(store, agents);
   const rules = new AllowRules(store, feed);
@@ -62,6 +70,7 @@ export function messagesFeature(
     snapshot: () => ({choices: openChoices(), allow_rules: rules.all()}),
     handlers: {
       ...messageHandlers({agents, directory, mailbox, loops}),
+      ...conversationHandlers({stateFolder, agents, directory, noPane, mailbox}),
       ...choiceHandlers({agents, directory, watcher, choices, rules}),
     },
   };

@@ -62,7 +62,7 @@ export class Loops {
     if (loop.agent_id && this.#agents.get(loop.agent_id).state === 'discarded') return this.remove(loop);
     for (const {id, project, state, diagnosis} of this.#agents.unfinished()) {
       const isMeant = loop.agent_id ? id === loop.agent_id : project === loop.project;
-      if (!isMeant || !isActive(state) || diagnosis === 'rate_limited') continue;
+      if (!isMeant || !(isActive(state) || state === 'dormant') || diagnosis === 'rate_limited') continue;
       try {
         this.#mailbox.post(id, {kind: 'loop', sender: 'caco', body: loop.body, topic: `loop ${loop.id}`});
       } catch (error) {

@@ -75,7 +75,8 @@ export class Prompts implements ChoiceSource {
     const keyed = dialog && inDialog(asked?.request, dialog, answer);
     if (!keyed) throw notTaken(agent, dialog ? 'its dialog has no such option' : 'its dialog cannot be read');
 
-    const result = await answerDialog(keyboard, dialog, keyed);
+    const result = await (this.#needs.hosts.of(pane).answer?.(pane, dialog, keyed) ??
+      answerDialog(keyboard, dialog, keyed));
     if (result.outcome === 'gone') throw tooLate();
     if (result.outcome === 'failed') throw notTaken(agent, result.reason);
 

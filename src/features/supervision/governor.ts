@@ -2,6 +2,7 @@ import {EventEmitter} from 'node:events';
 import type {Incident} from '../../../daemon-client/records/health.ts';
 import {isActive} from '../../../daemon-client/states.ts';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
+import {cliOf} from '../../platform/runtimes/index.ts';
 import type {Feed} from '../../platform/store/feed.ts';
 import type {Store} from '../../platform/store/store.ts';
 import {newId, type AgentTable, type QueuedAgent} from '../agents/agent-table.ts';
@@ -26,7 +27,7 @@ interface Needs {
 /** Agents that share a limit: those of one CLI, of one of pi's providers, or of one profile's command. */
 export function providerOf({type, model, profile}: Pick<QueuedAgent, 'type' | 'model' | 'profile'>): string {
   if (type === 'command') return `command/${profile}`;
-  return type === 'pi' && model?.includes('/') ? `pi/${model.split('/')[0]}` : type;
+  return cliOf(type) === 'pi' && model?.includes('/') ? `pi/${model.split('/')[0]}` : cliOf(type);
 }
 
 /** Treats a provider's rate limit as one incident, however many agents meet it. */

@@ -1,3 +1,4 @@
+import {isPi} from '../../../daemon-client/pi-types.ts';
 import type {Heartbeat} from '../../../daemon-client/records/health.ts';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
 import type {Config} from '../../platform/config/schema.ts';
@@ -9,9 +10,10 @@ import type {AgentTable} from '../agents/agent-table.ts';
 import {savedEnvironment} from '../agents/environment.ts';
 import {declarationOf} from '../agents/declarations.ts';
 import type {AgentRow} from '../agents/rows.ts';
+import {offerHeartbeat} from '../messages/folder-route.ts';
 import type {Mailbox} from '../messages/mailbox.ts';
 import {heartbeatSetting, type HeartbeatSetting} from './heartbeat-setting.ts';
-import {tickOutcome, whySuppressed} from './heartbeat-tick.ts';
+import {RECEIPT_ONLY, tickOutcome, whySuppressed} from './heartbeat-tick.ts';
 
 const NODE = 'node';
 const TOPIC = 'heartbeat';
@@ -86,6 +88,12 @@ export class Heartbeats {
     };
   }
 
+  /** pi's extension has recorded a heartbeat. */
+  noteReceipt(id: string): void {
+    if (this.#rows.get(id)?.last_outcome === RECEIPT_ONLY)
+      this.#save(id, {last_outcome: `${RECEIPT_ONLY}, and recorded it`});
+  }
+
   tick(): void {
     const now = new Date();
     for (const agent of this.#needs.agents.unfinished()) {
@@ -103,9 +111,9 @@ export class Heartbeats {
   }
 
   #beat(agent: AgentRow, setting: HeartbeatSetting, at: string): void {
-    const {stateFolder, store, mailbox} = this.#needs;
-    const environment = agent.type === 'pi' ? savedEnvironment(agentFiles(stateFolder, agent)) : {};
-    const {outcome, body} = tickOutcome(setting, {
+    const {stateFolder, store, agents, mailbox} = this.#needs;
+    const environment = isPi(agent.type) ? savedEnvironment(agentFiles(stateFolder, agent)) : {};
+    const {outcome, body, isReceipt} = tickOutcome(setting, {
       ...agent,
       met: setting.conditions.filter((name) => this.conditions.get(name)?.(agent)),
       isLastWaiting: mailbox.waitingOn(agent.id, TOPIC) !== undefined,
@@ -115,6 +123,7 @@ export class Heartbeats {
       this.#save(agent.id, {counted_from: at, last_at: at, last_outcome: outcome});
       if (body) mailbox.post(agent.id, {kind: 'heartbeat', sender: 'caco', body, topic: TOPIC});
     });
+    if (isReceipt) offerHeartbeat(stateFolder, agent, agents.runOf(agent.id));
   }
 
   /** A heartbeat that still waits would arrive after it was switched off. */

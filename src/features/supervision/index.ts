@@ -62,6 +62,7 @@ export function supervisionFeature(
   feed.on('appended', ({kind, agent_id: id}) => {
     if (id && ['agent.failed', 'agent.waiting', 'agent.auth_failed'].includes(kind)) inBackground(() => escalate(id));
   });
+  reports.on('report', (id, {event}) => event === 'heartbeat' && heartbeats.noteReceipt(id));
   reports.on('report', (id, {trouble}) => trouble && inBackground(() => escalate(id)));
   // A short turn may begin and end between two surveys. A report's listeners run inside its transaction.
   reports.on('report', (id) => queueMicrotask(() => inBackground(() => budgets.tick([agents.get(id)]))));

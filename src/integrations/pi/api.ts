@@ -3,8 +3,15 @@ export interface Pi {
   on<Name extends keyof Events>(name: Name, handler: (event: Events[Name], context: Context) => unknown): void;
   registerTool<Input>(tool: Tool<Input>): void;
   registerMcpServer?(name: string, config: object): void;
-  sendUserMessage(text: string, options: {deliverAs: 'followUp'}): void;
+  registerCommand(name: string, command: {description: string; handler: CommandHandler}): void;
+  /** Those of extensions, prompt templates and skills. */
+  getCommands(): {name: string}[];
+  sendUserMessage(text: string, options: {deliverAs: 'followUp'; expandPromptTemplates?: true}): void;
+  /** Adds to the session something that is never sent to the model. */
+  appendEntry(type: string, data: object): void;
 }
+
+type CommandHandler = (args: string, context: Context) => Promise<void>;
 
 export interface Events {
   session_start: {reason: string};
@@ -23,12 +30,15 @@ export interface Events {
 
 export interface Context {
   cwd: string;
+  mode?: string;
   /** Aborts when the turn is interrupted. */
   signal?: AbortSignal;
   isIdle(): boolean;
   sessionManager: {getSessionId(): string; getSessionFile(): string | undefined};
-  /** Each gives undefined if it is cancelled, or if pi has no terminal. */
   ui: {
+    notify(text: string, type: 'info' | 'error'): void;
+    setStatus(key: string, text: string): void;
+    /** A dialog gives undefined if it is cancelled, or if pi has nobody to show it to. */
     select(title: string, options: string[], settings?: DialogSettings): Promise<string | undefined>;
     input(title: string, placeholder?: string, settings?: DialogSettings): Promise<string | undefined>;
   };

@@ -1,25 +1,49 @@
+import {basename} from 'node:path';
 import type {Context, Pi} from './api.ts';
+import {takeHeartbeat} from './heartbeat.ts';
 import {claimMessage, waitingMessages, watchFolder} from './message-folder.ts';
+import type {Reporter} from './reporter.ts';
+import {markStream} from './rpc-status.ts';
 
 /** Between two messages, so that the first has started its turn, and between tries while pi cannot take one. */
 const PAUSE_MS = 200;
+const COMMAND = /^\[caco-command ([\da-f]{16}) from the operator\] /;
+
+interface Needs {
+  reporter: Reporter;
+  runCommand: (text: string, context: Context) => Promise<void>;
+}
 
 /** Gives pi each message that the daemon leaves in the folder, once it is idle and without touching the editor. */
-export function takeMessages(pi: Pi, folder: string, hasFirstPrompt: boolean): void {
+export function takeMessages(pi: Pi, folder: string, hasFirstPrompt: boolean, {reporter, runCommand}: Needs): void {
   let pause: NodeJS.Timeout | undefined;
   let stopWatching: (() => void) | undefined;
 
+  function take(path: string, context: Context): void {
+    const text = claimMessage(path);
+    const [envelope, id] = COMMAND.exec(text) ?? [];
+    // A goal could start with the same words, but only the daemon names a file.
+    if (!envelope || basename(path) !== `${id}.txt`) return pi.sendUserMessage(text, {deliverAs: 'followUp'});
+
+    const command = text.slice(envelope.length).trim();
+    markStream(context, command);
+    // The receipt comes last, so that an on-demand agent stays until its command is done.
+    runCommand(command, context)
+      .then(() => reporter.tell(context, {event: 'input', prompt: envelope}))
+      .catch(() => undefined);
+  }
+
   function takeNext(context: Context): void {
-    if (pause) return;
     try {
-      const [path] = waitingMessages(folder);
+      takeHeartbeat(pi, folder, reporter, context);
+      const [path] = pause ? [] : waitingMessages(folder);
       if (!path) return;
       pause = setTimeout(() => {
         pause = undefined;
         takeNext(context);
       }, PAUSE_MS).unref();
       // The file is safer than pi's own queue, which an interrupt empties into the editor and an exit loses.
-      if (context.isIdle()) pi.sendUserMessage(claimMessage(path), {deliverAs: 'followUp'});
+      if (context.isIdle()) take(path, context);
     } catch {
       // An error here would end pi. The daemon sees for itself that a message was not taken.
     }

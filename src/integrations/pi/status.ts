@@ -4,7 +4,7 @@ import {workingOrIdle, type Payload, type Reporter} from './reporter.ts';
 type Fields = Pick<Payload, 'activity'> & Record<string, unknown>;
 
 /** Tells the daemon what pi is doing, and how its requests to the model go. */
-export function reportStatus(pi: Pi, reporter: Reporter): void {
+export function reportStatus(pi: Pi, reporter: Reporter, hasFirstPrompt: boolean): void {
   function report<Name extends keyof Events>(
     name: Name,
     fieldsOf: (event: Events[Name], context: Context) => Fields | undefined,
@@ -15,8 +15,10 @@ export function reportStatus(pi: Pi, reporter: Reporter): void {
     });
   }
 
-  // The first prompt follows start-up at once, so pi is not really idle then.
-  report('session_start', ({reason}, context) => (reason === 'startup' ? {} : {activity: workingOrIdle(context)}));
+  // A first prompt follows start-up at once, and a terminal may first show a dialog, so pi is not really idle then.
+  report('session_start', ({reason}, context) =>
+    reason === 'startup' && (hasFirstPrompt || context.mode !== 'rpc') ? {} : {activity: workingOrIdle(context)},
+  );
   report('input', ({text}) => ({prompt: text}));
   report('agent_start', () => ({activity: 'working'}));
   report('tool_execution_end', () => ({activity: 'working'}));

@@ -1,6 +1,6 @@
 import {hostname} from 'node:os';
 import * as z from 'zod';
-import {runtimes, type RuntimeType} from '../runtimes/index.ts';
+import {cliOf, runtimes, type RuntimeType} from '../runtimes/index.ts';
 import {commandRuleSchema, screenRuleSchema} from '../screens/rule.ts';
 import {checkoutTypeSchema, gitSchema} from './git-schema.ts';
 import {projectHooksSchema} from './hooks-schema.ts';
@@ -24,7 +24,7 @@ const concurrency = () => z.object({max_agents: z.int().min(0).optional()}).pref
 const ownAgents = () => z.object({heartbeat: heartbeatSchema()}).prefault({});
 
 const rulesOfEachType = Object.fromEntries(
-  Object.keys(runtimes).map((type) => [
+  [...new Set((Object.keys(runtimes) as RuntimeType[]).map(cliOf))].map((type) => [
     type,
     z.array(type === 'command' ? commandRuleSchema : screenRuleSchema).default([]),
   ]),

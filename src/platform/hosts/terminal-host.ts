@@ -1,4 +1,6 @@
-export type HostName = 'tmux';
+import type {Answer, Answered, Dialog, Reading} from '../screens/reading.ts';
+
+export type HostName = 'tmux' | 'none';
 
 /** Finds a pane again, also after the daemon has restarted. It is stored as JSON. */
 export interface PaneHandle {
@@ -13,6 +15,8 @@ export interface PaneRequest {
   session: string;
   run: string;
   argv: readonly string[];
+  /** The run's own folder, for a host that keeps files. */
+  folder?: string;
   columns: number;
   rows: number;
 }
@@ -49,6 +53,9 @@ export interface TerminalHost {
   /** The pane's text: its screen, after so many lines of history. */
   capture(handle: PaneHandle, options: {history: number; color?: boolean}): Promise<string>;
   title(handle: PaneHandle): Promise<string>;
+  /** A host with no screen knows the program's state from its protocol, and answers its dialogs the same way. */
+  read?(handle: PaneHandle): Promise<Reading>;
+  answer?(handle: PaneHandle, dialog: Dialog, answer: Answer): Promise<Answered>;
   press(handle: PaneHandle, key: 'Up' | 'Down' | 'Enter' | 'Tab' | 'Escape'): Promise<void>;
   /** Leaves text with the host under a name. It outlasts the daemon, and so can tell whether a paste has happened. */
   stage(name: string, text: string): Promise<void>;

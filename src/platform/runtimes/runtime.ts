@@ -96,6 +96,8 @@ export interface Report {
 export interface Runtime {
   /** The name that people know it by. */
   title: string;
+  /** Set for another way to run that type's CLI. */
+  variantOf?: 'pi';
   /** Absent for a runtime that needs nothing installed. */
   program?: {name: string; install: string};
   /** Variables by which this CLI marks its own child processes. No agent inherits them. */

@@ -1,6 +1,6 @@
 import {redactKeys} from '../guard/redact-keys.ts';
 import {redactUrls} from '../guard/redact.ts';
-import type {RuntimeType} from '../runtimes/index.ts';
+import {cliOf, type CliType, type RuntimeType} from '../runtimes/index.ts';
 import {inBrief} from '../runtimes/reports.ts';
 import {parseCapture, withoutSequences} from './capture.ts';
 import {claude} from './clis/claude.ts';
@@ -14,7 +14,7 @@ import type {Dialog, Reading} from './reading.ts';
 import type {ScreenRule} from './rule.ts';
 import {takeApart, type View} from './view.ts';
 
-const layouts: Record<RuntimeType, Layout | undefined> = {claude, codex, pi, gemini, command: undefined};
+const layouts: Record<CliType, Layout | undefined> = {claude, codex, pi, gemini, command: undefined};
 
 const MAX_EVIDENCE = 160;
 
@@ -24,7 +24,7 @@ export function readScreen(
   {text, title = ''}: {text: string; title?: string},
   ownRules: readonly ScreenRule[] = [],
 ): Reading {
-  const layout = layouts[type];
+  const layout = layouts[cliOf(type)];
   const view = takeApart(parseCapture(text), layout);
   const regions = {...view.regions, title: withoutSequences(title)};
   const matches = decisiveFirst(matchOwnRules(ownRules, regions), matchRules(layout?.rules ?? [], regions), view);

@@ -1,4 +1,4 @@
-import type {RuntimeType} from '../runtimes/index.ts';
+import {cliOf, type RuntimeType} from '../runtimes/index.ts';
 import {claudeUsage} from './claude.ts';
 import {codexUsage} from './codex.ts';
 import {piUsage} from './pi.ts';
@@ -14,6 +14,6 @@ const readers: Partial<Record<RuntimeType, UsageReader<unknown>>> = {
 
 /** Reads on from the cursor of the last reading of this transcript, or from its start. */
 export function readUsage(type: RuntimeType, transcript: string, cursor: string | null): UsageReading {
-  const reader = readers[type];
+  const reader = readers[cliOf(type)];
   return reader ? readTranscript(reader, transcript, cursor) : emptyReading(cursor);
 }

@@ -1,0 +1,40 @@
+import type {Answer, Dialog, Reading} from '../../screens/reading.ts';
+
+/** One thing that was said or done. */
+export interface Entry {
+  kind: 'prompt' | 'reply' | 'thinking' | 'tool' | 'notice' | 'error';
+  text: string;
+  from?: string | undefined;
+  output?: string | undefined;
+  status?: 'running' | 'done' | 'failed' | undefined;
+}
+
+/** Follows what one run of a program prints, and knows the lines that steer it. */
+export interface Protocol {
+  readonly entries: readonly Entry[];
+  /** The line that ends a turn early. */
+  readonly interrupt: string;
+  take(line: string): void;
+  /** What a screen would show of the program's state. */
+  reading(): Reading;
+  /** The line that answers this dialog, unless the program no longer asks it. */
+  answer(dialog: Dialog, answer: Answer): string | undefined;
+}
+
+const indented = (text: string) => text.replace(/^/gm, '    ');
+
+const AS_TEXT: Record<Entry['kind'], (entry: Entry) => string> = {
+  prompt: ({text, from}) => `\n› ${from ? `${from}: ` : ''}${text}\n`,
+  reply: ({text}) => text,
+  thinking: ({text}) => indented(text),
+  tool: ({text, output, status}) =>
+    `${status === 'failed' ? '✗' : '●'} ${text}${output ? `\n${indented(output)}` : ''}`,
+  notice: ({text}) => text,
+  error: ({text}) => `Error: ${text}`,
+};
+
+/** A conversation as the logs show it. */
+export function asText(entries: readonly Entry[]): string {
+  const lines = entries.map((entry) => AS_TEXT[entry.kind](entry));
+  return lines.join('\n').replace(/^\n/, '').trimEnd();
+}
