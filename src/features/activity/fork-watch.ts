@@ -2,7 +2,6 @@ import type {Logger} from 'pino';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
 import type {Hosts} from '../../platform/hosts/hosts.ts';
 import type {PaneStatus} from '../../platform/hosts/terminal-host.ts';
-import {readScreen} from '../../platform/screens/read-screen.ts';
 import type {Reading} from '../../platform/screens/reading.ts';
 import {readUsage} from '../../platform/usage/index.ts';
 import type {AgentTable} from '../agents/agent-table.ts';
@@ -46,8 +45,8 @@ export class ForkWatch {
 
   async #look({id, type}: ForkRow, pane: PaneStatus | undefined): Promise<void> {
     const {hosts, config, forks} = this.#needs;
-    const shown = pane && (await readPane(hosts, pane.handle));
-    if (shown) this.#note(forks.get(id), readScreen(type, shown, config.current.screen_rules[type]));
+    const reading = pane && (await readPane(hosts, pane.handle, type, config.current.screen_rules[type]));
+    if (reading) this.#note(forks.get(id), reading);
     this.#meter(forks.get(id));
   }
 

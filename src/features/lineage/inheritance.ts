@@ -4,9 +4,10 @@ import {CACO_AUTHOR} from '../checkouts/canonical.ts';
 import {privateRef, type CheckoutRow} from '../checkouts/checkout-row.ts';
 import {uncommittedIn} from '../checkouts/checkpoint.ts';
 import {diffBase} from '../checkouts/diff-base.ts';
+import {repositoryOf} from '../checkouts/git-folders.ts';
 import {includedFiles} from '../checkouts/included-files.ts';
 import {landingsSharedWith} from '../landing/queue/shared-landings.ts';
-import {changedTrackedFiles, inRepository, repositoryOf} from '../landing/upkeep/in-checkout.ts';
+import {changedTrackedFiles, inRepository} from '../landing/upkeep/in-checkout.ts';
 import type {Point} from './points.ts';
 
 const MOST_COMMITS = 100;

@@ -2,6 +2,7 @@ import {resolve} from 'node:path';
 import type {ParsedInput} from '../../../../daemon-client/catalog/index.ts';
 import type {AgentType} from '../../../../daemon-client/records/agent.ts';
 import type {ProfileNames} from '../../../platform/config/profile-schema.ts';
+import {cliOf} from '../../../platform/runtimes/index.ts';
 import {hookEvents, type Traits} from '../../../platform/runtimes/traits/traits.ts';
 import type {ProjectRow} from '../../checkouts/projects.ts';
 import type {AgentRow, LaunchSettings} from '../rows.ts';
@@ -55,7 +56,7 @@ export function settleProfile(
 ) {
   const traits = withHooks(profile.traits, asked.hooks);
   const fitted = fitProfile({...profile, traits}, type);
-  const usualModel = type !== 'command' && (defaults.type ?? type) === type ? defaults.model : undefined;
+  const usualModel = type !== 'command' && cliOf(defaults.type ?? type) === cliOf(type) ? defaults.model : undefined;
   const unenforced = fitted.unenforced.filter((line) => !(asked.model && line.startsWith('model ')));
   const settings = {
     asked,
