@@ -20,6 +20,8 @@ export async function addWorktree(checkout: CheckoutRow, draft: string, signal: 
   const tracking = `refs/remotes/origin/${target}`;
   await git(['--git-dir', commonFolder, 'config', 'remote.origin.fetch', `+refs/heads/${target}:${tracking}`]);
   await git(['--git-dir', commonFolder, 'update-ref', tracking, `refs/heads/${target}`]);
+  // Once the worktree is sparse, git takes the branch of the bare repository's HEAD to be checked out.
+  await git(['--git-dir', commonFolder, 'update-ref', '--no-deref', 'HEAD', tracking]);
 
   await mkdir(gitFolder, {recursive: true});
   await writeFile(join(gitFolder, 'HEAD'), `ref: refs/heads/${target}\n`);

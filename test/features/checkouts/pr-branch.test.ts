@@ -14,7 +14,10 @@ async function withPull(headRepository, branch, files) {
   const github = await standInGitHub(fleet);
   const remote = github.host(TEAM);
   const headUrl = headRepository === TEAM ? remote : github.host(headRepository);
-  if (branch !== 'main') github.git(headRepository, 'branch', branch, 'main');
+  if (branch !== 'main') {
+    const start = fleet.git(['commit-tree', 'main^{tree}', '-p', 'main', '-m', 'Begin'], github.folder(headRepository));
+    github.git(headRepository, 'branch', branch, start);
+  }
   const theirs = github.push(headRepository, branch, files);
   const pull = github.open({repository: TEAM, headRepository, branch, base: 'main', title: 'Polish'});
   return {fleet, github, remote, headUrl, pull, theirs};

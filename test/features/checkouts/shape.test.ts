@@ -193,9 +193,9 @@ test('project hooks reach the remote with its key, and `config show` hides a hea
     git,
     hooks: {tag_pushed: [{action: 'shell', command: 'touch "$HOME/tagged"'}]},
   });
-  await fleet.json(['project', 'poll', ...PROJECT]);
+  await fleet.json(['project', 'poll', 'lighthouse']);
   fleet.git(['tag', 'v1', 'main'], origin.folder);
-  await fleet.json(['project', 'poll', ...PROJECT]);
+  await fleet.json(['project', 'poll', 'lighthouse']);
   await until('the hook to run', () => existsSync(join(fleet.home, 'tagged')));
   expect(JSON.stringify(await fleet.json(['config', 'show']))).not.toContain('hunter2');
 });
