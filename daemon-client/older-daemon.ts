@@ -4,6 +4,8 @@ const LATER_KEYS = {
   mode: null,
   landing: null,
   conflicts: [],
+  comparison: null,
+  trial: null,
   comments: 0,
   pruned: false,
   forks: [],

@@ -9,9 +9,9 @@ import {Region} from '../kit/region.tsx';
 import {ScrolledText} from '../kit/scrolled-text.tsx';
 
 export function MenuDialog() {
-  const {title, lines, content, items, index} = useStore(menuStore);
+  const {title, lines, content, items, index, width: wanted} = useStore(menuStore);
   const choices = items.map(({label}) => ({label, value: label}));
-  const width = content ? 78 : 66;
+  const width = wanted ?? (content ? 78 : 66);
   const room = useDialogRoom(width);
   return (
     <Dialog title={title} width={width}>

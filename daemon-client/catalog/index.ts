@@ -2,6 +2,7 @@ import type * as z from 'zod';
 import {activityOperations} from './activity.ts';
 import {agentOperations} from './agents.ts';
 import {choiceOperations} from './choices.ts';
+import {compareOperations} from './compare.ts';
 import {forkOperations} from './forks.ts';
 import {gitOperations} from './git.ts';
 import {conversationOperations} from './conversation.ts';
@@ -28,6 +29,7 @@ export const catalog = {
   ...choiceOperations,
   ...reviewOperations,
   ...landingOperations,
+  ...compareOperations,
   ...upkeepOperations,
   ...supervisionOperations,
   ...projectOperations,

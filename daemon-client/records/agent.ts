@@ -4,6 +4,7 @@ import {checkoutTypes, friendRecord} from './checkout.ts';
 import {landingModes, landingRecord} from './landing.ts';
 import {lineageRecord} from './lineage.ts';
 import {restartPolicies} from './persistent.ts';
+import {trialRecord} from './trial.ts';
 import {contextRecord, usageRecord} from './usage.ts';
 
 export const agentTypes = [
@@ -88,6 +89,9 @@ export const agentRecord = () =>
     landing: landingRecord().nullable(),
     /** Whom its work would not merge with. The target branch has no `agent_id`. */
     conflicts: z.array(z.object({agent_id: z.string().nullable(), name: z.string(), files: z.array(z.string())})),
+    /** Rivals, which `compare start` gave one goal, have this in common. */
+    comparison: z.string().nullable(),
+    trial: trialRecord().nullable(),
     /** How many review comments wait to be sent to it. */
     comments: z.int(),
     /** `caco prune run` has deleted its checkout. */

@@ -19,6 +19,7 @@ const FOOTER = [
     'type',
     'answer',
     'next_pane',
+    'compare',
     'new',
     'back',
     'sort',
@@ -38,7 +39,7 @@ const FOOTER = [
 const WHILE_READING = ['scroll_down', 'next_file', 'scrollback', 'back'];
 const TURNS = ['previous_turn', 'next_turn'];
 const IN_PLACE: Record<Place, string[]> = {
-  diff: ['review', 'diff_range', ...TURNS, 'answer', 'land', 'send_comments', ...WHILE_READING, ...FOOTER],
+  diff: ['review', 'diff_range', ...TURNS, 'answer', 'compare', 'land', 'send_comments', ...WHILE_READING, ...FOOTER],
   review: [
     ...['show_newer', 'open_file', 'comment', 'delete_comment', 'seen', ...TURNS, 'send_comments', 'back'],
     ...['next_file', 'diff_range', 'answer', 'land', 'other_side', 'search_diff'],

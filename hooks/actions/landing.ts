@@ -1,4 +1,5 @@
 import {count} from '../../daemon-client/text.ts';
+import {openComparison, rivalsOf} from '../compare/compare-dialog.ts';
 import {askToLand, whyNotLand} from '../landing/land-dialog.ts';
 import {askToPrune} from '../landing/prune-dialog.ts';
 import {surroundings} from '../stores/surroundings.ts';
@@ -22,6 +23,8 @@ const rebasing = (verb: string, flags: {continue?: true; abort?: true}): Order =
   },
 });
 
+const canCompare = () => targets().length > 1 || targets().some((agent) => rivalsOf(agent).length > 0);
+
 export const landingActions: Action[] = [
   {
     id: 'land',
@@ -30,6 +33,15 @@ export const landingActions: Action[] = [
     ...suiting(() => ({verb: 'Land', whyNot: whyNotLand})),
     label: () => (targets().some(({changes}) => changes?.files) ? 'land' : undefined),
     run: () => askToLand(targets()),
+  },
+  {
+    id: 'compare',
+    keys: ['='],
+    summary: 'Compare with its rivals, or the marked ones',
+    view: 'agents',
+    label: () => (canCompare() ? 'compare' : undefined),
+    whyNot: () => (canCompare() ? undefined : 'Mark the agents to compare, or start rivals: `versus` in the form of n'),
+    run: () => openComparison(targets()),
   },
   {id: 'rebase', keys: [], summary: 'Rebase the agent onto its target', ...giving(() => rebasing('Rebase', {}))},
   {

@@ -22,6 +22,8 @@ export interface Menu {
   items: readonly MenuItem[];
   index: number;
   isDangerous: boolean;
+  /** In place of the usual one. */
+  width: number | undefined;
 }
 
 const STEPS: Record<string, number> = {j: 1, down: 1, right: 1, tab: 1, k: -1, up: -1, left: -1, 'shift+tab': -1};
@@ -34,6 +36,7 @@ export const menuStore = createStore<Menu>(() => ({
   items: [],
   index: 0,
   isDangerous: false,
+  width: undefined,
 }));
 
 export function openMenu(menu: Pick<Menu, 'title' | 'items'> & Partial<Menu>): void {

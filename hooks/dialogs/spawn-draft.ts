@@ -10,7 +10,18 @@ export const MAX_COUNT = 20;
 const USUAL_CHECKOUT = 'default';
 
 export type FieldName =
-  'goal' | 'type' | 'command' | 'model' | 'profile' | 'project' | 'base' | 'count' | 'name' | 'checkout' | 'pr';
+  | 'goal'
+  | 'type'
+  | 'command'
+  | 'model'
+  | 'profile'
+  | 'project'
+  | 'base'
+  | 'count'
+  | 'name'
+  | 'checkout'
+  | 'pr'
+  | 'versus';
 
 /** What the operator has entered. An empty field means the default. */
 export type Draft = Record<FieldName, TextField>;
@@ -22,6 +33,10 @@ export interface FormField {
   /** A field with choices is changed with the arrows, not typed in. */
   choices?: readonly string[];
 }
+
+/** One step left of the first is `command`. */
+const TYPES = [...agentTypes.filter((type) => type !== 'command'), 'command'];
+const VERSUS: FormField = {name: 'versus', placeholder: 'rivals to compare it with, such as codex, pi:MODEL'};
 
 export function emptyDraft(): Draft {
   const empty = fieldWith();
@@ -37,35 +52,40 @@ export function emptyDraft(): Draft {
     name: empty,
     checkout: empty,
     pr: empty,
+    versus: empty,
   };
 }
 
 /** The fields that the form shows, in order. */
 export function formFields(draft: Draft, options: SpawnOptions | undefined): FormField[] {
   const isCommand = (valueOf(draft.type) || options?.type) === 'command';
+  const isPull = valueOf(draft.checkout) === 'pr_branch';
   const projects = fleetStore.getState().projects.map(({name}) => name);
   return [
     {name: 'goal', placeholder: 'What should the agent do?'},
-    {name: 'type', placeholder: options?.type ?? '', choices: agentTypes},
+    {name: 'type', placeholder: options?.type ?? '', choices: TYPES},
     isCommand
       ? {name: 'command', placeholder: valueOf(draft.type) ? 'shell text to run' : "the profile's"}
       : {name: 'model', placeholder: 'the default'},
     {name: 'profile', placeholder: options?.profile ?? '', choices: options?.profiles ?? []},
     {name: 'project', placeholder: options?.project ?? '', choices: projects},
-    {name: 'checkout', placeholder: USUAL_CHECKOUT, choices: [USUAL_CHECKOUT, ...checkoutTypes]},
-    valueOf(draft.checkout) === 'pr_branch'
+    isPull
       ? {name: 'pr', placeholder: 'the number of the pull request'}
       : {name: 'base', placeholder: options?.base ?? 'the branch to start from'},
     {name: 'count', placeholder: '1'},
     {name: 'name', placeholder: 'the first words of the goal'},
+    {name: 'checkout', placeholder: USUAL_CHECKOUT, choices: [USUAL_CHECKOUT, ...checkoutTypes]},
+    ...(isCommand ? [] : [VERSUS]),
   ];
 }
 
-/** One order for each agent, or the field that is wrong. */
+export type SpawnOrders = {orders: Input<'agent.new'>[]} | {rivals: Input<'compare.start'>};
+
+/** One order for each agent or one for all rivals, or else the field that is wrong. */
 export function ordersOf(
   draft: Draft,
   options: SpawnOptions | undefined,
-): {orders: Input<'agent.new'>[]} | {wrong: FieldName; why: string} {
+): SpawnOrders | {wrong: FieldName; why: string} {
   const text = (name: FieldName) => valueOf(draft[name]).trim() || undefined;
   const amount = Number(text('count') ?? 1);
   const type = text('type') as AgentType | undefined;
@@ -82,14 +102,23 @@ export function ordersOf(
   const pr = Number(/^#?(\d+)$/.exec(text('pr') ?? '')?.[1]);
   if (checkout === 'pr_branch' && !pr) return {wrong: 'pr', why: 'Type the number of the pull request.'};
 
-  const name = text('name');
+  const [name, versus, ownType] = [text('name'), text('versus'), type ?? options?.type];
+  if (versus && ownType !== 'command') {
+    const goal = text('goal');
+    if (!goal) return {wrong: 'goal', why: 'Type a goal.'};
+    if (amount > 1) return {wrong: 'count', why: 'With rivals, the count is 1. A type may be named twice.'};
+    if (checkout === 'pr_branch') return {wrong: 'checkout', why: 'Rivals cannot share a pull request.'};
+    const types = [[ownType, text('model')].filter(Boolean).join(':'), versus];
+    return {rivals: {goal, type: types, name, profile: text('profile'), base: text('base'), checkout_type: checkout}};
+  }
+
   const order = {
     type,
     goal: text('goal'),
     profile: text('profile'),
     checkout_type: checkout,
     ...(checkout === 'pr_branch' ? {pr} : {base: text('base')}),
-    ...((type ?? options?.type) === 'command' ? {command: text('command')} : {model: text('model')}),
+    ...(ownType === 'command' ? {command: text('command')} : {model: text('model')}),
   };
   const nameAt = (index: number) => (name && amount > 1 ? `${name}-${index + 1}` : name);
   return {orders: Array.from({length: amount}, (_, index) => ({...order, name: nameAt(index)}))};

@@ -1,5 +1,4 @@
 import {createStore} from 'zustand/vanilla';
-import type {Input} from '../../daemon-client/catalog/index.ts';
 import {reveal} from '../agents/selection.ts';
 import {nameOf, type Typed} from '../input/input.ts';
 import {edit, fieldWith, valueOf, type TextField} from '../input/text-field.ts';
@@ -10,7 +9,15 @@ import {explain, inBackground, notify, withdrawNews} from '../stores/notice.ts';
 import {agentEnvironment, loadOptions, optionsStore} from '../stores/spawn-options.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import {closeDialog, isAtRest, uiStore} from '../stores/ui.ts';
-import {emptyDraft, formFields, ordersOf, type Draft, type FieldName, type FormField} from './spawn-draft.ts';
+import {
+  emptyDraft,
+  formFields,
+  ordersOf,
+  type Draft,
+  type FieldName,
+  type FormField,
+  type SpawnOrders,
+} from './spawn-draft.ts';
 
 interface SpawnForm {
   draft: Draft;
@@ -77,11 +84,11 @@ function submit(): void {
 
   const goal = valueOf(draft.goal);
   if (goal && !sentGoals.includes(goal)) sentGoals.push(goal);
-  const next = {...draft, goal: fieldWith(), name: fieldWith(), count: fieldWith()};
+  const next = {...draft, goal: fieldWith(), name: fieldWith(), count: fieldWith(), versus: fieldWith()};
   spawnStore.setState({draft: next, error: undefined});
   closeDialog();
   notify('Starting…');
-  start(checked.orders).catch((error: unknown) => {
+  start(checked).catch((error: unknown) => {
     const isUntouched = spawnStore.getState().draft === next;
     if (isUntouched) spawnStore.setState({draft, error: explain(error)});
     if (isUntouched && isAtRest()) openSpawnForm();
@@ -89,18 +96,25 @@ function submit(): void {
   });
 }
 
-async function start(orders: readonly Input<'agent.new'>[]): Promise<void> {
+async function start(wanted: SpawnOrders): Promise<void> {
   const {daemon, cwd} = surroundings;
   const pane = terminalSize(layoutOf({size: uiStore.getState().size, focus: 'list', attached: false}).pane, false);
   const size = {columns: Math.min(1000, pane.width), rows: Math.min(1000, pane.height)};
-  const shared = {...size, cwd, async: true, project: optionsStore.getState().project, environment: agentEnvironment()};
+  const shared = {...size, cwd, project: optionsStore.getState().project, environment: agentEnvironment()};
 
-  for (const order of orders) {
-    const {id} = await daemon.call('agent.new', {...order, ...shared}).finally(withdrawNews);
-    whenKnown(id, () => {
-      if (!isAtRest()) return;
-      uiStore.setState({tab: 'pane'});
-      reveal(id);
-    });
+  if ('rivals' in wanted) {
+    const [first] = await daemon.call('compare.start', {...wanted.rivals, ...shared}).finally(withdrawNews);
+    return first && showPaneOf(first);
   }
+  for (const order of wanted.orders) {
+    showPaneOf(await daemon.call('agent.new', {...order, ...shared, async: true}).finally(withdrawNews));
+  }
+}
+
+function showPaneOf({id}: {id: string}): void {
+  whenKnown(id, () => {
+    if (!isAtRest()) return;
+    uiStore.setState({tab: 'pane'});
+    reveal(id);
+  });
 }

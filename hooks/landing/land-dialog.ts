@@ -22,6 +22,23 @@ export function askToLand(agents: readonly Agent[], mode?: LandingMode): Promise
   return whileWaiting(`Land ${subjectOf(agents)}?`, prospects, (known) => offer(known, mode));
 }
 
+/** Its rivals are discarded once its work has landed. */
+export function askToLandWinner(agent: Agent, rivals: readonly Agent[]): Promise<void> {
+  const title = `Land ${agent.name}?`;
+  return whileWaiting(title, prospectOf(agent, undefined), (prospect) => {
+    const {plan, why} = prospect;
+    if (!plan) return notify(`${agent.name} ${why}`, 'warning');
+    const winning = {
+      label: sentence([...stepsFor([prospect]), `discard ${subjectOf(rivals)}`]),
+      key: 'y',
+      needsReading: plan.needs_trust,
+      run: () => land([prospect], 'compare.land', undefined),
+    };
+    const content = planContent([{...prospect, rivals}]);
+    openMenu({title, content, isDangerous: true, items: [{label: 'Cancel', key: 'n'}, winning]});
+  });
+}
+
 async function prospectOf(agent: Agent, mode: LandingMode | undefined): Promise<Prospect> {
   const why = whyNotLand(agent);
   if (why) return {agent, why};
@@ -34,16 +51,11 @@ async function prospectOf(agent: Agent, mode: LandingMode | undefined): Promise<
 function offer(prospects: readonly Prospect[], mode: LandingMode | undefined): void {
   const ready = prospects.filter(({plan}) => plan);
   const needsTrust = ready.some(({plan}) => plan?.needs_trust);
-  const steps = [
-    ...(needsTrust ? ['trust'] : []),
-    ...(ready.some(({plan}) => plan?.uncommitted.length) ? ['commit'] : []),
-    'land',
-  ];
   const way = (order: Landing['order'], key: string, ...ending: string[]): MenuItem => ({
-    label: sentence([...steps, ...ending]),
+    label: sentence([...stepsFor(ready), ...ending]),
     key,
     needsReading: needsTrust,
-    run: () => land(prospects, order, mode),
+    run: () => land(prospects, `agent.${order}`, mode),
   });
 
   const whom = ready.length === 1 ? 'it' : 'them';
@@ -63,6 +75,14 @@ function offer(prospects: readonly Prospect[], mode: LandingMode | undefined): v
   });
 }
 
+function stepsFor(prospects: readonly Prospect[]): string[] {
+  return [
+    ...(prospects.some(({plan}) => plan?.needs_trust) ? ['trust'] : []),
+    ...(prospects.some(({plan}) => plan?.uncommitted.length) ? ['commit'] : []),
+    'land',
+  ];
+}
+
 function chooseMode(prospects: readonly Prospect[]): void {
   const agents = prospects.map(({agent}) => agent);
   openMenu({
@@ -76,14 +96,18 @@ function chooseMode(prospects: readonly Prospect[]): void {
   });
 }
 
-function land(prospects: readonly Prospect[], order: Landing['order'], mode: LandingMode | undefined): Promise<void> {
+function land(
+  prospects: readonly Prospect[],
+  order: `agent.${Landing['order']}` | 'compare.land',
+  mode: LandingMode | undefined,
+): Promise<void> {
   const {daemon} = surroundings;
   const known = new Map(prospects.map((prospect) => [prospect.agent, prospect]));
 
   async function give(agent: Agent): Promise<string> {
     const {needs_trust: needsTrust, uncommitted = []} = known.get(agent)?.plan ?? {};
     if (needsTrust) await daemon.call('project.trust', {project: agent.project});
-    const landing = await daemon.call(`agent.${order}`, {agent: agent.id, mode, commit: uncommitted.length > 0});
+    const landing = await daemon.call(order, {agent: agent.id, mode, commit: uncommitted.length > 0});
     return isInQueue(landing.status)
       ? `is in the queue for ${landing.target}`
       : `is ${landing.status}: ${landing.reason}`;

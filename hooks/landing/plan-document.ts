@@ -9,6 +9,8 @@ interface Planned {
   agent: Agent;
   plan: Output<'landing.plan'>;
   why?: undefined;
+  /** Those that are to be discarded afterwards. */
+  rivals?: readonly Agent[];
 }
 
 /** What landing an agent would do, or the rest of a sentence that says why it cannot be landed. */
@@ -49,6 +51,7 @@ function panelOf(group: readonly [Planned, ...Planned[]]): Panel {
       changes: each(({plan: {changes}}) => `${count(changes.files, 'file')}, +${changes.added} -${changes.removed}`),
       uncommitted: each(({plan}) => named(plan.uncommitted)),
       conflicts: each(({agent}) => agent.conflicts.map(({name, files}) => `⚠ ${name} (${named(files)})`).join(', ')),
+      discards: each(({rivals}) => rivals?.map(({name}) => name).join(', ') ?? false),
       comments: each(({agent}) => agent.comments > 0 && `${agent.comments} not sent`),
       approval: each(
         ({agent}) => agent.landing?.status === 'awaiting_approval' && 'it asked to land; this approves it',

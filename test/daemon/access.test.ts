@@ -15,6 +15,7 @@ const BODIES = {
   'review.looked': {version: '0'.repeat(40)},
   'review.comment': {path: 'README.md', line: 1, body: 'Why?'},
   'decision-point.rewind': {decision_point_id: 'turn-1'},
+  'compare.start': {goal: 'Go', type: ['claude,pi']},
   'landing.move': {position: 1},
   'agent.status.set': {text: 'hello'},
   'agent.report': {run: 'any', at: '2030-01-01T00:00:00Z', payload: {}},

@@ -38,7 +38,7 @@ export function standing({status, reason, position, pull_request: pullRequest}: 
   return status === 'skipped' ? `landed nothing: ${reason}` : `did not land: ${reason}`;
 }
 
-function outcome(landing: Landing): string {
+export function outcome(landing: Landing): string {
   const {agent_name: name, position} = landing;
   return `${name} ${standing(landing)}${position === null ? '' : '\n`caco landing list` follows it.'}`;
 }

@@ -2,6 +2,7 @@ import type {OperationName, Output} from '../../../daemon-client/catalog/index.t
 import type {Diff} from '../../../daemon-client/records/diff.ts';
 import {printable, printableWithColor} from '../../../daemon-client/text.ts';
 import {agentPrinters, pipePatch} from './agents.ts';
+import {comparePrinters} from './compare.ts';
 import {decisionPointPrinters} from './decision-points.ts';
 import {gitPrinters} from './git.ts';
 import {conversationPrinters} from './conversation.ts';
@@ -22,6 +23,7 @@ const printers: Printers = {
   ...messagePrinters,
   ...conversationPrinters,
   ...landingPrinters,
+  ...comparePrinters,
   ...systemPrinters,
   ...persistencePrinters,
   ...upkeepPrinters,

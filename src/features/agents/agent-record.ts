@@ -35,6 +35,8 @@ export function toRecord(agent: AgentRow, run: RunRow, checkout: CheckoutRow): A
     mode: (JSON.parse(agent.launch_settings) as LaunchSettings).mode ?? null,
     landing: null,
     conflicts: [],
+    comparison: agent.comparison,
+    trial: null,
     comments: 0,
     pruned: checkout.pruned_at !== null,
     run_id: hasPane(run) ? run.id : null,

@@ -11,7 +11,10 @@ export function nameFromGoal(goal: string, fallback: string, taken: ReadonlySet<
       .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
   const telling = words.filter((word) => !FILLER.has(word)).slice(0, MOST_WORDS);
   const stem = [...telling.join('-')].slice(0, LONGEST).join('').replace(/-$/, '') || fallback;
+  return freeName(stem, taken);
+}
 
+export function freeName(stem: string, taken: ReadonlySet<string>): string {
   let name = stem;
   for (let number = 2; taken.has(name); number += 1) name = `${stem}-${number}`;
   return name;

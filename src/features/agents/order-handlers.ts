@@ -9,6 +9,7 @@ import type {AgentTable} from './agent-table.ts';
 import {awaitStart} from './await-start.ts';
 import type {Directory} from './directory.ts';
 import type {Lifecycle} from './lifecycle.ts';
+import {createRivals} from './rivals.ts';
 import {spawnOptions} from './spawn-plan.ts';
 import {createAgent} from './spawn.ts';
 import type {Starter} from './starter.ts';
@@ -42,6 +43,13 @@ export function orderHandlers(needs: Needs): Handlers {
       starter.admitQueue();
       if (waits) await awaitStart(agents, id, directory.describe);
       return directory.describe(id);
+    },
+
+    async 'compare.start'(order, {requestId}) {
+      checkStart({}, needs);
+      const ids = await createRivals(order, requestId, {...surroundings(), agents, checkouts});
+      starter.admitQueue();
+      return ids.map(directory.describe);
     },
 
     'agent.options': (input) => spawnOptions(input, surroundings()),

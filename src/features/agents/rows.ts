@@ -25,6 +25,8 @@ export interface AgentRow {
   host: HostName;
   /** The name of its declaration in `agents.persistent`. */
   persistent: string | null;
+  /** It has this in common with its rivals. */
+  comparison: string | null;
   state: AgentState;
   reason: string;
   state_since: string;

@@ -13,13 +13,13 @@ import {planSpawn, type SpawnPlan, type Surroundings} from './spawn-plan.ts';
 
 const GOAL_IN_FEED = 120;
 
-type Needs = Surroundings & {agents: AgentTable; checkouts: Checkouts};
+export type SpawnNeeds = Surroundings & {agents: AgentTable; checkouts: Checkouts};
 
 /** Stores a new agent, queued, and resolves to its ID. A refused order leaves nothing behind. */
 export async function createAgent(
   order: ParsedInput<'agent.new'>,
   requestId: string | undefined,
-  needs: Needs,
+  needs: SpawnNeeds,
 ): Promise<string> {
   const {agents, checkouts, ...surroundings} = needs;
   // The daemon that took this order may have died before it could answer.
@@ -39,7 +39,7 @@ export function storeAgent(
   order: ParsedInput<'agent.new'>,
   plan: SpawnPlan,
   requestId: string | undefined,
-  {stateFolder, config: {node}, projects, agents, checkouts}: Needs,
+  {stateFolder, config: {node}, projects, agents, checkouts}: SpawnNeeds,
   id = newId(),
 ): string {
   const [project, goal] = [plan.project.id, order.goal ?? ''];
@@ -90,10 +90,14 @@ export function chooseName(
   goal: string,
   type: string,
 ) {
-  const taken = new Set(agents.where("project = ? AND state != 'discarded'", project).map(({name}) => name));
+  const taken = namesInUse(agents, project);
   if (wanted === undefined) return nameFromGoal(goal, type, taken);
   if (!taken.has(wanted)) return wanted;
   throw new Refusal('agent_name_taken', `${project} already has an agent named ${wanted}`, {
     guidance: 'Choose another name, or discard that agent.',
   });
+}
+
+export function namesInUse(agents: AgentTable, project: string): Set<string> {
+  return new Set(agents.where("project = ? AND state != 'discarded'", project).map(({name}) => name));
 }

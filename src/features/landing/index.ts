@@ -3,6 +3,7 @@ import type {AgentsFeature} from '../agents/index.ts';
 import type {CheckoutsFeature} from '../checkouts/index.ts';
 import type {Feature, Foundation, Handlers} from '../feature.ts';
 import type {MessagesFeature} from '../messages/index.ts';
+import {comparisons} from './compare/index.ts';
 import {followForObservers} from './observers.ts';
 import {mergeQueue} from './queue/index.ts';
 import {Landings} from './queue/landings.ts';
@@ -28,7 +29,13 @@ export function landingFeature(
   const queue = mergeQueue(below, targets, landings);
   const radar = conflictRadar(below, targets, landings);
   followForObservers(below, targets);
-  const parts = [review(below), queue, radar, upkeep({foundation, checkouts, agents, messages, targets})];
+  const parts = [
+    review(below),
+    queue,
+    radar,
+    comparisons(below, targets, landings, queue.complete),
+    upkeep({foundation, checkouts, agents, messages, targets}),
+  ];
 
   return {
     landings,

@@ -1,5 +1,7 @@
 import * as z from 'zod';
 import {runtimes, type RuntimeType} from '../runtimes/index.ts';
+import {checkoutTypeSchema} from './git-schema.ts';
+import {profileNamesSchema} from './profile-schema.ts';
 import {heartbeatSchema, seconds} from './supervision-schema.ts';
 
 const AGENT_NAME = /^\w[\w.-]{0,63}$/;
@@ -10,13 +12,13 @@ const declarationSchema = () =>
   z.object({
     project: z.string().optional(),
     node: z.string().optional(),
-    profile: z.string().optional(),
+    profile: profileNamesSchema().optional(),
     type: z.enum(Object.keys(runtimes) as RuntimeType[]).optional(),
     goal: z.string().optional(),
     command: z.string().optional(),
     model: z.string().optional(),
     base: z.string().optional(),
-    checkout_type: z.string().optional(),
+    checkout_type: checkoutTypeSchema().optional(),
     args: z.array(scalarText()).default([]),
     env: z.record(z.string(), scalarText()).default({}),
     heartbeat: heartbeatSchema(),

@@ -8,21 +8,25 @@ import {CheckLog} from './check-log.ts';
 import {runCheck} from './run-check.ts';
 import {prepareScratch, scratchFolder, type Subject} from './scratch.ts';
 
-interface Trial extends Pick<Delivery, 'agent' | 'checkout'> {
+type Purpose = 'landing' | 'trial';
+
+interface Occasion extends Pick<Delivery, 'agent' | 'checkout'> {
   landingId: string;
   signal: AbortSignal;
   /** Told of each step, in words that can stand as the landing's reason. */
   onStep: (step: string) => void;
 }
 
-/** Runs a landing's checks on a commit, in its queue's scratch checkout. */
+/** Runs a landing's checks on a commit, in a scratch checkout. Each purpose has its own, for each target. */
 export class Checker {
   readonly #stateFolder: string;
+  readonly #purpose: Purpose;
   /** By landing, while its checks run. */
   readonly #live = new Map<string, CheckLog>();
 
-  constructor(stateFolder: string) {
+  constructor(stateFolder: string, purpose: Purpose) {
     this.#stateFolder = stateFolder;
+    this.#purpose = purpose;
   }
 
   logOf(agent: AgentRow, landingId: string): string {
@@ -33,14 +37,14 @@ export class Checker {
   async run(
     checks: readonly Check[],
     subject: Subject,
-    {agent, checkout, landingId, signal, onStep}: Trial,
+    {agent, checkout, landingId, signal, onStep}: Occasion,
   ): Promise<void> {
     if (checks.length === 0) return;
     const log = new CheckLog(this.#logFile(agent, landingId));
     this.#live.set(landingId, log);
     try {
       onStep('preparing a scratch checkout');
-      const folder = scratchFolder(this.#stateFolder, checkout);
+      const folder = scratchFolder(this.#stateFolder, checkout) + (this.#purpose === 'trial' ? '-trial' : '');
       for (const warning of await prepareScratch(folder, checkout, subject, signal)) log.addLine(`warning: ${warning}`);
 
       const own = {CACO_TARGET: checkout.target, CACO_COMMIT: subject.commit};
@@ -59,6 +63,6 @@ export class Checker {
   }
 
   #logFile(agent: AgentRow, landingId: string): string {
-    return join(agentFiles(this.#stateFolder, agent).folder, 'logs', `landing-${landingId}.log`);
+    return join(agentFiles(this.#stateFolder, agent).folder, 'logs', `${this.#purpose}-${landingId}.log`);
   }
 }

@@ -28,24 +28,25 @@ interface Needs {
   pullRequestWatch: PullRequestWatch;
 }
 
-export function queueHandlers({
-  agents,
-  directory,
-  landings,
-  orders,
-  steering,
-  checker,
-  pullRequestWatch,
-}: Needs): Handlers {
-  async function ask(input: ParsedInput<'agent.complete'>, {caller, requestId}: Call, endsAgent: boolean) {
+/** `agent.complete`, which calls `onPlaced` once the landing is in its queue. */
+export type Complete = (input: ParsedInput<'agent.complete'>, call: Call, onPlaced: () => void) => Promise<Landing>;
+
+export function queueHandlers({agents, directory, landings, orders, steering, checker, pullRequestWatch}: Needs): {
+  handlers: Handlers;
+  complete: Complete;
+} {
+  async function ask(
+    input: ParsedInput<'agent.complete'>,
+    {caller, requestId}: Call,
+    endsAgent: boolean,
+    onPlaced?: () => void,
+  ) {
     const {mode, message} = input;
     const uncommitted = input.commit ? 'commit' : 'refuse';
     const id = await directory.find(input, caller);
-    return answer(
-      await orders.place(id, {endsAgent, askedBy: caller.kind, mode, uncommitted, message, requestId}),
-      input,
-      caller,
-    );
+    const landing = await orders.place(id, {endsAgent, askedBy: caller.kind, mode, uncommitted, message, requestId});
+    onPlaced?.();
+    return answer(landing, input, caller);
   }
 
   async function answer({id, agent_id: agentId}: LandingRow, {wait, wait_secs: seconds}: Waiting, caller: Caller) {
@@ -103,7 +104,7 @@ export function queueHandlers({
     throw new Refusal('landing_not_found', message, {guidance: '`caco landing list` shows them.'});
   }
 
-  return {
+  const handlers: Handlers = {
     'agent.complete': (input, call) => ask(input, call, true),
     'agent.reintegrate': (input, call) => ask(input, call, false),
     'landing.plan': async (input, {caller}) => orders.plan(await directory.find(input, caller), input.mode),
@@ -136,6 +137,7 @@ export function queueHandlers({
       return answer(await orders.retry(landing, requestId), input, caller);
     },
   };
+  return {handlers, complete: (input, call, onPlaced) => ask(input, call, true, onPlaced)};
 }
 
 export function listLandings(landings: Landings, results: number, project?: string): Landing[] {

@@ -5,7 +5,7 @@ import type {Below} from '../below.ts';
 import {PullRequests} from '../pull-requests/index.ts';
 import type {TargetWatch} from '../target-watch.ts';
 import {APPROVAL_SOURCE, Approvals} from './approvals.ts';
-import {listLandings, queueHandlers} from './handlers.ts';
+import {listLandings, queueHandlers, type Complete} from './handlers.ts';
 import {Lander} from './lander.ts';
 import type {LandingRow, Landings} from './landings.ts';
 import {MergeQueue} from './merge-queue.ts';
@@ -17,10 +17,14 @@ import {Successes} from './successes.ts';
 
 const RESULTS_SHOWN = 50;
 
-export function mergeQueue(below: Below, targets: TargetWatch, landings: Landings): Required<Feature> {
+export function mergeQueue(
+  below: Below,
+  targets: TargetWatch,
+  landings: Landings,
+): Required<Feature> & {complete: Complete} {
   const {stateFolder, config, log, feed, publish, projects, checkouts, agents, directory, lifecycle, announce} = below;
   const {watcher, mailbox, choices} = below;
-  const checker = new Checker(stateFolder);
+  const checker = new Checker(stateFolder, 'landing');
   const pullRequests = new PullRequests({stateFolder, config, log});
   const steering = new Steering(agents, landings);
   const orders = new Orders({config, projects, checkouts, agents, landings, targets, steering});
@@ -93,6 +97,6 @@ export function mergeQueue(below: Below, targets: TargetWatch, landings: Landing
       return Promise.resolve();
     },
     snapshot: () => ({landings: listLandings(landings, RESULTS_SHOWN)}),
-    handlers: queueHandlers({agents, directory, landings, orders, steering, checker, pullRequestWatch}),
+    ...queueHandlers({agents, directory, landings, orders, steering, checker, pullRequestWatch}),
   };
 }

@@ -15,7 +15,7 @@ const MOST_COMMITS_LISTED = 50;
 /** Makes one commit of the agent's work on top of `onto`. There is none if it would change nothing. */
 export async function squash(
   {agent, checkout, mode}: Delivery,
-  {head, message}: LandingRow,
+  {head, message}: Pick<LandingRow, 'head' | 'message'>,
   onto: string,
   ontoName: string,
 ) {

@@ -88,8 +88,10 @@ export class Radar extends EventEmitter<{swept: [now: Conflict[], before: Confli
     const byId = new Map(subjects.map((subject) => [subject.agent.id, subject]));
     const found = await state.sweeper.sweep(sides, tip, ({id}) => Boolean(byId.get(id)?.isLive));
     const clashes = await state.inherited.excuse(found, (id) => byId.get(id)?.checkout);
-    return clashes.map(({ids, files}) => {
+    return clashes.flatMap(({ids, files}) => {
       const agents = ids.flatMap((id) => byId.get(id)?.agent ?? []);
+      // Only one of a pair of rivals is meant to land.
+      if (agents[0]?.comparison && agents[0].comparison === agents[1]?.comparison) return [];
       return {agents: ids, names: agents.map(({name}) => name), project: agents[0]?.project ?? '', target, files};
     });
   }

@@ -37,6 +37,16 @@ CREATE TABLE captures (
 
 CREATE TABLE successions (id TEXT PRIMARY KEY REFERENCES agents (id), outcome TEXT NOT NULL) STRICT;
 
+ALTER TABLE agents ADD COLUMN comparison TEXT;
+CREATE TABLE picks (id TEXT PRIMARY KEY, agent_id TEXT NOT NULL REFERENCES agents (id)) STRICT;
+CREATE TABLE trials (
+  id TEXT PRIMARY KEY REFERENCES agents (id),
+  status TEXT NOT NULL,
+  reason TEXT NOT NULL,
+  checkpoint TEXT,
+  at TEXT NOT NULL
+) STRICT;
+
 CREATE TABLE takeovers (
   id TEXT PRIMARY KEY REFERENCES agents (id),
   predecessor_id TEXT NOT NULL REFERENCES agents (id)
