@@ -2,13 +2,14 @@ import {EventEmitter} from 'node:events';
 import type {Logger} from 'pino';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
 import type {Hosts} from '../../platform/hosts/hosts.ts';
-import type {HostName, PaneStatus} from '../../platform/hosts/terminal-host.ts';
+import type {PaneStatus, TerminalHost} from '../../platform/hosts/terminal-host.ts';
 import type {AgentTable} from './agent-table.ts';
 import type {ChangeCounter} from './change-counter.ts';
 import type {Lifecycle} from './lifecycle.ts';
 import {hasPane, type RunRow} from './rows.ts';
 import {warnOfSlowStart, type RunObserver} from './run-observer.ts';
 import type {Starter} from './starter.ts';
+import {Surveys} from './surveys.ts';
 import type {Turns} from './turns.ts';
 
 const TICK_MS = 500;
@@ -36,6 +37,7 @@ export class Monitor extends EventEmitter<{
   surveyed: [runs: readonly RunRow[], panes: ReadonlyMap<string, PaneStatus>];
 }> {
   readonly #needs: Needs;
+  readonly #surveys = new Surveys((err) => this.#needs.log.error({err}, 'a survey of a terminal host failed'));
   #observers = new Map<string, RunObserver>();
   #timer: NodeJS.Timeout | undefined;
   /** The runs that hold a place, as last read. A quiet fleet is not read from the store again. */
@@ -97,25 +99,24 @@ export class Monitor extends EventEmitter<{
 
   /** The runs were read before the survey, so each had its pane by then. */
   async #observe(runs: readonly RunRow[]): Promise<void> {
-    const {observe} = this.#needs;
+    const {observe, hosts} = this.#needs;
     this.#observers = new Map(runs.map((run) => [run.id, this.#observers.get(run.id) ?? observe(run)]));
-    const hostOf = (run: RunRow) => this.#observers.get(run.id)?.host;
-    const inUse = new Set([...this.#observers.values()].map(({host}) => host));
-    const found = await Promise.all(
-      [...inUse].map((host) =>
-        this.#observeOn(
-          host,
-          runs.filter((run) => hostOf(run) === host),
-        ),
-      ),
+    const runsOn = new Map<TerminalHost, RunRow[]>();
+    for (const run of runs) {
+      const observer = this.#observers.get(run.id);
+      const host = observer && hosts.of(observer.place);
+      if (host && !runsOn.get(host)?.push(run)) runsOn.set(host, [run]);
+    }
+    const panes = await this.#surveys.round([...runsOn.keys()], (host) =>
+      this.#observeOn(host, runsOn.get(host) ?? []),
     );
-    this.emit('surveyed', runs, new Map(found.flat()));
+    this.emit('surveyed', runs, panes);
   }
 
   /** Resolves to the host's panes, by run. */
-  async #observeOn(host: HostName, runs: readonly RunRow[]): Promise<[string, PaneStatus][]> {
-    const {agents, turns, hosts, changes} = this.#needs;
-    const survey = await hosts.of({host}).survey();
+  async #observeOn(host: TerminalHost, runs: readonly RunRow[]): Promise<[string, PaneStatus][]> {
+    const {agents, turns, changes} = this.#needs;
+    const survey = await host.survey();
     for (const run of runs) {
       const observer = this.#observers.get(run.id);
       const pane = survey.kind === 'known' ? survey.panes.get(run.id) : undefined;

@@ -1,19 +1,34 @@
+import {HerdrHost} from './herdr/herdr-host.ts';
+import type {HostSettings} from './host-settings.ts';
 import type {HostName, TerminalHost} from './terminal-host.ts';
 
-/** Every host. An agent keeps the one that it was made with. */
-export class Hosts {
-  readonly #hosts: Record<HostName, TerminalHost>;
+/** An agent, or a pane. */
+export type Place = {host: HostName} & ({host_server: string | null} | {server: string});
 
-  constructor(hosts: Record<HostName, TerminalHost>) {
-    this.#hosts = hosts;
+/** Every host. An agent keeps the one that it was made with, and its server too. */
+export class Hosts {
+  readonly #own: Record<'tmux' | 'none', TerminalHost>;
+  readonly #settings: HostSettings;
+  /** One for each server that is not Caco's alone. */
+  readonly #shared = new Map<string, TerminalHost>();
+
+  constructor(own: Record<'tmux' | 'none', TerminalHost>, settings: HostSettings) {
+    this.#own = own;
+    this.#settings = settings;
   }
 
-  /** The host of an agent, or of a pane. */
-  of({host}: {host: HostName}): TerminalHost {
-    return this.#hosts[host];
+  of(place: Place): TerminalHost {
+    const {host} = place;
+    if (host === 'tmux' || host === 'none') return this.#own[host];
+
+    const socket = ('server' in place ? place.server : place.host_server) ?? '';
+    const key = `${host} ${socket}`;
+    const found = this.#shared.get(key) ?? new HerdrHost(socket, this.#settings);
+    this.#shared.set(key, found);
+    return found;
   }
 
   async shutDown(): Promise<void> {
-    await Promise.all(Object.values(this.#hosts).map((host) => host.shutDown()));
+    await Promise.all([...Object.values(this.#own), ...this.#shared.values()].map((host) => host.shutDown()));
   }
 }

@@ -1,6 +1,18 @@
 import type {Answer, Answered, Dialog, Reading} from '../screens/reading.ts';
 
-export type HostName = 'tmux' | 'none';
+export type HostName = 'tmux' | 'herdr' | 'none';
+
+export type Key = 'Up' | 'Down' | 'Enter' | 'Tab' | 'Escape';
+
+export interface Command {
+  program: string;
+  args: string[];
+}
+
+export interface AttachCommand extends Command {
+  /** The host's own client, where the other is Caco's viewer. */
+  raw?: Command;
+}
 
 /** Finds a pane again, also after the daemon has restarted. It is stored as JSON. */
 export interface PaneHandle {
@@ -56,10 +68,12 @@ export interface TerminalHost {
   /** A host with no screen knows the program's state from its protocol, and answers its dialogs the same way. */
   read?(handle: PaneHandle): Promise<Reading>;
   answer?(handle: PaneHandle, dialog: Dialog, answer: Answer): Promise<Answered>;
-  press(handle: PaneHandle, key: 'Up' | 'Down' | 'Enter' | 'Tab' | 'Escape'): Promise<void>;
+  press(handle: PaneHandle, key: Key): Promise<void>;
   /** Leaves text with the host under a name. It outlasts the daemon, and so can tell whether a paste has happened. */
   stage(name: string, text: string): Promise<void>;
   isStaged(name: string): Promise<boolean>;
+  /** On a host that cannot paste and forget in one step: a paste was begun, and nobody knows whether it happened. */
+  isInDoubt?(name: string): boolean;
   /** Pastes staged text and forgets it, in one step. It is bracketed only if the program has asked for that too. */
   paste(handle: PaneHandle, name: string, options: {bracketed: boolean}): Promise<void>;
   unstage(name: string): Promise<void>;
@@ -68,11 +82,17 @@ export interface TerminalHost {
   resize(handle: PaneHandle, size: {columns: number; rows: number}): Promise<void>;
   close(handle: PaneHandle): Promise<void>;
   /** The command with which a terminal shows the pane. */
-  attachCommand(handle: PaneHandle): {program: string; args: string[]};
-  /** Ends the server and every pane. */
+  attachCommand(handle: PaneHandle): AttachCommand;
+  /** Ends the server and every pane, if the server is Caco's alone. */
   shutDown(): Promise<void>;
 }
 
 export class HostError extends Error {
   override readonly name = 'HostError';
+  readonly guidance: string | undefined;
+
+  constructor(message: string, {guidance, ...options}: ErrorOptions & {guidance?: string} = {}) {
+    super(message, options);
+    this.guidance = guidance;
+  }
 }

@@ -5,3 +5,10 @@ export async function isInLineMode(device: string): Promise<boolean> {
   const {stdout} = await execa('/bin/sh', ['-c', 'stty -a <"$0"', device], {timeout: 5000, reject: false});
   return !stdout.includes('-icanon');
 }
+
+/** A path to the terminal of a pane's first process. */
+export async function terminalOf(pid: number): Promise<string> {
+  if (process.platform === 'linux') return `/proc/${pid}/fd/0`;
+  const {stdout} = await execa('/bin/ps', ['-o', 'tty=', '-p', String(pid)], {timeout: 5000, reject: false});
+  return `/dev/${stdout.trim()}`;
+}
