@@ -3,8 +3,8 @@
 
 const {loadBundle} = require('./load-bundle.cjs');
 
-// The hook relay runs on every tool call of every agent, so it does not load the CLI.
-const entry = process.argv[2] === 'hook' ? 'hook' : 'cli';
+// The hook relay runs on every tool call of every agent, and the viewer for each pane shown, so they do not load the CLI.
+const entry = ['hook', 'pane-viewer'].includes(process.argv[2]) ? process.argv[2] : 'cli';
 
 loadBundle(entry)
   .then((bundle) => bundle.entry(process.argv.slice(2)))

@@ -12,6 +12,7 @@ const {startUpSavings} = require('./start-up-savings.cjs');
 const ENTRIES = {
   cli: 'src/cli/main.ts',
   hook: 'src/cli/hook.ts',
+  'pane-viewer': 'src/cli/pane-viewer.ts',
   gate: 'src/cli/gate/main.ts',
   daemon: 'src/daemon/main.ts',
   cockpit: 'src/cockpit/main.tsx',

@@ -50,7 +50,7 @@ export const errorKinds = {
   profile_invalid: {status: 422, meaning: 'A profile has errors.'},
   runtime_not_found: {status: 422, meaning: 'No type was given and no agent CLI is installed.'},
   node_not_found: {status: 404, meaning: 'No such node.'},
-  host_unavailable: {status: 503, retryable: true, meaning: 'tmux is missing or does not answer.'},
+  host_unavailable: {status: 503, retryable: true, meaning: 'tmux or Herdr is missing, too old or does not answer.'},
 
   agent_not_found: {status: 404, meaning: 'No agent matches.'},
   fork_not_found: {status: 404, meaning: 'The agent has no such open fork, or has several and none was named.'},

@@ -260,7 +260,10 @@ export const agentOperations = {
     runsOn: 'agent_node',
     command: false,
     input: () => oneAgent().extend({fork: forkNumber('that of this fork')}),
-    output: () => z.object({program: z.string(), args: z.array(z.string())}),
+    output: () => {
+      const command = z.object({program: z.string(), args: z.array(z.string())});
+      return command.extend({raw: command.optional()});
+    },
   }),
 
   'agent.report': operation({

@@ -47,7 +47,8 @@ export function createApi({handlers, access, outcomes, log, beforeEach, watch}: 
 
   function failure(error: unknown): Envelope {
     if (error instanceof HostError) {
-      return failure(new Refusal('host_unavailable', error.message, {guidance: 'Run `caco doctor`, then try again.'}));
+      const {message, guidance = 'Run `caco doctor`, then try again.'} = error;
+      return failure(new Refusal('host_unavailable', message, {guidance}));
     }
     if (!isRefusal(error)) log.error({err: error}, 'a request failed');
     return {ok: false, error: errorBody(error)};

@@ -30,7 +30,7 @@ export async function attach({raw, fork, ...selector}: ParsedInput<'agent.attach
   const command = isHeadless(type) && !raw ? undefined : await session.client.call('agent.terminal', {agent: id, fork});
   requireTerminal(session);
   if (raw && command) {
-    const {program, args} = command;
+    const {program, args} = command.raw ?? command;
     const {error, status} = spawnSync(program, args, {stdio: 'inherit', env: {...process.env, TMUX: undefined}});
     if (error) throw error;
     process.exitCode = status ? 1 : 0;

@@ -7,6 +7,7 @@ import {checkVariables} from '../../platform/config/variables.ts';
 import {Hosts} from '../../platform/hosts/hosts.ts';
 import {NoPaneHost} from '../../platform/hosts/none/no-pane-host.ts';
 import {TmuxHost} from '../../platform/hosts/tmux/tmux-host.ts';
+import {cacoCommand} from '../../platform/installation.ts';
 import {PiRpc} from '../../platform/runtimes/pi/rpc-protocol.ts';
 import type {CheckoutsFeature} from '../checkouts/index.ts';
 import type {Feature, Foundation} from '../feature.ts';
@@ -58,7 +59,10 @@ export interface AgentsFeature extends Feature {
 export function agentsFeature(foundation: Foundation, {projects, checkouts}: CheckoutsFeature): AgentsFeature {
   const {stateFolder, store, feed, config, log, publish} = foundation;
   const noPane = new NoPaneHost(join(stateFolder, 'headless'), () => new PiRpc());
-  const hosts = new Hosts({none: noPane, tmux: new TmuxHost(() => shortRoute(stateFolder))});
+  const hosts = new Hosts(
+    {none: noPane, tmux: new TmuxHost(() => shortRoute(stateFolder))},
+    {environment: process.env, stagingFolder: join(stateFolder, 'staged'), caco: cacoCommand},
+  );
   const agents = new AgentTable(store, feed);
   const lineage = new LineageTable(store, (id) => announce(id));
   const forks = new ForkTable(store);

@@ -23,6 +23,8 @@ export interface AgentRow {
   placement_reason: Agent['placement_reason'];
   checkout_id: string;
   host: HostName;
+  /** The socket of its host's server, unless that is Caco's own. */
+  host_server: string | null;
   /** The name of its declaration in `agents.persistent`. */
   persistent: string | null;
   /** It has this in common with its rivals. */

@@ -1,6 +1,7 @@
 import {existsSync} from 'node:fs';
 import {isActive} from '../../../daemon-client/states.ts';
-import type {HostName, PaneStatus, Survey} from '../../platform/hosts/terminal-host.ts';
+import type {Place} from '../../platform/hosts/hosts.ts';
+import type {PaneStatus, Survey} from '../../platform/hosts/terminal-host.ts';
 import {ProcessTree} from '../../platform/process/process-tree.ts';
 import type {Logger} from 'pino';
 import {agentFiles, runFiles, runMark, type RunFiles} from './agent-files.ts';
@@ -27,7 +28,7 @@ interface Needs {
 
 /** Follows one launched run, and records what its pane and its sentinels show. */
 export class RunObserver {
-  readonly host: HostName;
+  readonly place: Place;
   readonly #id: string;
   readonly #files: RunFiles;
   readonly #needs: Needs;
@@ -36,7 +37,7 @@ export class RunObserver {
 
   constructor(run: RunRow, needs: Needs) {
     const agent = needs.agents.get(run.agent_id);
-    this.host = agent.host;
+    this.place = {host: agent.host, host_server: agent.host_server};
     this.#id = agent.id;
     this.#needs = needs;
     this.#files = runFiles(agentFiles(needs.stateFolder, agent), run);

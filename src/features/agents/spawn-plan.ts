@@ -11,6 +11,7 @@ import {chooseCheckout, type CheckoutPlan} from '../checkouts/checkout-choice.ts
 import {chooseProject} from '../checkouts/project-choice.ts';
 import type {ProjectRow, Projects} from '../checkouts/projects.ts';
 import {findTarget, type Target} from '../checkouts/target.ts';
+import {chooseHost, type HostChoice} from './host-choice.ts';
 import {DEFAULT_PROFILE} from './profiles/built-in.ts';
 import type {Profile} from './profiles/merge.ts';
 import {askedIn, loadProfile, settleProfile} from './profiles/settle.ts';
@@ -25,6 +26,7 @@ export interface SpawnPlan {
   checkout: CheckoutPlan;
   sharedCeiling: number | null;
   type: AgentType;
+  host: HostChoice;
   profile: Pick<Profile, 'name' | 'role' | 'heartbeat' | 'type' | 'command'>;
   model: string | null;
   settings: LaunchSettings;
@@ -42,7 +44,8 @@ export interface Surroundings {
 export async function planSpawn(order: Order, surroundings: Surroundings): Promise<SpawnPlan> {
   const choice = await chooseProject(surroundings.projects, order);
   const {project} = choice;
-  const target = surroundings.target ?? (await findTarget(surroundings.stateFolder, choice, order.pr ? undefined : order.base));
+  const target =
+    surroundings.target ?? (await findTarget(surroundings.stateFolder, choice, order.pr ? undefined : order.base));
   const {shared, defaults, profiles} = await readProject(project, target, order.environment, surroundings);
   const asked = askedIn(order, defaults);
   const profile = await loadProfile(asked, profiles, project);
@@ -74,6 +77,7 @@ export async function planSpawn(order: Order, surroundings: Surroundings): Promi
     }),
     sharedCeiling: shared.concurrency.max_agents ?? null,
     type,
+    host: await chooseHost(surroundings.config, project.id, type),
     profile,
     model,
     settings: {...settings, bootstrap, args, columns, rows, ownVariables: Object.keys(order.env)},

@@ -1,7 +1,6 @@
 import {rmSync} from 'node:fs';
 import type {ParsedInput} from '../../../daemon-client/catalog/index.ts';
 import {Refusal} from '../../../daemon-client/errors.ts';
-import {isHeadless} from '../../../daemon-client/pi-types.ts';
 import {oneLine} from '../../../daemon-client/text.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
 import {agentFiles} from './agent-files.ts';
@@ -61,7 +60,7 @@ export function storeAgent(
         name,
         goal,
         type: plan.type,
-        ...(isHeadless(plan.type) && {host: 'none'}),
+        ...plan.host,
         profile: plan.profile.name,
         role: plan.profile.role.toLowerCase(),
         profile_heartbeat: JSON.stringify(plan.profile.heartbeat),

@@ -4,6 +4,7 @@ import {cliOf, runtimes, type RuntimeType} from '../runtimes/index.ts';
 import {commandRuleSchema, screenRuleSchema} from '../screens/rule.ts';
 import {checkoutTypeSchema, gitSchema} from './git-schema.ts';
 import {projectHooksSchema} from './hooks-schema.ts';
+import {hostsSchema, projectHostSchema} from './hosts-schema.ts';
 import {integrationSchema, remoteSchema} from './landing-schema.ts';
 import {persistentSchema} from './persistent-schema.ts';
 import {profileNamesSchema, variablesSchema} from './profile-schema.ts';
@@ -94,9 +95,7 @@ export const configSchema = z.object({
       heartbeat: heartbeatSchema(),
       remediation: remediationSchema,
       persistent: persistentSchema(),
-      runtime: z
-        .object({multiplexer: z.enum(['tmux'], 'must be tmux, the only host of this version').default('tmux')})
-        .prefault({}),
+      runtime: hostsSchema(),
     })
     .prefault({}),
   projects: z
@@ -109,6 +108,7 @@ export const configSchema = z.object({
         ...projectSettingsSchema.shape,
         env: variablesSchema(),
         agents: ownAgents(),
+        agent_runtime: projectHostSchema(),
         budget: budgetSchema(),
       }),
     )

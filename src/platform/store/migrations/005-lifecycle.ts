@@ -1,5 +1,6 @@
 export const lifecycle = `
 ALTER TABLE agents ADD COLUMN host TEXT NOT NULL DEFAULT 'tmux';
+ALTER TABLE agents ADD COLUMN host_server TEXT;
 ALTER TABLE agents ADD COLUMN persistent TEXT;
 CREATE INDEX agents_by_declaration ON agents (persistent) WHERE persistent IS NOT NULL;
 
