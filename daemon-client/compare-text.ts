@@ -32,7 +32,7 @@ export function contenderTable(contenders: readonly Contender[]): string[][] {
   return [['AGENT', 'TYPE', 'STATE', 'CHANGES', 'COST', 'CHECKS'], ...rows];
 }
 
-/** A row a file, with a column for each agent. Names lose the beginning that all of them share. */
+/** A row a file, with a column for each agent. */
 export function fileTable(contenders: readonly Contender[]): string[][] {
   const byPath = contenders.map(({files}) => new Map(files.map((file) => [file.path, file])));
   const paths = [...new Set(byPath.flatMap((files) => [...files.keys()]))].sort();
@@ -40,7 +40,7 @@ export function fileTable(contenders: readonly Contender[]): string[][] {
     const changes = byPath.map((files) => files.get(path));
     return [...changes.map((file) => (file ? linesOf([file]) : '·')), path];
   });
-  return [[...ownEndings(contenders.map(({name}) => name)), 'FILE'], ...rows];
+  return [[...shortNames(contenders.map(({name}) => name)), 'FILE'], ...rows];
 }
 
 /** Why each trial that needs explaining came out as it did. */
@@ -56,9 +56,8 @@ function linesOf(files: Contender['files']): string {
   return `+${sum('added')} -${sum('removed')}`;
 }
 
-function ownEndings(names: readonly string[]): string[] {
-  const words = names.map((name) => name.split('-'));
-  let shared = 0;
-  while (words.every((own) => own.length > shared + 1 && own[shared] === words[0]?.[shared])) shared += 1;
-  return words.map((own) => own.slice(shared).join('-'));
+/** The first word of each name, if that tells them apart. */
+function shortNames(names: readonly string[]): readonly string[] {
+  const firsts = names.map((name) => name.split('-')[0] ?? name);
+  return new Set(firsts).size === names.length ? firsts : names;
 }

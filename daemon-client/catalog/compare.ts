@@ -33,7 +33,10 @@ export const compareOperations = {
           .array(input.label())
           .max(MOST_CONTENDERS)
           .describe('TYPE or TYPE:MODEL, or several with commas between them; may be repeated'),
-        name: input.agentName().optional().describe('how their names begin; default: the first words of the goal'),
+        name: input
+          .agentName()
+          .optional()
+          .describe('what follows the type in each name; default: the first words of the goal'),
         ...agentOperations['agent.new'].input().pick({
           ...{profile: true, mixin: true, project: true, base: true, checkout_type: true, mode: true, env: true},
           ...{columns: true, rows: true, cwd: true, environment: true},

@@ -13,8 +13,8 @@ test('rivals are started from the form, checked, read and landed with keys', asy
   await screen.shows(/Claude Code +found/);
 
   screen.press('n', 'Paint the door', KEY.shiftTab, 'claude:haiku', KEY.enter);
-  const blue = await fleet.untilAgent('paint-door-claude-2', 'running');
-  const red = await fleet.untilAgent('paint-door-claude', 'running');
+  const blue = await fleet.untilAgent('claude2-paint-door', 'running');
+  const red = await fleet.untilAgent('claude-paint-door', 'running');
   editIn(fleet, red, {'door.txt': 'red\n'});
   editIn(fleet, blue, {'door.txt': 'blue\n', 'brush.txt': 'wet\n'});
 
@@ -29,7 +29,7 @@ test('rivals are started from the form, checked, read and landed with keys', asy
   screen.press('q', '=');
   await screen.shows('✓ passed');
   screen.press(KEY.down, KEY.enter, 'L');
-  await screen.shows('❯ Cancel', 'Commit, land and discard paint-door-claude-2');
+  await screen.shows('❯ Cancel', 'Commit, land and discard claude2-paint-door');
   screen.press('y');
   await fleet.untilAgent(blue.id, 'discarded');
   expect(fleet.git(['show', 'main:door.txt'])).toBe('red');

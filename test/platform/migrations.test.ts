@@ -5,7 +5,7 @@ import {DatabaseSync} from '@photostructure/sqlite';
 import {migrations} from '../../src/platform/store/migrations/index.ts';
 import {Store} from '../../src/platform/store/store.ts';
 
-test.each([1, 2])('a store of schema %i opens whole, with its diagnoses and checkpoints', (version) => {
+test.each([1, 2, 3, 4])('a store of schema %i opens whole, with its diagnoses and checkpoints', (version) => {
   const folder = mkdtempSync(join(tmpdir(), 'caco-test-'));
   const file = join(folder, 'caco.db');
   const old = new DatabaseSync(file);
@@ -17,14 +17,14 @@ test.each([1, 2])('a store of schema %i opens whole, with its diagnoses and chec
       reason, state_since, activity, warnings, resume_on_up, created_at)
     VALUES ('a', 'atlas', 'lighthouse', 'keeper', 'pi', 'worker', 'Keep watch', '{}', 'only_eligible_node', 'c', 'failed',
       'pi exited', '2030-01-01T00:00:00Z', 'unknown', '[]', 0, '2030-01-01T00:00:00Z')`);
-  if (version === 2) old.exec(`${migrations[1]}; PRAGMA user_version = 2`);
+  old.exec(`${migrations.slice(1, version).join(';')}; PRAGMA user_version = ${version}`);
   const before = {...old.prepare('SELECT * FROM agents').get()};
   old.close();
 
   const store = new Store(file);
   try {
     expect(store.all('SELECT * FROM agents')).toMatchObject([
-      {...before, diagnosis: 'child_exited', muted: 0, role: 'worker'},
+      {...before, diagnosis: 'child_exited', muted: 0, role: 'worker', host: 'tmux', persistent: null},
     ]);
     expect(store.all('SELECT * FROM checkouts')).toMatchObject([{restore_point: 'c0ffee', pruned_at: null}]);
     expect(store.all('SELECT * FROM checkpoints')).toMatchObject([{commit_id: 'c0ffee', turn: null}]);

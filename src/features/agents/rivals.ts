@@ -10,7 +10,7 @@ import {namesInUse, storeAgent, type SpawnNeeds} from './spawn.ts';
 type Order = ParsedInput<'agent.new'>;
 
 /** Leaves room in a name for the longest type and a number. */
-const LONGEST_STEM = 44;
+const LONGEST_STEM = 40;
 const TYPES = agentTypes.filter((type) => type !== 'command');
 
 /** Stores an agent for each type, all or none, and resolves to their IDs. */
@@ -34,7 +34,10 @@ export async function createRivals(
   const comparison = newId();
   return agents.together(() =>
     planned.map(([order, plan], index) => {
-      const named = {...order, name: freeName(`${stem}-${plan.type}`, namesInUse(agents, plan.project.id))};
+      // What tells them apart comes first, since a narrow list cuts the end of a name.
+      const twins = planned.slice(0, index).filter(([, other]) => other.type === plan.type).length;
+      const wanted = `${plan.type}${twins > 0 ? twins + 1 : ''}-${stem}`;
+      const named = {...order, name: freeName(wanted, namesInUse(agents, plan.project.id))};
       const id =
         index === 0 ? storeAgent(named, plan, requestId, needs, comparison) : storeAgent(named, plan, undefined, needs);
       agents.update(id, {comparison});

@@ -55,7 +55,8 @@ export async function readPolicy(projects: Projects, agent: AgentRow, checkout: 
   return {
     settings,
     mode: modeFor(checkout.type, launch.mode ?? projectMode(settings)),
-    needsApproval: approval === 'operator',
+    // The first rival to finish must not win for that alone.
+    needsApproval: approval === 'operator' || agent.comparison !== null,
     maxAttempts: settings.max_attempts ?? MAX_ATTEMPTS,
     checks: [
       ...ofProject('checkout_bootstrap', bootstrap),

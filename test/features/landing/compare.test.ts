@@ -10,7 +10,7 @@ const CHECK = 'echo "the door is $(cat door.txt)"; grep -q red door.txt';
 
 async function rivalsIn(fleet, types, check = CHECK) {
   installClaude(fleet);
-  configureProject(fleet, {integration: {check}});
+  configureProject(fleet, {integration: {check, approval: 'auto'}});
   const rivals = await fleet.json(['compare', 'start', '--goal', 'Paint the door', '--type', types]);
   return Promise.all(rivals.map(({id}) => fleet.untilAgent(id, 'running')));
 }
@@ -21,8 +21,8 @@ test('rivals get one goal, are checked side by side, and the best lands while th
   const fleet = newFleet();
   const [red, blue, late, idle] = await rivalsIn(fleet, 'claude:opus, Claude:haiku,claude,claude');
   expect([red, blue].map(({name, model}) => [name, model])).toEqual([
-    ['paint-door-claude', 'opus'],
-    ['paint-door-claude-2', 'haiku'],
+    ['claude-paint-door', 'opus'],
+    ['claude2-paint-door', 'haiku'],
   ]);
   expect(argumentsOf(blue).join(' ')).toMatch(/haiku.*Paint the door/s);
 
@@ -42,7 +42,7 @@ test('rivals get one goal, are checked side by side, and the best lands while th
 
   editIn(fleet, blue, {'door.txt': 'navy\n'});
   const {stdout} = await fleet.run(['compare', 'show', red.id]);
-  expect(stdout).toMatch(/paint-door-claude +claude:opus .* 1 file \+1 -0 +✓ passed/);
+  expect(stdout).toMatch(/claude-paint-door +claude:opus .* 1 file \+1 -0 +✓ passed/);
   expect(stdout).toMatch(/claude:haiku .* failed before/);
   expect(stdout).toMatch(/· +\+1 -0 +· +· +brush\.txt/);
 
@@ -87,10 +87,19 @@ test('rivals stay while the winner has not landed, and a killed daemon finishes 
   expect(fleet.git(['show', 'main:door.txt'])).toBe('red');
 });
 
-test('a winner that fails its check costs nobody their place', async () => {
+test('a rival does not land by itself, and a winner that fails its check costs nobody their place', async () => {
   const fleet = newFleet();
   const [red, blue] = await rivalsIn(fleet, 'claude,claude');
   fleet.commit({'door.txt': 'blue\n'}, blue.checkout);
+  fleet.tmux(
+    'send-keys',
+    '-t',
+    blue.full_id.replace(/^|:/g, '-').replace('-', 'caco-'),
+    'caco agent complete',
+    'Enter',
+  );
+  await untilLanding(fleet, blue, 'awaiting_approval');
+
   expect(await fleet.refusal(['compare', 'land', blue.id, '--wait'])).toMatchObject({code: 'landing_rejected'});
   expect(await fleet.agent(red.id)).toMatchObject({state: 'running', in_progress: null});
 });
