@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import {agentRecord, agentTypes} from '../records/agent.ts';
 import {decisionPointRecord, successionRecord} from '../records/decision-point.ts';
+import {diffRecord} from '../records/diff.ts';
 import {lineageTransitions} from '../records/lineage.ts';
 import * as input from './inputs.ts';
 import {operation} from './operation.ts';
@@ -86,6 +87,22 @@ export const lineageOperations = {
         summary_only: input.flag('leave out the excerpts of the diff and the session'),
       }),
     output: () => z.array(decisionPointRecord()),
+  }),
+
+  'decision-point.diff': operation({
+    summary: 'Show what a turn or a commit changed, or all the work at a capture',
+    details: 'Unlike the excerpt in the list, it is not redacted. The patch is cut at 2 MiB.',
+    route: 'GET /agents/:agent/decision-points/diff',
+    callers: 'operator',
+    runsOn: 'agent_node',
+    command: namingAnAgent,
+    input: () =>
+      z.object({
+        ...input.agentSelector(),
+        decision_point_id: pointId(),
+        skip_huge: input.flag('leave a file of over 2,000 changed lines or 512 KiB out of the patch'),
+      }),
+    output: diffRecord,
   }),
 
   'decision-point.capture': operation({

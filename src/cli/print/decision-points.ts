@@ -1,11 +1,12 @@
 import type {DecisionPoint, Succession} from '../../../daemon-client/records/decision-point.ts';
 import {age, count, oneLine} from '../../../daemon-client/text.ts';
-import {newAgent} from './agents.ts';
+import {agentPrinters, newAgent} from './agents.ts';
 import type {Printers} from './result.ts';
 import {facts, table} from './table.ts';
 
 export const decisionPointPrinters: Printers = {
   'decision-point.list': list,
+  'decision-point.diff': agentPrinters['agent.diff'],
   'decision-point.capture': ({id, agent_id: agent}) =>
     `Captured ${id}. To go back to it: caco decision-point rewind ${agent} --decision-point-id ${id}`,
   'decision-point.rewind': succession,

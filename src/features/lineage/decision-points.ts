@@ -1,9 +1,11 @@
 import {existsSync} from 'node:fs';
 import pLimit from 'p-limit';
 import type {DecisionPoint} from '../../../daemon-client/records/decision-point.ts';
+import type {Diff} from '../../../daemon-client/records/diff.ts';
 import {oneLine} from '../../../daemon-client/text.ts';
 import type {Hosts} from '../../platform/hosts/hosts.ts';
 import {askGit} from '../../platform/git/git.ts';
+import {KeyedQueue} from '../../platform/process/keyed-queue.ts';
 import type {Store} from '../../platform/store/store.ts';
 import {agentFiles} from '../agents/agent-files.ts';
 import type {AgentTable} from '../agents/agent-table.ts';
@@ -12,7 +14,7 @@ import type {AgentRow} from '../agents/rows.ts';
 import {capturePane, lastLines, savedOutput} from '../agents/run-output.ts';
 import type {CheckoutRow} from '../checkouts/checkout-row.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
-import type {Span} from '../checkouts/comparison.ts';
+import {compare, type DiffView, type Span} from '../checkouts/comparison.ts';
 import {diffBase} from '../checkouts/diff-base.ts';
 import {changedFiles, patchBetween, sumOf} from '../checkouts/diff.ts';
 import {excerpter, type Excerpter} from './excerpt.ts';
@@ -33,6 +35,8 @@ interface Needs {
   hosts: Hosts;
 }
 
+type CaptureReason = typeof CAPTURE | typeof HANDOFF;
+
 interface CaptureRow {
   note: string;
   /** It stands in for the session of a program that keeps no transcript. */
@@ -42,6 +46,7 @@ interface CaptureRow {
 /** The points to which an agent's work can be taken back. They are its checkpoints and commits, so little is stored here. */
 export class DecisionPoints {
   readonly #needs: Needs;
+  readonly #capturing = new KeyedQueue();
   readonly #diffing = pLimit(DIFFS_AT_ONCE);
 
   constructor(needs: Needs) {
@@ -59,7 +64,18 @@ export class DecisionPoints {
     return findPoint(await this.of(agent), text, agent);
   }
 
-  async capture(agent: AgentRow, reason: typeof CAPTURE | typeof HANDOFF, note = ''): Promise<Point> {
+  /** Captures of one checkout take turns, so that each finds its own checkpoint. */
+  capture(agent: AgentRow, reason: CaptureReason, note = ''): Promise<Point> {
+    return this.#capturing.run(agent.checkout_id, () => this.#capture(agent, reason, note));
+  }
+
+  /** What a turn or a commit changed. For the other kinds, all the work that had not landed. */
+  async diff(agent: AgentRow, point: Point, view: DiffView): Promise<Diff> {
+    const checkout = this.#needs.checkouts.get(agent.checkout_id);
+    return compare(checkout.canonical, await this.#spanOf(checkout, point), view);
+  }
+
+  async #capture(agent: AgentRow, reason: CaptureReason, note: string): Promise<Point> {
     const {store, agents, checkouts} = this.#needs;
     const id = agent.checkout_id;
     await checkouts.current(id);

@@ -7,9 +7,11 @@ import type {CheckoutsFeature} from '../checkouts/index.ts';
 import type {Call, Feature, Foundation} from '../feature.ts';
 import {shareLanding} from '../landing/queue/shared-landings.ts';
 import {DecisionPoints} from './decision-points.ts';
-import {CAPTURE} from './points.ts';
+import {Handoffs} from './handoffs.ts';
+import {CAPTURE, refuseIfObserver} from './points.ts';
 import {Successors, type Outcome} from './successors.ts';
 
+const MOST_PATCH_BYTES = 2 * 1024 * 1024;
 const LANDED_IN_FAMILY = `checkout_id IN (SELECT id FROM checkouts WHERE pruned_at IS NULL AND landed != '[]'
   AND (parent_id IS NOT NULL OR id IN (SELECT parent_id FROM checkouts)))`;
 
@@ -20,9 +22,10 @@ export function lineageFeature(
   ofAgents: AgentsFeature,
 ): Feature {
   const below = {...foundation, ...ofCheckouts, ...ofAgents};
-  const {agents, checkouts, directory, starter} = below;
+  const {agents, checkouts, directory} = below;
   const points = new DecisionPoints(below);
   const successors = new Successors({...below, points});
+  const handoffs = new Handoffs({...below, points, successors});
 
   async function succeed(
     input: ParsedInput<'agent.wip-handoff'>,
@@ -34,7 +37,6 @@ export function lineageFeature(
       successors.earlierOutcome(requestId) ?? (await make(await directory.find(input, caller)));
     if (!successorId) return {...outcome, successor: null};
 
-    starter.admitQueue();
     if (waits) await awaitStart(agents, successorId, directory.describe);
     return {...outcome, successor: directory.describe(successorId)};
   }
@@ -47,6 +49,7 @@ export function lineageFeature(
   return {
     start() {
       shareMissedLandings().catch((err: unknown) => foundation.log.warn({err}, 'a landing could not be shared'));
+      handoffs.recover().catch((err: unknown) => foundation.log.warn({err}, 'a handoff could not be finished'));
       return Promise.resolve();
     },
     snapshot: () => ({}),
@@ -58,15 +61,22 @@ export function lineageFeature(
         return points.describe(agent, chosen, {excerpts: !isBrief});
       },
 
+      async 'decision-point.diff'({decision_point_id: id, skip_huge: skipHuge, ...selector}, {caller}) {
+        const agent = agents.get(await directory.find(selector, caller));
+        const patch = {maxBytes: MOST_PATCH_BYTES, binary: false};
+        return points.diff(agent, await points.find(agent, id), {patch, skipHuge});
+      },
+
       async 'decision-point.capture'({note, ...selector}, {caller}) {
         const agent = agents.get(await directory.find(selector, caller));
+        refuseIfObserver(checkouts.get(agent.checkout_id));
         return points.describeOne(agent, await points.capture(agent, CAPTURE, note));
       },
 
       'decision-point.rewind': (input, call) =>
         succeed(input, call, (id) => successors.rewind(id, input.decision_point_id, {...input, ...call})),
 
-      'agent.wip-handoff': (input, call) => succeed(input, call, (id) => successors.handOff(id, {...input, ...call})),
+      'agent.wip-handoff': (input, call) => succeed(input, call, (id) => handoffs.handOff(id, {...input, ...call})),
     },
   };
 }

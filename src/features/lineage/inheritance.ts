@@ -4,7 +4,7 @@ import {CACO_AUTHOR} from '../checkouts/canonical.ts';
 import {privateRef, type CheckoutRow} from '../checkouts/checkout-row.ts';
 import {uncommittedIn} from '../checkouts/checkpoint.ts';
 import {diffBase} from '../checkouts/diff-base.ts';
-import {repositoryOf} from '../checkouts/git-folders.ts';
+import {isObserver, repositoryOf} from '../checkouts/git-folders.ts';
 import {includedFiles} from '../checkouts/included-files.ts';
 import {landingsSharedWith} from '../landing/queue/shared-landings.ts';
 import {changedTrackedFiles, inRepository} from '../landing/upkeep/in-checkout.ts';
@@ -33,7 +33,7 @@ export async function workAt(
 export async function workNow(checkout: CheckoutRow): Promise<Work> {
   const checkpoint = String(checkout.last_checkpoint);
   const lastHead = await git(['--git-dir', checkout.canonical, 'rev-parse', `${checkpoint}^`]);
-  if (!existsSync(checkout.folder)) return workAt(checkout, {head: lastHead, checkpoint});
+  if (isObserver(checkout) || !existsSync(checkout.folder)) return workAt(checkout, {head: lastHead, checkpoint});
   const base = await diffBase(checkout, lastHead);
   return inRepository(checkout, repositoryOf(checkout), async (guarded) => {
     const head = await guarded.run(['rev-parse', '--verify', 'HEAD']);

@@ -3,7 +3,9 @@ import type {DecisionPoint} from '../../../daemon-client/records/decision-point.
 import type {Checkpoint} from '../../../daemon-client/records/review.ts';
 import {git, splitZ} from '../../platform/git/git.ts';
 import {targetRef} from '../checkouts/canonical.ts';
+import {readOnly} from '../checkouts/checkout-choice.ts';
 import type {CheckoutRow} from '../checkouts/checkout-row.ts';
+import {isObserver} from '../checkouts/git-folders.ts';
 
 export const CAPTURE = 'capture';
 export const HANDOFF = 'handoff';
@@ -54,6 +56,10 @@ export function findPoint(points: readonly Point[], text: string, agent: {id: st
   throw new Refusal('decision_point_not_found', `${agent.name} has no decision point ${text}`, {
     guidance: `\`caco decision-point list ${agent.id}\` shows them.`,
   });
+}
+
+export function refuseIfObserver(checkout: CheckoutRow): void {
+  if (isObserver(checkout)) throw readOnly('has no files of its own to go back to', 'Hand it off, or recreate it.');
 }
 
 /** Each checkpoint sits on the commit that the agent had reached. One that git no longer has gives nothing. */

@@ -5,6 +5,7 @@ const MOST_BYTES_READ = 32 * 1024 * 1024;
 const ENTRIES_KEPT = 12;
 const LONGEST_EXCERPT = 4000;
 const LONGEST_ENTRY = {user: 800, assistant: 800, note: 400, tool: 200};
+const ENVELOPE = /^\s*\[caco-([a-z]+) [\da-f]{16} from ([^\]]{1,200})\] /;
 
 export interface Moment {
   at: string;
@@ -29,7 +30,8 @@ export async function sessionsAt(transcript: string | null, moments: readonly Mo
     }
   };
 
-  for await (const entry of transcript ? transcriptEntries(transcript, {maxBytes: MOST_BYTES_READ}) : []) {
+  for await (const read of transcript ? transcriptEntries(transcript, {maxBytes: MOST_BYTES_READ}) : []) {
+    const entry = read.role === 'user' ? {...read, text: ownWords(read.text)} : read;
     passTime(({at}) => entry.at !== null && at < entry.at);
     if (sessions.length === moments.length) break;
     const prompt = entry.role === 'user' ? entry.text : current.prompt;
@@ -38,6 +40,14 @@ export async function sessionsAt(transcript: string | null, moments: readonly Mo
   }
   passTime(() => true);
   return sessions;
+}
+
+/** A prompt without what Caco put around it: a message's envelope, or the brief after a goal. */
+function ownWords(prompt: string): string {
+  const [words = ''] = prompt.split(/\n\n\[caco-(?:rewind|handoff)\] /, 1);
+  return words.replace(ENVELOPE, (_, kind: string, sender: string) =>
+    kind === 'message' && sender === 'the operator' ? '' : `(${kind} from ${sender}) `,
+  );
 }
 
 /** As many of the last entries as fit. */

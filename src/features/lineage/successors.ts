@@ -1,39 +1,46 @@
 import type {ParsedInput} from '../../../daemon-client/catalog/index.ts';
 import {Refusal} from '../../../daemon-client/errors.ts';
 import type {Succession} from '../../../daemon-client/records/decision-point.ts';
-import {hasEnded} from '../../../daemon-client/states.ts';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
 import type {Store} from '../../platform/store/store.ts';
 import {newId, type AgentTable} from '../agents/agent-table.ts';
-import type {Lifecycle} from '../agents/lifecycle.ts';
 import type {LineageTable} from '../agents/lineage/lineage-table.ts';
 import {orderOf, planSuccessor, type Order} from '../agents/lineage/successor-order.ts';
 import {nameFromGoal} from '../agents/naming.ts';
 import type {AgentRow} from '../agents/rows.ts';
 import type {SpawnPlan} from '../agents/spawn-plan.ts';
 import {chooseName, storeAgent} from '../agents/spawn.ts';
+import type {Starter} from '../agents/starter.ts';
 import {targetRef} from '../checkouts/canonical.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
 import type {Projects} from '../checkouts/projects.ts';
+import {pullOf} from '../checkouts/pull-checkout.ts';
 import {Target} from '../checkouts/target.ts';
 import {writeBrief} from './brief.ts';
 import type {DecisionPoints} from './decision-points.ts';
 import {bequeath, workAt, workNow, type Work} from './inheritance.ts';
-import {HANDOFF, type Point} from './points.ts';
+import {refuseIfObserver, type Point} from './points.ts';
 import {sessionsAt, sessionText} from './session.ts';
 
 const MOST_PATHS = 100;
 /** Leaves room in a name for a number. */
 const LONGEST_STEM = 58;
 
-type Wanted = Omit<ParsedInput<'agent.wip-handoff'>, 'agent'> & {requestId: string | undefined};
+export type Wanted = Omit<ParsedInput<'agent.wip-handoff'>, 'agent'> & {requestId: string | undefined};
 
 /** Everything but the successor's record, which is read once it has started. */
 export type Outcome = Omit<Succession, 'successor'> & {successorId: string | undefined};
 
-interface Planned {
+export interface Planned {
   order: Order;
   plan: SpawnPlan;
+}
+
+interface Manner {
+  isRewind: boolean;
+  stops: boolean;
+  /** Called in the transaction that stores the successor. */
+  whenStored?: (name: string) => void;
 }
 
 interface Needs {
@@ -44,7 +51,7 @@ interface Needs {
   projects: Projects;
   checkouts: Checkouts;
   lineage: LineageTable;
-  lifecycle: Lifecycle;
+  starter: Starter;
   points: DecisionPoints;
 }
 
@@ -62,32 +69,22 @@ export class Successors {
   async rewind(id: string, pointId: string, wanted: Wanted): Promise<Outcome> {
     const {agents, checkouts, points} = this.#needs;
     const agent = agents.get(id);
+    refuseIfObserver(checkouts.get(agent.checkout_id));
     if (!wanted.dry_run) await checkouts.refresh(agent.checkout_id);
     const point = await points.find(agent, pointId);
-    return this.#succeed(agent, point, await this.#plan(agent, wanted), wanted, {isRewind: true, stops: false});
+    return this.succeed(id, point, await this.plan(id, wanted), wanted, {isRewind: true, stops: false});
   }
 
-  async handOff(id: string, wanted: Wanted): Promise<Outcome> {
-    const {agents, checkouts, lifecycle, points} = this.#needs;
+  /** Reads the checkout in place, since a checkpoint would be a change. */
+  async previewHandoff(id: string, planned: Planned, wanted: Wanted, stops: boolean): Promise<Outcome> {
+    const {agents, checkouts, points} = this.#needs;
     const agent = agents.get(id);
-    this.#refuseIfUnmade(agent);
-    // A successor that cannot be is refused before anything is stopped.
-    const planned = await this.#plan(agent, wanted);
-    const stops = !wanted.keep_running && !hasEnded(agent.state);
-
-    if (wanted.dry_run) {
-      const work = await workNow(checkouts.get(agent.checkout_id));
-      const [now] = await sessionsAt(agent.transcript, [{at: new Date().toISOString(), endsTurn: false}]);
-      const session = (now && sessionText(now, points.excerpterFor(agent))) || (await points.screenOf(agent));
-      const brief = this.#brief(agent, work, session, undefined, wanted);
-      const plan = this.#planRecord(agent, planned, work, stops);
-      return {dry_run: true, agent_id: id, decision_point: null, plan, brief, successorId: undefined};
-    }
-
-    // It stops first, so that it writes nothing after the checkpoint.
-    if (!wanted.keep_running) await lifecycle.end(id, 'stop');
-    const point = await points.capture(agents.get(id), HANDOFF);
-    return this.#succeed(agents.get(id), point, planned, wanted, {isRewind: false, stops});
+    const work = await workNow(checkouts.get(agent.checkout_id));
+    const [now] = await sessionsAt(agent.transcript, [{at: new Date().toISOString(), endsTurn: false}]);
+    const session = (now && sessionText(now, points.excerpterFor(agent))) || (await points.screenOf(agent));
+    const brief = this.#brief(agent, work, session, undefined, wanted);
+    const plan = this.#planRecord(agent, planned, work, stops);
+    return {dry_run: true, agent_id: id, decision_point: null, plan, brief, successorId: undefined};
   }
 
   /** The outcome of a request whose daemon stored the successor, and died before it could answer. */
@@ -97,14 +94,15 @@ export class Successors {
     return row && (JSON.parse(row.outcome) as Outcome);
   }
 
-  async #succeed(
-    agent: AgentRow,
+  async succeed(
+    predecessor: string,
     point: Point,
     planned: Planned,
     wanted: Wanted,
-    {isRewind, stops}: {isRewind: boolean; stops: boolean},
+    {isRewind, stops, whenStored}: Manner,
   ): Promise<Outcome> {
-    const {store, agents, checkouts, lineage, points} = this.#needs;
+    const {store, agents, checkouts, lineage, points, starter} = this.#needs;
+    const agent = agents.get(predecessor);
     const checkout = checkouts.get(agent.checkout_id);
     const described = await points.describeOne(agent, point);
     const work = await workAt(checkout, point);
@@ -131,26 +129,34 @@ export class Successors {
       lineage.record({transition, from: agent.id, to: id, source: 'operator', reason, decisionPoint: point.id});
       if (isRewind) agents.tell(agent, 'agent.rewound', `is rewound to ${point.id} as ${name}`);
       else agents.tell(agent, 'agent.handed_off', `has handed its work to ${name}`);
-      if (stops && agents.get(agent.id).state === 'stopped') {
-        agents.changeState(agent.id, 'stopped', `it has handed its work to ${name}`);
-      }
+      whenStored?.(name);
     });
+    starter.admitQueue();
     return outcome;
   }
 
-  async #plan(agent: AgentRow, wanted: Wanted): Promise<Planned> {
-    const {stateFolder, checkouts} = this.#needs;
-    const {type, model, profile, command, goal, env, environment} = wanted;
+  /** Refuses whatever would keep the successor from being stored. */
+  async plan(id: string, wanted: Wanted): Promise<Planned> {
+    const {stateFolder, agents, checkouts} = this.#needs;
+    const agent = agents.get(id);
+    this.#refuseIfUnmade(agent);
     const checkout = checkouts.get(agent.checkout_id);
-    // A dry run does not even fetch. The operator's own repository is read in place.
-    const isOffline = wanted.dry_run && !checkout.source_path;
-    const target = isOffline ? new Target(checkout.target, checkout.canonical, targetRef(checkout.target)) : undefined;
+    const {type, model, profile, command, goal, env, environment, dry_run: isDryRun} = wanted;
 
     const differences = {type, model, profile, command, goal, env, environment, name: wanted.successor_name};
-    const earlier = orderOf(stateFolder, agent, checkout);
-    const planned = await planSuccessor(agent, earlier, differences, {...this.#surroundings(), target});
+    const earlier = {...orderOf(stateFolder, agent, checkout), checkout_type: checkout.type};
+    const surroundings = {...this.#surroundings(), isDryRun, target: isDryRun ? this.#lastFetched(agent) : undefined};
+    const planned = await planSuccessor(agent, earlier, differences, surroundings);
     this.#nameFor(agent, planned);
     return planned;
+  }
+
+  /** A dry run does not even fetch. The operator's own repository needs no fetch, so it is read in place. */
+  #lastFetched({project, checkout_id: id}: AgentRow): Target | undefined {
+    const {projects, checkouts} = this.#needs;
+    const checkout = checkouts.get(id);
+    const {canonical, target} = pullOf(checkout)?.home ?? checkout;
+    return projects.find(project)?.path ? undefined : new Target(target, canonical, targetRef(target));
   }
 
   #surroundings() {

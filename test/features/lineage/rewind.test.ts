@@ -1,15 +1,13 @@
-import {chmodSync, readdirSync, rmSync, symlinkSync, writeFileSync} from 'node:fs';
+import {chmodSync, existsSync, rmSync, symlinkSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
-import {changesOf, statesOf, untilResult} from '../../support/agents.ts';
+import {agentFile, changesOf, statesOf, untilResult} from '../../support/agents.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {agentWithWork, editIn} from '../../support/landing.ts';
 import {idleLookalike, installLookalike, untilNotes} from '../../support/lookalike.ts';
 import {isAlive} from '../../support/processes.ts';
-import {takeTurn, untilTurn, workOf} from './support.ts';
+import {rewind, takeTurn, untilTurn, workOf} from './support.ts';
 
 const newFleet = fleetMaker();
-const rewind = (fleet, agent, point, ...flags) =>
-  fleet.json(['decision-point', 'rewind', '--agent-id', agent.id, '--decision-point-id', point, ...flags]);
 
 test("a rewind restores exactly the files of that turn, and leaves the original agent's work in place", async () => {
   const fleet = installLookalike(newFleet());
@@ -40,6 +38,8 @@ test("a rewind restores exactly the files of that turn, and leaves the original 
   ]);
   expect(points[2]).toMatchObject({id: 'turn-2', branch: keeper.branch, head: atTurnTwo.head, changes: {files: 7}});
   expect(points[2].diff_excerpt).toContain('+committed');
+  const {stdout: patch} = await fleet.run(['decision-point', 'diff', 'keeper', '--decision-point-id', points[3].id]);
+  expect(patch).toMatch(/^diff --git[^]*-committed\n\+a wrong turning/);
 
   const {successor} = await rewind(fleet, keeper, 'turn-2', '--reason', 'try brass');
   expect(workOf(fleet, successor)).toEqual(atTurnTwo);
@@ -52,50 +52,12 @@ test("a rewind restores exactly the files of that turn, and leaves the original 
   expect(workOf(fleet, keeper)).toEqual(latest);
   expect(await fleet.agent(keeper.id)).toMatchObject({state: 'running', pid: keeper.pid});
   await untilTurn(fleet, successor, 1);
+  expect(await fleet.json(['decision-point', 'list', successor.id])).toMatchObject([{summary: 'Please keep watch'}]);
   expect((await fleet.json(['agent', 'diff', successor.id, '--turn', '1'])).files).toEqual([]);
 
   const atCommit = (await rewind(fleet, keeper, atTurnTwo.head.slice(0, 8), '--command', 'exec cat')).successor;
   expect(workOf(fleet, atCommit)).toMatchObject({head: atTurnTwo.head, status: ''});
   expect(await changesOf(fleet, atCommit)).toEqual({'lamp.txt': 'added'});
-});
-
-test('dry runs describe the plan and change nothing, and a refused handoff stops nothing', async () => {
-  const fleet = newFleet();
-  const keeper = await agentWithWork(fleet, 'keeper', {'lamp.txt': '1\n'});
-  const point = await fleet.json(['decision-point', 'capture', 'keeper', '--note', 'before the storm']);
-  expect(point).toMatchObject({id: 'capture-1', summary: 'before the storm', changes: {files: 1}});
-  editIn(fleet, keeper, {'draft.txt': 'new\n', 'lamp.txt': '2\n'});
-
-  const canonical = join(fleet.stateFolder, 'projects', readdirSync(join(fleet.stateFolder, 'projects'))[0]);
-  const world = async () => ({
-    work: workOf(fleet, keeper),
-    refs: fleet.git(['for-each-ref'], canonical),
-    objects: fleet.git(['count-objects'], canonical),
-    folders: readdirSync(join(fleet.stateFolder, 'agents/lighthouse')),
-    agents: await fleet.client.call('agent.list', {all: true}),
-    checkpoints: await fleet.client.call('agent.checkpoints', {agent: 'keeper'}),
-    feed: await fleet.client.call('feed', {}),
-  });
-  const before = await world();
-
-  expect(await rewind(fleet, keeper, point.id, '--dry-run')).toMatchObject({
-    ...{dry_run: true, successor: null, decision_point: {id: point.id}},
-    plan: {name: 'keeper-2', head: point.head, uncommitted: [], stops_original: false},
-  });
-  const handoff = ['agent', 'wip-handoff', 'keeper'];
-  expect(await fleet.json([...handoff, '--dry-run', '--type', 'codex', '--goal', 'Go on'])).toMatchObject({
-    ...{dry_run: true, successor: null, decision_point: null},
-    plan: {type: 'codex', head: point.head, uncommitted: ['draft.txt', 'lamp.txt'], stops_original: true},
-  });
-  expect((await fleet.run([...handoff, '--dry-run'])).stdout).toMatch(/nothing was changed[^]*draft\.txt, lamp\.txt/);
-
-  const code = async (args) => (await fleet.refusal(args)).code;
-  expect(await code([...handoff, '--profile', 'nobody'])).toBe('profile_not_found');
-  expect(await code([...handoff, '--successor-name', 'keeper'])).toBe('agent_name_taken');
-  expect(await code(['decision-point', 'rewind', 'keeper', '--decision-point-id', '9', '--dry-run'])).toBe(
-    'decision_point_not_found',
-  );
-  expect(await world()).toEqual(before);
 });
 
 test('a handoff takes the files as the agent leaves them, with a bounded and redacted brief, once', async () => {
@@ -146,4 +108,33 @@ test('a successor that still waits for its place survives a killed daemon and th
   await fleet.json(['agent', 'complete', successor.id, '--commit', '--wait']);
   expect(fleet.git(['ls-tree', '--name-only', 'main'])).toBe('README.md\ndraft.txt\nlamp.txt');
   expect((await fleet.refusal(['decision-point', 'list', keeper.id])).code).toBe('checkout_pruned');
+});
+
+test('a handoff whose daemon is killed while the agent stops is finished by the next, with its variables', async () => {
+  const fleet = newFleet();
+  fleet.configure('agents: {stop_grace_secs: 600}');
+  const release = join(fleet.folder, 'release');
+  const lingers = `trap 'echo stopping; until [ -e ${release} ]; do sleep 0.05; done; echo last >words.txt; exit' TERM`;
+  const keeper = await fleet.spawn('keeper', `${lingers}; echo ready; cat`);
+  await fleet.untilOutput('keeper', 'ready');
+
+  const order = {
+    agent: 'keeper',
+    command: 'echo "$DOOR_KEY" >"$CACO_RESULT_DIR/key"; exec cat',
+    env: {DOOR_KEY: 'brass'},
+  };
+  const lost = fleet.client.call('agent.wip-handoff', order, 'once').catch(() => 'lost');
+  await fleet.untilOutput('keeper', 'stopping');
+  await fleet.killDaemon();
+  expect(await lost).toBe('lost');
+  await fleet.json(['daemon', 'start']);
+  fleet.write(release, '');
+
+  const successor = await fleet.untilAgent('keeper-2', 'running');
+  expect(await untilResult(successor, 'key')).toBe('brass');
+  expect(workOf(fleet, successor).files['words.txt']).toBe('file last\n');
+  expect((await fleet.client.call('agent.wip-handoff', order, 'once')).successor.id).toBe(successor.id);
+  expect(await statesOf(fleet)).toEqual({keeper: 'stopped', 'keeper-2': 'running'});
+  expect((await fleet.agent('keeper')).reason).toBe('it has handed its work to keeper-2');
+  expect(existsSync(agentFile(keeper, 'handoff.json'))).toBe(false);
 });

@@ -76,7 +76,9 @@ export class Recreator {
     const declared = this.declarations.map((declare) => declare(before)).find(Boolean);
     const first = declared ?? orderOf(stateFolder, before, checkouts.get(before.checkout_id));
     const surroundings = {stateFolder, config: config.current, projects};
-    const {order, plan} = await planSuccessor(before, first, wanted.differences ?? {}, surroundings);
+    const differences = wanted.differences ?? {};
+    const isAsDeclared = declared && !(differences.type ?? differences.command ?? differences.profile);
+    const {order, plan} = await planSuccessor(isAsDeclared ? undefined : before, first, differences, surroundings);
 
     const agent = this.#recreatable(id);
     const isLaunched = wanted.launch ?? (agent.state !== 'stopped' && agent.state !== 'discarded');

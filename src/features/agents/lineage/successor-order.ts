@@ -1,10 +1,12 @@
 import {existsSync} from 'node:fs';
 import {resolve} from 'node:path';
 import {catalog, type ParsedInput} from '../../../../daemon-client/catalog/index.ts';
+import {cliOf} from '../../../platform/runtimes/index.ts';
 import type {Environment} from '../../../platform/runtimes/runtime.ts';
 import type {CheckoutRow} from '../../checkouts/checkout-row.ts';
 import {agentFiles} from '../agent-files.ts';
 import {savedEnvironment} from '../environment.ts';
+import {profileOrder} from '../profiles/settle.ts';
 import type {AgentRow, LaunchSettings} from '../rows.ts';
 import {planSpawn, type SpawnPlan, type Surroundings} from '../spawn-plan.ts';
 
@@ -29,7 +31,7 @@ export function orderOf(stateFolder: string, agent: AgentRow, checkout: Checkout
   const saved = existsSync(files.environment) ? savedEnvironment(files) : {};
   return {
     ...asked,
-    ...(!asked.profile && !asked.profile_path && {profile: agent.profile}),
+    ...profileOrder(agent),
     goal: agent.goal || undefined,
     project: agent.project,
     base: checkout.target,
@@ -39,9 +41,12 @@ export function orderOf(stateFolder: string, agent: AgentRow, checkout: Checkout
   };
 }
 
-/** Plans the agent that `earlier` would make now, but for these differences. */
+/**
+ * Plans the agent that `earlier` would make now, but for these differences. Without a predecessor, `earlier` is followed
+ * even to another vendor.
+ */
 export async function planSuccessor(
-  predecessor: AgentRow,
+  predecessor: AgentRow | undefined,
   earlier: Differences,
   differences: Differences,
   surroundings: Surroundings,
@@ -64,17 +69,19 @@ export async function planSuccessor(
 
   const planned = await planWith({});
   const {type, profile} = planned.plan;
-  if (type === (earlier.type ?? predecessor.type)) return planned;
+  const typeBefore = earlier.type ?? predecessor?.type ?? type;
+  if (type === typeBefore) return planned;
   // A new default, or a CLI that has been installed since, is no reason to change vendor.
-  if (!(merged.type ?? merged.command ?? profile.type ?? profile.command)) return planWith({type: predecessor.type});
+  if (!(merged.type ?? merged.command ?? profile.type ?? profile.command)) return planWith({type: typeBefore});
+  if (cliOf(type) === cliOf(typeBefore)) return planned;
   // A model and arguments are meant for one program.
   return planWith({model: changes.model, args: changes.args});
 }
 
 /** For an agent of an earlier release, which kept only the outcome. */
-function guessOrder({type, model, launch_settings: settings}: AgentRow): Remembered {
-  const {command, args, columns, rows, mode} = JSON.parse(settings) as LaunchSettings;
-  return {type, model: model ?? undefined, command, args, columns, rows, mode: mode ?? undefined};
+function guessOrder({type, launch_settings: settings}: AgentRow): Remembered {
+  const {args, columns, rows} = JSON.parse(settings) as LaunchSettings;
+  return {type, args, columns, rows};
 }
 
 function pick(environment: Environment, names: readonly string[]): Environment {
