@@ -32,7 +32,7 @@ const printers: Printers = {
 export async function printResult(name: OperationName, output: unknown, json: boolean): Promise<void> {
   if (json) return console.log(toJson({ok: true, data: output}));
 
-  if (name === 'agent.diff' && !process.stdout.isTTY && pipePatch(output as Diff)) return;
+  if (name.endsWith('.diff') && !process.stdout.isTTY && pipePatch(output as Diff)) return;
 
   const printer = printers[name] as ((output: unknown) => string | Promise<string>) | undefined;
   const text = await printer?.(output);

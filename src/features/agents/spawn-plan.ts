@@ -39,6 +39,8 @@ export interface Surroundings {
   projects: Projects;
   /** Given, it is not looked for or fetched. */
   target?: Target | undefined;
+  /** The plan is only to be shown, so no file is written for it. */
+  isDryRun?: boolean | undefined;
 }
 
 export async function planSpawn(order: Order, surroundings: Surroundings): Promise<SpawnPlan> {

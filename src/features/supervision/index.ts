@@ -10,6 +10,7 @@ import {escalations} from './escalations.ts';
 import {Governor} from './governor.ts';
 import {supervisionHandlers} from './handlers.ts';
 import {Heartbeats} from './heartbeats.ts';
+import {declaredOrder} from './persistent/declared-order.ts';
 import {Keeper} from './persistent/keeper.ts';
 import {midFlightNotice} from './persistent/mid-flight.ts';
 import {Recovery} from './recovery.ts';
@@ -39,6 +40,10 @@ export function supervisionFeature(
   }
 
   failurePolicies.push(recovery.policy);
+  recreator.declarations.push((agent) => {
+    const declared = declarationOf(config.current, agent);
+    return declared && declaredOrder(String(agent.persistent), declared);
+  });
   starter.gates.push(governor.gate);
   governor.on('changed', monitor.noteChange).on('changed', () => publish({incidents: governor.incidents()}));
   heartbeats.conditions.set('pending_inbox', ({id}) => mailbox.hasUnread(id));

@@ -48,6 +48,8 @@ CREATE TABLE trials (
   at TEXT NOT NULL
 ) STRICT;
 
+CREATE TABLE handoffs (id TEXT PRIMARY KEY REFERENCES agents (id)) STRICT;
+
 CREATE TABLE takeovers (
   id TEXT PRIMARY KEY REFERENCES agents (id),
   predecessor_id TEXT NOT NULL REFERENCES agents (id)
