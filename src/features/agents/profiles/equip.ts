@@ -3,11 +3,13 @@ import {readVariables} from '../../../platform/config/variables.ts';
 import {gateCommand} from '../../../platform/runtimes/traits/gate.ts';
 import {cacoShim} from '../environment.ts';
 import type {AgentRow, LaunchSettings} from '../rows.ts';
+import {learnSecretsOf} from './secrets.ts';
 import {savedTraits} from './traits-file.ts';
 
 /** What one launch takes from the agent's profile and from config.yaml. Secret files are read now. */
 export function equip(stateFolder: string, config: Config, agent: AgentRow) {
   const traits = savedTraits(stateFolder, agent);
+  learnSecretsOf(stateFolder, agent);
   const hookCommand = [cacoShim(stateFolder), 'hook'];
   return {
     traits,

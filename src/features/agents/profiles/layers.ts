@@ -1,14 +1,17 @@
 import {Refusal} from '../../../../daemon-client/errors.ts';
+import type {Origin} from '../../../../daemon-client/records/profile.ts';
 import {namesIn, type ProfileNames} from '../../../platform/config/profile-schema.ts';
 import {DEFAULT_PROFILE, isRetired} from './built-in.ts';
-import {invalidProfile, type ProfileFile} from './profile-file.ts';
-import {isPiMixin, profileAt, profileNames, winnerOf, type Origin, type ProfileSource} from './sources.ts';
+import {invalidProfile, lineOfKey, type ProfileFile} from './profile-file.ts';
+import {isPiMixin, profileAt, profileNames, winnerOf, type ProfileSource} from './sources.ts';
 
 /** Which profile an agent is to have. */
 export interface ProfileChoice {
   names: ProfileNames | undefined;
   /** A file to use instead of `names`. */
   path?: string | undefined;
+  /** One that has been found already, to use instead of either. */
+  source?: ProfileSource | undefined;
   /** Laid over either. */
   mixins?: readonly string[] | undefined;
 }
@@ -41,7 +44,7 @@ export async function stackOf(choice: ProfileChoice, sources: readonly ProfileSo
       retired.add(name);
       return [];
     }
-    const where = namer ? `${namer.file}: mixins: there` : 'There';
+    const where = namer ? `${mixinsAt(namer)}: there` : 'There';
     throw new Refusal('profile_not_found', `${where} is no profile named ${name}`, {
       guidance: `Choose one of: ${profileNames(sources).join(', ')}.`,
     });
@@ -51,7 +54,7 @@ export async function stackOf(choice: ProfileChoice, sources: readonly ProfileSo
     const path = [...trail, source];
     if (trail.includes(source)) {
       const circle = path.slice(trail.indexOf(source)).map(({name}) => name);
-      throw invalidProfile(`${trail.at(-1)?.file}: mixins: they go round in a circle: ${circle.join(' → ')}`);
+      throw invalidProfile(`${mixinsAt(trail.at(-1) ?? source)}: they go round in a circle: ${circle.join(' → ')}`);
     }
     const known = layers.get(source);
     if (known) return known;
@@ -67,7 +70,8 @@ export async function stackOf(choice: ProfileChoice, sources: readonly ProfileSo
   // A comma may also be part of one name.
   const {names, path, mixins = []} = choice;
   const listed = typeof names === 'string' && winnerOf(sources, names) ? [names] : namesIn(names);
-  const chosen = path ? [await profileAt(path)] : listed.flatMap((name) => find(name));
+  const given = choice.source ?? (path && (await profileAt(path)));
+  const chosen = given ? [given] : listed.flatMap((name) => find(name));
   // The mixins for pi say nothing of how to work, so they need a profile below them.
   if (chosen.every(isPiMixin)) chosen.unshift(...find(DEFAULT_PROFILE));
   chosen.push(...namesIn([...mixins]).flatMap((name) => find(name)));
@@ -75,4 +79,8 @@ export async function stackOf(choice: ProfileChoice, sources: readonly ProfileSo
   for (const source of chosen) add(source, []);
   const name = [...new Set(chosen)].map((source) => source.name).join(',');
   return {name, layers: [...layers.values()], retired: [...retired]};
+}
+
+function mixinsAt({file, text = ''}: ProfileSource): string {
+  return `${file}:${lineOfKey(text, 'mixins')}: mixins`;
 }

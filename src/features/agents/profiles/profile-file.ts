@@ -34,6 +34,15 @@ export function profileName(text: string, file: string): string {
   return written || basename(file).replace(/\.md$/i, '');
 }
 
+export function lineOfKey(text: string, key: string): number {
+  const lines = split(text).frontmatter.split('\n');
+  return lines.findIndex((line) => line.toLowerCase().startsWith(key)) + 1;
+}
+
+export function isClaudeAgentFile(file: string): boolean {
+  return /(^|\/)\.claude\/agents\//.test(file);
+}
+
 export function invalidProfile(message: string): Refusal {
   return new Refusal('profile_invalid', message, {guidance: 'Correct the profile.'});
 }

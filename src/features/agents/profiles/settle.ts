@@ -48,18 +48,23 @@ export async function loadProfile(asked: ProfileOrder, sources: readonly Profile
   return mergeProfile(stack);
 }
 
+/** A default model that stands beside a type is for that type's CLI only. */
+export function usualModelOf(defaults: Defaults, type: AgentType): string | undefined {
+  return type !== 'command' && cliOf(defaults.type ?? type) === cliOf(type) ? defaults.model : undefined;
+}
+
+interface Setting extends Pick<LaunchSettings, 'args' | 'usualModel'> {
+  type: AgentType;
+  stateFolder: string;
+}
+
 /** What an agent of this type keeps of its profile. */
-export function settleProfile(
-  profile: Profile,
-  asked: ProfileOrder,
-  {type, defaults, stateFolder}: {type: AgentType; defaults: Defaults; stateFolder: string},
-) {
+export function settleProfile(profile: Profile, asked: ProfileOrder, {type, args, usualModel, stateFolder}: Setting) {
   const traits = withHooks(profile.traits, asked.hooks);
-  const fitted = fitProfile({...profile, traits}, type);
-  const usualModel = type !== 'command' && cliOf(defaults.type ?? type) === cliOf(type) ? defaults.model : undefined;
-  const unenforced = fitted.unenforced.filter((line) => !(asked.model && line.startsWith('model ')));
+  const {model, unenforced} = fitProfile({...profile, traits}, type, {model: asked.model, args});
   const settings = {
     asked,
+    usualModel,
     instructions: profile.prompt,
     permissions: profile.permissions,
     command: type === 'command' ? (asked.command ?? profile.command) : undefined,
@@ -69,7 +74,7 @@ export function settleProfile(
     traitsId: saveTraits(stateFolder, traits),
     caveats: [...unenforced.map((line) => `Not enforced: ${line}`), ...profileWarnings(profile)],
   } satisfies Partial<LaunchSettings>;
-  return {model: asked.model ?? fitted.model ?? usualModel ?? null, settings};
+  return {model: model ?? usualModel ?? null, settings};
 }
 
 function withHooks(traits: Traits, more: ProfileOrder['hooks']): Traits {

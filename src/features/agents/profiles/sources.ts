@@ -1,6 +1,7 @@
 import {readdirSync, readFileSync, statSync} from 'node:fs';
 import {join} from 'node:path';
 import {messageOf, Refusal} from '../../../../daemon-client/errors.ts';
+import type {Origin} from '../../../../daemon-client/records/profile.ts';
 import {MAX_DOCUMENT_BYTES} from '../../../platform/config/yaml-document.ts';
 import {lookUp} from '../../../platform/files/look-up.ts';
 import type {Target} from '../../checkouts/target.ts';
@@ -10,14 +11,13 @@ import {invalidProfile, parseProfile, profileName, type ProfileFile} from './pro
 const PROJECT_FOLDERS = ['.cacophony/profiles', '.claude/agents', '.pi/agi/agents'];
 const HOME_FOLDERS = ['.claude/agents', '.pi/agent/agents', '.pi/agent/agi/agents'];
 
-/** Where a profile was found, which decides whether it may run commands and loosen approvals. */
-export type Origin = 'target_branch' | 'uncommitted' | 'operator' | 'built_in';
-
 export interface ProfileSource {
   name: string;
   /** Relative to the repository, for one on the target branch. */
   file: string;
   origin: Origin;
+  /** Absent, if it could not be read. */
+  text?: string;
   load(): ProfileFile;
 }
 
@@ -37,7 +37,10 @@ export async function findProfiles({target, projectFolder, stateFolder, home}: P
     for (const {path, read} of committed.filter((file) => file.path.startsWith(`${folder}/`))) {
       sources.push(await source(path, 'target_branch', read));
     }
-    if (projectFolder) sources.push(...(await inFolder(join(projectFolder, folder), 'uncommitted')));
+    if (!projectFolder) continue;
+    const isCommitted = ({file, text}: ProfileSource) =>
+      sources.some((other) => join(projectFolder, other.file) === file && sameLines(other.text, text));
+    sources.push(...(await inFolder(join(projectFolder, folder), 'uncommitted')).filter((own) => !isCommitted(own)));
   }
   for (const folder of [join(stateFolder, 'profiles'), ...HOME_FOLDERS.map((name) => join(home, name))]) {
     sources.push(...(await inFolder(folder, 'operator')));
@@ -70,7 +73,7 @@ export async function profileAt(file: string): Promise<ProfileSource> {
 async function source(file: string, origin: Origin, read: () => string | Promise<string>): Promise<ProfileSource> {
   try {
     const text = await read();
-    return {name: profileName(text, file), file, origin, load: () => parseProfile(text, file)};
+    return {name: profileName(text, file), file, origin, text, load: () => parseProfile(text, file)};
   } catch (error) {
     const load = () => {
       throw invalidProfile(messageOf(error));
@@ -89,6 +92,11 @@ function inFolder(folder: string, origin: Origin): Promise<ProfileSource[]> {
 function readProfile(file: string): string {
   if (statSync(file).size > MAX_DOCUMENT_BYTES) throw new Error(`${file}: is larger than the limit of 1 MiB`);
   return readFileSync(file, 'utf8');
+}
+
+/** Git may have changed the line endings of a working copy. */
+function sameLines(one = '', other = ''): boolean {
+  return one.replaceAll('\r', '').trim() === other.replaceAll('\r', '').trim();
 }
 
 function isMarkdown(path: string): boolean {

@@ -6,7 +6,9 @@ import {definedServers} from '../traits/mcp-servers.ts';
 import {HARMLESS_TOOLS} from '../traits/tool-limits.ts';
 import {readRule} from '../traits/tool-names.ts';
 import type {ClaudeHookGroup, McpServer, Traits} from '../traits/traits.ts';
-import {detailedRules, gap} from './unenforced.ts';
+import {detailedRules, gap, hookKeys} from './unenforced.ts';
+
+export const FLAGS_WITHOUT_HOOKS = ['--bare', '--safe-mode'];
 
 const GATED = {PreToolUse: 'before_tool', PostToolUse: 'after_tool', PostToolUseFailure: 'after_tool'} as const;
 
@@ -55,6 +57,15 @@ export function traitServers({traits}: Launch): Record<string, McpServer> {
   return Object.fromEntries((traits ? definedServers(traits) : []).map(([name, server]) => [name, typed(server)]));
 }
 
-export function unenforced({tools}: Traits): string[] {
-  return gap(detailedRules(tools, 'Bash'), 'the whole tool is allowed');
+export function unenforced(traits: Traits, args: readonly string[]): string[] {
+  const silencer = FLAGS_WITHOUT_HOOKS.find((flag) => hasFlag(args, flag));
+  const byHooks = [
+    traits.tools && 'tools',
+    ...hookKeys(traits, 'before_tool', 'after_tool'),
+    ...Object.keys(traits.claudeHooks).map((event) => `hooks.${event}`),
+  ];
+  return [
+    ...gap(detailedRules(traits.tools, 'Bash'), 'the whole tool is allowed'),
+    ...gap(silencer ? byHooks : [], `${silencer} switches hooks off`),
+  ];
 }

@@ -1,12 +1,14 @@
 import {dirname, join} from 'node:path';
+import {hasFlag} from '../arguments.ts';
 import type {Environment, Launch} from '../runtime.ts';
 import {gateCommand} from '../traits/gate.ts';
 import {definedServers, expandServer, hasOtherTransport} from '../traits/mcp-servers.ts';
 import {offers} from '../traits/tool-limits.ts';
 import {toolName} from '../traits/tool-names.ts';
 import type {Traits} from '../traits/traits.ts';
-import {gap, gapsBesideClaude} from './unenforced.ts';
+import {gap, gapsBesideClaude, serverKeys} from './unenforced.ts';
 
+const FLAGS_WITHOUT_MCP = ['--no-mcp', '--no-extensions', '-ne'];
 const BUILT_IN = ['read', 'bash', 'edit', 'write', 'grep', 'find', 'ls'];
 
 /** The arguments go first, so that the profile's extension refuses a tool before Caco's asks about it. */
@@ -42,10 +44,12 @@ function asLiterals(server: ReturnType<typeof expandServer>): object {
     : {...server, headers: escaped(server.headers)};
 }
 
-export function unenforced(traits: Traits): string[] {
+export function unenforced(traits: Traits, args: readonly string[]): string[] {
+  const silencer = FLAGS_WITHOUT_MCP.find((flag) => hasFlag(args, flag));
   const {permissionMode: mode = 'default'} = traits;
   return [
     ...gap([mode !== 'default' && mode !== 'acceptEdits' && `permissionMode ${mode}`], 'pi has no such mode'),
+    ...gap(silencer ? serverKeys(traits) : [], `${silencer} switches MCP off`),
     ...gapsBesideClaude(traits),
   ];
 }

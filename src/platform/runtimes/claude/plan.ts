@@ -2,13 +2,12 @@ import {randomUUID} from 'node:crypto';
 import {join} from 'node:path';
 import {writeJson} from '../../files/write-file.ts';
 import {hasFlag, takeFlags, withPrompt} from '../arguments.ts';
-import {traitArguments, traitServers} from '../bridges/claude.ts';
+import {FLAGS_WITHOUT_HOOKS, traitArguments, traitServers} from '../bridges/claude.ts';
 import {MCP_SERVER, mcpProgram, TOOL_TIMEOUT_SECS} from '../mcp.ts';
 import type {Conversation, Launch, LaunchPlan} from '../runtime.ts';
 import {launchSettings} from './settings.ts';
 
 const CONVERSATION_FLAGS = ['--resume', '-r', '--continue', '-c', '--session-id', '--fork-session', '--from-pr'];
-const FLAGS_WITHOUT_HOOKS = ['--bare', '--safe-mode'];
 /** Even after `--`, Claude Code runs `doctor` as a subcommand, refuses `docter` as a typo and does not send `exit`. */
 const LONE_WORD = /^\s*\S+\s*$/;
 
@@ -29,6 +28,10 @@ export async function plan(launch: Launch): Promise<LaunchPlan> {
   const argv = ['claude', '--mcp-config', mcpFile, '--settings', settingsFile, ...traitArguments(launch)];
   const instructions = [launch.instructions, ...ownInstructions.values].filter(Boolean).join('\n\n');
   if (instructions) argv.push(`--append-system-prompt=${instructions}`);
+  // Otherwise a conversation keeps the system prompt that it began with.
+  if (launch.revised && launch.conversation && !hasFlag(args, '--system-prompt-snapshot')) {
+    argv.push('--system-prompt-snapshot=off');
+  }
   if (launch.model && !hasFlag(args, '--model')) argv.push(`--model=${launch.model}`);
   if (launch.permissions === 'bypass' && !hasFlag(args, '--permission-mode', '--dangerously-skip-permissions')) {
     argv.push('--dangerously-skip-permissions');

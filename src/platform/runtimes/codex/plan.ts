@@ -1,6 +1,7 @@
 import {realpath} from 'node:fs/promises';
 import {withPrompt} from '../arguments.ts';
 import {bridge, gateCommands, modeFlags} from '../bridges/codex.ts';
+import {promptWithRevision} from '../bridges/revision.ts';
 import type {Launch, LaunchPlan} from '../runtime.ts';
 import {hasCodexFlag, setsKey} from './arguments.ts';
 import {hookArguments} from './hooks.ts';
@@ -31,6 +32,6 @@ export async function plan(launch: Launch): Promise<LaunchPlan> {
   if (launch.instructions) argv.push(...override('developer_instructions', launch.instructions));
   if (launch.trusted) argv.push(...override('projects', {[await realpath(launch.checkout)]: {trust_level: 'trusted'}}));
 
-  argv.push(...withPrompt(args, launch.prompt));
+  argv.push(...withPrompt(args, promptWithRevision(launch)));
   return {argv, environment: bridged.environment, warning: await warningFor(launch)};
 }

@@ -1,6 +1,7 @@
 import {randomUUID} from 'node:crypto';
 import {hasFlag, takeFlags, withPrompt} from '../arguments.ts';
 import {traitArguments} from '../bridges/gemini.ts';
+import {promptWithRevision} from '../bridges/revision.ts';
 import type {Conversation, Launch, LaunchPlan} from '../runtime.ts';
 
 const REOPENING_FLAGS = ['--resume', '-r', '--session-file'];
@@ -42,8 +43,9 @@ function mustRestrict({trusted, args, environment}: Launch): boolean {
 }
 
 /** A system prompt of one's own would replace the built-in one. A reopened conversation has the instructions already. */
-function firstPrompt({instructions, prompt, conversation}: Launch): string {
-  if (!instructions || conversation) return prompt;
+function firstPrompt(launch: Launch): string {
+  const {instructions, prompt, conversation} = launch;
+  if (!instructions || conversation) return promptWithRevision(launch);
   return `Follow these instructions throughout this session:\n\n${instructions}\n\nTask:\n\n${prompt}`;
 }
 

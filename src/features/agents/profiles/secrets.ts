@@ -1,0 +1,25 @@
+import {existsSync} from 'node:fs';
+import type {Config} from '../../../platform/config/schema.ts';
+import {checkVariables} from '../../../platform/config/variables.ts';
+import {rememberSecret} from '../../../platform/guard/redact.ts';
+import {agentFiles} from '../agent-files.ts';
+import {savedEnvironment} from '../environment.ts';
+import type {AgentRow} from '../rows.ts';
+
+/** Narrower than for config.yaml: a shell has many variables, and a word such as `postgres` must stay readable. */
+const PROVIDER_KEY = /(^|_)(API_KEY|AUTH_TOKEN|OAUTH_TOKEN)$/;
+
+/** Agents that outlived the last daemon may print a secret at any moment. */
+export function learnSecrets(stateFolder: string, config: Config, agents: readonly AgentRow[]): void {
+  checkVariables(config, stateFolder);
+  for (const agent of agents) learnSecretsOf(stateFolder, agent);
+}
+
+/** The keys that an agent has from the operator's shell, or from `--env`. */
+export function learnSecretsOf(stateFolder: string, agent: AgentRow): void {
+  const files = agentFiles(stateFolder, agent);
+  if (!existsSync(files.environment)) return;
+  for (const [name, value] of Object.entries(savedEnvironment(files))) {
+    if (PROVIDER_KEY.test(name)) rememberSecret(value);
+  }
+}
