@@ -66,6 +66,25 @@ hooks:
   expect(file.warnings).toEqual([]);
 });
 
+test.each([
+  ['tools: *', {tools: ['*']}],
+  ['tools: Read, Bash(npm run: *)\nmodel: small', {tools: ['Read', 'Bash(npm run: *)'], model: 'small'}],
+  ['argument-hint: [file] [line]\ntools: Read', {tools: ['Read']}],
+  ['when_to_use: Use when: lost\n  or: found\ntools: Read', {tools: ['Read']}],
+  ['tools:\n\t- Read\n\t- Grep', {tools: ['Read', 'Grep']}],
+])('frontmatter %# is not YAML, and is read as Claude Code reads it', (written, wanted) => {
+  expect(read(written)).toMatchObject({...wanted, warnings: []});
+});
+
+test("another tool's values are passed over in `.claude/agents`, and are errors in Caco's own folders", () => {
+  const text = '---\ntype: developer\nhooks:\n  notification: |\n    echo hi\n  on_start: make\ntools: Read\n---\n';
+  expect(parseProfile(text, '.claude/agents/coder.md')).toMatchObject({
+    ...{tools: ['Read'], hooks: {on_start: [{command: 'make'}]}},
+    warnings: ['coder.md:2: type: ', 'coder.md:4: hooks.Notification: '].map(expect.stringContaining),
+  });
+  expect(() => parseProfile(text, '.cacophony/profiles/coder.md')).toThrow(/coder.md:2: type: /);
+});
+
 test('a hook may be shell text alone, and one hook is a list', () => {
   const {hooks} = read('hooks:\n  onStart: make\n  before_tool: [./a, {command: ./b, Timeout: "5"}]');
   expect(hooks).toMatchObject({on_start: [{command: 'make'}], before_tool: [{command: './a'}, {timeout: 5}]});
@@ -77,6 +96,7 @@ test.each([
   ['hooks:\n  before_tool:\n    - command: ./check\n      matches: Bash', 'scout.md:5: hooks.before_tool[0].matches: '],
   ['hook:\n  before_tool: ./check', 'scout.md:2: hook: '],
   ['before_tool: ./check', 'scout.md:2: before_tool: '],
+  ['model: a\ndisallowedTools: Edit, Wrtie, mcp__tides', 'scout.md:3: disallowedTools: Caco knows no tool named Wrtie'],
   ['allowed-tools: Read', 'scout.md:2: ["allowed-tools"]: '],
 ])('misspelt key %# is a warning that names its line', (frontmatter, start) => {
   expect(read(frontmatter).warnings).toEqual([expect.stringContaining(start)]);

@@ -72,12 +72,12 @@ test("a repository's commands run only once it is trusted, and only as committed
 test('a broken profile, or a file where a folder of them would be, stops only the agents that ask for it', async () => {
   const fleet = newFleet();
   fleet.commit({'.claude/agents/huge.md': 'x'.repeat(2 * 1024 * 1024), '.pi': 'not a folder'});
-  const broken = fleet.write(join(fleet.home, '.claude/agents/scout.md'), profile('model: small\ntype: cloud'));
+  const broken = fleet.write(join(fleet.home, '.claude/agents/scout.md'), profile('model: small\ntools: {a: b}'));
   symlinkSync('loop.md', join(fleet.home, '.claude/agents/loop.md'));
 
   expect(await fleet.spawn('keeper')).toMatchObject({state: 'running'});
   const refusal = await fleet.refusal(NEW_SCOUT);
-  expect(refusal).toMatchObject({code: 'profile_invalid', message: expect.stringContaining(`${broken}:3: type`)});
+  expect(refusal).toMatchObject({code: 'profile_invalid', message: expect.stringContaining(`${broken}:3: tools`)});
   const huge = await fleet.refusal(['agent', 'new', '--profile', 'huge']);
   expect(huge).toMatchObject({code: 'profile_invalid', message: expect.stringContaining('limit of 1 MiB')});
 });

@@ -1,22 +1,20 @@
 import {basename} from 'node:path';
-import {parseDocument} from 'yaml';
 import {Refusal} from '../../../../daemon-client/errors.ts';
-import {oneLine} from '../../../../daemon-client/text.ts';
-import {checkYaml} from '../../../platform/config/yaml-document.ts';
+import {checkYaml, type Checked} from '../../../platform/config/yaml-document.ts';
+import {isKnownTool, readRule} from '../../../platform/runtimes/traits/tool-names.ts';
 import {frontmatterSchema, type Frontmatter} from './frontmatter-schema.ts';
+import {asYaml, takeDescription, withoutKeyAt} from './frontmatter-text.ts';
 
 export const MAX_PROMPT_BYTES = 64 * 1024;
 const OPENING = /^\s*---[ \t]*\n/;
 const FRONTMATTER = /^(\s*)---[ \t]*\n(.*?)^---[ \t]*$(.*)/ms;
 
-const DESCRIPTION = /^description[ \t]*:.*(\n([ \t].*|$))*/im;
-/** Generated files run on over lines of examples, with no indent, up to the next key that Claude Code knows. */
-const LONG_DESCRIPTION =
-  /^description[ \t]*:.*(\n(?!(name|tools|disallowedTools|model|color|permissionMode|mcpServers|hooks)[ \t]*:).*)*/im;
-
 /** Other tools read these files too, so an unknown key at the top is theirs, unless it is nearly one of Caco's. */
 const UNKNOWN_AT_TOP = /^:\d+: (?!(hooks|heartbeat|reintegration|models)[.[])/;
 const NEARLY_KNOWN = /^:\d+: \W*(hook|tool|(dis)?allow(ed)?.?tools?|mcp.*|mixin|permission|(on|before|after).+)\W*:/i;
+
+/** Other tools keep values of their own under these keys in `.claude/agents`. Passing one over loosens nothing. */
+const SHARED_KEY = /^:(\d+): (type|permissions|thinking|effort|models|hooks\.[A-Z]\w+): /;
 
 /** One file, as it was written. */
 export interface ProfileFile extends Omit<Frontmatter, 'name'> {
@@ -60,16 +58,41 @@ export function parseProfile(text: string, file: string): ProfileFile {
   }
 
   const {description, rest} = takeDescription(frontmatter);
-  const {value, errors, warnings} = checkYaml(frontmatterSchema(), rest, file);
+  const {value, errors, warnings} = checkFrontmatter(rest, file);
   if (!value) throw invalidProfile(errors.join('\n'));
-  const matters = (finding: string) => !UNKNOWN_AT_TOP.test(finding) || NEARLY_KNOWN.test(finding);
   return {
     ...value,
     ...{name: profileName(text, file), description, prompt: body.trim(), source: file},
     // Claude Code's agent files say `inherit` for "the session's own model".
     model: value.model?.toLowerCase() === 'inherit' ? undefined : value.model,
-    warnings: warnings.filter((warning) => matters(warning.slice(file.length))),
+    warnings: [...warnings, ...unknownTools(text, file, value)],
   };
+}
+
+function checkFrontmatter(written: string, file: string): Checked<Frontmatter> {
+  const schema = frontmatterSchema();
+  const spelling = (key: string) => key.toLowerCase().replace(/[-_]/g, '');
+  const known = Object.keys(schema.shape).map(spelling);
+  const yaml = asYaml(written, (key) => known.includes(spelling(key)) || NEARLY_KNOWN.test(`:1: ${key}:`));
+  const first = checkYaml(schema, yaml, file);
+
+  const foreign = (isClaudeAgentFile(file) ? first.errors : []).flatMap((error) => {
+    const [, line, key] = SHARED_KEY.exec(error.slice(file.length)) ?? [];
+    return key ? {line: Number(line), warning: `${file}:${line}: ${key}: Caco has no such value, and ignores it`} : [];
+  });
+  const rest = foreign.reduce((text, {line}) => withoutKeyAt(text, line), yaml);
+  const checked = foreign.length > 0 ? checkYaml(schema, rest, file) : first;
+
+  const matters = (finding: string) => !UNKNOWN_AT_TOP.test(finding) || NEARLY_KNOWN.test(finding);
+  const warnings = checked.warnings.filter((warning) => matters(warning.slice(file.length)));
+  return {...checked, warnings: [...foreign.map(({warning}) => warning), ...warnings]};
+}
+
+/** A misspelt name refuses nothing. It may also be the tool of an extension, so it is no error. */
+function unknownTools(text: string, file: string, {disallowedTools}: Frontmatter): string[] {
+  const names = disallowedTools.map((rule) => readRule(rule).tool).filter((tool) => !isKnownTool(tool));
+  const place = `${file}:${lineOfKey(text, 'disallowed')}: disallowedTools`;
+  return names.length > 0 ? [`${place}: Caco knows no tool named ${names.join(', ')}`] : [];
 }
 
 /** The frontmatter keeps its place in the file, so that errors name the right line. */
@@ -77,18 +100,4 @@ function split(text: string): {frontmatter: string; body: string} {
   const clean = text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
   const match = OPENING.test(clean) ? FRONTMATTER.exec(clean) : null;
   return match ? {frontmatter: `${match[1]}\n${match[2]}`, body: match[3] ?? ''} : {frontmatter: '', body: clean};
-}
-
-/** Claude Code accepts descriptions that are not YAML, such as ones with a colon, so the parser gets blank lines. */
-function takeDescription(frontmatter: string): {description: string; rest: string} {
-  const hasExamples = /^<example>/m.test(LONG_DESCRIPTION.exec(frontmatter)?.[0] ?? '');
-  const pattern =
-    hasExamples || /^description.*<example>(?!.*<\/example>)/im.test(frontmatter) ? LONG_DESCRIPTION : DESCRIPTION;
-  const written = pattern.exec(frontmatter)?.[0].replace(/^[^:]*:/, '') ?? '';
-  const document = parseDocument(`text:${written}`);
-  const value = document.errors.length === 0 ? document.get('text') : undefined;
-  return {
-    description: oneLine((typeof value === 'string' ? value : written).replaceAll('\\n', ' ')),
-    rest: frontmatter.replace(pattern, (lines) => lines.replace(/./g, '')),
-  };
 }

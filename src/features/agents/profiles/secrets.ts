@@ -1,7 +1,8 @@
 import {existsSync} from 'node:fs';
 import type {Config} from '../../../platform/config/schema.ts';
 import {checkVariables} from '../../../platform/config/variables.ts';
-import {rememberSecret} from '../../../platform/guard/redact.ts';
+import {redactSecretsIn, rememberSecret} from '../../../platform/guard/redact.ts';
+import type {Report, Runtime} from '../../../platform/runtimes/runtime.ts';
 import {agentFiles} from '../agent-files.ts';
 import {savedEnvironment} from '../environment.ts';
 import type {AgentRow} from '../rows.ts';
@@ -13,6 +14,12 @@ const PROVIDER_KEY = /(^|_)(API_KEY|AUTH_TOKEN|OAUTH_TOKEN)$/;
 export function learnSecrets(stateFolder: string, config: Config, agents: readonly AgentRow[]): void {
   checkVariables(config, stateFolder);
   for (const agent of agents) learnSecretsOf(stateFolder, agent);
+}
+
+/** A prompt is only compared with the message that was sent, and a conversation is a path, so they stay as they are. */
+export function reportWithoutSecrets({readReport}: Runtime, payload: unknown): Report {
+  const {prompt, conversation} = readReport(payload);
+  return {...readReport(redactSecretsIn(payload)), ...(prompt && {prompt}), ...(conversation && {conversation})};
 }
 
 /** The keys that an agent has from the operator's shell, or from `--env`. */

@@ -56,10 +56,16 @@ export function usualModelOf(defaults: Defaults, type: AgentType): string | unde
 interface Setting extends Pick<LaunchSettings, 'args' | 'usualModel'> {
   type: AgentType;
   stateFolder: string;
+  /** No file is written. */
+  isDryRun?: boolean | undefined;
 }
 
 /** What an agent of this type keeps of its profile. */
-export function settleProfile(profile: Profile, asked: ProfileOrder, {type, args, usualModel, stateFolder}: Setting) {
+export function settleProfile(
+  profile: Profile,
+  asked: ProfileOrder,
+  {type, args, usualModel, stateFolder, isDryRun}: Setting,
+) {
   const traits = withHooks(profile.traits, asked.hooks);
   const {model, unenforced} = fitProfile({...profile, traits}, type, {model: asked.model, args});
   const settings = {
@@ -71,7 +77,7 @@ export function settleProfile(profile: Profile, asked: ProfileOrder, {type, args
     mode: asked.mode ?? profile.mode,
     hooks: profile.checks,
     mixins: profile.files.map(({name}) => name.toLowerCase()),
-    traitsId: saveTraits(stateFolder, traits),
+    traitsId: isDryRun ? undefined : saveTraits(stateFolder, traits),
     caveats: [...unenforced.map((line) => `Not enforced: ${line}`), ...profileWarnings(profile)],
   } satisfies Partial<LaunchSettings>;
   return {model: model ?? usualModel ?? null, settings};

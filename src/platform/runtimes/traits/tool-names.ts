@@ -24,6 +24,14 @@ export function toolName(written: string): string {
   return NAMES.get(written.toLowerCase()) ?? written;
 }
 
+/** Claude Code's, with no counterpart elsewhere. */
+const ONLY_CLAUDES =
+  /^(Task\w+|Cron\w+|(Enter|Exit)(PlanMode|Worktree)|\w+McpResource\w*|LSP|Monitor|PowerShell|SendMessage)$/;
+
+export function isKnownTool(tool: string): boolean {
+  return NAMES.has(tool.toLowerCase()) || ONLY_CLAUDES.test(tool) || /^mcp__|\*/i.test(tool);
+}
+
 /** `Bash(git diff *)` names a tool, and in `detail` some of its uses. */
 export function readRule(rule: string): {tool: string; detail: string | undefined} {
   const [, name = rule, detail] = /^([^(]*)\((.*)\)$/s.exec(rule) ?? [];
