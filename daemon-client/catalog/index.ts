@@ -11,6 +11,7 @@ import {lineageOperations} from './lineage.ts';
 import {messageOperations} from './messages.ts';
 import type {Operation} from './operation.ts';
 import {persistenceOperations} from './persistence.ts';
+import {profileOperations} from './profiles.ts';
 import {projectOperations} from './projects.ts';
 import {reviewOperations} from './review.ts';
 import {supervisionOperations} from './supervision.ts';
@@ -32,6 +33,7 @@ export const catalog = {
   ...compareOperations,
   ...upkeepOperations,
   ...supervisionOperations,
+  ...profileOperations,
   ...projectOperations,
   ...gitOperations,
   ...systemOperations,

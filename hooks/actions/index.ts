@@ -16,6 +16,7 @@ import {landingActions, pruneAction} from './landing.ts';
 import {messagingActions} from './messaging.ts';
 import {movingActions} from './moving.ts';
 import {orderActions} from './orders.ts';
+import {profilesAction, refreshAction} from './profiles.ts';
 import {queueActions} from './queue.ts';
 import {reportActions} from './reports.ts';
 import {diffActions, reviewActions} from './reviewing.ts';
@@ -30,12 +31,12 @@ export const actionGroups: readonly ActionGroup[] = [
   {title: 'On the selected agent', actions: [...visitingActions, ...forkingActions]},
   {
     title: 'On the selected agent, or on every marked one',
-    actions: [...orderActions, ...landingActions, ...messagingActions],
+    actions: [...orderActions, ...landingActions, ...messagingActions, refreshAction],
   },
   {title: 'In the Diff tab', actions: diffActions},
   {title: 'In a review', actions: reviewActions},
   {title: 'In the Landing view', actions: queueActions},
-  {title: 'Everywhere', actions: [...findingActions, ...reportActions, pruneAction, ...fleetActions]},
+  {title: 'Everywhere', actions: [...findingActions, ...reportActions, profilesAction, pruneAction, ...fleetActions]},
   {title: 'Arranging', actions: arrangingActions},
   {title: 'Moving', actions: movingActions},
 ];

@@ -10,6 +10,7 @@ import {healthPrinters} from './health.ts';
 import {landingPrinters} from './landing.ts';
 import {messagePrinters} from './messages.ts';
 import {persistencePrinters} from './persistence.ts';
+import {profilePrinters} from './profiles.ts';
 import {systemPrinters} from './system.ts';
 import {upkeepPrinters} from './upkeep.ts';
 
@@ -26,6 +27,7 @@ const printers: Printers = {
   ...comparePrinters,
   ...systemPrinters,
   ...persistencePrinters,
+  ...profilePrinters,
   ...upkeepPrinters,
 };
 

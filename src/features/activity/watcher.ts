@@ -1,6 +1,7 @@
 import {EventEmitter} from 'node:events';
 import {isActive} from '../../../daemon-client/states.ts';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
+import {redactSecrets} from '../../platform/guard/redact.ts';
 import type {Hosts} from '../../platform/hosts/hosts.ts';
 import type {PaneHandle} from '../../platform/hosts/terminal-host.ts';
 import {KeyedQueue} from '../../platform/process/keyed-queue.ts';
@@ -139,5 +140,5 @@ export async function readPane(hosts: Hosts, pane: PaneHandle, type: AgentRow['t
   const host = hosts.of(pane);
   if (host.read) return host.read(pane).catch(unlessHostError);
   const both = Promise.all([host.capture(pane, {history: 0, color: true}), host.title(pane)]);
-  return both.then(([text, title]) => readScreen(type, {text, title}, rules), unlessHostError);
+  return both.then(([text, title]) => readScreen(type, {text: redactSecrets(text), title}, rules), unlessHostError);
 }

@@ -3,7 +3,6 @@ import {Refusal} from '../../../daemon-client/errors.ts';
 import {shortRoute} from '../../../daemon-client/locations.ts';
 import {hasEnded} from '../../../daemon-client/states.ts';
 import {count} from '../../../daemon-client/text.ts';
-import {checkVariables} from '../../platform/config/variables.ts';
 import {Hosts} from '../../platform/hosts/hosts.ts';
 import {NoPaneHost} from '../../platform/hosts/none/no-pane-host.ts';
 import {TmuxHost} from '../../platform/hosts/tmux/tmux-host.ts';
@@ -29,6 +28,9 @@ import {LineageTable} from './lineage/lineage-table.ts';
 import {Recreator} from './lineage/recreator.ts';
 import {Monitor} from './monitor.ts';
 import {orderHandlers} from './order-handlers.ts';
+import {profileHandlers} from './profiles/handlers.ts';
+import {Refresher, type RefreshStep} from './profiles/refresh.ts';
+import {learnSecrets} from './profiles/secrets.ts';
 import {readingHandlers} from './reading-handlers.ts';
 import {reportHandlers} from './report-handlers.ts';
 import {Reports} from './reports.ts';
@@ -52,6 +54,7 @@ export interface AgentsFeature extends Feature {
   monitor: Monitor;
   reports: Reports;
   failurePolicies: FailurePolicy[];
+  refreshSteps: RefreshStep[];
   /** Tells clients that what a higher feature adds to an agent's record has changed. */
   announce: (id: string) => void;
 }
@@ -100,6 +103,7 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
     close,
   });
   const recreator = new Recreator({...foundation, agents, projects, checkouts, lineage, lifecycle, starter, turns});
+  const refresher = new Refresher({stateFolder, config, agents, projects, checkouts});
   const observe = (run: RunRow) => new RunObserver(run, {stateFolder, log, agents, reports, close});
   const monitor = new Monitor({config, log, hosts, agents, turns, starter, lifecycle, changes, observe});
 
@@ -115,8 +119,7 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
   starter.on('started', () => monitor.hurry());
   projects.removalGates.push((project) => refuseIfInUse(agents, project));
   writeCacoShim(stateFolder);
-  // Agents that are already running may print a secret.
-  checkVariables(config.current, stateFolder);
+  learnSecrets(stateFolder, config.current, agents.unfinished());
 
   return {
     agents,
@@ -132,6 +135,7 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
     monitor,
     reports,
     failurePolicies,
+    refreshSteps: refresher.steps,
     announce,
     start() {
       recreator.finishTakeovers();
@@ -141,7 +145,8 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
     handlers: {
       ...readingHandlers({stateFolder, feed, agents, directory, checkouts, hosts, forkPanes}),
       ...forkHandlers({stateFolder, agents, directory, forks, forkPanes, lineage, launcher, hosts, turns}),
-      ...orderHandlers({stateFolder, config, agents, directory, projects, checkouts, starter, lifecycle}),
+      ...orderHandlers({stateFolder, config, agents, directory, projects, checkouts, starter, lifecycle, refresher}),
+      ...profileHandlers({stateFolder, projects, directory, refresher}),
       ...lineageHandlers({config, agents, directory, starter, lineage, recreator}),
       ...reportHandlers(agents, directory, reports, changes),
       ...fleetHandlers({agents, directory, starter, lifecycle, hosts}),

@@ -10,6 +10,7 @@ import {awaitStart} from './await-start.ts';
 import type {Directory} from './directory.ts';
 import type {Lifecycle} from './lifecycle.ts';
 import {createRivals} from './rivals.ts';
+import type {Refresher} from './profiles/refresh.ts';
 import {spawnOptions} from './spawn-plan.ts';
 import {createAgent} from './spawn.ts';
 import type {Starter} from './starter.ts';
@@ -23,10 +24,11 @@ interface Needs {
   checkouts: Checkouts;
   starter: Starter;
   lifecycle: Lifecycle;
+  refresher: Refresher;
 }
 
 export function orderHandlers(needs: Needs): Handlers {
-  const {stateFolder, config, agents, directory, projects, checkouts, starter, lifecycle} = needs;
+  const {stateFolder, config, agents, directory, projects, checkouts, starter, lifecycle, refresher} = needs;
   const surroundings = () => ({stateFolder, config: config.current, projects});
 
   async function end(order: 'stop' | 'discard', input: ParsedInput<'agent.stop'>, {caller}: Call) {
@@ -63,6 +65,7 @@ export function orderHandlers(needs: Needs): Handlers {
     async 'agent.resume'(input, {caller}) {
       const waits = checkStart(input, needs);
       const id = await directory.find(input, caller);
+      await refresher.beforeResume(id, Object.keys(input.env));
       await lifecycle.resume(id, 'resume', input.env);
       if (waits) await awaitStart(agents, id, directory.describe);
       return directory.describe(id);

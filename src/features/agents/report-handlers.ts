@@ -1,6 +1,7 @@
 import {Refusal} from '../../../daemon-client/errors.ts';
 import {hasEnded} from '../../../daemon-client/states.ts';
 import {oneLine} from '../../../daemon-client/text.ts';
+import {redactSecrets} from '../../platform/guard/redact.ts';
 import type {Handlers} from '../feature.ts';
 import type {AgentTable} from './agent-table.ts';
 import type {ChangeCounter} from './change-counter.ts';
@@ -29,7 +30,7 @@ export function reportHandlers(
           guidance: 'Leave out --activity.',
         });
       }
-      const note = oneLine(text) || null;
+      const note = oneLine(redactSecrets(text)) || null;
       agents.together(() => {
         agents.update(agent.id, {note});
         if (note && note !== agent.note && activity !== 'asking') agents.tell(agent, 'agent.note', `says: ${note}`);

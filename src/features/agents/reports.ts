@@ -9,6 +9,7 @@ import type {Report, Request} from '../../platform/runtimes/runtime.ts';
 import type {RunFiles} from './agent-files.ts';
 import type {AgentTable} from './agent-table.ts';
 import type {ForkRow, ForkTable} from './forks/fork-table.ts';
+import {reportWithoutSecrets} from './profiles/secrets.ts';
 import type {AgentRow} from './rows.ts';
 
 const MAX_REPORT_BYTES = 2 * 1024 * 1024;
@@ -46,7 +47,7 @@ export class Reports extends EventEmitter<Events> {
     if (fork) return this.#takeFromFork(agent, fork, payload, canAllow);
     if (run.id !== runId || run.phase === 'ended') return false;
 
-    const report = runtimes[agent.type].readReport(payload);
+    const report = reportWithoutSecrets(runtimes[agent.type], payload);
     const {request, conversation} = report;
     if (Object.keys(report).length === 0) return false;
 

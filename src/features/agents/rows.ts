@@ -78,6 +78,10 @@ export interface LaunchSettings {
   hooks?: ProfileHooks;
   /** What the operator chose, from which the profile is read again. */
   asked?: ProfileOrder;
+  /** The default at its spawn, for as long as its profile names no model. */
+  usualModel?: string | undefined;
+  /** The instructions are not those that it was spawned with. */
+  revised?: boolean;
   mixins?: string[];
   /** Names the private file that holds the profile's `Traits`. */
   traitsId?: string | undefined;

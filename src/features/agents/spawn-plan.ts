@@ -14,7 +14,7 @@ import {findTarget, type Target} from '../checkouts/target.ts';
 import {chooseHost, type HostChoice} from './host-choice.ts';
 import {DEFAULT_PROFILE} from './profiles/built-in.ts';
 import type {Profile} from './profiles/merge.ts';
-import {askedIn, loadProfile, settleProfile} from './profiles/settle.ts';
+import {askedIn, loadProfile, settleProfile, usualModelOf} from './profiles/settle.ts';
 import {findProfiles, profileNames} from './profiles/sources.ts';
 import type {LaunchSettings} from './rows.ts';
 
@@ -66,8 +66,9 @@ export async function planSpawn(order: Order, surroundings: Surroundings): Promi
     );
   }
 
-  const {model, settings} = settleProfile(profile, asked, {...surroundings, type, defaults});
   const {args, columns, rows} = order;
+  const usualModel = usualModelOf(defaults, type);
+  const {model, settings} = settleProfile(profile, asked, {...surroundings, type, args, usualModel});
   return {
     project,
     checkout: await chooseCheckout(order, {
@@ -75,7 +76,7 @@ export async function planSpawn(order: Order, surroundings: Surroundings): Promi
       project,
       target: target.branch,
       shared,
-      ofProfile: undefined,
+      ofProfile: profile.checkout_type,
     }),
     sharedCeiling: shared.concurrency.max_agents ?? null,
     type,

@@ -22,6 +22,8 @@ export interface Launch {
   prompt: string;
   /** The profile's prompt, added to the CLI's own system prompt. May be empty. */
   instructions: string;
+  /** `conversation` may have begun under other instructions. */
+  revised?: boolean;
   model?: string;
   /** `bypass` switches off the CLI's approvals and sandbox. */
   permissions: 'default' | 'bypass';
@@ -105,7 +107,7 @@ export interface Runtime {
   /** Rejects, with a message for the operator, if their arguments cannot be honoured. */
   plan(launch: Launch): Promise<LaunchPlan>;
   /** The parts of a profile that this CLI cannot be held to, each line with its reason. */
-  unenforced(traits: Traits): string[];
+  unenforced(traits: Traits, args: readonly string[]): string[];
   /** Whether the CLI could still reopen this conversation. */
   canReopen(conversation: Conversation, where: Pick<Launch, 'checkout' | 'environment'>): Promise<boolean>;
   /** Reads a hook's payload. One that is malformed or says nothing of interest gives an empty report. */

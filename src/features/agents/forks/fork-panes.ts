@@ -2,6 +2,7 @@ import {existsSync, rmSync} from 'node:fs';
 import {Refusal} from '../../../../daemon-client/errors.ts';
 import type {LiveConfig} from '../../../platform/config/config-file.ts';
 import {writeFile} from '../../../platform/files/write-file.ts';
+import {redactSecrets} from '../../../platform/guard/redact.ts';
 import type {Hosts} from '../../../platform/hosts/hosts.ts';
 import type {PaneHandle, PaneStatus} from '../../../platform/hosts/terminal-host.ts';
 import {ProcessTree} from '../../../platform/process/process-tree.ts';
@@ -55,7 +56,7 @@ export class ForkPanes {
   /** Nothing, if the pane has gone or its host does not answer. */
   async capture(fork: ForkRow, options: {history: number; color?: boolean}): Promise<string | undefined> {
     const pane = paneOfFork(fork);
-    return pane && this.#needs.hosts.of(pane).capture(pane, options).catch(unlessHostError);
+    return pane && this.#needs.hosts.of(pane).capture(pane, options).then(redactSecrets, unlessHostError);
   }
 
   async freeze(agentId: string): Promise<void> {

@@ -1,5 +1,6 @@
 import {readTail} from '../../../platform/files/read-file.ts';
 import {writeFile} from '../../../platform/files/write-file.ts';
+import {redactSecrets} from '../../../platform/guard/redact.ts';
 
 const KEPT_LENGTH = 256 * 1024;
 
@@ -17,7 +18,7 @@ export class CheckLog {
   }
 
   get text(): string {
-    return this.#text.slice(-KEPT_LENGTH);
+    return redactSecrets(this.#text).slice(-KEPT_LENGTH);
   }
 
   add(text: string): void {
