@@ -59,6 +59,8 @@ export const errorKinds = {
   agent_invalid_state: {status: 409, meaning: "The agent's state does not allow this."},
   agent_start_failed: {status: 422, meaning: 'The agent was recorded, and failed before it was ready.'},
   agent_start_interrupted: {status: 409, retryable: true, meaning: 'The agent was stopped while it started.'},
+  agent_not_completed: {status: 422, meaning: 'The agent failed or was stopped. `agent` has its record.'},
+  agent_unfinished: {status: 409, meaning: 'The wait is over, and the agent goes on. `agent` has its record.'},
   agent_stop_in_progress: {status: 409, retryable: true, meaning: 'A stop or discard has not finished.'},
   agent_stop_failed: {status: 500, retryable: true, meaning: 'Some of its processes would not end.'},
   agent_lifecycle_backpressured: {status: 409, retryable: true, meaning: 'Another operation holds the agent.'},

@@ -70,6 +70,11 @@ export const agentOperations = {
           .max(256)
           .default([])
           .describe("arguments for the agent's CLI"),
+        id: input.agentId().nullish().meta({supplied: true}),
+        reintegration: z
+          .object({mode: z.enum(landingModes).optional()})
+          .optional()
+          .meta({supplied: true}),
         columns: z.int().min(10).max(1000).default(120).meta({supplied: true}),
         rows: z.int().min(3).max(1000).default(36).meta({supplied: true}),
         cwd: input.cwd(),

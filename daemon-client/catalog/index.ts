@@ -14,6 +14,7 @@ import {persistenceOperations} from './persistence.ts';
 import {profileOperations} from './profiles.ts';
 import {projectOperations} from './projects.ts';
 import {reviewOperations} from './review.ts';
+import {runOperations} from './run.ts';
 import {supervisionOperations} from './supervision.ts';
 import {systemOperations} from './system.ts';
 import {upkeepOperations} from './upkeep.ts';
@@ -22,6 +23,7 @@ export const API_PREFIX = '/api/v1';
 
 export const catalog = {
   ...agentOperations,
+  ...runOperations,
   ...lineageOperations,
   ...forkOperations,
   ...activityOperations,

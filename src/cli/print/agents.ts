@@ -13,6 +13,7 @@ const PATCH_WAS_CUT = 'The patch was cut at its limit. Raise it with --max-diff-
 
 export const agentPrinters: Printers = {
   'agent.new': newAgent,
+  'agent.run': newAgent,
   'agent.recreate': newAgent,
   'agent.list': agentTable,
   'agent.status': (agent) => details(withLaterKeys(agent)),

@@ -6,6 +6,7 @@ import type {Checkouts} from '../checkouts/checkouts.ts';
 import type {Projects} from '../checkouts/projects.ts';
 import type {Call, Handlers} from '../feature.ts';
 import type {AgentTable} from './agent-table.ts';
+import {awaitCompletion} from './await-completion.ts';
 import {awaitStart} from './await-start.ts';
 import type {Directory} from './directory.ts';
 import type {Lifecycle} from './lifecycle.ts';
@@ -45,6 +46,13 @@ export function orderHandlers(needs: Needs): Handlers {
       starter.admitQueue();
       if (waits) await awaitStart(agents, id, directory.describe);
       return directory.describe(id);
+    },
+
+    async 'agent.run'({wait_secs: seconds, ...order}, {requestId}) {
+      checkStart({}, needs);
+      const id = await createAgent(order, requestId, {...surroundings(), agents, checkouts});
+      starter.admitQueue();
+      return awaitCompletion(agents, id, seconds, directory.describe);
     },
 
     async 'compare.start'(order, {requestId}) {

@@ -16,7 +16,7 @@ export type SpawnNeeds = Surroundings & {agents: AgentTable; checkouts: Checkout
 
 /** Stores a new agent, queued, and resolves to its ID. A refused order leaves nothing behind. */
 export async function createAgent(
-  order: ParsedInput<'agent.new'>,
+  {id, reintegration, ...given}: ParsedInput<'agent.new'>,
   requestId: string | undefined,
   needs: SpawnNeeds,
 ): Promise<string> {
@@ -26,11 +26,16 @@ export async function createAgent(
   if (earlier) return earlier.id;
 
   const {node} = surroundings.config;
-  if (order.node !== undefined && order.node !== node) {
+  const order = {...given, mode: given.mode ?? reintegration?.mode};
+  if (order.node !== undefined && order.node !== node && order.node !== 'localhost') {
     throw new Refusal('node_not_found', `There is no node named ${order.node}`, {guidance: `This node is ${node}.`});
   }
 
-  return storeAgent(order, await planSpawn(order, surroundings), requestId, needs);
+  const plan = await planSpawn(order, surroundings);
+  if (id && agents.where('id = ?', id).length > 0) {
+    throw new Refusal('agent_name_taken', `An agent has the ID ${id} already`, {guidance: 'Leave the ID out.'});
+  }
+  return storeAgent(order, plan, requestId, needs, id ?? undefined);
 }
 
 /** It may be part of a larger transaction. */
