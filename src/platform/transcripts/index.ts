@@ -16,6 +16,8 @@ export interface TranscriptRange {
   maxBytes?: number;
   /** Takes the file to end here, as it did when it had this size. */
   endAt?: number;
+  /** A line in which this finds nothing is not even parsed. */
+  clue?: RegExp | undefined;
 }
 
 /**
@@ -30,7 +32,7 @@ export async function readTranscript(path: string, range: TranscriptRange = {}):
 
 /** As `readTranscript`, with one MiB in memory at a time. Other work runs in between. */
 export async function* transcriptEntries(path: string, range: TranscriptRange = {}): AsyncGenerator<TranscriptEntry> {
-  const {maxBytes = USUAL_BYTES, endAt = Infinity} = range;
+  const {maxBytes = USUAL_BYTES, endAt = Infinity, clue} = range;
   const end = Math.min(transcriptSize(path), endAt);
   const read = anyCliLines();
 
@@ -39,7 +41,9 @@ export async function* transcriptEntries(path: string, range: TranscriptRange = 
   while (position.offset < end) {
     const found = readLines(path, position);
     if (!found || found.next.offset === position.offset) return;
-    for (const line of found.lines) if (line.end <= end) yield* read(parseJson(line.text.trim()));
+    for (const line of found.lines) {
+      if (line.end <= end && (clue?.test(line.text) ?? true)) yield* read(parseJson(line.text.trim()));
+    }
     position = found.next;
     await letOthersRun();
   }
