@@ -10,6 +10,8 @@ import {PaletteDialog} from './dialogs/palette.tsx';
 import {LetterDialog, PromptDialog} from './dialogs/prompt.tsx';
 import {SheetDialog} from './dialogs/sheet.tsx';
 import {SpawnDialog} from './dialogs/spawn-form.tsx';
+import {ReplayScreen} from './history/replay-screen.tsx';
+import {SearchDialog} from './history/search-dialog.tsx';
 
 const DIALOGS: Record<Dialog['kind'], ComponentType> = {
   spawn: SpawnDialog,
@@ -18,6 +20,8 @@ const DIALOGS: Record<Dialog['kind'], ComponentType> = {
   prompt: PromptDialog,
   letter: LetterDialog,
   sheet: SheetDialog,
+  search: SearchDialog,
+  replay: ReplayScreen,
 };
 
 /** What lies over the views. It is an Ink tree of its own, so that neither has to be drawn again for the other. */

@@ -3,6 +3,8 @@ import {followKeySettings} from './actions/index.ts';
 import {followListing} from './agents/listing.ts';
 import {followSelection, select} from './agents/selection.ts';
 import {followConversation} from './conversation/conversation.ts';
+import type {Showing} from './history/player.ts';
+import {replayAlone} from './history/replay.ts';
 import {followAlerts} from './inbox/alerts.ts';
 import {followInbox} from './inbox/inbox.ts';
 import {followLandings} from './landing/selection.ts';
@@ -26,12 +28,14 @@ export interface Opening {
   /** Show only this agent's pane, and quit when the operator leaves it. */
   attachTo?: string;
   fork?: number | undefined;
+  /** Only play this, and quit when the operator leaves it. */
+  replay?: Showing;
   /** Words that stay in the header. */
   banner?: string;
 }
 
 /** Links the stores to each other and to the daemon. It resolves when the first snapshot is in. */
-export async function startCockpit({attachTo, fork, banner}: Opening, signal: AbortSignal): Promise<void> {
+export async function startCockpit({attachTo, fork, banner, replay}: Opening, signal: AbortSignal): Promise<void> {
   for (const follow of [
     followListing,
     followSelection,
@@ -47,7 +51,8 @@ export async function startCockpit({attachTo, fork, banner}: Opening, signal: Ab
     follow();
   followDetail(signal);
   followLandingDetail(signal);
-  livePane.follow(signal);
+  // A pane that is attached takes the size of this terminal, even behind a replay.
+  if (!replay) livePane.follow(signal);
   followConversation(signal);
   startClock();
   uiStore.setState({banner});
@@ -64,7 +69,8 @@ export async function startCockpit({attachTo, fork, banner}: Opening, signal: Ab
   applyUpdate(first.value);
   inBackground(applyAll(updates));
 
-  if (attachTo) {
+  if (replay) await replayAlone(replay);
+  else if (attachTo) {
     showFork(attachTo, fork);
     select(attachTo);
     enterPane('from_shell');

@@ -27,7 +27,7 @@ const query: Source = {
     return lineInput(
       toRow(span(': ', theme.accent)),
       paletteStore.getState().query,
-      'an action, a view or an agent',
+      'an action, a view, an agent, or text to search for',
       width,
       theme,
     );
@@ -40,7 +40,6 @@ const results: Source = {
   watches: [paletteStore],
   paint({width, height}) {
     const [{matches, index}, theme] = [paletteStore.getState(), themeStore.getState()];
-    if (matches.length === 0) return {rows: [toRow(span(' Nothing matches.', theme.muted))]};
     const columns = fitColumns(COLUMNS, width - 1);
     top = scrolledTo(top, [index, index], matches.length, height);
     const shown = matches.slice(top, top + height);

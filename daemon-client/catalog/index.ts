@@ -6,6 +6,7 @@ import {compareOperations} from './compare.ts';
 import {forkOperations} from './forks.ts';
 import {gitOperations} from './git.ts';
 import {conversationOperations} from './conversation.ts';
+import {historyOperations} from './history.ts';
 import {landingOperations} from './landing.ts';
 import {lineageOperations} from './lineage.ts';
 import {messageOperations} from './messages.ts';
@@ -26,6 +27,7 @@ export const catalog = {
   ...runOperations,
   ...lineageOperations,
   ...forkOperations,
+  ...historyOperations,
   ...activityOperations,
   ...messageOperations,
   ...conversationOperations,

@@ -1,3 +1,4 @@
+import {replayKeys} from '../history/replay.ts';
 import {LEAVE_KEYS} from '../input/input.ts';
 import {fit, span, toRow, type Row} from '../screen/cells.ts';
 import {documentOf, type Content} from '../viewer/document.ts';
@@ -23,6 +24,7 @@ export function keyGroups(groups: readonly ActionGroup[], {keysOf}: Keymap): Key
     })),
     {title: 'In a pane', entries: [{keys: LEAVE_KEYS, summary: "Leave it; every other key is the agent's"}]},
     {title: 'In scrollback', entries: readerKeys},
+    {title: 'In a replay', entries: replayKeys},
   ];
 }
 

@@ -1,6 +1,8 @@
 import {conversationStore} from '../conversation/conversation.ts';
 import {CONVERSATION_HINTS} from '../conversation/typing.ts';
 import {promptStore} from '../dialogs/prompt.ts';
+import {REPLAY_HINTS} from '../history/replay.ts';
+import {SEARCH_HINTS} from '../history/search.ts';
 import {LEAVE_KEYS} from '../input/input.ts';
 import {uiStore, type Dialog} from '../stores/ui.ts';
 import {readerKeys} from '../viewer/reader.ts';
@@ -59,6 +61,8 @@ const DIALOG_HINTS: Record<Dialog['kind'], Record<string, string>> = {
   prompt: {enter: 'go ahead', esc: 'cancel'},
   letter: {enter: 'send', 'ctrl+j': 'new line', esc: 'close, and keep the draft'},
   sheet: {'↑↓': 'scroll', esc: 'close'},
+  search: SEARCH_HINTS,
+  replay: REPLAY_HINTS,
 };
 
 const hintsOf = (labels: Record<string, string>) => Object.entries(labels).map(([key, label]) => ({key, label}));

@@ -2,6 +2,7 @@ import {createStore} from 'zustand/vanilla';
 import {reveal, settleSelection} from '../agents/selection.ts';
 import {openPalette, type PaletteEntry} from '../dialogs/palette.ts';
 import {openSheet} from '../dialogs/sheet.ts';
+import {searchEntry} from '../history/search.ts';
 import type {Typed} from '../input/input.ts';
 import {fleetStore} from '../stores/fleet.ts';
 import {inBackground, notify} from '../stores/notice.ts';
@@ -11,6 +12,7 @@ import {arrangingActions} from './arranging.ts';
 import {fleetActions} from './fleet.ts';
 import {forkingActions} from './forking.ts';
 import {HELP_WIDTH, helpContent, keyGroups} from './help.ts';
+import {replayAction, searchAction} from './history.ts';
 import {buildKeymap, slotOf, type KeySettings} from './keymap.ts';
 import {landingActions, pruneAction} from './landing.ts';
 import {messagingActions} from './messaging.ts';
@@ -24,11 +26,12 @@ import {visitingActions} from './visiting.ts';
 
 const findingActions: Action[] = [
   {id: 'palette', keys: [':'], summary: 'Find any action, view or agent', label: 'commands', run: showPalette},
+  searchAction,
   {id: 'help', keys: ['?'], summary: 'Show the keys', label: 'help', run: showHelp},
 ];
 
 export const actionGroups: readonly ActionGroup[] = [
-  {title: 'On the selected agent', actions: [...visitingActions, ...forkingActions]},
+  {title: 'On the selected agent', actions: [...visitingActions, replayAction, ...forkingActions]},
   {
     title: 'On the selected agent, or on every marked one',
     actions: [...orderActions, ...landingActions, ...messagingActions, refreshAction],
@@ -131,5 +134,5 @@ function showPalette(): void {
       aside: state,
       run: () => reveal(id),
     }));
-  openPalette([...actionEntries, ...agentEntries]);
+  openPalette([...actionEntries, ...agentEntries], searchEntry);
 }

@@ -14,6 +14,8 @@ export interface PaletteEntry {
 
 interface Palette {
   entries: readonly PaletteEntry[];
+  /** Gives the entry that comes last, whatever is typed. */
+  forText?: (text: string) => PaletteEntry;
   query: TextField;
   matches: readonly PaletteEntry[];
   index: number;
@@ -26,8 +28,8 @@ const STEPS: Record<string, number> = {
 
 export const paletteStore = createStore<Palette>(() => ({entries: [], query: fieldWith(), matches: [], index: 0}));
 
-export function openPalette(entries: readonly PaletteEntry[]): void {
-  paletteStore.setState({entries, query: fieldWith(), matches: entries, index: 0});
+export function openPalette(entries: readonly PaletteEntry[], forText: Palette['forText']): void {
+  paletteStore.setState({entries, forText, query: fieldWith(), matches: entries, index: 0});
   uiStore.setState({dialog: {kind: 'palette', press}});
 }
 
@@ -42,7 +44,7 @@ export function runEntry(entry: PaletteEntry | undefined): void {
 }
 
 function press(input: Typed): void {
-  const {entries, query, matches, index} = paletteStore.getState();
+  const {entries, forText, query, matches, index} = paletteStore.getState();
   const name = nameOf(input);
   const step = STEPS[name];
   if (step) return movePalette(step);
@@ -54,5 +56,5 @@ function press(input: Typed): void {
   const found = text
     ? fuzzysort.go(text, entries, {key: 'title', limit: 200, threshold: 0}).map(({obj}) => obj)
     : entries;
-  paletteStore.setState({query: edited, matches: found, index: 0});
+  paletteStore.setState({query: edited, matches: text && forText ? [...found, forText(text)] : found, index: 0});
 }

@@ -23,7 +23,7 @@ export type Tab = (typeof tabs)[number]['id'];
 export type Focus = 'list' | 'review' | 'pane' | 'reader' | 'filter';
 
 export interface Dialog {
-  kind: 'spawn' | 'palette' | 'menu' | 'prompt' | 'letter' | 'sheet';
+  kind: 'spawn' | 'palette' | 'menu' | 'prompt' | 'letter' | 'sheet' | 'search' | 'replay';
   press: (input: Typed) => void;
 }
 

@@ -119,7 +119,7 @@ export const readerKeys: {keys: string[]; summary: string; label?: string; run: 
   {keys: ['esc', 'q', 'ctrl+c'], summary: 'Leave', label: 'leave', run: closeReader},
 ];
 
-function whenLoaded(work: () => void): void {
+export function whenLoaded(work: () => void): void {
   if (detailStore.getState().isLoading) waiting.push(work);
   else work();
 }

@@ -3,6 +3,7 @@ import {agentsFeature} from '../features/agents/index.ts';
 import type {Directory} from '../features/agents/directory.ts';
 import {checkoutsFeature} from '../features/checkouts/index.ts';
 import type {Feature, Foundation} from '../features/feature.ts';
+import {historyFeature} from '../features/history/index.ts';
 import {landingFeature} from '../features/landing/index.ts';
 import {lineageFeature} from '../features/lineage/index.ts';
 import {messagesFeature} from '../features/messages/index.ts';
@@ -13,12 +14,13 @@ export function assembleFeatures(foundation: Foundation): {features: Feature[]; 
   const checkouts = checkoutsFeature(foundation);
   const agents = agentsFeature(foundation, checkouts);
   const activity = activityFeature(foundation, agents);
+  const history = historyFeature(foundation, agents);
   const messages = messagesFeature(foundation, checkouts, agents, activity);
   const landing = landingFeature(foundation, checkouts, agents, activity, messages);
   const lineage = lineageFeature(foundation, checkouts, agents);
   const supervision = supervisionFeature(foundation, checkouts, agents, activity, messages, landing);
   return {
-    features: [checkouts, agents, activity, messages, landing, lineage, supervision],
+    features: [checkouts, agents, activity, history, messages, landing, lineage, supervision],
     directory: agents.directory,
   };
 }

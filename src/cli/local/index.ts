@@ -5,6 +5,7 @@ import {showConfig, validateConfig} from './config.ts';
 import {daemonHandlers} from './daemon.ts';
 import {doctor} from './doctor.ts';
 import {serveMcp} from './mcp.ts';
+import {replay} from './replay.ts';
 import {serviceHandlers} from './service.ts';
 import {attach, openDemo} from './terminal.ts';
 
@@ -17,6 +18,7 @@ export const localHandlers: LocalHandlers = {
   ...daemonHandlers,
   ...serviceHandlers,
   'agent.attach': attach,
+  'agent.replay': replay,
   'config.validate': validateConfig,
   'config.show': (_, {stateFolder}) => showConfig(stateFolder),
   doctor: (_, session) => doctor(session),

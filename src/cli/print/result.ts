@@ -7,6 +7,7 @@ import {decisionPointPrinters} from './decision-points.ts';
 import {gitPrinters} from './git.ts';
 import {conversationPrinters} from './conversation.ts';
 import {healthPrinters} from './health.ts';
+import {historyPrinters} from './history.ts';
 import {landingPrinters} from './landing.ts';
 import {messagePrinters} from './messages.ts';
 import {persistencePrinters} from './persistence.ts';
@@ -21,6 +22,7 @@ const printers: Printers = {
   ...decisionPointPrinters,
   ...gitPrinters,
   ...healthPrinters,
+  ...historyPrinters,
   ...messagePrinters,
   ...conversationPrinters,
   ...landingPrinters,

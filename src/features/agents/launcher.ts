@@ -13,6 +13,7 @@ import type {CheckoutTerms} from './checkout-terms.ts';
 import {cacoShim, commandEnvironment, runEnvironment} from './environment.ts';
 import {CONVERSATION_LOST, firstPrompt, type Memory} from './first-prompt.ts';
 import {caveatsOf, configuredVariables, equip} from './profiles/equip.ts';
+import {withRecording} from './recording.ts';
 import type {AgentRow, LaunchSettings, RunRow} from './rows.ts';
 import {newToken, tokenHash} from './tokens.ts';
 import {writeWrapper} from './wrapper.ts';
@@ -61,7 +62,9 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
     const files = agentFiles(this.#stateFolder, agent);
     const {memory, conversation} = await this.recall(agent);
     const prompt = firstPrompt([agent.goal, agent.brief].filter(Boolean).join('\n\n'), run.kind, memory);
-    const {plan, token, request} = await this.prepare(agent, files, runFiles(files, run), {prompt, conversation});
+    const prepared = await this.prepare(agent, files, runFiles(files, run), {prompt, conversation});
+    const {plan, token, environment} = prepared;
+    const request = withRecording(prepared.request, {config: this.#config.current, agent, run, files, environment});
     signal.throwIfAborted();
 
     // Stored first, so that a hook that fires at once is believed, and recovery looks for this pane.
@@ -116,7 +119,12 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
     };
     const argv = writeWrapper(agent.run_id, files, ownFiles, program);
     const session = ['caco', agent.node, agent.project, agent.id].join('-');
-    return {plan, token, request: {session, run: agent.run_id, argv, columns, rows, folder: ownFiles.folder}};
+    return {
+      plan,
+      token,
+      environment: program.environment,
+      request: {session, run: agent.run_id, argv, columns, rows, folder: ownFiles.folder},
+    };
   }
 
   /** The agent's conversation, if its CLI can still reopen it. */

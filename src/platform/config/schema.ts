@@ -91,6 +91,7 @@ export const configSchema = z.object({
       startup_warning_secs: seconds().default(60),
       stop_grace_secs: seconds().default(5),
       stale_after_secs: seconds().min(1).default(600),
+      recording: z.object({max_mb: z.int().min(0).max(256).default(16)}).prefault({}),
       restart: restartSchema,
       heartbeat: heartbeatSchema(),
       remediation: remediationSchema,
