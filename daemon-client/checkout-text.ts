@@ -24,3 +24,12 @@ export function friendText({project, state, reason, writable, files_changed: fil
   const work = files > 0 && `${count(files, 'file')} not landed`;
   return [`${project} ${state}`, writable ? 'writable' : 'read-only', work].filter(Boolean).join(', ');
 }
+
+/** The friends that hold work which could land. */
+export function friendsWithWork({friends}: Pick<Agent, 'friends'>): Friend[] {
+  return friends.filter(({writable, files_changed: files}) => writable && files > 0);
+}
+
+export function hasWork(agent: Pick<Agent, 'changes' | 'friends'>): boolean {
+  return Boolean(agent.changes?.files) || friendsWithWork(agent).length > 0;
+}

@@ -1,5 +1,7 @@
+import {join} from 'node:path';
 import type {Environment} from '../../platform/runtimes/runtime.ts';
 import type {CheckoutRow} from '../checkouts/checkout-row.ts';
+import {friendsFolder, type Friends} from '../checkouts/friends.ts';
 import {isObserver} from '../checkouts/git-folders.ts';
 import {pullOf} from '../checkouts/pull-checkout.ts';
 
@@ -17,11 +19,24 @@ const TO_OBSERVER =
   'Your checkout is read-only. Other agents share it, and it follows the target branch. Whatever else you are told, ' +
   'do not edit, commit or switch branches there: nothing in it is kept or landed. Write your output in $CACO_RESULT_DIR.';
 
-export function termsOf(checkout: CheckoutRow): CheckoutTerms {
+type Wanted = ReturnType<Friends['wantedBy']>;
+
+export function termsOf(checkout: CheckoutRow, friends: Wanted): CheckoutTerms {
   const pull = pullOf(checkout);
   const notes = [
     ...(isObserver(checkout) ? [TO_OBSERVER] : []),
     ...(pull ? [`Your checkout is the branch of ${pull.url}. Work that you land becomes one more commit there.`] : []),
+    ...(friends.length > 0 ? [aboutFriends(friendsFolder(checkout), friends)] : []),
   ];
-  return {notes, variables: {}, isProjectsOwn: !pull, takesBootstrap: !isObserver(checkout)};
+  const variables = {CACO_FRIENDS_DIR: friendsFolder(checkout)};
+  return {notes, variables, isProjectsOwn: !pull, takesBootstrap: !isObserver(checkout)};
+}
+
+function aboutFriends(folder: string, friends: Wanted): string {
+  const lines = friends.map(({name, isWritable}) => {
+    const landing = `commit there, and land it with \`caco agent reintegrate --friend ${name}\` before you complete`;
+    return `- ${join(folder, name)}: ${isWritable ? landing : 'read-only, so change nothing there'}`;
+  });
+  const intro = 'Other projects are being cloned for you. `caco agent status` says whether each is ready.';
+  return [intro, ...lines].join('\n');
 }

@@ -30,6 +30,8 @@ export interface CheckoutRow {
   /** For the clone of a friend project: that project, and the agent's own checkout. */
   friend: string | null;
   beside: string | null;
+  /** Why a friend's clone, or its last checkpoint, failed. */
+  failure: string | null;
   pruned_at: string | null;
   files_changed: number | null;
   lines_added: number | null;
@@ -39,7 +41,7 @@ export interface CheckoutRow {
 /** The daemon's own files about a checkout. They lie outside it, so they are in no diff. */
 export function sideFile(
   {canonical, id}: CheckoutRow,
-  name: 'index' | 'included' | 'exclude' | 'nested' | 'patch',
+  name: 'access' | 'index' | 'included' | 'exclude' | 'nested' | 'patch',
 ): string {
   return join(canonical, 'caco', id, name);
 }

@@ -1,6 +1,6 @@
 import {EventEmitter} from 'node:events';
 import {existsSync} from 'node:fs';
-import {Refusal} from '../../../daemon-client/errors.ts';
+import {messageOf, Refusal} from '../../../daemon-client/errors.ts';
 import type {Diff} from '../../../daemon-client/records/diff.ts';
 import {git} from '../../platform/git/git.ts';
 import {KeyedQueue} from '../../platform/process/keyed-queue.ts';
@@ -19,8 +19,11 @@ import {SeenFiles} from './seen-files.ts';
 /** `new` is what has changed since the operator last looked. */
 export type DiffScope = 'unlanded' | 'new' | {turn: number};
 
-/** The checkouts and their checkpoints. Work on one checkout takes turns. */
-export class Checkouts extends EventEmitter<{changed: [id: string]}> {
+/**
+ * The checkouts and their checkpoints. Work on one checkout takes turns. The clones of friend projects beside it get
+ * their checkpoints when it does, and a change to one is announced as a change to it.
+ */
+export class Checkouts extends EventEmitter<{changed: [id: string]; prepared: [id: string]}> {
   readonly kept: KeptCheckpoints;
   readonly seen: SeenFiles;
   readonly #store: Store;
@@ -41,6 +44,38 @@ export class Checkouts extends EventEmitter<{changed: [id: string]}> {
     return row;
   }
 
+  friendsOf(id: string): CheckoutRow[] {
+    return this.#store.all<CheckoutRow>('SELECT * FROM checkouts WHERE beside = ? ORDER BY friend', id);
+  }
+
+  /** The ID of an agent's own checkout, or of its clone of this friend project. */
+  idFor({name, checkout_id: id}: {name: string; checkout_id: string}, friend: string | null | undefined): string {
+    if (!friend) return id;
+    const friends = this.friendsOf(id);
+    const found = friends.find((checkout) => checkout.friend === friend);
+    if (found?.last_checkpoint) return found.id;
+    if (found) {
+      throw new Refusal(
+        'checkout_missing',
+        `The friend ${friend} of ${name} ${found.failure ? 'failed' : 'is pending'}`,
+        {
+          guidance: found.failure
+            ? `\`caco agent refresh\` tries again after: ${found.failure}`
+            : 'Wait until it is ready.',
+        },
+      );
+    }
+    const others = friends.length > 0 ? `It has ${friends.map((checkout) => checkout.friend).join(', ')}. ` : '';
+    throw new Refusal('friend_not_found', `${name} has no friend ${friend}`, {
+      guidance: `${others}\`caco agent refresh\` clones the \`friends\` in config.yaml that have \`materialize: true\`.`,
+    });
+  }
+
+  /** As of the last checkpoints, in the checkout or a friend beside it. */
+  hasChanges(id: string): boolean {
+    return [this.get(id), ...this.friendsOf(id)].some((one) => !one.pruned_at && Boolean(one.files_changed));
+  }
+
   /** Records a checkout, which `make` will put on disk. */
   plan(
     project: ProjectRow,
@@ -57,8 +92,8 @@ export class Checkouts extends EventEmitter<{changed: [id: string]}> {
   }
 
   /** Makes the folder unless it is there: from the target at first, later from its restore point. Resolves to warnings. */
-  make(id: string, signal: AbortSignal): Promise<string[]> {
-    return this.#turns.run(id, async () => {
+  async make(id: string, signal: AbortSignal): Promise<string[]> {
+    const warnings = await this.#turns.run(id, async () => {
       const checkout = this.get(id);
       if (existsSync(checkout.folder)) return [];
       if (checkout.restore_point) {
@@ -78,11 +113,17 @@ export class Checkouts extends EventEmitter<{changed: [id: string]}> {
       await this.#checkpoint(id);
       return warnings;
     });
+    this.emit('prepared', id);
+    return warnings;
   }
 
   /** Takes a checkpoint and counts the changes again. Resolves to whether anything had changed. */
-  refresh(id: string): Promise<boolean> {
-    return this.#turns.run(id, async () => this.get(id).last_checkpoint !== (await this.#checkpoint(id)));
+  async refresh(id: string): Promise<boolean> {
+    const changed = await this.#turns.run(
+      id,
+      async () => this.get(id).last_checkpoint !== (await this.#checkpoint(id)),
+    );
+    return (await this.#inFriends(id, (friend) => this.refresh(friend))) || changed;
   }
 
   /** Takes a checkpoint now, and resolves to it. */
@@ -100,6 +141,8 @@ export class Checkouts extends EventEmitter<{changed: [id: string]}> {
    */
   keep(id: string, reason: string, {automatic = false} = {}): Promise<boolean> {
     return this.#turns.run(id, async () => {
+      // First, so that the friends as they were at a checkpoint are those of their own last one before it.
+      await this.#inFriends(id, (friend) => this.keep(friend, reason, {automatic}));
       const latest = await this.#checkpoint(id);
       const checkout = this.get(id);
       if (!latest || checkout.pruned_at) return false;
@@ -155,6 +198,22 @@ export class Checkouts extends EventEmitter<{changed: [id: string]}> {
     return {from: await diffBase(checkout, checkpoint), to: checkpoint};
   }
 
+  /** A friend that is still being cloned, or is broken, holds nothing up. Resolves to whether any said yes. */
+  async #inFriends(id: string, work: (friend: string) => Promise<boolean>): Promise<boolean> {
+    let anyYes = false;
+    for (const friend of this.friendsOf(id)) {
+      if (!friend.last_checkpoint || friend.pruned_at || !existsSync(friend.folder)) continue;
+      let failure: string | null = null;
+      try {
+        anyYes = (await work(friend.id)) || anyYes;
+      } catch (error) {
+        failure = `no checkpoint could be taken: ${messageOf(error)}`;
+      }
+      if (failure !== friend.failure) this.#save(friend.id, {failure});
+    }
+    return anyYes;
+  }
+
   /** A checkout that is not on disk stays at its last checkpoint. */
   async #checkpoint(id: string): Promise<string | null> {
     const checkout = this.get(id);
@@ -175,7 +234,7 @@ export class Checkouts extends EventEmitter<{changed: [id: string]}> {
 
   #save(id: string, change: Partial<CheckoutRow>): void {
     this.#store.update('checkouts', id, change);
-    this.emit('changed', id);
+    this.emit('changed', this.get(id).beside ?? id);
   }
 }
 

@@ -69,6 +69,7 @@ async function aimAtRemote(checkout: CheckoutRow, cwd: string): Promise<void> {
   if (friend || !shapeOf(canonical).pushesToOrigin) {
     await addSettings(join(cwd, '.git'), [['remote.origin.pushurl', NO_PUSHES]]);
   }
+  if (friend) await addSettings(join(cwd, '.git'), [['include.path', sideFile(checkout, 'access')]]);
 }
 
 /** The agent may have widened its cone, and what it left uncommitted there has to be on disk again. */

@@ -1,6 +1,7 @@
 import type {Feature, Foundation} from '../feature.ts';
 import {Checkouts} from './checkouts.ts';
 import {followShapes} from './follow-shapes.ts';
+import {Friends} from './friends.ts';
 import {cloneByHand} from './hand-clone.ts';
 import {addProject, trustProject} from './project-choice.ts';
 import {Projects} from './projects.ts';
@@ -8,20 +9,26 @@ import {Projects} from './projects.ts';
 export interface CheckoutsFeature extends Feature {
   projects: Projects;
   checkouts: Checkouts;
+  friends: Friends;
 }
 
-export function checkoutsFeature({stateFolder, store, feed, config, publish}: Foundation): CheckoutsFeature {
+export function checkoutsFeature({stateFolder, store, feed, config, log, publish}: Foundation): CheckoutsFeature {
   const projects = new Projects(store, feed, config);
+  const checkouts = new Checkouts(store, stateFolder);
+  const friends = new Friends({stateFolder, store, log, projects, checkouts});
   const list = () => projects.all().map((project) => projects.record(project));
 
   projects.on('changed', () => followShapes(stateFolder, store, projects));
+  projects.on('changed', () => friends.followConfig());
   projects.followConfig();
   config.on('reloaded', () => projects.followConfig());
   projects.on('changed', () => publish({projects: list()}));
 
   return {
     projects,
-    checkouts: new Checkouts(store, stateFolder),
+    checkouts,
+    friends,
+    start: () => Promise.resolve(friends.recover()),
     snapshot: () => ({projects: list()}),
     handlers: {
       'project.add': async (input) => projects.record(await addProject(projects, input)),

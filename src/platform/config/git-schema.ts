@@ -43,12 +43,21 @@ export const gitSchema = () =>
     })
     .prefault({});
 
+/** Another project that a project's agents may read, or write. Its name becomes that of a folder. */
 export const friendSchema = () =>
   z.object({
-    name: z.string().min(1),
+    name: z.string().regex(/^\w[\w.-]{0,63}$/, 'must be the name of a project'),
     materialize: z.boolean().default(false),
     checkout_write: z.boolean().default(false),
   });
+
+export function noOwnFriend(projects: {name: string; friends: {name: string}[]}[], context: z.RefinementCtx): void {
+  projects.forEach((project, at) => {
+    const index = project.friends.findIndex(({name}) => name === project.name);
+    const path = [at, 'friends', index, 'name'];
+    if (index >= 0) context.addIssue({code: 'custom', path, message: 'must be another project'});
+  });
+}
 
 /** For showing. A header or a credential helper may hold a token, and so may a URL in a key. */
 export function redactedGitConfig(entries: Record<string, unknown>): Record<string, string> {

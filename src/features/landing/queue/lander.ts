@@ -3,6 +3,7 @@ import type {PullRequest} from '../../../../daemon-client/records/landing.ts';
 import {agentFiles} from '../../agents/agent-files.ts';
 import type {AgentTable} from '../../agents/agent-table.ts';
 import type {Checkouts} from '../../checkouts/checkouts.ts';
+import {mayWrite, projectOf} from '../../checkouts/friend-access.ts';
 import type {Projects} from '../../checkouts/projects.ts';
 import {pullOf} from '../../checkouts/pull-checkout.ts';
 import {Target} from '../../checkouts/target.ts';
@@ -45,8 +46,8 @@ interface Needs {
   targets: TargetWatch;
   checker: Checker;
   pullRequests: PullRequests;
-  /** Learns what has become of the agent's earlier landings, which changes what is left to land. */
-  catchUp: (agentId: string) => Promise<void>;
+  /** Learns what has become of the checkout's earlier landings, which changes what is left to land. */
+  catchUp: (checkoutId: string) => Promise<void>;
 }
 
 /** Takes one landing from the head of its queue to its outcome. It throws whatever keeps the work from landing. */
@@ -77,9 +78,9 @@ export class Lander {
     if (landing.status === 'queued') this.#step('merging');
 
     const agent = agents.get(landing.agent_id);
-    const tip = await targets.fetch(checkouts.get(agent.checkout_id));
-    await catchUp(agent.id);
-    const checkout = checkouts.get(agent.checkout_id);
+    const tip = await targets.fetch(checkouts.get(landing.checkout_id));
+    await catchUp(landing.checkout_id);
+    const checkout = checkouts.get(landing.checkout_id);
     const policy = await readPolicy(projects, agent, checkout);
     const delivery = {agent, checkout, mode: landing.mode, settings: policy.settings};
     if (!publishes(landing.mode)) return this.#withoutMerging(delivery, policy, landing, tip);
@@ -102,9 +103,10 @@ export class Lander {
     const {landings} = this.#needs;
     const landing = landings.get(this.#id);
     if (policy.needsTrust) {
-      const trust = `caco project trust ${delivery.agent.project}`;
+      const trust = `caco project trust ${projectOf(delivery.agent, delivery.checkout)}`;
       throw new Rejection('setup_failed', `the repository's own check may not run before \`${trust}\``);
     }
+    this.#rejectUnlessWritable(delivery);
     const {commit, summaries} = await squash(delivery, landing, onto, destination.name);
     if (commit === undefined) {
       await this.#check(delivery, checksFor(policy, {merges: false}), {commit: landing.head, onto});
@@ -125,6 +127,7 @@ export class Lander {
       throw error;
     }
     this.#signal.throwIfAborted();
+    this.#rejectUnlessWritable(delivery);
     // Stored first, so that the next daemon looks for this very commit instead of making its twin.
     landings.update(this.#id, {status: 'publishing', reason: 'publishing', commit_id: commit, onto});
     return this.#publish(delivery, destination, {commit, onto, summaries});
@@ -165,8 +168,14 @@ export class Lander {
         'config.yaml allows no pushes to origin, so work lands only as a pull request',
       );
     }
-    const earlier = landings.where('agent_id = ? AND pull_request IS NOT NULL', delivery.agent.id).at(-1);
+    const earlier = landings.where('checkout_id = ? AND pull_request IS NOT NULL', delivery.checkout.id).at(-1);
     return pullRequests.destination(delivery, earlier && pullRequestOf(earlier));
+  }
+
+  /** The grant may be taken back while a landing waits, or while it is checked. */
+  #rejectUnlessWritable({agent, checkout: {friend}}: Delivery): void {
+    if (!friend || mayWrite(this.#needs.projects, agent.project, friend)) return;
+    throw new Rejection('setup_failed', `config.yaml no longer lets the agents of ${agent.project} write to ${friend}`);
   }
 
   #check({agent, checkout}: Delivery, checks: readonly Check[], subject: Subject): Promise<void> {

@@ -1,4 +1,5 @@
 import type {Output} from '../../../../daemon-client/catalog/index.ts';
+import {Refusal} from '../../../../daemon-client/errors.ts';
 import {isInQueue, type LandingMode} from '../../../../daemon-client/records/landing.ts';
 import type {LiveConfig} from '../../../platform/config/config-file.ts';
 import {git} from '../../../platform/git/git.ts';
@@ -12,6 +13,7 @@ import {uncommittedIn} from '../../checkouts/checkpoint.ts';
 import {commitCheckpoint} from '../../checkouts/commit-work.ts';
 import {diffBase} from '../../checkouts/diff-base.ts';
 import {changedFiles, sumOf} from '../../checkouts/diff.ts';
+import {projectOf, refuseUnlessWritable} from '../../checkouts/friend-access.ts';
 import type {Projects} from '../../checkouts/projects.ts';
 import {checksFor, possibleSlips, publishes, readPolicy, type Policy} from '../policy.ts';
 import {lineKey, type TargetWatch} from '../target-watch.ts';
@@ -20,10 +22,13 @@ import {leftBehind, refuseIfDirty, refuseIfDiscarded, refuseIfUnfinished, refuse
 import {subjectFor} from './squash.ts';
 import type {Steering} from './steering.ts';
 import {isAgentsFault, purposeOf} from './wording.ts';
+import {refuseToLeaveWork, refuseToSkipLastCheck} from './work-elsewhere.ts';
 
 export interface Order {
   endsAgent: boolean;
   askedBy: LandingRow['asked_by'];
+  /** The friend project whose clone is to land, in place of the agent's own checkout. */
+  friend?: string | null | undefined;
   mode?: LandingMode | undefined;
   /** What to do about work that is not committed. */
   uncommitted: 'refuse' | 'commit' | 'leave';
@@ -61,8 +66,8 @@ export class Orders {
     this.#needs = needs;
   }
 
-  async plan(agentId: string, wanted: LandingMode | undefined): Promise<Output<'landing.plan'>> {
-    const {checkout, checkpoint, policy, uncommitted, warnings} = await this.#survey(agentId);
+  async plan(agentId: string, {mode: wanted, friend}: Pick<Order, 'mode' | 'friend'>): Promise<Output<'landing.plan'>> {
+    const {checkout, checkpoint, policy, uncommitted, warnings} = await this.#survey(agentId, friend);
     refuseMode(checkout.type, wanted);
     const mode = wanted ?? policy.mode;
     return {
@@ -82,6 +87,7 @@ export class Orders {
     const order = {endsAgent: Boolean(endsAgent), mode, message: message ?? undefined, requestId};
     return this.place(agentId, {
       ...order,
+      friend: this.#needs.checkouts.get(landing.checkout_id).friend,
       askedBy: 'operator',
       uncommitted: 'leave',
       ...(!isAgentsFault(landing) && {head}),
@@ -97,15 +103,17 @@ export class Orders {
         : [];
       if (earlier) return earlier;
 
-      const survey = await this.#survey(agentId);
+      const survey = await this.#survey(agentId, order.friend);
       const {agent, checkout, policy} = survey;
       const mode = order.mode ?? policy.mode;
       refuseMode(checkout.type, order.mode);
       refuseIfDiscarded(agent);
       if (publishes(mode)) await refuseIfUnsafe(agent, checkout, order.head ?? survey.checkpoint, policy);
+      if (order.endsAgent) refuseToSkipLastCheck(agent, checkout);
+      if (order.endsAgent && order.mode !== 'none') await refuseToLeaveWork(agent, checkout, this.#needs);
       const head = order.head ?? (await this.#headOf(survey, order, mode));
 
-      const last = landings.latestOf(agentId);
+      const last = landings.where('checkout_id = ?', checkout.id).at(-1);
       const isRepeat = agent.state === 'completed' && last?.status === 'landed' && last.head === head;
       if (isRepeat && (await diffBase(checkout, head)) === head) return last;
 
@@ -127,14 +135,13 @@ export class Orders {
     return head;
   }
 
-  async #survey(agentId: string): Promise<Survey> {
+  async #survey(agentId: string, friend: Order['friend']): Promise<Survey> {
     const {agents, checkouts, config, projects, targets} = this.#needs;
     const agent = agents.get(agentId);
-    const [checkpoint] = await Promise.all([
-      checkouts.current(agent.checkout_id),
-      targets.fetch(checkouts.get(agent.checkout_id)),
-    ]);
-    const checkout = checkouts.get(agent.checkout_id);
+    const id = checkouts.idFor(agent, friend);
+    refuseUnlessWritable(projects, agent.project, checkouts.get(id));
+    const [checkpoint] = await Promise.all([checkouts.current(id), targets.fetch(checkouts.get(id))]);
+    const checkout = checkouts.get(id);
     const [policy, changes, strays] = await Promise.all([
       readPolicy(projects, agent, checkout),
       uncommittedIn(checkout, checkpoint),
@@ -158,6 +165,7 @@ export class Orders {
 
     return agents.together(() => {
       const open = landings.where('agent_id = ?', id).find(({status}) => isInQueue(status));
+      if (open && open.checkout_id !== checkout.id) throw this.#otherLandingFirst(open);
       // An order that gives no message keeps the one that was given for this very commit.
       const message = order.message ?? (open?.head === head ? open.message : null);
       const terms = {head, mode, ends_agent: Number(order.endsAgent), message};
@@ -169,20 +177,30 @@ export class Orders {
 
       // An agent cannot get round a review by naming another mode.
       const waits = askedBy === 'agent' && (mode !== policy.mode || (publishes(mode) && policy.needsApproval));
-      const last = landings.where("agent_id = ? AND status != 'cancelled'", id).at(-1);
+      const last = landings.where("checkout_id = ? AND status != 'cancelled'", checkout.id).at(-1);
       const attempt = askedBy === 'agent' && last && isAgentsFault(last) ? last.attempt + 1 : 1;
       return landings.add(
         {
           ...terms,
           agent_id: id,
+          checkout_id: checkout.id,
           request_id: order.requestId ?? null,
           queue: lineKey(checkout),
           asked_by: askedBy,
           attempt,
         },
         waits ? 'awaiting_approval' : 'queued',
-        purposeOf(mode, checkout.target),
+        purposeOf(mode, checkout),
       );
+    });
+  }
+
+  #otherLandingFirst({id, agent_id: agentId, checkout_id: checkoutId, status}: LandingRow): Refusal {
+    const {agents, checkouts} = this.#needs;
+    const agent = agents.get(agentId);
+    const project = projectOf(agent, checkouts.get(checkoutId));
+    return new Refusal('landing_invalid_status', `The landing of ${agent.name} in ${project} is still ${status}`, {
+      guidance: `An agent lands in one project at a time. Wait for it, or run \`caco landing cancel ${id}\`.`,
     });
   }
 }

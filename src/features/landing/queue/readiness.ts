@@ -7,6 +7,7 @@ import type {AgentRow} from '../../agents/rows.ts';
 import type {CheckoutRow} from '../../checkouts/checkout-row.ts';
 import {inCheckout, nestedRepositories} from '../../checkouts/checkpoint.ts';
 import {unfinishedOperation} from '../../checkouts/commit-work.ts';
+import {projectOf} from '../../checkouts/friend-access.ts';
 import {isObserver, repositoryOf} from '../../checkouts/git-folders.ts';
 import {unpushedSubmodules} from '../../checkouts/submodules.ts';
 import {someOf} from '../overlap.ts';
@@ -54,7 +55,8 @@ export function refuseIfDirty({name}: AgentRow, files: readonly string[]): void 
   });
 }
 
-export async function refuseIfUnsafe({name, project}: AgentRow, checkout: CheckoutRow, head: string, policy: Policy) {
+export async function refuseIfUnsafe(agent: AgentRow, checkout: CheckoutRow, head: string, policy: Policy) {
+  const [name, project] = [agent.name, projectOf(agent, checkout)];
   if (policy.needsTrust) {
     throw new Refusal(
       'project_untrusted',

@@ -22,12 +22,12 @@ export interface UpkeepNeeds {
 /** What surrounds a landing: rebasing before it, and project hooks and pruning after it. */
 export function upkeep({foundation, targets, ...features}: UpkeepNeeds): Pick<Feature, 'handlers' | 'start'> {
   const {stateFolder, store, log} = foundation;
-  const {projects, checkouts} = features.checkouts;
+  const {projects, checkouts, friends} = features.checkouts;
   const {agents, directory} = features.agents;
 
   const turns = new KeyedQueue();
   const rebase = rebaser({stateFolder, store, projects, agents, checkouts, targets, turns});
-  const pruner = new Pruner({stateFolder, store, log, agents, checkouts, targets, turns});
+  const pruner = new Pruner({stateFolder, store, log, agents, checkouts, friends, targets, turns});
 
   const jobs = new Jobs({foundation, projects, agents, mailbox: features.messages.mailbox});
   const lines = new WatchedLines(stateFolder, agents, checkouts);

@@ -11,7 +11,7 @@ import {sideFolder} from '../in-checkout.ts';
 
 /** What pruning deletes, as far as it is still on disk. Records, logs and `result/` are not among it. */
 export function belongings(stateFolder: string, checkout: CheckoutRow, owners: readonly AgentRow[]): string[] {
-  const ownFiles = owners.flatMap((owner) => {
+  const ownFiles = (checkout.friend ? [] : owners).flatMap((owner) => {
     const {folder, environment, wrapper, bootstrapped} = agentFiles(stateFolder, owner);
     return [environment, wrapper, bootstrapped, join(folder, 'runs')];
   });

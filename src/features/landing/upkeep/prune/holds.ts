@@ -13,7 +13,7 @@ export function holdOn(store: Store, checkoutId: string, owners: readonly AgentR
     if (persistent !== null && state !== 'discarded') return 'it is persistent, and has not been discarded';
     if (state === 'stopped' && resumesOnUp) return '`caco up` would resume it';
   }
-  const sql = 'SELECT status FROM landings JOIN agents ON agents.id = agent_id WHERE checkout_id = ?';
+  const sql = 'SELECT status FROM landings JOIN agents ON agents.id = agent_id WHERE agents.checkout_id = ?';
   const statuses = store.all<{status: LandingStatus}>(sql, checkoutId).map(({status}) => status);
   if (statuses.includes('pr_open')) return 'its pull request is open';
   return statuses.some(isInQueue) ? 'its landing is unfinished' : undefined;

@@ -9,6 +9,7 @@ import type {AgentTable} from '../../../agents/agent-table.ts';
 import type {AgentRow} from '../../../agents/rows.ts';
 import type {CheckoutRow} from '../../../checkouts/checkout-row.ts';
 import type {Checkouts} from '../../../checkouts/checkouts.ts';
+import type {Friends} from '../../../checkouts/friends.ts';
 import {foldersOf, isObserver} from '../../../checkouts/git-folders.ts';
 import {lineKey, type TargetWatch} from '../../target-watch.ts';
 import {belongings, deleteBelongings, isBehindLink} from './belongings.ts';
@@ -33,6 +34,7 @@ interface Needs {
   log: Logger;
   agents: AgentTable;
   checkouts: Checkouts;
+  friends: Friends;
   targets: TargetWatch;
   turns: KeyedQueue;
 }
@@ -77,19 +79,27 @@ export class Pruner {
   /** Resolves to nothing for a checkout that is long gone. */
   async #prune(id: string, order: Order, tips: Tips): Promise<Verdict | undefined> {
     const {stateFolder, checkouts} = this.#needs;
-    const checkout = checkouts.get(id);
     const owners = this.#owners(id);
-    const paths = belongings(stateFolder, checkout, owners);
-    if (checkout.pruned_at && paths.length === 0) return undefined;
+    // A checkout and the friends beside it are kept or go together.
+    const all = [checkouts.get(id), ...checkouts.friendsOf(id)];
+    if (all.every((one) => one.pruned_at && belongings(stateFolder, one, owners).length === 0)) return undefined;
 
-    const verdict = await this.#judge(checkout, owners, order, tips);
+    const verdict: Verdict = {bytes: 0, reason: undefined};
+    for (const checkout of all) {
+      const {bytes, reason} = await this.#judge(checkout, owners, order, tips);
+      verdict.bytes += bytes;
+      verdict.reason ??= reason && checkout.friend ? `in its friend ${checkout.friend}, ${reason}` : reason;
+    }
     if (verdict.reason !== undefined || order.dry_run) return verdict;
-    return {...verdict, reason: this.#condemn(id, owners) ?? (await this.#delete(checkout))};
+
+    let reason = this.#condemn(id, owners);
+    for (const checkout of all) reason ??= await this.#delete(checkout);
+    return {...verdict, reason};
   }
 
   async #judge(checkout: CheckoutRow, owners: AgentRow[], order: Order, tips: Tips): Promise<Verdict> {
     const {stateFolder, store} = this.#needs;
-    const hold = checkout.pruned_at ? undefined : holdOn(store, checkout.id, owners);
+    const hold = checkout.pruned_at ? undefined : holdOn(store, checkout.beside ?? checkout.id, owners);
     let bytes = 0;
     try {
       const signs: string[] = [];
@@ -116,17 +126,24 @@ export class Pruner {
     const known = checkouts.get(id);
     if (known.last_checkpoint === null && !existsSync(known.folder)) return undefined;
 
+    if (known.base_commit === null) return 'something that Caco did not put there is in its place';
+
+    const workBeyond = async (landed: readonly string[]) => {
+      await checkouts.refresh(id);
+      const checkout = checkouts.get(id);
+      return (await unlandedWork(checkout, landed)) ?? nestedWork(checkout, signs);
+    };
+    // A friend that was only read need not be within reach.
+    if (known.friend && !(await workBeyond([known.base_commit]))) return undefined;
+
     const tip = tips.get(lineKey(known)) ?? targets.fetch(known);
     tips.set(lineKey(known), tip);
-    const landed = await landedCommits(known, await tip);
-    await checkouts.refresh(id);
-    const checkout = checkouts.get(id);
-    return (await unlandedWork(checkout, landed)) ?? nestedWork(checkout, signs);
+    return workBeyond(await landedCommits(known, await tip));
   }
 
   /** Stored before anything is deleted: a resume is refused from here on, and the next daemon finishes the job. */
   #condemn(id: string, judged: readonly AgentRow[]): string | undefined {
-    const {store, agents, checkouts} = this.#needs;
+    const {store, agents, checkouts, friends} = this.#needs;
     return store.transaction(() => {
       const {pruned_at: prunedAt, last_checkpoint: checkpoint} = checkouts.get(id);
       if (prunedAt) return undefined;
@@ -135,7 +152,11 @@ export class Pruner {
       const hold = holdOn(store, id, owners);
       if (hold || story(owners) !== story(judged)) return hold ?? 'it changed while it was being checked';
 
-      store.update('checkouts', id, {pruned_at: new Date().toISOString()});
+      const beside = checkouts.friendsOf(id);
+      const cloning = beside.find((friend) => friends.isCloning(friend.id));
+      if (cloning) return `its friend ${cloning.friend} is still being cloned`;
+
+      for (const one of [{id}, ...beside]) store.update('checkouts', one.id, {pruned_at: new Date().toISOString()});
       const last = checkpoint ? `; its last checkpoint was ${checkpoint}` : '';
       for (const owner of owners) agents.tell(owner, 'agent.pruned', `had its checkout pruned${last}`);
       store.afterCommit(() => checkouts.emit('changed', id));

@@ -14,6 +14,7 @@ import type {CheckoutRow} from '../../../checkouts/checkout-row.ts';
 import type {Checkouts} from '../../../checkouts/checkouts.ts';
 import {uncommittedIn} from '../../../checkouts/checkpoint.ts';
 import {commitCheckpoint, unfinishedOperation} from '../../../checkouts/commit-work.ts';
+import {targetName} from '../../../checkouts/friend-access.ts';
 import {isObserver, repositoryOf} from '../../../checkouts/git-folders.ts';
 import {someOf} from '../../overlap.ts';
 import {inCanonical, inRepository} from '../in-checkout.ts';
@@ -81,13 +82,14 @@ export function rebaser(needs: Needs) {
     return String(checkouts.get(id).last_checkpoint);
   }
 
-  function intactCheckout({id, name, checkout_id: checkoutId}: AgentRow): CheckoutRow {
+  function intactCheckout({id, name}: AgentRow, checkoutId: string): CheckoutRow {
     checkouts.refuseIfPruned(checkoutId);
     const checkout = checkouts.get(checkoutId);
     if (isObserver(checkout)) throw readOnly('follows its target by itself', 'There is nothing to rebase.');
     if (!existsSync(checkout.folder)) {
+      const remedy = checkout.friend ? 'refresh' : 'restore';
       throw new Refusal('checkout_missing', `${name} has no checkout`, {
-        guidance: `It gets one when it starts, and \`caco agent restore ${id}\` rebuilds one that was deleted.`,
+        guidance: `It gets one when it starts, and \`caco agent ${remedy} ${id}\` rebuilds one that was deleted.`,
       });
     }
     // A link or a pointer could lead to the operator's own repository.
@@ -110,12 +112,12 @@ export function rebaser(needs: Needs) {
     }
     const agent = agents.get(id);
     return turns.run(agent.checkout_id, async () => {
-      const checkout = intactCheckout(agent);
+      const checkout = intactCheckout(agent, checkouts.idFor(agent, order.friend));
       const outcome = await inRepository(checkout, repositoryOf(checkout), (git) =>
         carryOut(order, agent, checkout, git),
       ).catch(asRefusal);
       await checkouts.refresh(checkout.id);
-      const news = newsOf(outcome);
+      const news = newsOf({...outcome, target: targetName({...checkout, target: outcome.target})});
       if (news) agents.tell(agent, 'agent.rebased', news);
       return outcome;
     });

@@ -3,6 +3,7 @@ import {Refusal} from '../../../../../daemon-client/errors.ts';
 import type {Store} from '../../../../platform/store/store.ts';
 import type {AgentRow} from '../../../agents/rows.ts';
 import type {CheckoutRow} from '../../../checkouts/checkout-row.ts';
+import {projectOf} from '../../../checkouts/friend-access.ts';
 import type {Projects} from '../../../checkouts/projects.ts';
 import {Rejection} from '../../destination.ts';
 import {readPolicy} from '../../policy.ts';
@@ -36,14 +37,14 @@ export async function fetchNewBase(agent: AgentRow, checkout: CheckoutRow, needs
     return targets.fetch(checkout);
   });
 
-  const sql = "SELECT mode FROM landings WHERE agent_id = ? AND cause IS NOT 'setup_failed' ORDER BY rowid DESC";
-  const mode = store.get<Pick<LandingRow, 'mode'>>(sql, agent.id)?.mode;
+  const sql = "SELECT mode FROM landings WHERE checkout_id = ? AND cause IS NOT 'setup_failed' ORDER BY rowid DESC";
+  const mode = store.get<Pick<LandingRow, 'mode'>>(sql, checkout.id)?.mode;
   if (mode !== 'pr_review' && mode !== 'pr_auto_merge') return {branch: checkout.target, tip, repairs};
 
   // The operator's own branch may lack what a pull request conflicts with, or the agent's work that was merged there.
   try {
     const {settings} = await readPolicy(projects, agent, checkout);
-    const remotes = projects.declared(agent.project)?.remotes ?? [];
+    const remotes = projects.declared(projectOf(agent, checkout))?.remotes ?? [];
     const topology = await findTopology({agent, checkout, mode, settings}, remotes);
     return {branch: topology.baseBranch, tip: await fetchBase(checkout, topology), repairs};
   } catch (error) {

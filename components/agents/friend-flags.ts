@@ -1,0 +1,24 @@
+import {friendText} from '../../daemon-client/checkout-text.ts';
+import type {Friend} from '../../daemon-client/records/checkout.ts';
+import {count} from '../../daemon-client/text.ts';
+import {span} from '../../hooks/screen/cells.ts';
+import type {Span} from '../../hooks/screen/style.ts';
+import type {Theme} from '../../hooks/screen/themes.ts';
+
+/** One that is ready and untouched takes no line in the list. */
+export function hasNews({state, files_changed: files}: Friend): boolean {
+  return state !== 'ready' || files > 0;
+}
+
+export function friendFlags(friends: readonly Friend[], theme: Theme, inFull: boolean): Span[] {
+  // A failure's reason is long, and would push the others off the line.
+  const failedLast = friends.toSorted(
+    (one, other) => Number(one.state === 'failed') - Number(other.state === 'failed'),
+  );
+  return (inFull ? failedLast : friends.filter(hasNews)).map((friend) => {
+    const {project, state, files_changed: files} = friend;
+    const inShort = `${project} ${state === 'ready' ? count(files, 'file') : state}`;
+    const tone = state === 'failed' ? theme.bad : files > 0 ? theme.accent : theme.muted;
+    return span(inFull ? friendText(friend) : inShort, tone);
+  });
+}

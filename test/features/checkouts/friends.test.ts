@@ -1,0 +1,228 @@
+import {existsSync, readFileSync, renameSync, rmSync} from 'node:fs';
+import {dirname, join} from 'node:path';
+import {configSchema} from '../../../src/platform/config/schema.ts';
+import {checkYaml} from '../../../src/platform/config/yaml-document.ts';
+import {fleetMaker} from '../../support/fleet.ts';
+import {befriend, remoteNamed, untilFriend, WRITABLE} from '../../support/friends.ts';
+import {closedGate, holdGit} from '../../support/gate.ts';
+import {standInGitHub} from '../../support/github.ts';
+import {agentWithWork, asAgent, SHARES_TOKEN, untilLanding} from '../../support/landing.ts';
+import {standInSsh} from '../../support/ssh.ts';
+
+const newFleet = fleetMaker();
+const HARBOUR = ['--friend', 'harbour'];
+const filesOn = (fleet, repository) => fleet.git(['ls-tree', '--name-only', 'main'], repository).split('\n');
+
+async function withHarbour(settings = {}, own = {}) {
+  const fleet = newFleet();
+  const harbour = {name: 'harbour', remote: remoteNamed(fleet, 'harbour'), ...settings};
+  befriend(fleet, [WRITABLE], [harbour], own);
+  const agent = await fleet.spawn('keeper', SHARES_TOKEN);
+  return {fleet, harbour, agent, friend: await untilFriend(fleet, agent, 'harbour')};
+}
+
+test('an agent starts without waiting for its friends, and each is ready or fails by itself, also across a crash', async () => {
+  const fleet = newFleet();
+  const ssh = standInSsh(fleet);
+  fleet.write(join(fleet.stateFolder, 'harbour-key'), 'first');
+  const harbour = ssh.host('harbour', fleet.makeRepository('harbour'));
+  const git = {ssh_key: 'harbour-key', identity: {name: 'Harbour Bot', email: 'bot@example.com'}};
+  const [charts, wreck] = [remoteNamed(fleet, 'charts'), join(fleet.folder, 'wreck.git')];
+  const reading = ['charts', 'wreck', 'stranger'].map((name) => ({name, materialize: true}));
+  befriend(
+    fleet,
+    [WRITABLE, ...reading, {name: 'unwanted'}],
+    [
+      {name: 'harbour', remote: harbour.url, git},
+      {name: 'charts', remote: charts},
+      {name: 'wreck', remote: wreck},
+    ],
+  );
+  const gate = holdGit(fleet, 'friend-checkouts/harbour.draft');
+  const agent = await fleet.spawn('keeper', 'echo "in $CACO_FRIENDS_DIR."; exec cat');
+  const folder = join(dirname(agent.checkout), 'friend-checkouts');
+  await fleet.untilOutput(agent.id, 'friend-checkouts.');
+
+  await gate.reached();
+  expect(await untilFriend(fleet, agent, 'charts')).toMatchObject({path: join(folder, 'charts'), writable: false});
+  expect((await untilFriend(fleet, agent, 'wreck', 'failed')).reason).toContain('wreck.git');
+  expect((await untilFriend(fleet, agent, 'stranger', 'failed')).reason).toBe('There is no project named stranger');
+  expect((await fleet.agent(agent.id)).friends.map(({project, state}) => `${project} ${state}`)).toEqual([
+    'charts ready',
+    'harbour pending',
+    'stranger failed',
+    'wreck failed',
+  ]);
+  expect((await fleet.refusal(['agent', 'reintegrate', 'keeper', ...HARBOUR])).message).toContain('is pending');
+  const unknown = await fleet.refusal(['agent', 'diff', 'keeper', '--friend', 'unwanted']);
+  expect(unknown).toMatchObject({code: 'friend_not_found'});
+
+  await fleet.killDaemon();
+  gate.open();
+  await fleet.json(['daemon', 'start']);
+  const {path, branch} = await untilFriend(fleet, agent, 'harbour');
+  expect([branch, fleet.git(['branch', '--show-current'], path)]).toEqual([`friend/${agent.id}/harbour`, branch]);
+  expect(fleet.git(['config', 'user.name'], path)).toBe('Harbour Bot');
+  expect(fleet.git(['remote', 'get-url', 'origin'], path)).toBe(harbour.url);
+  expect(existsSync(join(path, '.git/objects/info/alternates'))).toBe(false);
+  fleet.git(['fetch'], path);
+  expect(() => fleet.git(['push', 'origin', 'HEAD:main'], path)).toThrow('allows-no-pushes');
+  expect((await fleet.run(['agent', 'status', 'keeper'])).stdout).toContain('harbour ready, writable');
+  expect((await fleet.json(['feed'])).map(({kind}) => kind)).toEqual(
+    expect.arrayContaining(['friend.ready', 'friend.failed']),
+  );
+
+  remoteNamed(fleet, 'wreck');
+  await fleet.json(['agent', 'stop', 'keeper']);
+  await fleet.json(['agent', 'resume', 'keeper']);
+  await untilFriend(fleet, agent, 'wreck');
+
+  // Friends that were only read hold nothing up, even out of reach.
+  renameSync(charts, `${charts}.moved`);
+  await fleet.json(['agent', 'complete', 'keeper', '--wait']);
+  expect(await fleet.json(['prune', 'run'])).toMatchObject({removed: [agent.id]});
+  expect(['charts', 'harbour', 'wreck'].filter((name) => existsSync(join(folder, name)))).toEqual([]);
+  expect((await fleet.agent(agent.id)).friends).toEqual([]);
+});
+
+test("a friend's work lands through that project's own queue and check, and no agent completes with work left behind", async () => {
+  const {fleet, harbour, agent, friend} = await withHarbour(
+    {integration: {check: 'test ! -e rock.txt'}},
+    {integration: {check: 'test -e lens.txt'}},
+  );
+  fleet.commit({'lens.txt': 'lens\n'}, agent.checkout);
+  fleet.commit({'README.md': 'keeper\n', 'rock.txt': 'rock\n'}, friend.path);
+  const {files} = await fleet.json(['agent', 'diff', 'keeper', ...HARBOUR]);
+  expect(files.map(({path}) => path)).toEqual(['README.md', 'rock.txt']);
+  expect(await fleet.json(['landing', 'plan', 'keeper', ...HARBOUR])).toMatchObject({
+    checks: [{command: 'test ! -e rock.txt'}],
+  });
+  expect(await fleet.refusal(['agent', 'complete', 'keeper'])).toMatchObject({
+    code: 'work_unlanded',
+    files: ['README.md', 'rock.txt'],
+  });
+  expect(await fleet.refusal(['agent', 'complete', 'keeper', ...HARBOUR])).toMatchObject({files: ['lens.txt']});
+
+  const failed = await fleet.refusal(['agent', 'reintegrate', 'keeper', ...HARBOUR, '--wait']);
+  expect(failed.landing).toMatchObject({project: 'harbour', friend: 'harbour', cause: 'check_failed'});
+  expect(failed.guidance).toContain('caco agent reintegrate --friend harbour');
+
+  await agentWithWork(fleet, 'pilot', {'README.md': 'pilot\n'}, ['--project', 'harbour']);
+  await fleet.json(['agent', 'complete', 'pilot', '--wait']);
+  rmSync(join(friend.path, 'rock.txt'));
+  const clash = await fleet.refusal(['agent', 'reintegrate', 'keeper', ...HARBOUR, '--commit', '--wait']);
+  expect(clash.landing).toMatchObject({cause: 'conflict', files: ['README.md']});
+  expect(await fleet.json(['agent', 'rebase', 'keeper', ...HARBOUR])).toMatchObject({status: 'conflict'});
+  fleet.write(join(friend.path, 'README.md'), 'both\n');
+  await fleet.json(['agent', 'rebase', 'keeper', ...HARBOUR, '--continue']);
+  const {commit} = await fleet.json(['landing', 'retry', 'keeper', '--wait']);
+  expect(fleet.git(['show', '--format=%H', '--name-only', 'main'], harbour.remote)).toBe(`${commit}\n\nREADME.md`);
+  expect(filesOn(fleet, fleet.repository)).toEqual(['README.md']);
+  const landed = await fleet.untilAgent(agent.id, ({friends}) => friends[0].files_changed === 0);
+  expect(landed.changes.files).toBe(1);
+
+  await fleet.json(['agent', 'reintegrate', 'keeper', '--wait']);
+  fleet.commit({'buoy.txt': 'buoy\n'}, friend.path);
+  await fleet.json(['agent', 'complete', 'keeper', ...HARBOUR, '--wait']);
+  expect((await fleet.agent(agent.id)).state).toBe('completed');
+  expect([filesOn(fleet, fleet.repository), filesOn(fleet, harbour.remote)]).toEqual([
+    ['README.md', 'lens.txt'],
+    ['README.md', 'buoy.txt'],
+  ]);
+  expect(await fleet.json(['landing', 'list', '--project', 'lighthouse'])).toMatchObject([{friend: null}]);
+  expect((await fleet.json(['prune', 'run'])).removed).toContain(agent.id);
+  expect(existsSync(friend.path)).toBe(false);
+});
+
+test("the friend's own approval holds, one landing at a time, and a grant that is taken back stops one under way", async () => {
+  const {fleet, harbour, agent, friend} = await withHarbour({integration: {approval: 'operator'}});
+  const gate = closedGate(fleet);
+  const checked = {...harbour, integration: {approval: 'operator', check: gate.wait}};
+  await fleet.json(['daemon', 'stop']);
+  befriend(fleet, [WRITABLE], [checked], {integration: {approval: 'auto'}});
+  await fleet.json(['daemon', 'start']);
+  fleet.commit({'buoy.txt': 'buoy\n'}, friend.path);
+  const own = {...(await asAgent(fleet, agent)), cwd: friend.path};
+
+  expect(await fleet.json(['agent', 'reintegrate', ...HARBOUR], own)).toMatchObject({status: 'awaiting_approval'});
+  await fleet.untilAgent(agent.id, ({choices}) => choices === 1);
+  const [choice] = await fleet.json(['choices', 'list']);
+  expect(choice.question).toBe('Land the work of keeper (1 file, +1 -0) as one commit on main, in harbour?');
+  expect((await fleet.refusal(['agent', 'reintegrate'], own)).message).toContain('in harbour is still awaiting');
+
+  await fleet.json(['choices', 'resolve', choice.id, '--option', '1']);
+  await gate.reached();
+  befriend(fleet, [{...WRITABLE, checkout_write: false}], [checked]);
+  await fleet.untilAgent(agent.id, ({friends}) => !friends[0].writable);
+  gate.open();
+  expect((await untilLanding(fleet, agent, 'rejected')).reason).toContain('no longer lets');
+  expect(filesOn(fleet, harbour.remote)).toEqual(['README.md']);
+  expect(() => fleet.commit({}, friend.path)).toThrow('read-only');
+  expect(await fleet.refusal(['agent', 'reintegrate', ...HARBOUR], own)).toMatchObject({code: 'checkout_read_only'});
+
+  befriend(fleet, [WRITABLE], [checked]);
+  await fleet.untilAgent(agent.id, ({friends}) => friends[0].writable);
+  fleet.commit({}, friend.path);
+  await fleet.json(['landing', 'retry', 'keeper', '--wait']);
+  expect(filesOn(fleet, harbour.remote)).toEqual(['README.md', 'buoy.txt']);
+});
+
+test('work in a friend outlives a discard, a deleted folder and every prune, and none of its hooks or filters runs', async () => {
+  const {fleet, harbour, agent, friend} = await withHarbour();
+  const ran = join(fleet.folder, 'ran');
+  fleet.commit({'.gitattributes': '* filter=trap\n', 'buoy.txt': 'buoy\n'}, friend.path);
+  fleet.write(join(friend.path, 'draft.txt'), 'draft\n');
+  for (const name of ['trap-script', 'reference-transaction']) fleet.installScript(name, `touch ${ran}; cat`);
+  for (const key of ['filter.trap.clean', 'core.fsmonitor']) fleet.git(['config', key, 'trap-script'], friend.path);
+  fleet.git(['config', 'core.hooksPath', fleet.bin], friend.path);
+
+  await fleet.json(['agent', 'complete', 'keeper', '--mode', 'none', '--wait']);
+  const reason = async () => (await fleet.json(['prune', 'run'])).kept[0].reason;
+  expect(await reason()).toBe('in its friend harbour, it has 1 uncommitted file: draft.txt');
+  await fleet.json(['agent', 'discard', 'keeper']);
+  rmSync(friend.path, {recursive: true});
+  expect(await reason()).toContain('in its friend harbour, it has 1 uncommitted file');
+  expect(existsSync(ran)).toBe(false);
+  expect((await untilFriend(fleet, agent, 'harbour', 'failed')).reason).toContain('deleted');
+
+  await fleet.json(['agent', 'restore', agent.id]);
+  await fleet.json(['agent', 'resume', agent.id]);
+  await untilFriend(fleet, agent, 'harbour');
+  expect(fleet.git(['status', '--porcelain'], friend.path)).toBe('?? draft.txt');
+  expect(() => fleet.git(['push', 'origin', 'HEAD:main'], friend.path)).toThrow('allows-no-pushes');
+  await fleet.json(['agent', 'complete', agent.id, ...HARBOUR, '--commit', '--wait']);
+  expect(filesOn(fleet, harbour.remote)).toEqual(['.gitattributes', 'README.md', 'buoy.txt', 'draft.txt']);
+});
+
+test("a friend that wants reviews gets a pull request, and the profile's last check is never skipped", async () => {
+  const fleet = newFleet();
+  const github = await standInGitHub(fleet);
+  const harbour = {name: 'harbour', remote: github.host('team/harbour'), integration: {default_intent: 'review'}};
+  befriend(fleet, [WRITABLE], [harbour]);
+  const profile = "---\nhooks:\n  before_complete: [{command: 'echo checked >>$HOME/checks'}]\n---\nCareful.\n";
+  fleet.write(join(fleet.stateFolder, 'profiles/careful.md'), profile);
+  const agent = await fleet.spawn('keeper', 'exec cat', ['--profile', 'careful', '--mode', 'direct']);
+  fleet.commit({'buoy.txt': 'buoy\n'}, (await untilFriend(fleet, agent, 'harbour')).path);
+
+  expect((await fleet.refusal(['agent', 'complete', 'keeper', ...HARBOUR])).message).toContain('before_complete');
+  const landing = await fleet.json(['agent', 'reintegrate', 'keeper', ...HARBOUR, '--wait']);
+  expect(landing).toMatchObject({mode: 'pr_review', status: 'pr_open'});
+  expect(github.pulls).toMatchObject([{repository: 'team/harbour'}]);
+  await fleet.json(['agent', 'complete', 'keeper', '--wait']);
+  expect(readFileSync(join(fleet.home, 'checks'), 'utf8')).toBe('checked\n');
+  expect((await fleet.json(['prune', 'run'])).kept[0].reason).toBe('its pull request is open');
+
+  github.merge(github.pulls[0]);
+  await fleet.json(['landing', 'list']);
+  expect(await fleet.json(['prune', 'run'])).toMatchObject({removed: [agent.id]});
+});
+
+test('a friend that is no name, is listed twice or is the project itself is named with its line', () => {
+  const errorsOf = (...names) => {
+    const yaml = `projects:\n- name: a\n  friends:\n${names.map((name) => `  - name: ${name}\n`).join('')}`;
+    return checkYaml(configSchema, yaml, 'config.yaml').errors.join('\n');
+  };
+  expect(errorsOf('../b')).toMatch(/:4.*must be the name of a project/);
+  expect(errorsOf('b', 'b')).toMatch(/:5.*declared twice/);
+  expect(errorsOf('b', 'a')).toMatch(/:5.*must be another project/);
+});
