@@ -25,6 +25,8 @@ export interface CheckoutRow {
   /** The checkout that it was rewound or handed off from, and the checkpoint of that one's which it began with. */
   parent_id: string | null;
   inherited: string | null;
+  /** When its parent was at that checkpoint, by which its friends find theirs. */
+  inherited_at: string | null;
   /** For a `pr_branch`: its `CheckedOutPull`, as JSON. */
   pull_request: string | null;
   /** For the clone of a friend project: that project, and the agent's own checkout. */

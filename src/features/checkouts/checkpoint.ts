@@ -95,8 +95,8 @@ async function writeWorkingTree(checkout: CheckoutRow): Promise<string> {
   if (mayBeSparse(checkout)) await followCone(own, inCheckout(checkout));
   const excludes = `--exclude-from=${await writeExcludes(checkout)}`;
   const ignoredEntries = ['ls-files', '-z', '--cached', '--ignored', '--exclude-per-directory=.gitignore', excludes];
-  const [edited, untracked, forced, ignored] = await Promise.all([
-    git(['diff-files', '-z', '--name-only', '--ignore-submodules=dirty'], own),
+  const [changed, untracked, forced, ignored] = await Promise.all([
+    git(['diff-files', '-z', '--name-status', '--ignore-submodules=dirty'], own),
     git(['ls-files', '-z', '--others', '--exclude-standard', excludes], own),
     askGit(ignoredEntries, inCheckout(checkout)),
     git(ignoredEntries, own),
@@ -105,12 +105,19 @@ async function writeWorkingTree(checkout: CheckoutRow): Promise<string> {
   writeFile(sideFile(checkout, 'nested'), Buffer.from(nested.map((path) => `${path}\0`).join(''), 'latin1').toString());
 
   const hidden = includedFiles(checkout);
-  const paths = [edited, untracked, forced]
-    .flatMap((listing = '') => splitZ(listing))
-    .filter((path) => !path.endsWith('/') && !hidden.has(path));
+  const changes = [...changed.matchAll(/(.)\0([^\0]+)\0/g)].map(([, letter, path = '']) => ({letter, path}));
+  const deleted = new Set(changes.filter(({letter}) => letter === 'D').map(({path}) => path));
+  const paths = [...changes.map(({path}) => path), ...splitZ(untracked), ...splitZ(forced ?? '')].filter(
+    (path) => !path.endsWith('/') && !hidden.has(path) && !deleted.has(path),
+  );
 
   const updateIndex = async (flags: string[], list: readonly string[]) =>
     list.length > 0 && git(['update-index', ...flags, '-z', '--stdin'], {...own, input: `${list.join('\0')}\0`});
+  // `--remove` dies on a file whose folder has become a link.
+  await updateIndex(
+    ['--force-remove'],
+    [...deleted].filter((path) => !hidden.has(path)),
+  );
   await updateIndex(['--add', '--remove', '--replace', '--ignore-skip-worktree-entries'], paths);
 
   // An earlier checkpoint took these in before they were ignored, and the agent does not track them.

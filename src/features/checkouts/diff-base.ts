@@ -18,7 +18,7 @@ export interface Landed {
 }
 
 /** Oldest first. */
-function landedWork({landed}: CheckoutRow): Landed[] {
+export function landedWork({landed}: CheckoutRow): Landed[] {
   return JSON.parse(landed) as Landed[];
 }
 

@@ -11,6 +11,8 @@ import {canonicalFolder} from './canonical.ts';
 import type {CheckoutRow} from './checkout-row.ts';
 import type {Checkouts} from './checkouts.ts';
 import {mayWrite, writeAccess} from './friend-access.ts';
+import {inheritFriend} from './friend-inheritance.ts';
+import {foldersOf} from './git-folders.ts';
 import type {Projects} from './projects.ts';
 import {findTarget} from './target.ts';
 
@@ -67,9 +69,11 @@ export class Friends extends EventEmitter<{settled: [owner: Owner, friend: Frien
   /** Starts on each friend that is not on disk: one that is new in the config, has failed or was deleted. */
   backfill(owner: Owner): void {
     const {store, checkouts} = this.#needs;
-    if (checkouts.get(owner.checkout_id).pruned_at) return;
+    const own = checkouts.get(owner.checkout_id);
+    // Beside a borrowed folder is no place of Caco's.
+    if (own.pruned_at || foldersOf(own).length === 0) return;
     const wanted = this.wantedBy(owner.project).map(({name}) => name);
-    for (const name of wanted) this.plan(owner, name);
+    for (const name of wanted) this.#plan(owner, name);
 
     for (const checkout of checkouts.friendsOf(owner.checkout_id)) {
       const {id, friend, base_commit: start, last_checkpoint: checkpoint, folder} = checkout;
@@ -83,16 +87,20 @@ export class Friends extends EventEmitter<{settled: [owner: Owner, friend: Frien
   }
 
   /** Records a friend's checkout, unless the agent has one. Its remote and target are found when it is cloned. */
-  plan(owner: Owner, friend: string, inheritance: Partial<CheckoutRow> = {}): void {
+  #plan(owner: Owner, friend: string): void {
     const {stateFolder, store, checkouts} = this.#needs;
     if (checkouts.friendsOf(owner.checkout_id).some((checkout) => checkout.friend === friend)) return;
     store.insert('checkouts', {
-      ...{id: friendId(owner.checkout_id, friend), type: 'full', friend, beside: owner.checkout_id},
+      ...{
+        id: hash('sha256', `${owner.checkout_id} ${friend}`).slice(0, 16),
+        type: 'full',
+        friend,
+        beside: owner.checkout_id,
+      },
       folder: join(friendsFolder(checkouts.get(owner.checkout_id)), friend),
       // A project's name may hold dots where git allows none.
       branch: `friend/${owner.id}/${friend.replace(/\.(?=\.|lock$|$)/g, '-')}`,
       ...{canonical: canonicalFolder(stateFolder, friend, ''), remote: '', target: ''},
-      ...inheritance,
     });
   }
 
@@ -141,17 +149,14 @@ export class Friends extends EventEmitter<{settled: [owner: Owner, friend: Frien
 
   /** Resolves to warnings. */
   async #clone(owner: Owner, id: string): Promise<string[]> {
-    const {stateFolder, store, projects, checkouts} = this.#needs;
+    const {store, checkouts} = this.#needs;
     const {friend, folder, restore_point: restorePoint, base_commit: start} = checkouts.get(id);
     if (existsSync(folder) && !(start && existsSync(join(folder, '.git')))) {
       throw new Error(`${folder} is in the way, and is not a clone of Caco's`);
     }
     if (!restorePoint && !existsSync(folder)) {
-      const project = projects.get(String(friend));
-      const target = await findTarget(stateFolder, {project, folder: undefined});
-      const canonical = canonicalFolder(stateFolder, project.id, project.remote);
-      const origin = {canonical, remote: project.remote, source_path: project.path, target: target.branch};
-      store.update('checkouts', id, {...origin, base_commit: null});
+      const origin = (await inheritFriend(checkouts, checkouts.get(id))) ?? (await this.#originOf(String(friend)));
+      store.update('checkouts', id, origin);
     }
     const warnings = await checkouts.make(id, new AbortController().signal);
     const checkout = checkouts.get(id);
@@ -159,6 +164,14 @@ export class Friends extends EventEmitter<{settled: [owner: Owner, friend: Frien
     // A daemon that was killed may have made the folder, and taken no checkpoint.
     if (!checkout.last_checkpoint) await checkouts.refresh(id);
     return warnings;
+  }
+
+  async #originOf(friend: string): Promise<Partial<CheckoutRow>> {
+    const {stateFolder, projects} = this.#needs;
+    const project = projects.get(friend);
+    const {branch: target} = await findTarget(stateFolder, {project, folder: undefined});
+    const canonical = canonicalFolder(stateFolder, friend, project.remote);
+    return {canonical, remote: project.remote, source_path: project.path, target, base_commit: null};
   }
 
   #mayWrite({project}: Owner, {friend}: CheckoutRow): boolean {
@@ -175,8 +188,4 @@ export class Friends extends EventEmitter<{settled: [owner: Owner, friend: Frien
       ...{writable: this.#mayWrite(owner, checkout), branch, files_changed: files ?? 0},
     };
   }
-}
-
-export function friendId(besideId: string, friend: string): string {
-  return hash('sha256', `${besideId} ${friend}`).slice(0, 16);
 }

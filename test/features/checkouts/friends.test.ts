@@ -8,6 +8,7 @@ import {closedGate, holdGit} from '../../support/gate.ts';
 import {standInGitHub} from '../../support/github.ts';
 import {agentWithWork, asAgent, SHARES_TOKEN, untilLanding} from '../../support/landing.ts';
 import {standInSsh} from '../../support/ssh.ts';
+import {until} from '../../support/until.ts';
 
 const newFleet = fleetMaker();
 const HARBOUR = ['--friend', 'harbour'];
@@ -28,16 +29,13 @@ test('an agent starts without waiting for its friends, and each is ready or fail
   const harbour = ssh.host('harbour', fleet.makeRepository('harbour'));
   const git = {ssh_key: 'harbour-key', identity: {name: 'Harbour Bot', email: 'bot@example.com'}};
   const [charts, wreck] = [remoteNamed(fleet, 'charts'), join(fleet.folder, 'wreck.git')];
-  const reading = ['charts', 'wreck', 'stranger'].map((name) => ({name, materialize: true}));
-  befriend(
-    fleet,
-    [WRITABLE, ...reading, {name: 'unwanted'}],
-    [
-      {name: 'harbour', remote: harbour.url, git},
-      {name: 'charts', remote: charts},
-      {name: 'wreck', remote: wreck},
-    ],
-  );
+  const projects = [
+    {name: 'harbour', remote: harbour.url, git},
+    {name: 'charts', remote: charts},
+    {name: 'wreck', remote: wreck},
+  ];
+  const toRead = (name) => ({name, materialize: true});
+  befriend(fleet, [WRITABLE, ...['charts', 'wreck', 'stranger'].map(toRead), {name: 'unwanted'}], projects);
   const gate = holdGit(fleet, 'friend-checkouts/harbour.draft');
   const agent = await fleet.spawn('keeper', 'echo "in $CACO_FRIENDS_DIR."; exec cat');
   const folder = join(dirname(agent.checkout), 'friend-checkouts');
@@ -73,9 +71,15 @@ test('an agent starts without waiting for its friends, and each is ready or fail
   );
 
   remoteNamed(fleet, 'wreck');
-  await fleet.json(['agent', 'stop', 'keeper']);
-  await fleet.json(['agent', 'resume', 'keeper']);
-  await untilFriend(fleet, agent, 'wreck');
+  const later = {name: 'later', remote: remoteNamed(fleet, 'later')};
+  befriend(fleet, [WRITABLE, ...['charts', 'wreck', 'later'].map(toRead)], [...projects, later]);
+  await until('the config to be read', async () => (await fleet.client.call('project.list', {})).length === 5);
+  await fleet.json(['agent', 'refresh', 'keeper']);
+  const refreshed = await fleet.untilAgent(agent.id, ({friends}) => friends.every(({state}) => state === 'ready'));
+  expect(refreshed).toMatchObject({
+    pid: agent.pid,
+    friends: ['charts', 'harbour', 'later', 'wreck'].map((project) => ({project})),
+  });
 
   // Friends that were only read hold nothing up, even out of reach.
   renameSync(charts, `${charts}.moved`);
