@@ -38,6 +38,8 @@ export const errorKinds = {
   checkout_busy: {status: 409, meaning: 'A merge or rebase is unfinished in the checkout, or git has it locked.'},
   checkout_pruned: {status: 410, meaning: "The agent's checkout was deleted by `caco prune run`."},
   checkout_read_only: {status: 409, meaning: "The checkout is an observer's, or a friend's that may not be written."},
+  friend_not_found: {status: 404, meaning: 'The agent has no clone of such a friend project.'},
+  work_unlanded: {status: 409, meaning: 'The agent would end with work in another of its checkouts. `files` lists it.'},
   clone_check_failed: {status: 422, meaning: 'The clone was made, and failed `--check`. `checks` has each result.'},
   pull_request_unavailable: {status: 422, meaning: 'The pull request cannot be read, or is not open.'},
   submodule_unpushed: {status: 409, meaning: 'A submodule is at a commit that only this checkout has.'},

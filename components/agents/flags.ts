@@ -5,11 +5,12 @@ import {landingLook} from '../../hooks/landing/look.ts';
 import {span, toRow, type Row} from '../../hooks/screen/cells.ts';
 import type {Span} from '../../hooks/screen/style.ts';
 import type {Theme} from '../../hooks/screen/themes.ts';
+import {friendFlags, hasNews} from './friend-flags.ts';
 
 const NAMED = 3;
 
-export function hasFlags({landing, conflicts, comments, forks}: Agent): boolean {
-  return landing !== null || conflicts.length > 0 || comments > 0 || forks.length > 0;
+export function hasFlags({landing, conflicts, comments, forks, friends}: Agent): boolean {
+  return landing !== null || conflicts.length > 0 || comments > 0 || forks.length > 0 || friends.some(hasNews);
 }
 
 /** How an agent's work stands with the target branch: its landing, the radar, comments that wait, and its forks. */
@@ -22,15 +23,17 @@ export function flagsRow(agent: Agent, theme: Theme, {inFull = false} = {}): Row
   }
   if (landing) {
     const {words, tone} = landingLook(landing);
+    const where = landing.friend ? ` in ${landing.friend}` : '';
     const isOver = !isUnderWay(landing) && landing.status !== 'rejected';
     const why = inFull && ['rejected', 'checking'].includes(landing.status) ? `: ${oneLine(landing.reason)}` : '';
     // A conflict matters more than a landing that is over, and a narrow column shows only the first.
-    flags.splice(isOver ? 1 : 0, 0, span(words + why, theme[tone]));
+    flags.splice(isOver ? 1 : 0, 0, span(words + where + why, theme[tone]));
   }
   if (comments > 0) flags.push(span(count(comments, 'comment'), theme.muted));
   const asking = agent.forks.find(({activity}) => activity === 'asking');
   if (asking) flags.unshift(span(`fork ${asking.number} asks`, theme.warning));
   else if (agent.forks.length > 0) flags.push(span(count(agent.forks.length, 'fork'), theme.muted));
+  flags.push(...friendFlags(agent.friends, theme, inFull));
   return toRow(...flags.flatMap((flag) => [span(' · ', theme.muted), flag]).slice(1));
 }
 

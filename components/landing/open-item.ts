@@ -79,7 +79,7 @@ function workOf(landing: Landing, theme: Theme): Row[] {
   const size = changes ? [span(`${count(changes.files, 'file')}, +${changes.added} -${changes.removed}`)] : [];
   const radar = conflicts.map(({name}) => span(`⚠ ${name}`, theme.warning));
   const purpose = goal ? [span(oneLine(goal.slice(0, GOAL_CHARACTERS)), theme.muted)] : [];
-  const parts = [...(isInQueue(landing.status) ? [...size, ...radar] : []), ...purpose];
+  const parts = [...(isInQueue(landing.status) && !landing.friend ? [...size, ...radar] : []), ...purpose];
   return [toRow(...parts.flatMap((part, index) => (index > 0 ? [span(' · '), part] : [part])))];
 }
 

@@ -147,6 +147,7 @@ export const agentOperations = {
     command: {positional: ['agent']},
     input: () =>
       oneAgent().extend({
+        friend: input.friend(),
         turn: z.int().min(1, 'counts from 1').optional().describe('only what this turn changed'),
         new: input.flag('only what has changed since you last looked'),
         path: input.path().optional().describe('only this file'),

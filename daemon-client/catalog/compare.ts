@@ -84,7 +84,7 @@ export const compareOperations = {
     runsOn: 'project_home',
     destructive: true,
     command: {positional: ['agent']},
-    input: landingOperations['agent.complete'].input,
+    input: () => landingOperations['agent.complete'].input().omit({friend: true}),
     output: landingOperations['agent.complete'].output,
   }),
 };

@@ -27,6 +27,7 @@ const asking = (name: string, summary: string) =>
     input: () =>
       z.object({
         ...input.agentSelector(),
+        friend: input.friend(),
         mode: mode(),
         commit: input.flag('first commit the work that is not committed'),
         message: input.longText().optional().describe("the commit message; default: from the agent's commits and goal"),
@@ -66,7 +67,7 @@ export const landingOperations = {
     callers: 'self',
     runsOn: 'project_home',
     command: {positional: ['agent']},
-    input: () => z.object({...input.agentSelector(), mode: mode()}),
+    input: () => z.object({...input.agentSelector(), friend: input.friend(), mode: mode()}),
     output: () =>
       z.object({
         mode: z.enum(landingModes),

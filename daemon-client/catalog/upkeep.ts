@@ -26,6 +26,7 @@ export const upkeepOperations = {
     input: () =>
       z.object({
         ...input.agentSelector(),
+        friend: input.friend(),
         commit: input.flag('first commit the work that is not committed'),
         continue: input.flag('take the resolved files, and go on with the rebase'),
         abort: input.flag('put the branch back as it was before the rebase'),

@@ -51,7 +51,10 @@ export const landingRecord = () =>
     id: z.string(),
     agent_id: z.string(),
     agent_name: z.string(),
+    /** The project that the work lands in. */
     project: z.string(),
+    /** That project again, if it is a friend of the agent's own. */
+    friend: z.string().nullable(),
     target: z.string(),
     mode: z.enum(landingModes),
     /** `complete` ends the agent once its work has landed, and `reintegrate` keeps it. */

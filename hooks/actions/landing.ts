@@ -1,3 +1,4 @@
+import {hasWork} from '../../daemon-client/checkout-text.ts';
 import {count} from '../../daemon-client/text.ts';
 import {openComparison, rivalsOf} from '../compare/compare-dialog.ts';
 import {askToLand, whyNotLand} from '../landing/land-dialog.ts';
@@ -5,6 +6,7 @@ import {askToPrune} from '../landing/prune-dialog.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import type {Action} from './action.ts';
 import {giving, suiting, targets, type Order} from './bulk.ts';
+import {friendDiffAction} from './friends.ts';
 
 const rebasing = (verb: string, flags: {continue?: true; abort?: true}): Order => ({
   verb,
@@ -31,7 +33,7 @@ export const landingActions: Action[] = [
     keys: ['L'],
     summary: 'Land the work; end the agent, or keep it',
     ...suiting(() => ({verb: 'Land', whyNot: whyNotLand})),
-    label: () => (targets().some(({changes}) => changes?.files) ? 'land' : undefined),
+    label: () => (targets().some(hasWork) ? 'land' : undefined),
     run: () => askToLand(targets()),
   },
   {
@@ -43,6 +45,7 @@ export const landingActions: Action[] = [
     whyNot: () => (canCompare() ? undefined : 'Mark the agents to compare, or start rivals: `versus` in the form of n'),
     run: () => openComparison(targets()),
   },
+  friendDiffAction,
   {id: 'rebase', keys: [], summary: 'Rebase the agent onto its target', ...giving(() => rebasing('Rebase', {}))},
   {
     id: 'continue_rebase',

@@ -4,9 +4,9 @@ import {reveal} from '../agents/selection.ts';
 import {confirm, openMenu} from '../dialogs/menu.ts';
 import {agentIdsOf} from '../landing/items.ts';
 import {landingStore, selectedItem} from '../landing/selection.ts';
-import {revealDiff} from '../review/visit.ts';
+import {showDiffOf} from '../review/friend-diff.ts';
 import {agentById, fleetStore, whenKnown} from '../stores/fleet.ts';
-import {notify} from '../stores/notice.ts';
+import {inBackground, notify} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import type {Action} from './action.ts';
 
@@ -132,6 +132,9 @@ export const queueActions: Action[] = [
     keys: ['d'],
     summary: "Show the diff of the landing's agent",
     label: 'diff',
-    ...onAgent(revealDiff),
+    ...onAgent((id) => {
+      const landing = [selectedItem()].find((item) => item?.kind === 'landing')?.landing;
+      inBackground(showDiffOf({id, name: landing?.agent_name ?? ''}, landing?.friend));
+    }),
   },
 ];

@@ -1,3 +1,4 @@
+import {hasWork} from '../../daemon-client/checkout-text.ts';
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import {isInQueue} from '../../daemon-client/records/landing.ts';
 import {hasEnded} from '../../daemon-client/states.ts';
@@ -11,7 +12,6 @@ export interface Group {
 
 const isIdle = ({state, activity}: Agent) => state === 'dormant' || (state === 'running' && activity === 'idle');
 const isOver = ({state}: Agent) => state === 'completed' || state === 'stopped';
-const hasChanges = ({changes}: Agent) => Boolean(changes?.files);
 const isQueuedToLand = ({landing}: Agent) => landing !== null && isInQueue(landing.status);
 const isAtEase = (agent: Agent) => isIdle(agent) || isOver(agent);
 const isLanding = (agent: Agent) => isQueuedToLand(agent) || (agent.landing?.status === 'pr_open' && isAtEase(agent));
@@ -42,7 +42,7 @@ export const groups: readonly Group[] = [
     title: 'READY TO REVIEW',
     glyph: '✓',
     tone: 'good',
-    holds: (agent) => hasChanges(agent) && isAtEase(agent) && !isLanding(agent),
+    holds: (agent) => hasWork(agent) && isAtEase(agent) && !isLanding(agent),
   },
   {title: 'LANDING', glyph: '↓', tone: 'accent', holds: isLanding},
   {title: 'IDLE', glyph: '○', tone: 'muted', holds: isIdle},

@@ -2,7 +2,8 @@ import type {Choice} from '../../daemon-client/records/choice.ts';
 import {count, oneLine} from '../../daemon-client/text.ts';
 import {reveal} from '../agents/selection.ts';
 import {openPrompt} from '../dialogs/prompt.ts';
-import {revealDiff} from '../review/visit.ts';
+import {showDiffOf} from '../review/friend-diff.ts';
+import {agentById} from '../stores/fleet.ts';
 import {explain, notify} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import {uiStore} from '../stores/ui.ts';
@@ -40,7 +41,8 @@ async function answerPrompts(entry: Prompts, way: Way): Promise<void> {
   } else if (way.does === 'write') {
     openPrompt(`Answer ${nameOf(entry.choices)}`, 'your answer', (text) => resolve(entry, {text}, text));
   } else if (way.does === 'open_diff') {
-    revealDiff(entry.first.agent_id);
+    const agent = agentById(entry.first.agent_id);
+    if (agent) await showDiffOf(agent, agent.landing?.friend);
   } else {
     uiStore.setState({tab: 'pane', zoomed: false});
     reveal(entry.first.agent_id);

@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import {friendsWithWork} from '../../daemon-client/checkout-text.ts';
 import {landingText, MODE_MEANINGS} from '../../daemon-client/landing-text.ts';
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import {isInQueue, landingModes, type Landing, type LandingMode} from '../../daemon-client/records/landing.ts';
@@ -7,7 +8,7 @@ import {giveToEach, subjectOf} from '../actions/bulk.ts';
 import {openMenu, whileWaiting, type MenuItem} from '../dialogs/menu.ts';
 import {explain, notify} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
-import {planContent, type Prospect} from './plan-document.ts';
+import {planContent, workElsewhere, type Prospect} from './plan-document.ts';
 
 export function whyNotLand({state, pruned, landing}: Agent): string | undefined {
   if (['pending', 'starting', 'discarded'].includes(state)) return `is ${state}`;
@@ -16,16 +17,19 @@ export function whyNotLand({state, pruned, landing}: Agent): string | undefined 
   return isWaiting ? `is already in the queue: ${landingText(landing, Date.now())}` : undefined;
 }
 
-/** Shows what landing would do, and then does it. An agent that cannot be landed keeps none of the others back. */
-export function askToLand(agents: readonly Agent[], mode?: LandingMode): Promise<void> {
-  const prospects = Promise.all(agents.map((agent) => prospectOf(agent, mode)));
+/**
+ * Shows what landing would do, and then does it. An agent that cannot be landed keeps none of the others back. Its work
+ * in friend projects comes first, one at a time, unless `project` says otherwise.
+ */
+export function askToLand(agents: readonly Agent[], mode?: LandingMode, project?: string): Promise<void> {
+  const prospects = Promise.all(agents.map((agent) => prospectOf(agent, mode, project)));
   return whileWaiting(`Land ${subjectOf(agents)}?`, prospects, (known) => offer(known, mode));
 }
 
 /** Its rivals are discarded once its work has landed. */
 export function askToLandWinner(agent: Agent, rivals: readonly Agent[]): Promise<void> {
   const title = `Land ${agent.name}?`;
-  return whileWaiting(title, prospectOf(agent, undefined), (prospect) => {
+  return whileWaiting(title, prospectOf(agent, undefined, agent.project), (prospect) => {
     const {plan, why} = prospect;
     if (!plan) return notify(`${agent.name} ${why}`, 'warning');
     const winning = {
@@ -39,11 +43,12 @@ export function askToLandWinner(agent: Agent, rivals: readonly Agent[]): Promise
   });
 }
 
-async function prospectOf(agent: Agent, mode: LandingMode | undefined): Promise<Prospect> {
+async function prospectOf(agent: Agent, mode: LandingMode | undefined, project: string | undefined): Promise<Prospect> {
   const why = whyNotLand(agent);
   if (why) return {agent, why};
-  return surroundings.daemon.call('landing.plan', {agent: agent.id, mode}).then(
-    (plan) => ({agent, plan}),
+  const friend = project === agent.project ? undefined : (project ?? friendsWithWork(agent)[0]?.project);
+  return surroundings.daemon.call('landing.plan', {agent: agent.id, friend, mode}).then(
+    (plan) => ({agent, plan, friend}),
     (error: unknown) => ({agent, why: `cannot be landed. ${explain(error)}`}),
   );
 }
@@ -59,11 +64,16 @@ function offer(prospects: readonly Prospect[], mode: LandingMode | undefined): v
   });
 
   const whom = ready.length === 1 ? 'it' : 'them';
+  const leavesWork = ready.some((prospect) => workElsewhere(prospect).length > 0);
+  const [end, keep] = [way('complete', 'y', `end ${whom}`), way('reintegrate', 'r', `keep ${whom}`)];
   const ways = ready.every(({agent}) => hasEnded(agent.state))
-    ? [way('complete', 'y')]
-    : [way('complete', 'y', `end ${whom}`), way('reintegrate', 'r', `keep ${whom}`)];
+    ? [way(leavesWork ? 'reintegrate' : 'complete', 'y')]
+    : leavesWork
+      ? [keep, end]
+      : [end, keep];
   const items = [
     ...(ready.length > 0 ? ways : []),
+    ...otherProjects(prospects),
     {label: 'Another mode…', key: 'm', run: () => chooseMode(prospects)},
     {label: 'Cancel', key: 'n'},
   ];
@@ -83,7 +93,21 @@ function stepsFor(prospects: readonly Prospect[]): string[] {
   ];
 }
 
+function otherProjects([only, second]: readonly Prospect[]): MenuItem[] {
+  if (!only || second) return [];
+  const {agent, friend, plan} = only;
+  const projects = [agent.project, ...friendsWithWork(agent).map(({project}) => project)];
+  const others =
+    projects.length > 1 ? projects.filter((project) => !plan || project !== (friend ?? agent.project)) : [];
+  return others.map((project) => ({
+    label: `Its work in ${project}…`,
+    run: () => askToLand([agent], undefined, project),
+  }));
+}
+
 function chooseMode(prospects: readonly Prospect[]): void {
+  const [only, second] = prospects;
+  const project = only?.plan && !second ? (only.friend ?? only.agent.project) : undefined;
   const agents = prospects.map(({agent}) => agent);
   openMenu({
     title: `How to land ${subjectOf(agents)}`,
@@ -91,7 +115,7 @@ function chooseMode(prospects: readonly Prospect[]): void {
     index: landingModes.indexOf(prospects[0]?.plan?.mode ?? 'direct'),
     items: landingModes.map((mode) => ({
       label: mode.padEnd(15) + MODE_MEANINGS[mode],
-      run: () => askToLand(agents, mode),
+      run: () => askToLand(agents, mode, project),
     })),
   });
 }
@@ -106,8 +130,9 @@ function land(
 
   async function give(agent: Agent): Promise<string> {
     const {needs_trust: needsTrust, uncommitted = []} = known.get(agent)?.plan ?? {};
-    if (needsTrust) await daemon.call('project.trust', {project: agent.project});
-    const landing = await daemon.call(order, {agent: agent.id, mode, commit: uncommitted.length > 0});
+    const friend = known.get(agent)?.friend;
+    if (needsTrust) await daemon.call('project.trust', {project: friend ?? agent.project});
+    const landing = await daemon.call(order, {agent: agent.id, friend, mode, commit: uncommitted.length > 0});
     return isInQueue(landing.status)
       ? `is in the queue for ${landing.target}`
       : `is ${landing.status}: ${landing.reason}`;

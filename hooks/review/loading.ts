@@ -53,7 +53,7 @@ function inputFor(range: Range): {turn?: number; new?: boolean} {
   return range.kind === 'turn' ? {turn: range.turn} : {new: range.kind === 'new'};
 }
 
-function filesOf({files, patch, truncated, base_commit: base, checkpoint}: Diff): ReviewedFile[] {
+export function filesOf({files, patch, truncated, base_commit: base, checkpoint}: Diff): ReviewedFile[] {
   const patches = readPatch(patch);
   return files.map((file) => ({
     ...file,

@@ -21,6 +21,7 @@ import {fleetHandlers} from './fleet-handlers.ts';
 import {ForkPanes} from './forks/fork-panes.ts';
 import {forkRecord, ForkTable} from './forks/fork-table.ts';
 import {forkHandlers} from './forks/handlers.ts';
+import {followFriends} from './friend-follower.ts';
 import {Launcher} from './launcher.ts';
 import {Lifecycle} from './lifecycle.ts';
 import {lineageHandlers} from './lineage/handlers.ts';
@@ -59,7 +60,7 @@ export interface AgentsFeature extends Feature {
   announce: (id: string) => void;
 }
 
-export function agentsFeature(foundation: Foundation, {projects, checkouts}: CheckoutsFeature): AgentsFeature {
+export function agentsFeature(foundation: Foundation, {projects, checkouts, friends}: CheckoutsFeature): AgentsFeature {
   const {stateFolder, store, feed, config, log, publish} = foundation;
   const noPane = new NoPaneHost(join(stateFolder, 'headless'), () => new PiRpc());
   const hosts = new Hosts(
@@ -75,7 +76,7 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
   const reports = new Reports(agents, forks);
   const forkPanes = new ForkPanes({stateFolder, config, agents, forks, hosts, turns});
   const launcher = new Launcher(stateFolder, config, agents, projects, hosts, (agent) =>
-    termsOf(checkouts.get(agent.checkout_id)),
+    termsOf(checkouts.get(agent.checkout_id), friends.wantedBy(agent.project)),
   );
   const failurePolicies: FailurePolicy[] = [];
   const close = async (id: string, ending: Ending) => {
@@ -112,6 +113,8 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts}: Che
   checkouts.on('changed', (checkout) => agents.where('checkout_id = ?', checkout).forEach(({id}) => announce(id)));
   forks.on('changed', (fork) => announce(fork.agent_id));
   directory.additions.push(({id}) => ({lineage: lineage.summaryOf(id), forks: forks.openOf(id).map(forkRecord)}));
+  followFriends({checkouts, friends}, agents, directory);
+  refresher.steps.push((agent) => friends.backfill(agent));
   monitor.on('surveyed', forkPanes.follow);
   agents.on('changed', monitor.noteChange);
   projects.on('changed', monitor.noteChange);

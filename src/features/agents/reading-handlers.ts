@@ -50,7 +50,7 @@ export function readingHandlers({stateFolder, feed, agents, directory, checkouts
       }
       const agent = agents.get(await directory.find(input, caller));
       const view = {path, skipHuge, patch: input.summary_only ? undefined : {maxBytes, binary}};
-      return checkouts.diff(agent.checkout_id, view, turn ? {turn} : input.new ? 'new' : 'unlanded');
+      return checkouts.diff(checkouts.idFor(agent, input.friend), view, turn ? {turn} : input.new ? 'new' : 'unlanded');
     },
 
     async 'agent.checkpoints'(input, {caller}) {

@@ -4,6 +4,7 @@ import type {IntegrationSettings} from '../../platform/config/landing-schema.ts'
 import type {AgentRow, LaunchSettings} from '../agents/rows.ts';
 import {modeFor} from '../checkouts/checkout-choice.ts';
 import type {CheckoutRow} from '../checkouts/checkout-row.ts';
+import {projectOf} from '../checkouts/friend-access.ts';
 import type {Projects} from '../checkouts/projects.ts';
 import {settingsBranch} from '../checkouts/pull-checkout.ts';
 
@@ -35,9 +36,11 @@ export interface Policy {
 export async function readPolicy(projects: Projects, agent: AgentRow, checkout: CheckoutRow): Promise<Policy> {
   const target = await settingsBranch(checkout);
   const shared = await target.settings();
-  const declared = projects.declared(agent.project);
-  const isTrusted = Boolean(projects.find(agent.project)?.trusted);
-  const launch = JSON.parse(agent.launch_settings) as LaunchSettings;
+  const project = projectOf(agent, checkout);
+  const declared = projects.declared(project);
+  const isTrusted = Boolean(projects.find(project)?.trusted);
+  // A spawn's mode and checks are meant for its own project. A friend goes by its own rules alone.
+  const launch = JSON.parse(checkout.friend ? '{}' : agent.launch_settings) as Partial<LaunchSettings>;
 
   const settings = {...shared.integration, ...declared?.integration};
   // A repository that is not trusted may ask for more care, but not for less.

@@ -2,7 +2,7 @@ import {hostname} from 'node:os';
 import * as z from 'zod';
 import {cliOf, runtimes, type RuntimeType} from '../runtimes/index.ts';
 import {commandRuleSchema, screenRuleSchema} from '../screens/rule.ts';
-import {checkoutTypeSchema, gitSchema} from './git-schema.ts';
+import {checkoutTypeSchema, friendSchema, gitSchema, noOwnFriend} from './git-schema.ts';
 import {projectHooksSchema} from './hooks-schema.ts';
 import {hostsSchema, projectHostSchema} from './hosts-schema.ts';
 import {integrationSchema, remoteSchema} from './landing-schema.ts';
@@ -106,6 +106,7 @@ export const configSchema = z.object({
         remote: z.string().min(1).optional(),
         remotes: z.array(remoteSchema()).superRefine(uniqueNames).default([]),
         git: gitSchema(),
+        friends: z.array(friendSchema()).superRefine(uniqueNames).default([]),
         ...projectSettingsSchema.shape,
         env: variablesSchema(),
         agents: ownAgents(),
@@ -114,6 +115,7 @@ export const configSchema = z.object({
       }),
     )
     .superRefine(uniqueNames)
+    .superRefine(noOwnFriend)
     .default([]),
   screen_rules: z.object(rulesOfEachType).prefault({}),
   notify: notifySchema,

@@ -14,6 +14,7 @@ export const feedKinds = [
   ...kindsOf('conflict', ['found', 'cleared']),
   ...kindsOf('daemon', ['started']),
   ...kindsOf('fork', ['opened', 'asking', 'closed']),
+  ...kindsOf('friend', ['ready', 'failed']),
   ...kindsOf('heartbeat', ['on', 'off']),
   ...kindsOf('hook', ['fired', 'failed']),
   ...kindsOf('landing', ['awaiting_approval', 'queued', 'landed', 'recorded', 'skipped', 'rejected', 'cancelled']),

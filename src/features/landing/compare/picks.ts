@@ -58,7 +58,7 @@ export class Picks {
   follow(agentId: string): void {
     const {log, store, agents, lifecycle, landings} = this.#needs;
     if (!store.get('SELECT id FROM picks WHERE agent_id = ?', agentId)) return;
-    const status = landings.latestOf(agentId)?.status ?? 'cancelled';
+    const status = landings.where('checkout_id = ?', agents.get(agentId).checkout_id).at(-1)?.status ?? 'cancelled';
     if (isInQueue(status) || status === 'rejected') return;
 
     const hasWon = status === 'landed' || status === 'pr_open' || status === 'recorded';

@@ -10,6 +10,7 @@ import {repositoryAt, type Repository} from '../../../platform/github/repository
 import {redactUrls} from '../../../platform/guard/redact.ts';
 import {agentFiles} from '../../agents/agent-files.ts';
 import {savedEnvironment} from '../../agents/environment.ts';
+import {projectOf} from '../../checkouts/friend-access.ts';
 import {Rejection, type Delivery, type Destination} from '../destination.ts';
 import {fetchBase} from './branches.ts';
 import {Publisher} from './publisher.ts';
@@ -35,7 +36,7 @@ export class PullRequests {
     const {agent, checkout} = delivery;
     const {config, log} = this.#needs;
     return rejecting(async () => {
-      const declared = config.current.projects.find(({name}) => name === agent.project)?.remotes ?? [];
+      const declared = config.current.projects.find(({name}) => name === projectOf(agent, checkout))?.remotes ?? [];
       const topology = await findTopology(delivery, declared);
       const publisher = new Publisher(delivery, topology, this.#pulls(delivery, topology.base.repository), earlier);
       await publisher.tryGitHub();
@@ -66,11 +67,11 @@ export class PullRequests {
     });
   }
 
-  #pulls({agent}: Delivery, repository: Repository): Pulls {
+  #pulls({agent, checkout}: Delivery, repository: Repository): Pulls {
     const files = agentFiles(this.#needs.stateFolder, agent);
     // A pull request can stay open for longer than its agent's files are kept.
     const environment = existsSync(files.environment) ? savedEnvironment(files) : process.env;
-    return new Pulls(ghFor(agent.project, environment), repository);
+    return new Pulls(ghFor(projectOf(agent, checkout), environment), repository);
   }
 }
 

@@ -2,6 +2,7 @@ import type {Config} from '../../../platform/config/schema.ts';
 import {askGit, git} from '../../../platform/git/git.ts';
 import {repositoryAt, type Repository} from '../../../platform/github/repository.ts';
 import type {CheckoutRow} from '../../checkouts/checkout-row.ts';
+import {projectOf} from '../../checkouts/friend-access.ts';
 import {Rejection, type Delivery} from '../destination.ts';
 
 type Declared = Config['projects'][number]['remotes'];
@@ -22,7 +23,7 @@ export interface Topology {
 }
 
 export async function findTopology({agent, checkout, settings}: Delivery, declared: Declared): Promise<Topology> {
-  const where = `the \`remotes\` of ${agent.project} in config.yaml`;
+  const where = `the \`remotes\` of ${projectOf(agent, checkout)} in config.yaml`;
   const isKnown = (name: string) => name === 'origin' || declared.some((remote) => remote.name === name);
 
   const headName = settings.reintegrate_target ?? 'origin';

@@ -55,9 +55,10 @@ export class Approvals implements ChoiceSource {
     });
   }
 
-  async #ask({id, agent_id: agentId, head, mode, ends_agent: endsAgent}: LandingRow): Promise<void> {
+  async #ask(landing: LandingRow): Promise<void> {
+    const {id, agent_id: agentId, head, mode, ends_agent: endsAgent} = landing;
     const {agents, checkouts, choices, landings} = this.#needs;
-    const checkout = checkouts.get(agents.get(agentId).checkout_id);
+    const checkout = checkouts.get(landing.checkout_id);
     const changes = await changedFiles(checkout.canonical, await diffBase(checkout, head), head);
     if (landings.get(id).status !== 'awaiting_approval') return;
 
@@ -66,7 +67,7 @@ export class Approvals implements ChoiceSource {
     const size = `${count(files, 'file')}, +${added} -${removed}`;
     const question = {
       ...{source: APPROVAL_SOURCE, key: id, kind: 'landing' as const, takesText: true},
-      question: `Land the work of ${agent.name} (${size}) as ${purposeOf(mode, checkout.target)}?`,
+      question: `Land the work of ${agent.name} (${size}) as ${purposeOf(mode, checkout)}?`,
       detail: listOf(changes.map((file) => `${file.status} ${file.path} +${file.added} -${file.removed}`)) || undefined,
       options: [endsAgent ? 'Land it, and end the agent' : 'Land it, and keep the agent', 'Decline'],
     };

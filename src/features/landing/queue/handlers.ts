@@ -41,10 +41,18 @@ export function queueHandlers({agents, directory, landings, orders, steering, ch
     endsAgent: boolean,
     onPlaced?: () => void,
   ) {
-    const {mode, message} = input;
+    const {mode, message, friend} = input;
     const uncommitted = input.commit ? 'commit' : 'refuse';
     const id = await directory.find(input, caller);
-    const landing = await orders.place(id, {endsAgent, askedBy: caller.kind, mode, uncommitted, message, requestId});
+    const landing = await orders.place(id, {
+      endsAgent,
+      askedBy: caller.kind,
+      friend,
+      mode,
+      uncommitted,
+      message,
+      requestId,
+    });
     onPlaced?.();
     return answer(landing, input, caller);
   }
@@ -67,7 +75,7 @@ export function queueHandlers({agents, directory, landings, orders, steering, ch
 
   function unlessTurnedDown(row: LandingRow): Landing {
     const landing = landings.record(row);
-    const {id, status, reason, target, agent_name: name} = landing;
+    const {id, status, reason, agent_name: name} = landing;
     if (isInQueue(status)) {
       throw new Refusal('landing_unfinished', `The landing of ${name} is still ${status}`, {
         guidance: 'It goes on. `caco landing list` follows it.',
@@ -82,7 +90,7 @@ export function queueHandlers({agents, directory, landings, orders, steering, ch
       'landing_rejected',
       [`The work of ${name} did not land: ${reason}`, log].filter(Boolean).join('\n'),
       {
-        guidance: isAgentsFault(row) ? `The agent's next step: ${remedyFor(row, target)}` : forOperator,
+        guidance: isAgentsFault(row) ? `The agent's next step: ${remedyFor(row, landing)}` : forOperator,
         ...{landing, files: landing.files, log},
       },
     );
@@ -107,7 +115,7 @@ export function queueHandlers({agents, directory, landings, orders, steering, ch
   const handlers: Handlers = {
     'agent.complete': (input, call) => ask(input, call, true),
     'agent.reintegrate': (input, call) => ask(input, call, false),
-    'landing.plan': async (input, {caller}) => orders.plan(await directory.find(input, caller), input.mode),
+    'landing.plan': async (input, {caller}) => orders.plan(await directory.find(input, caller), input),
 
     async 'landing.list'({project, limit}) {
       await Promise.race([pullRequestWatch.lookAtAll(), delay(GITHUB_PATIENCE_MS, undefined, {ref: false})]);

@@ -19,6 +19,8 @@ export interface LandingRow extends Pick<
   | 'updated_at'
 > {
   request_id: string | null;
+  /** The agent's own, or its clone of a friend project. */
+  checkout_id: string;
   /** The `lineKey` of its target. */
   queue: string;
   place: number;
@@ -37,10 +39,20 @@ export interface LandingRow extends Pick<
 
 export type NewLanding = Pick<
   LandingRow,
-  'agent_id' | 'request_id' | 'queue' | 'mode' | 'ends_agent' | 'asked_by' | 'message' | 'head' | 'attempt'
+  | 'agent_id'
+  | 'checkout_id'
+  | 'request_id'
+  | 'queue'
+  | 'mode'
+  | 'ends_agent'
+  | 'asked_by'
+  | 'message'
+  | 'head'
+  | 'attempt'
 >;
 
 const UNFINISHED = "status IN ('awaiting_approval', 'queued', 'checking', 'publishing', 'pr_open')";
+const PROJECT = 'coalesce(friend, project)';
 const IN_ORDER =
   "CASE status WHEN 'queued' THEN 1 WHEN 'awaiting_approval' THEN 2 WHEN 'pr_open' THEN 3 ELSE 0 END, place";
 
@@ -91,7 +103,8 @@ export class Landings extends EventEmitter<{changed: [landing: LandingRow]}> {
   /** Newest first. */
   results(limit: number, project = ''): LandingRow[] {
     return this.#store.all<LandingRow>(
-      `SELECT * FROM landings WHERE NOT ${UNFINISHED} AND agent_id IN (SELECT id FROM agents WHERE ? IN ('', project))
+      `SELECT * FROM landings WHERE NOT ${UNFINISHED} AND ? IN ('', (SELECT ${PROJECT} FROM agents, checkouts
+       WHERE agents.id = agent_id AND checkouts.id = landings.checkout_id))
        ORDER BY updated_at DESC, rowid DESC LIMIT ?`,
       project,
       limit,
@@ -128,9 +141,11 @@ export class Landings extends EventEmitter<{changed: [landing: LandingRow]}> {
 
   record(landing: LandingRow): Landing {
     const {id, agent_id, mode, asked_by, status, reason, cause, attempt, head, created_at, updated_at} = landing;
-    const about = this.#store.get<Pick<Landing, 'agent_name' | 'project' | 'target'>>(
-      'SELECT name AS agent_name, project, target FROM agents JOIN checkouts ON checkouts.id = checkout_id WHERE agents.id = ?',
+    const about = this.#store.get<Pick<Landing, 'agent_name' | 'project' | 'friend' | 'target'>>(
+      `SELECT name AS agent_name, ${PROJECT} AS project, friend, target FROM agents, checkouts
+       WHERE agents.id = ? AND checkouts.id = ?`,
       agent_id,
+      landing.checkout_id,
     );
     if (!about) throw new Error(`The store has no agent ${agent_id}`);
     const hasPlace = status === 'queued' || status === 'checking' || status === 'publishing';

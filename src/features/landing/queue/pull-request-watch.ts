@@ -44,8 +44,8 @@ export class PullRequestWatch {
     await Promise.all(this.#needs.landings.where("status = 'pr_open'").map(({id}) => this.look(id)));
   }
 
-  async lookFor(agentId: string): Promise<void> {
-    const open = this.#needs.landings.where("status = 'pr_open' AND agent_id = ?", agentId);
+  async lookFor(checkoutId: string): Promise<void> {
+    const open = this.#needs.landings.where("status = 'pr_open' AND checkout_id = ?", checkoutId);
     await Promise.all(open.map(({id}) => this.look(id)));
   }
 
@@ -67,7 +67,7 @@ export class PullRequestWatch {
     if (!known || landing.status !== 'pr_open') return;
 
     const agent = agents.get(landing.agent_id);
-    const checkout = checkouts.get(agent.checkout_id);
+    const checkout = checkouts.get(landing.checkout_id);
     const {settings} = await readPolicy(projects, agent, checkout);
     const {pullRequest, mergeCommit} = await pullRequests.look({agent, checkout, mode: landing.mode, settings}, known);
     if (landings.get(id).status !== 'pr_open') return;

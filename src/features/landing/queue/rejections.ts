@@ -50,14 +50,14 @@ export class Rejections implements ChoiceSource {
 
   async record(id: string, {cause, message: reason, files}: Rejection): Promise<void> {
     const {agents, landings} = this.#needs;
-    const maxAttempts = await this.#maxAttemptsOf(agents.get(landings.get(id).agent_id));
+    const maxAttempts = await this.#maxAttemptsOf(landings.get(id));
     if (landings.get(id).status === 'cancelled') return;
 
     agents.together(() => {
       const landing = landings.update(id, {status: 'rejected', cause, reason, files: JSON.stringify(files)});
       const agent = agents.get(landing.agent_id);
       // A pull request can be closed while newer work is landing.
-      if (landings.latestOf(agent.id)?.id !== id) return;
+      if (landings.where('checkout_id = ?', landing.checkout_id).at(-1)?.id !== id) return;
       if (!isAgentsFault(landing) || isBeyondReach(agent)) this.#escalate(landing, '');
       else if (landing.attempt >= maxAttempts) this.#escalate(landing, ` That was attempt ${landing.attempt}.`);
       else this.#sendBack(landing);
@@ -107,7 +107,7 @@ export class Rejections implements ChoiceSource {
   #sendBack(landing: LandingRow): void {
     const {agents, checkouts, checker, mailbox} = this.#needs;
     const agent = agents.get(landing.agent_id);
-    const body = rejectionLetter(landing, checkouts.get(agent.checkout_id).target, checker.logOf(agent, landing.id));
+    const body = rejectionLetter(landing, checkouts.get(landing.checkout_id), checker.logOf(agent, landing.id));
     // One that is on its way holds the topic, and was about an earlier landing.
     const topic = mailbox.waitingOn(agent.id, TOPIC) ? undefined : TOPIC;
     mailbox.post(agent.id, {kind: 'landing', sender: 'caco', body, topic});
@@ -134,10 +134,10 @@ export class Rejections implements ChoiceSource {
   }
 
   /** Settings that cannot be read are themselves for the operator. */
-  async #maxAttemptsOf(agent: AgentRow): Promise<number> {
-    const {projects, checkouts} = this.#needs;
+  async #maxAttemptsOf({agent_id: agentId, checkout_id: checkoutId}: LandingRow): Promise<number> {
+    const {projects, agents, checkouts} = this.#needs;
     try {
-      return (await readPolicy(projects, agent, checkouts.get(agent.checkout_id))).maxAttempts;
+      return (await readPolicy(projects, agents.get(agentId), checkouts.get(checkoutId))).maxAttempts;
     } catch (error) {
       if (!isRefusal(error) && !(error instanceof GitError)) throw error;
       return 0;

@@ -4,6 +4,7 @@ import type {AgentTable} from '../../agents/agent-table.ts';
 import type {Lifecycle} from '../../agents/lifecycle.ts';
 import {isAncestor, targetRef} from '../../checkouts/canonical.ts';
 import type {Checkouts} from '../../checkouts/checkouts.ts';
+import {targetName} from '../../checkouts/friend-access.ts';
 import type {Success} from './lander.ts';
 import type {LandingRow, Landings} from './landings.ts';
 import {shareLanding} from './shared-landings.ts';
@@ -29,8 +30,8 @@ export class Successes {
 
   async record(id: string, success: Success): Promise<void> {
     const {agents, checkouts, landings} = this.#needs;
-    const {agent_id: agentId, head, mode} = landings.get(id);
-    const {id: checkoutId, target} = checkouts.get(agents.get(agentId).checkout_id);
+    const {checkout_id: checkoutId, head, mode} = landings.get(id);
+    const target = targetName(checkouts.get(checkoutId));
 
     agents.together(() => {
       if (success.status === 'pr_open') return this.#recordPullRequest(id, success);
@@ -46,10 +47,10 @@ export class Successes {
   }
 
   /** A push may have arrived although the remote was lost before it could say so. The target has just been fetched. */
-  async recordLateArrivals(agentId: string): Promise<void> {
+  async recordLateArrivals(checkoutId: string): Promise<void> {
     const {agents, checkouts, landings} = this.#needs;
-    const {id: checkoutId, canonical, target} = checkouts.get(agents.get(agentId).checkout_id);
-    const doubtful = landings.where("agent_id = ? AND cause = 'publish_failed' AND mode = 'direct'", agentId);
+    const {canonical, target} = checkouts.get(checkoutId);
+    const doubtful = landings.where("checkout_id = ? AND cause = 'publish_failed' AND mode = 'direct'", checkoutId);
     for (const {id, head, commit_id: holder} of doubtful) {
       if (!holder || !(await isAncestor(canonical, holder, targetRef(target)))) continue;
       agents.together(() => {
@@ -64,12 +65,12 @@ export class Successes {
   }
 
   /** GitHub has merged the pull request of an earlier landing. */
-  async recordMerge({id, agent_id: agentId, head, mode}: LandingRow, change: Partial<LandingRow>): Promise<void> {
+  async recordMerge(earlier: LandingRow, change: Partial<LandingRow>): Promise<void> {
     const {agents, checkouts, landings} = this.#needs;
-    const checkoutId = agents.get(agentId).checkout_id;
+    const {id, agent_id: agentId, checkout_id: checkoutId, head, mode} = earlier;
     agents.together(() => {
       const landing = landings.update(id, {...change, status: 'landed'});
-      const hasLandedSince = landings.where("agent_id = ? AND status = 'landed'", agentId).at(-1)?.id !== id;
+      const hasLandedSince = landings.where("checkout_id = ? AND status = 'landed'", checkoutId).at(-1)?.id !== id;
       if (!hasLandedSince)
         checkouts.noteLanding(checkoutId, {head, holder: String(landing.commit_id), kind: 'pull_request'});
       if (mode === 'pr_auto_merge' && landings.latestOf(agentId)?.id === id) this.#endAgent(landing);
@@ -81,7 +82,7 @@ export class Successes {
   #recordPullRequest(id: string, {pullRequest, caveat}: Extract<Success, {status: 'pr_open'}>): void {
     const {landings} = this.#needs;
     const {number, url} = pullRequest;
-    for (const earlier of landings.where("agent_id = ? AND status = 'pr_open'", landings.get(id).agent_id)) {
+    for (const earlier of landings.where("checkout_id = ? AND status = 'pr_open'", landings.get(id).checkout_id)) {
       landings.update(earlier.id, {status: 'cancelled', reason: `newer work has taken its place in #${number}`});
     }
     const reason = [`has pull request #${number} open: ${url}`, caveat].filter(Boolean).join('; ');

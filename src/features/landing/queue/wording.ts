@@ -1,7 +1,10 @@
 import {stripVTControlCharacters} from 'node:util';
 import type {LandingMode} from '../../../../daemon-client/records/landing.ts';
 import {lastLines} from '../../agents/run-output.ts';
+import type {CheckoutRow} from '../../checkouts/checkout-row.ts';
 import type {LandingRow} from './landings.ts';
+
+type Aim = Pick<CheckoutRow, 'target' | 'friend'>;
 
 const LOG_LINES = 80;
 const LOG_CHARACTERS = 8000;
@@ -11,7 +14,7 @@ export function isAgentsFault({status, cause}: LandingRow): boolean {
   return status === 'rejected' && (cause === 'conflict' || cause === 'check_failed');
 }
 
-export function purposeOf(mode: LandingMode, target: string): string {
+export function purposeOf(mode: LandingMode, {target, friend}: Aim): string {
   const purposes = {
     direct: `one commit on ${target}`,
     pr_auto_merge: 'a pull request that merges when it may',
@@ -19,7 +22,7 @@ export function purposeOf(mode: LandingMode, target: string): string {
     artifact_only: 'a patch, with nothing merged',
     none: 'nothing to merge',
   };
-  return purposes[mode];
+  return friend ? `${purposes[mode]}, in ${friend}` : purposes[mode];
 }
 
 /** The files that a rejection is about, or the end of the failed check's output. */
@@ -34,21 +37,22 @@ export function listOf(lines: readonly string[]): string {
 }
 
 /** What the agent must do to land after all. */
-export function remedyFor(landing: LandingRow, target: string): string {
+export function remedyFor(landing: LandingRow, {target, friend}: Aim): string {
+  const where = friend ? ` --friend ${friend}` : '';
   const order = landing.ends_agent ? 'complete' : 'reintegrate';
   const work =
     landing.cause === 'conflict'
-      ? 'resolve the conflicts that it leaves, run `caco agent rebase --continue`'
+      ? `resolve the conflicts that it leaves, run \`caco agent rebase${where} --continue\``
       : `since the check ran on your work merged with the latest ${target}. Fix the cause, commit`;
-  return `Run \`caco agent rebase\`, ${work}, and then run \`caco agent ${order} --mode ${landing.mode}\` again.`;
+  return `Run \`caco agent rebase${where}\`, ${work}, and then run \`caco agent ${order}${where} --mode ${landing.mode}\` again.`;
 }
 
-export function rejectionLetter(landing: LandingRow, target: string, log: string): string {
+export function rejectionLetter(landing: LandingRow, aim: Aim, log: string): string {
   const tools = 'If your shell cannot reach Caco, use its MCP tools of the same names.';
   const parts = [
-    `Your work did not land: ${landing.reason}.`,
+    `Your work${aim.friend ? ` in ${aim.friend}` : ''} did not land: ${landing.reason}.`,
     evidenceOf(landing, log),
-    `${remedyFor(landing, target)} ${tools}`,
+    `${remedyFor(landing, aim)} ${tools}`,
   ];
   return parts.filter(Boolean).join('\n\n');
 }

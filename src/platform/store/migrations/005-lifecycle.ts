@@ -7,7 +7,10 @@ CREATE INDEX agents_by_declaration ON agents (persistent) WHERE persistent IS NO
 ALTER TABLE checkouts ADD COLUMN pull_request TEXT;
 ALTER TABLE checkouts ADD COLUMN friend TEXT;
 ALTER TABLE checkouts ADD COLUMN beside TEXT REFERENCES checkouts (id);
+ALTER TABLE checkouts ADD COLUMN failure TEXT;
 CREATE INDEX checkouts_by_beside ON checkouts (beside);
+ALTER TABLE landings ADD COLUMN checkout_id TEXT REFERENCES checkouts (id);
+UPDATE landings SET checkout_id = (SELECT agents.checkout_id FROM agents WHERE agents.id = agent_id);
 
 ALTER TABLE agents ADD COLUMN spawn_order TEXT;
 
@@ -27,6 +30,7 @@ CREATE INDEX lineage_by_successor ON lineage (to_agent_id, from_agent_id);
 ALTER TABLE agents ADD COLUMN brief TEXT;
 ALTER TABLE checkouts ADD COLUMN parent_id TEXT REFERENCES checkouts (id);
 ALTER TABLE checkouts ADD COLUMN inherited TEXT;
+ALTER TABLE checkouts ADD COLUMN inherited_at TEXT;
 
 CREATE TABLE captures (
   checkout_id TEXT NOT NULL REFERENCES checkouts (id),
