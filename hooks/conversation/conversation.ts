@@ -73,6 +73,8 @@ async function load(request: NonNullable<typeof latest>): Promise<void> {
 
   const before = conversationStore.getState();
   if (JSON.stringify({...before, ...loaded}) !== JSON.stringify(before)) conversationStore.setState(loaded);
+  // Whatever changes a dormant agent's conversation wakes it, and so changes its record.
+  if (state === 'dormant' && !loaded.problem) return;
   const isMoving = isActive(state) && (activity === 'working' || Boolean(before.conversation?.queued.length));
   request.next = setTimeout(() => void load(request), isMoving ? POLL_MS.working : POLL_MS.otherwise).unref();
 }

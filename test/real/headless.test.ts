@@ -1,6 +1,7 @@
-import {existsSync, readFileSync} from 'node:fs';
+import {existsSync, readFileSync, renameSync} from 'node:fs';
 import {join} from 'node:path';
-import {agentFile} from '../support/agents.ts';
+import which from 'which';
+import {agentFile, sessionOf, typeLine} from '../support/agents.ts';
 import {fleetMaker} from '../support/fleet.ts';
 import {choicesOf, untilChoices} from '../support/inbox.ts';
 import {isAlive} from '../support/processes.ts';
@@ -9,6 +10,8 @@ import {prepareHome} from './support/home.ts';
 import {startScriptedModel, TOKENS_PER_REPLY} from './support/scripted-model.ts';
 
 const makeFleet = fleetMaker();
+
+const WITHOUT_EXTENSION = `shift 2; exec ${which.sync('pi')} "$@"`;
 
 let model;
 let home;
@@ -115,21 +118,14 @@ test('a refused key fails an agent with no pane, and is not shown', async () => 
   expect(await fleet.untilOutput('keeper', 'Incorrect API key')).not.toContain('dummy0123456789');
 });
 
-test.each(['pi-paratenic', 'pico'])('%s runs commands and records heartbeats with no model turn', async (type) => {
+test.each(['pi', 'pico'])('%s runs commands and records heartbeats with no model turn', async (type) => {
   model.when('Stand by', {answer: 'Standing by.'});
   const {fleet, agent} = await start(type, 'Stand by');
   await untilIdle(fleet);
   const requests = model.requests.length;
   async function slash(text, shown) {
     if (type === 'pico') await fleet.json(['agent', 'slash', 'keeper', text]);
-    else
-      fleet.tmux(
-        'send-keys',
-        '-t',
-        `=caco-${agent.full_id.replace(/[^\w-]/g, (mark) => (mark === ':' ? '-' : '_'))}:`,
-        '-l',
-        `${text} \r`,
-      );
+    else typeLine(fleet, agent, `${text} `);
     await fleet.untilOutput('keeper', shown);
   }
 
@@ -149,4 +145,56 @@ test.each(['pi-paratenic', 'pico'])('%s runs commands and records heartbeats wit
   expect(await send(fleet, 'Stand by again')).toMatchObject({reason: 'its CLI took it as a prompt'});
   await until('the next request', () => model.requests.length > requests);
   expect(said('user')).toEqual(['Stand by', expect.stringContaining('Stand by again')]);
+});
+
+test('CACO_PI_HEARTBEAT_PROMPT makes a heartbeat a turn, and an agent with no pane lands its own work', async () => {
+  model.when('Stand by', {answer: 'Standing by.'});
+  model.when('Write up the log', {
+    steps: [
+      {write: {file: 'log.txt', content: 'Calm\n'}},
+      {call: {name: 'mcp__caco__agent_complete', input: {commit: true}}},
+    ],
+    answer: 'It is handed in.',
+  });
+  const {fleet} = await start('pico-on-demand', 'Stand by', ['--env', 'CACO_PI_HEARTBEAT_PROMPT=Write up the log']);
+  await fleet.untilAgent('keeper', 'dormant');
+  fleet.configure(`agents: {heartbeat: {enabled: true, interval_secs: 2}}`);
+  await fleet.untilAgent('keeper', ({state}) => state !== 'dormant');
+  await until('the heartbeat', () => said('user').at(-1).includes('[caco-heartbeat '));
+  await fleet.json(['heartbeat', 'off']);
+
+  await fleet.untilAgent('keeper', ({state, landing}) => state === 'dormant' && landing);
+  await fleet.json(['choices', 'resolve', (await untilChoices(fleet))[0].id, '--option', '1']);
+  await fleet.untilAgent('keeper', 'completed');
+  expect(fleet.git(['show', 'main:log.txt'])).toBe('Calm');
+});
+
+test('pi-paratenic takes a message past a draft, and has it typed once its extension does not take it', async () => {
+  model.when('Stand by', {answer: 'Standing by.'});
+  const {fleet, agent} = await start('pi-paratenic', 'Stand by');
+  const press = (...keys) => fleet.tmux('send-keys', '-t', `=${sessionOf(agent)}:`, ...keys);
+  async function deliver(body) {
+    await untilIdle(fleet);
+    expect(await send(fleet, body)).toMatchObject({status: 'accepted'});
+    await until(`the model to read "${body}"`, () => said('user').at(-1).includes(body));
+  }
+
+  await untilIdle(fleet);
+  press('Half a draft');
+  await fleet.untilOutput('keeper', 'Half a draft');
+  await deliver('Stand by, one');
+  press('C-u');
+
+  // The extension watches the folder that was moved, and never hears of the one that takes its place.
+  await untilIdle(fleet);
+  renameSync(agentFile(agent, 'runs/1/messages'), agentFile(agent, 'runs/1/moved'));
+  await deliver('Stand by, two');
+
+  fleet.installScript('pi', WITHOUT_EXTENSION);
+  await fleet.json(['agent', 'stop', 'keeper']);
+  await fleet.json(['agent', 'resume', 'keeper', '--env', `PATH=${fleet.bin}:${home.environment.PATH}`]);
+  await deliver('Stand by, three');
+
+  const messages = said('user').filter((text) => text.startsWith('[caco-message '));
+  expect(messages.map((text) => text.trim().split(', ').at(-1))).toEqual(['one', 'two', 'three']);
 });

@@ -1,8 +1,8 @@
 import {resolve} from 'node:path';
 
 /** Puts a `pi` on the PATH that speaks the real one's RPC mode. `pi-stand-in.js` lists the orders that it takes. */
-export function installPiStandIn(fleet) {
-  fleet.installScript('pi', `exec node ${resolve('test/support/pi-stand-in.js')} "$@"`);
+export function installPiStandIn(fleet, before = '') {
+  fleet.installScript('pi', `${before}\nexec node ${resolve('test/support/pi-stand-in.js')} "$@"`);
   return fleet;
 }
 

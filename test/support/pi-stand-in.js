@@ -1,6 +1,6 @@
 // Plays `pi --mode rpc`: it loads Caco's real extension, speaks pi's records and keeps a session file. A prompt may end
 // in an order: `run: COMMAND` asks permission, `ask: QUESTION|A|B` asks, `say: TEXT` replies, `hang:` streams a start
-// and works until it is interrupted, `limit:` is refused with a 429, and `crash:` exits.
+// and works until it is interrupted, `flood: N` prints N MiB of records, `limit:` is refused with a 429, and `crash:` exits.
 import {execSync} from 'node:child_process';
 import {randomUUID} from 'node:crypto';
 import {appendFileSync, existsSync, mkdirSync} from 'node:fs';
@@ -70,11 +70,15 @@ async function play(prompt) {
   note('prompt', prompt.trim());
   await announce('message_end', {message: {role: 'user', content: [{type: 'text', text: prompt}]}});
 
-  const [, order, rest] = /\b(run|ask|say|hang|limit|crash):\s*(.*?)\s*$/s.exec(prompt) ?? [];
+  const [, order, rest] = /\b(run|ask|say|hang|flood|limit|crash):\s*(.*?)\s*$/s.exec(prompt) ?? [];
   const [question, ...options] = rest?.split('|') ?? [];
   const ask = async () =>
     (await tools.get('ask_user').execute('', {question, options}, null, null, context)).content[0].text;
   if (order === 'crash') process.exit(3);
+  if (order === 'flood') {
+    for (let mebibyte = 0; mebibyte < Number(rest); mebibyte++) print({type: 'turn_end', padding: 'x'.repeat(2 ** 20)});
+    note('flooded', rest);
+  }
   if (order === 'run') await useTool('bash', {command: rest}, () => execSync(rest, {encoding: 'utf8'}));
   if (order === 'ask') await useTool('ask_user', {question, options}, ask);
 

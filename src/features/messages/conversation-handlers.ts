@@ -1,6 +1,7 @@
 import {Refusal} from '../../../daemon-client/errors.ts';
 import {isHeadless, isPi} from '../../../daemon-client/pi-types.ts';
 import {isActive} from '../../../daemon-client/states.ts';
+import {redactSecrets} from '../../platform/guard/redact.ts';
 import type {NoPaneHost} from '../../platform/hosts/none/no-pane-host.ts';
 import type {Entry} from '../../platform/hosts/none/protocol.ts';
 import {agentFiles, runFiles} from '../agents/agent-files.ts';
@@ -41,7 +42,7 @@ export function conversationHandlers({stateFolder, agents, directory, noPane, ma
       refuseIfInPane(agent, `\`caco agent logs ${agent.id}\` shows what it has printed.`);
       const waiting = mailbox.addressees.has(agent.id) ? mailbox.where('agent_id = ? AND settled = 0', agent.id) : [];
       return {
-        entries: latestEntries(agent, limit),
+        entries: latestEntries(agent, limit).map(redacted),
         queued: waiting.slice(0, QUEUED.most).map(({body, reason}) => ({text: body.slice(0, QUEUED.length), reason})),
       };
     },
@@ -74,6 +75,10 @@ export function conversationHandlers({stateFolder, agents, directory, noPane, ma
       return mailbox.record(mailbox.post(agent.id, {kind: 'command', sender: 'the operator', body: text, requestId}));
     },
   };
+}
+
+function redacted({text, output, ...rest}: Entry): Entry {
+  return {...rest, text: redactSecrets(text), output: output && redactSecrets(output)};
 }
 
 function refuseIfInPane({name, type}: AgentRow, guidance: string): void {

@@ -1,4 +1,5 @@
 import {existsSync, rmSync} from 'node:fs';
+import {join} from 'node:path';
 import {agentFile, historyOf, readAgentFile} from '../../support/agents.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {dormantAgent, installPiStandIn, spawnHeadless} from '../../support/headless.ts';
@@ -104,6 +105,27 @@ test('a review comment and a rejected landing wake it, and its work lands while 
   await fleet.json(['agent', 'complete', 'keeper', '--wait']);
   expect(await fleet.agent('keeper')).toMatchObject({state: 'completed'});
   expect(heard(keeper)).toHaveLength(3);
+});
+
+test('each turn leaves a checkpoint, and a wake that fails or crashes is tried again', async () => {
+  const fleet = newFleet();
+  fleet.configure('agents: {restart: {delay_secs: 0}}');
+  const keeper = await dormantAgent(fleet, 'keeper');
+  for (const file of ['lamp', 'horn']) {
+    await send(fleet, 'keeper', `run: touch ${file}`);
+    await fleet.client.call('choices.resolve', {choice: (await untilChoices(fleet))[0].id, option: 1});
+    await fleet.untilAgent('keeper', 'dormant');
+  }
+  const turns = (await fleet.json(['agent', 'checkpoints', 'keeper'])).filter(({turn}) => turn);
+  expect(turns.map(({changes}) => changes.files)).toEqual([0, 1, 1]);
+
+  const tried = join(fleet.folder, 'tried');
+  installPiStandIn(fleet, `[ -e ${tried} ] || { touch ${tried}; exit 1; }`);
+  await send(fleet, 'keeper', 'crash:');
+  await untilNotes(keeper, 'prompt', 6);
+  expect(await fleet.untilAgent('keeper', 'dormant')).toMatchObject({session_id: keeper.session_id});
+  const revived = expect.stringContaining('revived after a crash');
+  expect(heard(keeper).slice(3)).toEqual([revived, 'crash:', revived]);
 });
 
 test('a heartbeat wakes an agent only if it has a prompt, which that of pi-daemon always does', async () => {

@@ -1,10 +1,12 @@
-import {existsSync} from 'node:fs';
+import {existsSync, statSync} from 'node:fs';
 import {join} from 'node:path';
+import {agentFile} from '../../support/agents.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {installPiStandIn, spawnHeadless} from '../../support/headless.ts';
 import {untilChoices} from '../../support/inbox.ts';
 import {notesOf, untilNotes} from '../../support/lookalike.ts';
 import {isAlive, processState} from '../../support/processes.ts';
+import {until} from '../../support/until.ts';
 
 const makeFleet = fleetMaker();
 const newFleet = () => installPiStandIn(makeFleet());
@@ -53,15 +55,36 @@ test('pico is interrupted, paused, revived after a crash, and taken down and up,
   expect(notesOf(keeper, 'prompt')[3]).toContain('was restarted');
 });
 
+test('a long stream is cut down between turns, and no secret or control in it is shown', async () => {
+  const fleet = newFleet();
+  fleet.configure('env: {LAMP_KEY: open-sesame-42}');
+  const keeper = await spawnHeadless(fleet, 'pico', 'keeper', String.raw`run: printf "\033]0;Title\007$LAMP_KEY"`);
+  await fleet.json(['choices', 'resolve', (await untilChoices(fleet))[0].id, '--option', '1']);
+  await fleet.json(['msg', 'send', 'keeper', '--body', 'flood: 7', '--wait']);
+  await untilNotes(keeper, 'flooded', 1);
+  await until('a short stream', () => statSync(agentFile(keeper, 'runs/1/output.jsonl')).size < 10_000);
+
+  await fleet.killDaemon();
+  await fleet.json(['msg', 'send', 'keeper', '--body', 'say: Still here', '--wait']);
+  await fleet.untilOutput('keeper', '\nStill here');
+  expect((await fleet.json(['agent', 'conversation', 'keeper'])).entries).toMatchObject([
+    {kind: 'prompt'},
+    {kind: 'tool', output: '***', status: 'done'},
+    ...['Done.', 'flood: 7', 'Done.', 'say: Still here', 'Still here'].map((text) => ({text})),
+  ]);
+});
+
 test('a bootstrap that reads its input does not hang, and what needs a pane or pi is refused', async () => {
   const fleet = newFleet();
+  await fleet.spawn('plain');
   fleet.configure('projects: [{name: lighthouse, checkout_bootstrap: "cat; echo Unpacked"}]');
   await spawnHeadless(fleet, 'pico', 'keeper');
   await fleet.untilOutput('keeper', 'Unpacked');
-  await fleet.spawn('plain');
 
   for (const [args, words] of [
     [['agent', 'attach', 'keeper', '--raw'], 'has no terminal'],
+    [['agent', 'fork', 'keeper'], 'has no pane to fork'],
+    [['agent', 'fork', 'keeper', '--type', 'pi'], 'has no pane to fork'],
     [['agent', 'conversation', 'plain'], 'in a pane'],
     [['agent', 'interrupt', 'plain'], 'in a pane'],
     [['agent', 'slash', 'plain', '/inbox'], 'only pi'],

@@ -128,7 +128,7 @@ export class NoPaneHost implements TerminalHost {
   #output(run: string): OutputFile {
     const link = join(this.#links, run);
     if (!lookUp(link)) throw new HostError('its run is over');
-    const output = this.#outputs.get(run) ?? new OutputFile(readlinkSync(link), this.#newProtocol());
+    const output = this.#outputs.get(run) ?? new OutputFile(readlinkSync(link), this.#newProtocol);
     this.#outputs.set(run, output);
     return output;
   }

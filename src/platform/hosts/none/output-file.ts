@@ -1,23 +1,14 @@
-import {rmSync} from 'node:fs';
+import {closeSync, constants, openSync, rmSync, writeSync} from 'node:fs';
 import {join} from 'node:path';
-import * as z from 'zod';
 import {readFrom, readTail} from '../../files/read-file.ts';
 import {writeFile} from '../../files/write-file.ts';
-import type {Entry, Protocol} from './protocol.ts';
+import {entrySchema, type Entry, type Protocol} from './protocol.ts';
 
 /** Of more than this that is unread, the start is skipped. */
 const WINDOW_BYTES = 8 * 1024 * 1024;
+/** A longer stream is replaced by its summary between two turns. */
+const LONGEST_BYTES = 6 * 1024 * 1024;
 const LINE_FEED = 0x0a;
-
-const savedEntries = z.array(
-  z.object({
-    kind: z.enum(['prompt', 'reply', 'thinking', 'tool', 'notice', 'error']),
-    text: z.string(),
-    from: z.string().optional(),
-    output: z.string().optional(),
-    status: z.enum(['running', 'done', 'failed']).optional(),
-  }),
-);
 
 export const outputPath = (folder: string) => join(folder, 'output.jsonl');
 const savedPath = (folder: string) => join(folder, 'conversation.json');
@@ -25,12 +16,14 @@ const savedPath = (folder: string) => join(folder, 'conversation.json');
 /** All that a run prints goes to a file, so that no daemon has to be there to read it. */
 export class OutputFile {
   readonly #folder: string;
-  readonly #protocol: Protocol;
+  readonly #newProtocol: () => Protocol;
+  #protocol: Protocol;
   #offset = 0;
 
-  constructor(folder: string, protocol: Protocol) {
+  constructor(folder: string, newProtocol: () => Protocol) {
     this.#folder = folder;
-    this.#protocol = protocol;
+    this.#newProtocol = newProtocol;
+    this.#protocol = newProtocol();
   }
 
   /** Gives the protocol the whole lines that it has not had. */
@@ -46,7 +39,22 @@ export class OutputFile {
       this.#protocol.take(bytes.toString('utf8', from, end));
     }
     if (from > 0) this.#offset = start + from;
-    return this.#protocol;
+    const summary = this.#offset > LONGEST_BYTES ? this.#protocol.summary() : undefined;
+    return summary && readFrom(path, 0, 0)?.size === this.#offset ? this.#startOver(summary) : this.#protocol;
+  }
+
+  /** The program appends to this very file, so it is emptied in place. */
+  #startOver(summary: string): Protocol {
+    const {O_WRONLY, O_APPEND, O_TRUNC, O_NOFOLLOW, O_NONBLOCK} = constants;
+    const descriptor = openSync(outputPath(this.#folder), O_WRONLY | O_APPEND | O_TRUNC | O_NOFOLLOW | O_NONBLOCK);
+    this.#offset = 0;
+    try {
+      writeSync(descriptor, `${summary}\n`);
+    } finally {
+      closeSync(descriptor);
+    }
+    this.#protocol = this.#newProtocol();
+    return this.catchUp();
   }
 
   /** Once the run is over, keeps its conversation and drops the stream, which is many times as large. */
@@ -62,7 +70,7 @@ export class OutputFile {
 /** The conversation of a run that is over. The agent can reach the file, so one that makes no sense reads as empty. */
 export function savedConversation(folder: string): Entry[] {
   try {
-    return savedEntries.parse(JSON.parse(readTail(savedPath(folder), WINDOW_BYTES) ?? '[]'));
+    return entrySchema.array().parse(JSON.parse(readTail(savedPath(folder), WINDOW_BYTES) ?? '[]'));
   } catch {
     return [];
   }

@@ -1,13 +1,16 @@
+import * as z from 'zod';
 import type {Answer, Dialog, Reading} from '../../screens/reading.ts';
 
+export const entrySchema = z.object({
+  kind: z.enum(['prompt', 'reply', 'thinking', 'tool', 'notice', 'error']),
+  text: z.string(),
+  from: z.string().optional(),
+  output: z.string().optional(),
+  status: z.enum(['running', 'done', 'failed']).optional(),
+});
+
 /** One thing that was said or done. */
-export interface Entry {
-  kind: 'prompt' | 'reply' | 'thinking' | 'tool' | 'notice' | 'error';
-  text: string;
-  from?: string | undefined;
-  output?: string | undefined;
-  status?: 'running' | 'done' | 'failed' | undefined;
-}
+export type Entry = z.infer<typeof entrySchema>;
 
 /** Follows what one run of a program prints, and knows the lines that steer it. */
 export interface Protocol {
@@ -15,6 +18,8 @@ export interface Protocol {
   /** The line that ends a turn early. */
   readonly interrupt: string;
   take(line: string): void;
+  /** While the program is at rest: one line that stands for all that has been taken. */
+  summary(): string | undefined;
   /** What a screen would show of the program's state. */
   reading(): Reading;
   /** The line that answers this dialog, unless the program no longer asks it. */

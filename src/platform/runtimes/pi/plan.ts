@@ -6,14 +6,17 @@ import {bridge} from '../bridges/pi.ts';
 import {MCP_SERVER, mcpProgram, TOOL_TIMEOUT_SECS} from '../mcp.ts';
 import type {Launch, LaunchPlan} from '../runtime.ts';
 import {hasContent} from '../transcripts.ts';
-import {piHome} from './home.ts';
+import {homeOverride, piHome} from './home.ts';
+import {sharePackages} from './packages.ts';
 
 const CONVERSATION_FLAGS = ['--session', '--session-id', '--continue', '-c', '--resume', '-r', '--fork'];
 /** With one of these, pi shows an error for a server that an extension adds. */
 const FLAGS_WITHOUT_MCP = ['--no-mcp', '--no-extensions', '-ne'];
 
 /** Of a flag that is given twice, pi takes the last, which is the operator's. */
-export async function plan(launch: Launch): Promise<LaunchPlan> {
+export async function plan(given: Launch): Promise<LaunchPlan> {
+  const override = homeOverride(given);
+  const launch = {...given, environment: {...given.environment, ...override}};
   // The operator's arguments may choose where the agent starts. From then on it continues its own conversation.
   const args = launch.conversation ? takeFlags(launch.args, ...CONVERSATION_FLAGS).rest : launch.args;
   const original = launch.fork ? launch.conversation : undefined;
@@ -38,7 +41,12 @@ export async function plan(launch: Launch): Promise<LaunchPlan> {
     CACO_PI_FIRST_PROMPT: launch.prompt ? 'yes' : 'no',
     CACO_PI_MCP_SERVER: hasFlag(args, ...FLAGS_WITHOUT_MCP) ? '' : JSON.stringify(server),
   };
-  return {argv, conversation, environment};
+  return {
+    argv,
+    conversation,
+    environment: {...override, ...environment},
+    preInstall: sharePackages({...launch, trusted}),
+  };
 }
 
 /**

@@ -37,6 +37,10 @@ export class PiRpc implements Protocol {
     if (line.trim()) this.#entries.add({kind: 'notice', text: redactKeys(line)});
   }
 
+  summary(): string | undefined {
+    return this.reading().screen === 'idle' ? JSON.stringify({type: 'caco_summary', entries: this.entries}) : undefined;
+  }
+
   reading(): Reading {
     const request = this.#requests.at(-1);
     const dialog = request && dialogOf(request);
@@ -63,6 +67,10 @@ export class PiRpc implements Protocol {
 
   #follow(record: RpcRecord): void {
     switch (record.type) {
+      case 'caco_summary':
+        for (const entry of record.entries) this.#entries.add(entry);
+        if (this.#activity === 'unknown') this.#activity = 'idle';
+        return;
       case 'agent_start':
         this.#activity = 'working';
         return;

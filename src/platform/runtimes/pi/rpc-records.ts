@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import {entrySchema} from '../../hosts/none/protocol.ts';
 import {optionalText} from '../reports.ts';
 
 const text = z.string().catch('');
@@ -11,8 +12,9 @@ const content = z
 
 const toolResult = z.object({content}).catch({content: ''});
 
-/** The records of pi's RPC mode that Caco reads. */
+/** The records of pi's RPC mode that Caco reads, and one that it writes in their place. */
 const rpcRecord = z.discriminatedUnion('type', [
+  z.object({type: z.literal('caco_summary'), entries: z.array(entrySchema)}),
   z.object({type: z.literal(['agent_start', 'compaction_start'])}),
   z.object({type: z.literal('agent_settled'), aborted: z.boolean().catch(false)}),
   z.object({
