@@ -1,3 +1,4 @@
+import {isHeadless, isPi} from '../../daemon-client/pi-types.ts';
 import {forkTypes, type Agent} from '../../daemon-client/records/agent.ts';
 import {isActive} from '../../daemon-client/states.ts';
 import {selectedAgent} from '../agents/selection.ts';
@@ -14,7 +15,14 @@ function showPane(agentId: string, number: number | undefined): void {
   uiStore.setState({tab: 'pane', zoomed: false});
 }
 
-function chooseType({id, name, type: own}: Agent): void {
+function whyNotFork({type, state}: Agent): string | undefined {
+  if (isHeadless(type)) return 'has no pane to fork';
+  return isActive(state) ? undefined : `is ${state}`;
+}
+
+function chooseType(agent: Agent): void {
+  const {id, name} = agent;
+  const own = isPi(agent.type) ? 'pi' : agent.type;
   const types = forkTypes.toSorted((one, other) => Number(other === own) - Number(one === own));
   openMenu({
     title: `Fork ${name}`,
@@ -53,7 +61,7 @@ export const forkingActions: Action[] = [
     keys: ['f'],
     summary: 'Fork: open another pane on the conversation',
     label: 'fork',
-    ...onSelected(chooseType, ({state}) => (isActive(state) ? undefined : `is ${state}`)),
+    ...onSelected(chooseType, whyNotFork),
   },
   {
     id: 'next_pane',

@@ -116,6 +116,7 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
       environment: {...environment, ...plan.environment},
       bootstrap: terms.takesBootstrap ? bootstrap : undefined,
       onStart,
+      preInstall: plan.preInstall,
     };
     const argv = writeWrapper(agent.run_id, files, ownFiles, program);
     const session = ['caco', agent.node, agent.project, agent.id].join('-');

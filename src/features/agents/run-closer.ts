@@ -46,7 +46,7 @@ export async function closeRun(id: string, proposed: Ending, needs: Needs): Prom
   const output = wasLive ? ((await clearPane(agent, run, files, needs)) ?? proposed.output) : undefined;
   let ending = proposed;
   if (ending.state === 'failed') for (const policy of needs.failurePolicies) ending = policy(agent, ending);
-  const isInvoluntary = ending.state === 'failed' || ending.state === 'retrying';
+  const isInvoluntary = ['failed', 'retrying', 'dormant'].includes(ending.state);
   await keepWork(needs, agent, ending.state, {automatic: isInvoluntary});
 
   const {exitCode = null} = readSentinels(runFiles(files, run));

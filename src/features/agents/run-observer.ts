@@ -99,7 +99,7 @@ export class RunObserver {
     if (sentinels.pid !== undefined && (showsLife || hasSettled)) return this.#markReady(agent, run, sentinels);
 
     const step =
-      sentinels.step === 'checkout_bootstrap' || sentinels.step === 'on_start'
+      sentinels.step === 'checkout_bootstrap' || sentinels.step === 'pre_install' || sentinels.step === 'on_start'
         ? `running ${sentinels.step}`
         : `launching ${agent.type}`;
     if (step !== agent.reason) agents.changeState(this.#id, 'starting', step);

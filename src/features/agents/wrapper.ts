@@ -7,7 +7,8 @@ import {shellCommand, shellQuote as quote} from '../../platform/process/shell-qu
 import type {Environment} from '../../platform/runtimes/runtime.ts';
 import type {AgentFiles, RunFiles} from './agent-files.ts';
 
-export type Step = 'enter_checkout' | 'checkout_bootstrap' | 'find_runtime' | 'on_start' | 'launch_runtime';
+export type Step =
+  'enter_checkout' | 'checkout_bootstrap' | 'find_runtime' | 'pre_install' | 'on_start' | 'launch_runtime';
 
 /** What the wrapper has written so far. */
 export interface Sentinels {
@@ -24,6 +25,7 @@ interface Program {
   bootstrap: string | undefined;
   /** The command that runs the profile's `on_start` hooks. */
   onStart?: readonly string[] | undefined;
+  preInstall?: readonly string[] | undefined;
 }
 
 /** Writes the scripts of one run, and returns the command for its pane. */
@@ -59,7 +61,7 @@ export function readNumber(file: string): number | undefined {
  * an exit code. Ctrl+C reaches the whole pane, so the wrapper outlasts it. A pane closes with its process, so at the
  * end the wrapper waits for the daemon to save what the pane shows, unless the daemon itself has told it to end.
  */
-function wrapperScript(agent: AgentFiles, run: RunFiles, {argv, bootstrap, onStart}: Program): string {
+function wrapperScript(agent: AgentFiles, run: RunFiles, {argv, bootstrap, onStart, preInstall}: Program): string {
   const name = quote(argv[0] ?? '');
   const bootstrapStep = `
 if [ ! -e ${quote(agent.bootstrapped)} ]; then
@@ -67,6 +69,10 @@ if [ ! -e ${quote(agent.bootstrapped)} ]; then
   ([ -t 0 ] || exec </dev/null; . ${quote(run.variables)} && exec /bin/sh -c ${quote(bootstrap ?? '')}) || finish $?
   : >${quote(agent.bootstrapped)}
 fi
+`;
+  const preInstallStep = `
+step pre_install
+(. ${quote(run.variables)} && exec ${shellCommand(preInstall ?? [])}) </dev/null >>${quote(agent.bootstrapLog)} 2>&1
 `;
   const onStartStep = `
 step on_start
@@ -106,7 +112,7 @@ cd ${quote(agent.checkout)} || finish $?
 ${bootstrap ? bootstrapStep : ''}
 step find_runtime
 (. ${quote(run.variables)} && command -v ${name} >/dev/null) || { echo ${name} 'is not on PATH'; finish 127; }
-${onStart ? onStartStep : ''}
+${preInstall ? preInstallStep : ''}${onStart ? onStartStep : ''}
 step launch_runtime
 (. ${quote(run.variables)} && exec /bin/sh ${quote(run.program)})
 finish $?

@@ -34,7 +34,7 @@ function isWorthRetrying({type, ending: {cause}, runs}: Crash, policy: RestartPo
   if (cause === 'tmux_socket_dead') return policy.after_reboot;
   if (type === 'command' && !policy.commands) return false;
   // A program that has never started is not going to, but one that has run before may.
-  if (cause === 'runtime_launch_failed') return runs.at(-1)?.kind === 'revive';
+  if (cause === 'runtime_launch_failed') return ['revive', 'wake'].includes(runs.at(-1)?.kind ?? '');
   return cause === 'provider_runtime_exited' || cause === 'confirmed_tmux_session_dead';
 }
 

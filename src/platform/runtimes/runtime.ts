@@ -54,6 +54,8 @@ export interface LaunchPlan {
   argv: string[];
   /** Variables to add to the agent's environment. */
   environment?: Environment;
+  /** A command that gets the CLI's packages ready. The CLI starts even if that fails. */
+  preInstall?: string[];
   /** The conversation, where the CLI lets its caller choose the ID. */
   conversation?: Conversation;
   /** The first prompt, where the CLI cannot take it at this launch. It is sent as a message. */

@@ -21,9 +21,9 @@ test.each(endedStates)('a %s agent runs again only by way of the queue', (state)
   expect(reachable(state, 'pending')).not.toContain('running');
 });
 
-test('only a landing rewrites an ending, and only a live agent is paused', () => {
+test('only a landing rewrites an ending, and only a live or dormant agent is paused', () => {
   expect([mayChange('completed', 'failed'), mayChange('stopped', 'failed')]).toEqual([false, false]);
   expect([mayChange('stopped', 'completed'), mayChange('discarded', 'completed')]).toEqual([true, false]);
   const pausable = agentStates.filter((state) => mayChange(state, 'paused'));
-  expect(pausable).toEqual(['running', 'waiting', 'stale', 'paused', 'recovering']);
+  expect(pausable).toEqual(['running', 'waiting', 'stale', 'dormant', 'paused', 'recovering']);
 });

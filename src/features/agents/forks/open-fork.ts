@@ -2,10 +2,11 @@ import {join} from 'node:path';
 import {setTimeout as delay} from 'node:timers/promises';
 import type {ParsedInput} from '../../../../daemon-client/catalog/index.ts';
 import {Refusal} from '../../../../daemon-client/errors.ts';
+import {isHeadless} from '../../../../daemon-client/pi-types.ts';
 import {forkTypes, type AgentType} from '../../../../daemon-client/records/agent.ts';
 import {isActive} from '../../../../daemon-client/states.ts';
 import type {Hosts} from '../../../platform/hosts/hosts.ts';
-import {runtimes} from '../../../platform/runtimes/index.ts';
+import {cliOf, runtimes} from '../../../platform/runtimes/index.ts';
 import {agentFiles, forkFiles} from '../agent-files.ts';
 import {newId, type AgentTable} from '../agent-table.ts';
 import type {Launcher} from '../launcher.ts';
@@ -40,10 +41,10 @@ export async function openFork(agent: AgentRow, order: Order, needs: ForkNeeds):
   const [earlier] = order.requestId === undefined ? [] : forks.where('request_id = ?', order.requestId);
   if (earlier) return earlier;
 
-  const type = order.type ?? agent.type;
+  const type = order.type ?? cliOf(agent.type);
   checkFork(agent, type, forks.openOf(agent.id).length);
   const twin = twinOf(agent, type, order.model);
-  const {conversation} = type === agent.type ? await launcher.recall(agent) : {};
+  const {conversation} = type === cliOf(agent.type) ? await launcher.recall(agent) : {};
   const prompt = conversation ? (order.prompt ?? '') : introduction(agent, order.prompt);
 
   const number = forks.where('agent_id = ?', agent.id).length + 1;
@@ -72,7 +73,12 @@ export async function openFork(agent: AgentRow, order: Order, needs: ForkNeeds):
   return forks.get(id);
 }
 
-function checkFork({id, name, state}: AgentRow, type: AgentType, open: number): void {
+function checkFork({id, name, state, type: own}: AgentRow, type: AgentType, open: number): void {
+  if (isHeadless(own)) {
+    throw new Refusal('invalid_request', `${name} runs ${own}, which has no pane to fork`, {
+      guidance: `\`caco agent wip-handoff ${id}\` gives a copy of its work to a new agent.`,
+    });
+  }
   if (!isActive(state)) {
     throw new Refusal('agent_invalid_state', `${name} is ${state}`, {
       guidance: `Only a running agent can be forked. \`caco agent resume ${id}\` starts one that has ended.`,
@@ -93,7 +99,7 @@ function checkFork({id, name, state}: AgentRow, type: AgentType, open: number): 
 /** The agent as its fork is launched. A model and arguments are named for one CLI, and do not follow it to another. */
 function twinOf(agent: AgentRow, type: AgentType, model: string | undefined): AgentRow {
   const settings = JSON.parse(agent.launch_settings) as LaunchSettings;
-  const isSame = type === agent.type;
+  const isSame = type === cliOf(agent.type);
   return {
     ...agent,
     type,
