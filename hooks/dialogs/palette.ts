@@ -28,7 +28,7 @@ const STEPS: Record<string, number> = {
 
 export const paletteStore = createStore<Palette>(() => ({entries: [], query: fieldWith(), matches: [], index: 0}));
 
-export function openPalette(entries: readonly PaletteEntry[], forText: Palette['forText']): void {
+export function openPalette(entries: readonly PaletteEntry[], forText?: Palette['forText']): void {
   paletteStore.setState({entries, forText, query: fieldWith(), matches: entries, index: 0});
   uiStore.setState({dialog: {kind: 'palette', press}});
 }
