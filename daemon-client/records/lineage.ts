@@ -23,6 +23,18 @@ export function namesSuccessor({from_agent_id: from, to_agent_id: to}: LineageRe
   return from !== to;
 }
 
+/** Whether a successor has all of its work, since it has done nothing after a handoff. */
+export function hasHandedOff(agent: {
+  id: string;
+  state: string;
+  state_since: string;
+  lineage: LineageRecord[];
+}): boolean {
+  const isSince = ({transition, from_agent_id: from, at}: LineageRecord) =>
+    transition === 'handoff' && from === agent.id && at >= agent.state_since;
+  return agent.state === 'stopped' && agent.lineage.some(isSince);
+}
+
 const facet = () => z.array(z.object({value: z.string(), count: z.int()}));
 
 /** What `agent status` adds to an agent's record. */

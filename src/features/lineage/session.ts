@@ -42,8 +42,9 @@ export async function sessionsAt(transcript: string | null, moments: readonly Mo
   return sessions;
 }
 
-/** A prompt without what Caco put around it: a message's envelope, or the brief after a goal. */
+/** A prompt without what Caco put around it: a message's envelope, the brief after a goal, or a notice. */
 function ownWords(prompt: string): string {
+  if (prompt.startsWith('[caco-resume] ')) return '(resumed)';
   const [words = ''] = prompt.split(/\n\n\[caco-(?:rewind|handoff)\] /, 1);
   return words.replace(ENVELOPE, (_, kind: string, sender: string) =>
     kind === 'message' && sender === 'the operator' ? '' : `(${kind} from ${sender}) `,

@@ -1,5 +1,6 @@
 import type {ParsedInput} from '../../../daemon-client/catalog/index.ts';
 import {Refusal} from '../../../daemon-client/errors.ts';
+import {usualRewindReason} from '../../../daemon-client/lineage-text.ts';
 import type {Succession} from '../../../daemon-client/records/decision-point.ts';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
 import type {Store} from '../../platform/store/store.ts';
@@ -124,7 +125,8 @@ export class Successors {
       store.insert('successions', {id, outcome: JSON.stringify(outcome)});
       agents.update(id, {brief});
 
-      const reason = wanted.reason || (isRewind ? `rewound to ${point.id}` : `from ${agent.type} to ${type}`);
+      const changeOfType = agent.type === type ? 'on request' : `${type} in place of ${agent.type}`;
+      const reason = wanted.reason || (isRewind ? usualRewindReason(point.id) : changeOfType);
       const transition = isRewind ? 'retry' : 'handoff';
       lineage.record({transition, from: agent.id, to: id, source: 'operator', reason, decisionPoint: point.id});
       if (isRewind) agents.tell(agent, 'agent.rewound', `is rewound to ${point.id} as ${name}`);
