@@ -7,7 +7,7 @@ export type Transition = (typeof lineageTransitions)[number];
 export const lineageRecord = () =>
   z.object({
     transition: z.enum(lineageTransitions),
-    /** Who brought it about: `operator`, `supervisor`, `landing` or `config`. */
+    /** Who brought it about: `operator`, `supervisor` or `landing`. */
     source: z.string(),
     reason: z.string(),
     at: z.iso.datetime(),

@@ -43,8 +43,8 @@ export const lineageActions: Action[] = [
   },
   {
     id: 'capture',
-    keys: ['c'],
-    summary: 'Capture the files, to rewind to later',
+    keys: ['B'],
+    summary: 'Capture the files, as a bookmark to rewind to',
     label: 'capture',
     ...onSelected(offerCapture, unlessItHasFiles),
   },

@@ -63,7 +63,7 @@ test('capture, handoff and recreate are actions, and the tree keeps a discarded 
 
   screen.press(KEY.tab, KEY.tab);
   await screen.shows(/keeper-old +command +discarded/, 'recreated from keeper-old: on request', 'Nothing yet');
-  screen.press('cBefore the storm', KEY.enter);
+  screen.press('BBefore the storm', KEY.enter);
   await screen.shows(/◆ capture 1 +Before the storm/, 'All the work at capture 1', '+ half done');
 
   screen.press('O');

@@ -64,10 +64,10 @@ export async function bequeath(source: CheckoutRow, point: Point, heirId: string
 
   // The original may have taken in more of its target since that point.
   const upstream = source.upstream && (await askGit([...inCanonical, 'merge-base', source.upstream, inherited]));
-  const {type, canonical, remote, source_path, target, base_commit} = source;
+  const {canonical, remote, source_path, target, base_commit} = source;
   return {
-    ...{type, canonical, remote, source_path, target, base_commit, upstream: upstream ?? null},
-    ...{parent_id: source.id, inherited, restore_point: inherited},
+    ...{canonical, remote, source_path, target, base_commit, upstream: upstream ?? null},
+    ...{parent_id: source.id, inherited, inherited_at: point.at, restore_point: inherited},
     landed: JSON.stringify(await landingsSharedWith(source, inherited)),
   };
 }

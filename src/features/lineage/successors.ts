@@ -1,6 +1,7 @@
 import type {ParsedInput} from '../../../daemon-client/catalog/index.ts';
 import {Refusal} from '../../../daemon-client/errors.ts';
 import {usualRewindReason} from '../../../daemon-client/lineage-text.ts';
+import {checkoutTypes} from '../../../daemon-client/records/checkout.ts';
 import type {Succession} from '../../../daemon-client/records/decision-point.ts';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
 import type {Store} from '../../platform/store/store.ts';
@@ -10,7 +11,7 @@ import {orderOf, planSuccessor, type Order} from '../agents/lineage/successor-or
 import {nameFromGoal} from '../agents/naming.ts';
 import type {AgentRow} from '../agents/rows.ts';
 import type {SpawnPlan} from '../agents/spawn-plan.ts';
-import {chooseName, storeAgent} from '../agents/spawn.ts';
+import {chooseName, namesInUse, storeAgent} from '../agents/spawn.ts';
 import type {Starter} from '../agents/starter.ts';
 import {targetRef} from '../checkouts/canonical.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
@@ -146,7 +147,9 @@ export class Successors {
     const {type, model, profile, command, goal, env, environment, dry_run: isDryRun} = wanted;
 
     const differences = {type, model, profile, command, goal, env, environment, name: wanted.successor_name};
-    const earlier = {...orderOf(stateFolder, agent, checkout), checkout_type: checkout.type};
+    // Work in a folder that Caco did not make goes on in a clone.
+    const checkoutType = checkoutTypes.find((one) => one === checkout.type) ?? 'clone';
+    const earlier = {...orderOf(stateFolder, agent, checkout), checkout_type: checkoutType};
     const surroundings = {...this.#surroundings(), isDryRun, target: isDryRun ? this.#lastFetched(agent) : undefined};
     const planned = await planSuccessor(agent, earlier, differences, surroundings);
     this.#nameFor(agent, planned);
@@ -171,9 +174,8 @@ export class Successors {
     const {agents, lineage} = this.#needs;
     if (order.name) return chooseName(agents, project, order.name, '', plan.type);
     const stem = [...(lineage.originOf(id)?.decision_point_id ? name.replace(/-\d+$/, '') : name)];
-    const others = agents.where("project = ? AND state != 'discarded'", project).map((other) => other.name);
     const base = stem.slice(0, LONGEST_STEM).join('');
-    return nameFromGoal('', base, new Set([...others, name, base]));
+    return nameFromGoal('', base, new Set([...namesInUse(agents, project), name, base]));
   }
 
   #planRecord(agent: AgentRow, planned: Planned, {head, uncommitted}: Work, stops: boolean): Succession['plan'] {

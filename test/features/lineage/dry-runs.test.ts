@@ -22,7 +22,7 @@ function worldOf(fleet, agent) {
 test('dry runs describe the plan, and change no row, ref or file', async () => {
   const fleet = newFleet();
   configureProject(fleet, {remote: `file://${fleet.repository}`});
-  fleet.write(join(fleet.stateFolder, 'profiles/reader.md'), '---\nname: reader\ndescription: Reads\n---\nRead.\n');
+  fleet.write(join(fleet.stateFolder, 'profiles/reader.md'), '---\nname: reader\ndisallowedTools: Write\n---\nRead.\n');
   const keeper = await agentWithWork(fleet, 'keeper', {'lamp.txt': '1\n'}, ['--project', 'lighthouse']);
   const point = await fleet.json(['decision-point', 'capture', 'keeper', '--note', 'before the storm']);
   expect(point).toMatchObject({id: 'capture-1', summary: 'before the storm', changes: {files: 1}});

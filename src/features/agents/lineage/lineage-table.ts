@@ -7,7 +7,7 @@ const LONGEST_REASON = 300;
 /** Every client holds every agent's record, so that has only this many besides the agent's origin. */
 const RECENT = 4;
 
-export type LineageSource = 'operator' | 'supervisor' | 'landing' | 'config';
+export type LineageSource = 'operator' | 'supervisor' | 'landing';
 
 export interface LineageEntry {
   transition: LineageRecord['transition'];

@@ -161,8 +161,7 @@ export class Recreator {
     } catch {
       return true;
     }
-    const {pruned_at: prunedAt, files_changed: files} = checkouts.get(id);
-    return prunedAt === null && Boolean(files);
+    return checkouts.hasChanges(id);
   }
 
   /** The agent, if it can be recreated just now. */
