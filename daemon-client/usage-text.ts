@@ -7,7 +7,7 @@ export function dollars(amount: number): string {
 }
 
 /** An unknown price never reads as nothing. */
-export function costText({cost_usd: cost, known_cost_usd: known}: Usage): string {
+export function costText({cost_usd: cost, known_cost_usd: known}: Pick<Usage, 'cost_usd' | 'known_cost_usd'>): string {
   if (cost !== null) return dollars(cost);
   return known > 0 ? `${dollars(known)}+?` : 'unknown';
 }

@@ -9,6 +9,7 @@ import {followAlerts} from './inbox/alerts.ts';
 import {followInbox} from './inbox/inbox.ts';
 import {followLandings} from './landing/selection.ts';
 import {followLandingDetail} from './landing/detail.ts';
+import {followOutline} from './lineage/outline.ts';
 import {livePane} from './pane/live-pane.ts';
 import {showFork} from './pane/shown-fork.ts';
 import {enterPane} from './pane/typing.ts';
@@ -46,6 +47,7 @@ export async function startCockpit({attachTo, fork, banner, replay}: Opening, si
     followInbox,
     followAlerts,
     followVisits,
+    followOutline,
     followLandings,
   ])
     follow();

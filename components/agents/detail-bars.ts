@@ -20,6 +20,7 @@ const WATCHED = [fleetStore, selectionStore, uiStore, clockStore, shownForkStore
 const MODE_HINTS: Record<string, string> = {
   pane: 'typing · ctrl+q leaves',
   review: 'reviewing',
+  lineage: 'browsing',
   reader: 'scrollback · esc leaves',
 };
 

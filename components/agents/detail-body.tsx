@@ -15,6 +15,7 @@ import {Region} from '../kit/region.tsx';
 import {viewerSource} from '../kit/viewer-source.ts';
 import {conversationBody} from './conversation-body.ts';
 import {diffBar, diffBody} from './diff-body.ts';
+import {LineageBody} from './lineage-body.tsx';
 
 const documentBody = viewerSource(detailViewer);
 
@@ -40,6 +41,8 @@ export function DetailBody() {
   const isLive = useShownAgent(hasTerminal);
   const isConversation = useShownAgent(showsConversation);
   const isDiff = useStore(uiStore, ({tab}) => tab === 'diff');
+  const isLineage = useStore(uiStore, ({tab}) => tab === 'lineage');
+  if (isLineage) return <LineageBody />;
   if (isDiff) {
     return (
       <>

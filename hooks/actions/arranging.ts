@@ -14,7 +14,7 @@ const unlessEmpty = () => (selectedAgent() ? undefined : 'No agent is listed');
 /** Each step undoes one thing, the most recent kind first. */
 function wayBack(): {label: string | undefined; go: () => void} | undefined {
   const {view, zoomed, tab, focus} = uiStore.getState();
-  if (focus === 'review') return {label: 'back', go: () => uiStore.setState({focus: 'list'})};
+  if (focus === 'review' || focus === 'lineage') return {label: 'back', go: () => uiStore.setState({focus: 'list'})};
   if (view === 'agents' && selectionStore.getState().marks.size > 0) return {label: 'unmark', go: clearMarks};
   if (valueOf(filterStore.getState()[view])) return {label: 'clear filter', go: () => setFilter(view, '')};
   if (view !== 'agents') return {label: 'back', go: () => uiStore.setState({view: 'agents'})};

@@ -31,9 +31,9 @@ interface Result {
   text: string;
 }
 
-/** A review is of one agent, and may hide the list with its marks. */
+/** A review or a timeline is of one agent, and may hide the list with its marks. */
 export function targets(): Agent[] {
-  const marked = uiStore.getState().focus === 'review' ? [] : markedAgents();
+  const marked = ['review', 'lineage'].includes(uiStore.getState().focus) ? [] : markedAgents();
   const selected = selectedAgent();
   return marked.length > 0 || !selected ? marked : [selected];
 }

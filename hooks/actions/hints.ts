@@ -36,7 +36,7 @@ const FOOTER = [
   ...['send_comments', 'message'],
   ...['scroll_down', 'next_file'],
   ...['next_in_need', 'filter', 'scrollback', 'discard', 'undo_discard', 'logs', 'mark', 'zoom', 'shell', 'quit'],
-  ...['fork', 'heartbeat'],
+  ...['fork', 'timeline', 'handoff', 'heartbeat'],
 ];
 const WHILE_READING = ['scroll_down', 'next_file', 'scrollback', 'back'];
 const TURNS = ['previous_turn', 'next_turn'];
@@ -46,6 +46,7 @@ const IN_PLACE: Record<Place, string[]> = {
     ...['show_newer', 'open_file', 'comment', 'delete_comment', 'seen', ...TURNS, 'send_comments', 'back'],
     ...['next_file', 'diff_range', 'answer', 'land', 'other_side', 'search_diff'],
   ],
+  lineage: ['open_lineage', 'capture', 'handoff', ...WHILE_READING, ...FOOTER],
   landing: [
     ...['approve_landing', 'retry_landing', 'cancel_landing', 'landing_earlier', 'landing_later'],
     ...['landing_agent', 'landing_diff', 'back', 'scroll_down', 'scrollback', 'filter', 'quit'],
@@ -87,6 +88,7 @@ export function currentHints(): {hints: Hint[]; always: Hint[]} {
       };
     case 'list':
     case 'review':
+    case 'lineage':
       return {hints: [...new Set(footerIds())].flatMap(actionHint), always: ALWAYS.flatMap(actionHint)};
   }
 }

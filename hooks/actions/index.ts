@@ -4,6 +4,7 @@ import {openPalette, type PaletteEntry} from '../dialogs/palette.ts';
 import {openSheet} from '../dialogs/sheet.ts';
 import {searchEntry} from '../history/search.ts';
 import type {Typed} from '../input/input.ts';
+import {isShowingLineage} from '../lineage/outline.ts';
 import {fleetStore} from '../stores/fleet.ts';
 import {inBackground, notify} from '../stores/notice.ts';
 import {isShowingDiff, uiStore} from '../stores/ui.ts';
@@ -15,6 +16,7 @@ import {HELP_WIDTH, helpContent, keyGroups} from './help.ts';
 import {replayAction, searchAction} from './history.ts';
 import {buildKeymap, slotOf, type KeySettings} from './keymap.ts';
 import {landingActions, pruneAction} from './landing.ts';
+import {lineageActions, lineageTabActions} from './lineage.ts';
 import {messagingActions} from './messaging.ts';
 import {movingActions} from './moving.ts';
 import {orderActions} from './orders.ts';
@@ -31,20 +33,26 @@ const findingActions: Action[] = [
 ];
 
 export const actionGroups: readonly ActionGroup[] = [
-  {title: 'On the selected agent', actions: [...visitingActions, replayAction, ...forkingActions]},
+  {title: 'On the selected agent', actions: [...visitingActions, replayAction, ...forkingActions, ...lineageActions]},
   {
     title: 'On the selected agent, or on every marked one',
     actions: [...orderActions, ...landingActions, ...messagingActions, refreshAction],
   },
   {title: 'In the Diff tab', actions: diffActions},
   {title: 'In a review', actions: reviewActions},
+  {title: 'In the Lineage tab', actions: lineageTabActions},
   {title: 'In the Landing view', actions: queueActions},
   {title: 'Everywhere', actions: [...findingActions, ...reportActions, profilesAction, pruneAction, ...fleetActions]},
   {title: 'Arranging', actions: arrangingActions},
   {title: 'Moving', actions: movingActions},
 ];
 
-const PLACES: Record<Place, string> = {diff: 'the Diff tab', review: 'a review of a diff', landing: 'the Landing view'};
+const PLACES: Record<Place, string> = {
+  diff: 'the Diff tab',
+  review: 'a review of a diff',
+  lineage: 'the Lineage tab',
+  landing: 'the Landing view',
+};
 
 const actions = actionGroups.flatMap((group) => group.actions);
 
@@ -76,6 +84,7 @@ export function keyFor(action: Action): string | undefined {
 export function currentPlace(): Place | undefined {
   const {view, focus} = uiStore.getState();
   if (view === 'landing') return 'landing';
+  if (isShowingLineage()) return 'lineage';
   if (!isShowingDiff()) return undefined;
   return focus === 'review' ? 'review' : 'diff';
 }

@@ -3,6 +3,7 @@ import {moveSelection, reveal, selectionStore} from '../agents/selection.ts';
 import {conversationStore} from '../conversation/conversation.ts';
 import {inboxStore, moveInInbox, openEntry, turnEntry} from '../inbox/inbox.ts';
 import {moveInLandings} from '../landing/selection.ts';
+import {moveInOutline} from '../lineage/outline.ts';
 import {livePane} from '../pane/live-pane.ts';
 import {goToFile, moveCursor, scrollWithCursor} from '../review/cursor.ts';
 import {fleetStore} from '../stores/fleet.ts';
@@ -21,6 +22,7 @@ function move(steps: number): void {
   else if (view === 'inbox') moveInInbox(steps);
   else if (view === 'landing') moveInLandings(steps);
   else if (isReviewing()) moveCursor(steps);
+  else if (uiStore.getState().focus === 'lineage') moveInOutline(steps);
   else moveSelection(steps);
 }
 

@@ -1,6 +1,7 @@
 import {hasWork} from '../../daemon-client/checkout-text.ts';
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import {isInQueue} from '../../daemon-client/records/landing.ts';
+import {hasHandedOff} from '../../daemon-client/records/lineage.ts';
 import {hasEnded} from '../../daemon-client/states.ts';
 
 export interface Group {
@@ -42,7 +43,7 @@ export const groups: readonly Group[] = [
     title: 'READY TO REVIEW',
     glyph: '✓',
     tone: 'good',
-    holds: (agent) => hasWork(agent) && isAtEase(agent) && !isLanding(agent),
+    holds: (agent) => hasWork(agent) && isAtEase(agent) && !isLanding(agent) && !hasHandedOff(agent),
   },
   {title: 'LANDING', glyph: '↓', tone: 'accent', holds: isLanding},
   {title: 'IDLE', glyph: '○', tone: 'muted', holds: isIdle},

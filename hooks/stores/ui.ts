@@ -14,13 +14,14 @@ export type View = (typeof views)[number]['id'];
 export const tabs = [
   {id: 'pane', title: 'Pane'},
   {id: 'diff', title: 'Diff'},
+  {id: 'lineage', title: 'Lineage'},
   {id: 'health', title: 'Health'},
   {id: 'logs', title: 'Logs'},
 ] as const;
 export type Tab = (typeof tabs)[number]['id'];
 
 /** Where keys go while no dialog is open. */
-export type Focus = 'list' | 'review' | 'pane' | 'reader' | 'filter';
+export type Focus = 'list' | 'review' | 'lineage' | 'pane' | 'reader' | 'filter';
 
 export interface Dialog {
   kind: 'spawn' | 'palette' | 'menu' | 'prompt' | 'letter' | 'sheet' | 'search' | 'replay';

@@ -41,6 +41,11 @@ const LOADERS: Record<Tab, Loader> = {
     return loadReview(id);
   },
 
+  async lineage(agent) {
+    const {loadTimeline} = await import('../lineage/loading.ts');
+    return loadTimeline(agent);
+  },
+
   async health(agent) {
     const panels = await healthPanels(agent);
     return {version: JSON.stringify(panels), show: toShow(factsContent(panels))};

@@ -49,7 +49,7 @@ export function followReader(): void {
 
 export function openReader({scrollBy = 0} = {}): void {
   const {focus} = uiStore.getState();
-  const returnTo = focus === 'pane' || focus === 'review' ? focus : 'list';
+  const returnTo = focus === 'pane' || focus === 'review' || focus === 'lineage' ? focus : 'list';
   waiting = [];
   readerStore.setState({...readerStore.getInitialState(), returnTo, isGlance: scrollBy !== 0});
   uiStore.setState({focus: 'reader', zoomed: false});

@@ -16,6 +16,7 @@ const ESCAPE_MS = 15;
 const RECEIVERS: Record<Focus, (input: Typed) => void> = {
   list: pressKey,
   review: pressKey,
+  lineage: pressKey,
   pane: pressInPane,
   reader: pressInReader,
   filter: pressInFilter,
