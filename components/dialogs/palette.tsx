@@ -40,6 +40,7 @@ const results: Source = {
   watches: [paletteStore],
   paint({width, height}) {
     const [{matches, index}, theme] = [paletteStore.getState(), themeStore.getState()];
+    if (matches.length === 0) return {rows: [toRow(span(' Nothing matches.', theme.muted))]};
     const columns = fitColumns(COLUMNS, width - 1);
     top = scrolledTo(top, [index, index], matches.length, height);
     const shown = matches.slice(top, top + height);
