@@ -13,6 +13,7 @@ import {compare, spanBetween, type DiffView, type Span} from './comparison.ts';
 import {diffBase, upstreamOf, withLanding, type Landed} from './diff-base.ts';
 import {changedFiles, sumOf} from './diff.ts';
 import {KeptCheckpoints, TURN} from './kept-checkpoints.ts';
+import {OwnFetches} from './own-fetches.ts';
 import type {ProjectRow} from './projects.ts';
 import {SeenFiles} from './seen-files.ts';
 
@@ -29,6 +30,7 @@ export class Checkouts extends EventEmitter<{changed: [id: string]; prepared: [i
   readonly #store: Store;
   readonly #stateFolder: string;
   readonly #turns = new KeyedQueue();
+  readonly #ownFetches = new OwnFetches((id) => this.recount(id));
 
   constructor(store: Store, stateFolder: string) {
     super();
@@ -131,6 +133,7 @@ export class Checkouts extends EventEmitter<{changed: [id: string]; prepared: [i
     this.refuseIfPruned(id);
     const isMade = this.get(id).last_checkpoint !== null || existsSync(this.get(id).folder);
     const checkpoint = isMade && (await this.#turns.run(id, () => this.#checkpoint(id)));
+    await this.#ownFetches.untilFollowed(id);
     if (checkpoint) return checkpoint;
     throw new Refusal('checkout_missing', 'The agent has no checkout yet', {guidance: 'It gets one when it starts.'});
   }
@@ -221,11 +224,13 @@ export class Checkouts extends EventEmitter<{changed: [id: string]; prepared: [i
 
     const commit = await takeCheckpoint(checkout);
     if (commit === checkout.last_checkpoint) return commit;
-    const [counts, uncommitted, upstream] = await Promise.all([
+    const [counts, uncommitted, fetched] = await Promise.all([
       countsAt(checkout, commit),
       uncommittedIn(checkout, commit),
-      fetchedTarget(checkout).then((fetched) => upstreamOf(checkout, commit, fetched)),
+      fetchedTarget(checkout),
     ]);
+    const upstream = await upstreamOf(checkout, commit, fetched);
+    this.#ownFetches.follow(checkout, fetched);
     const restorePoint = isMassDeletion(uncommitted) ? checkout.restore_point : commit;
     const news = upstream !== checkout.upstream && {upstream};
     this.#save(id, {...counts, ...news, last_checkpoint: commit, restore_point: restorePoint});

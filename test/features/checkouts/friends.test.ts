@@ -9,6 +9,7 @@ import {standInGitHub} from '../../support/github.ts';
 import {agentWithWork, asAgent, SHARES_TOKEN, untilLanding} from '../../support/landing.ts';
 import {standInSsh} from '../../support/ssh.ts';
 import {until} from '../../support/until.ts';
+import {playTurn, rewind, workOf} from '../lineage/support.ts';
 
 const newFleet = fleetMaker();
 const HARBOUR = ['--friend', 'harbour'];
@@ -229,4 +230,48 @@ test('a friend that is no name, is listed twice or is the project itself is name
   expect(errorsOf('../b')).toMatch(/:4.*must be the name of a project/);
   expect(errorsOf('b', 'b')).toMatch(/:5.*declared twice/);
   expect(errorsOf('b', 'a')).toMatch(/:5.*must be another project/);
+});
+
+test('what an agent pulls into a friend is not its work, and neither is a tag that came with the clone', async () => {
+  const {fleet, harbour, agent, friend} = await withHarbour();
+  const colleague = join(fleet.folder, 'harbour');
+  fleet.commit({'pier.txt': 'pier\n'}, colleague);
+  fleet.git(['switch', '--create', 'release'], colleague);
+  fleet.commit({}, colleague);
+  fleet.git(['tag', 'v1'], colleague);
+  fleet.git(['push', harbour.remote, 'main', 'release', 'v1'], colleague);
+  fleet.git(['pull', '--tags', '--ff-only', 'origin', 'main'], friend.path);
+  fleet.git(['fetch'], friend.path);
+
+  await fleet.json(['agent', 'complete', 'keeper', '--wait']);
+  expect((await fleet.agent(agent.id)).friends).toMatchObject([{files_changed: 0}]);
+  fleet.git(['tag', 'mine', fleet.git(['commit-tree', 'HEAD^{tree}', '-m', 'Aside'], friend.path)], friend.path);
+  expect((await fleet.json(['prune', 'run'])).kept[0].reason).toContain('1 commit on refs/tags/mine');
+  fleet.git(['tag', '--delete', 'mine'], friend.path);
+  expect(await fleet.json(['prune', 'run'])).toMatchObject({removed: [agent.id]});
+});
+
+test("a rewind and a handoff carry a friend's work as it was then, and a recreate keeps the agent that has it", async () => {
+  const {fleet, harbour, agent, friend} = await withHarbour();
+  const workIn = ({path}) => workOf(fleet, {checkout: path});
+  await playTurn(fleet, agent, 1, () => {
+    fleet.commit({'buoy.txt': 'buoy\n'}, friend.path);
+    fleet.write(join(friend.path, 'draft.txt'), 'draft\n');
+  });
+  const atTurnOne = workIn(friend);
+  await playTurn(fleet, agent, 2, () => fleet.commit({'buoy.txt': 'sunk\n'}, friend.path));
+  const latest = workIn(friend);
+
+  const {successor: rewound} = await rewind(fleet, agent, 'turn-1');
+  expect(workIn(await untilFriend(fleet, rewound, 'harbour'))).toEqual(atTurnOne);
+  const {successor: heir} = await fleet.json(['agent', 'wip-handoff', rewound.id]);
+  const inherited = await untilFriend(fleet, heir, 'harbour');
+  expect(workIn(inherited)).toEqual(atTurnOne);
+  expect(fleet.git(['branch', '--show-current'], inherited.path)).toBe(`friend/${heir.id}/harbour`);
+  await fleet.json(['agent', 'complete', heir.id, ...HARBOUR, '--commit', '--wait']);
+  expect(filesOn(fleet, harbour.remote)).toEqual(['README.md', 'buoy.txt', 'draft.txt']);
+
+  await fleet.json(['agent', 'recreate', agent.id]);
+  expect(await fleet.agent(agent.id)).toMatchObject({state: 'stopped', reason: expect.stringContaining('not landed')});
+  expect(workIn(friend)).toEqual(latest);
 });

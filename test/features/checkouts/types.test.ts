@@ -4,6 +4,7 @@ import {changesOf} from '../../support/agents.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {agentWithWork, configureProject, editIn} from '../../support/landing.ts';
 import {until} from '../../support/until.ts';
+import {playTurn, rewind, workOf} from '../lineage/support.ts';
 
 const newFleet = fleetMaker();
 const read = (folder, path) => readFileSync(join(folder, path), 'utf8');
@@ -69,6 +70,25 @@ describe.each(['worktree', 'full'])('a %s checkout', (type) => {
     expect(await fleet.json(['prune', 'run'])).toMatchObject({removed: [agent.id]});
   });
 
+  test('is rewound to a turn and recreated as the same type, and the successor lands', async () => {
+    const fleet = newFleet();
+    const agent = await agentWithWork(fleet, 'keeper', {'lens.txt': 'lens\n'}, as(type));
+    await playTurn(fleet, agent, 1, () => editIn(fleet, agent, {'draft.txt': 'draft\n'}));
+    const atTurnOne = workOf(fleet, agent);
+    await playTurn(fleet, agent, 2, () => fleet.commit({'lens.txt': 'cracked\n'}, agent.checkout));
+    const latest = workOf(fleet, agent);
+
+    const {successor} = await rewind(fleet, agent, 'turn-1');
+    expect(successor.checkout_type).toBe(type);
+    expect(workOf(fleet, successor)).toEqual(atTurnOne);
+    await fleet.json(['agent', 'complete', successor.id, '--commit', '--wait']);
+    expect(['lens.txt', 'draft.txt'].map((path) => read(fleet.repository, path))).toEqual(['lens\n', 'draft\n']);
+
+    expect(await fleet.json(['agent', 'recreate', agent.id])).toMatchObject({checkout_type: type, state: 'running'});
+    expect((await fleet.json(['prune', 'run'])).removed).toEqual([successor.id]);
+    expect(workOf(fleet, agent)).toEqual(latest);
+  });
+
   test('gets no hook or filter of its agent run by the daemon, or into another checkout', async () => {
     const fleet = newFleet();
     const agent = await agentWithWork(
@@ -96,6 +116,27 @@ describe.each(['worktree', 'full'])('a %s checkout', (type) => {
     expect(await fleet.json(['prune', 'run'])).toMatchObject({removed: [agent.id]});
     expect(existsSync(ran)).toBe(false);
   });
+});
+
+test("a declaration wins over the project's defaults, those over the profile, and that over the node's", async () => {
+  const fleet = newFleet();
+  const profile = '---\ncommand: exec cat\ncheckout_type: read_only_symlink\n---\n';
+  fleet.write(join(fleet.stateFolder, 'profiles/reader.md'), profile);
+  const typeOf = async (...flags) => (await fleet.json(['agent', 'new', ...flags])).checkout_type;
+  const ofNode = {agent_defaults: {checkout_type: 'full'}};
+  fleet.configure(JSON.stringify(ofNode));
+  expect(await typeOf('--command', 'true')).toBe('full');
+  expect(await typeOf('--profile', 'reader')).toBe('read_only_symlink');
+
+  fleet.commit({'.cacophony/project.yaml': 'agent_defaults: {checkout_type: clone}\n'});
+  expect(await typeOf('--profile', 'reader')).toBe('clone');
+
+  const declared = {project: 'lighthouse', profile: 'reader'};
+  const persistent = {plain: declared, own: {...declared, checkout_type: 'full'}};
+  const projects = [{name: 'lighthouse', agent_defaults: {checkout_type: 'worktree'}}];
+  fleet.configure(JSON.stringify({...ofNode, projects, agents: {persistent}}));
+  expect((await fleet.untilAgent('plain', 'running')).checkout_type).toBe('worktree');
+  expect((await fleet.untilAgent('own', 'running')).checkout_type).toBe('full');
 });
 
 test('a worktree is one to git, and its repository keeps a stash through a deletion', async () => {

@@ -5,11 +5,11 @@ import {splitZ} from '../../../../platform/git/git.ts';
 import type {GuardedGit} from '../../../../platform/git/guarded-git.ts';
 import {privateRef, sideFile, type CheckoutRow} from '../../../checkouts/checkout-row.ts';
 import {uncommittedIn} from '../../../checkouts/checkpoint.ts';
-import {isObserver, repositoryOf} from '../../../checkouts/git-folders.ts';
+import {hasOwnObjects, isObserver, repositoryOf} from '../../../checkouts/git-folders.ts';
 import {includedFiles} from '../../../checkouts/included-files.ts';
 import {someOf} from '../../overlap.ts';
 import {inCanonical, inRepository} from '../in-checkout.ts';
-import {commitsBeyond, filesInEmptySubmodule, refsOf, workInProgress} from './repository-work.ts';
+import {commitsBeyond, filesInEmptySubmodule, refsOf, workInProgress, type Ref} from './repository-work.ts';
 
 /**
  * Says what work of a checkout's own has not landed, if any. Its checkpoint must be fresh, and `landed` are the commits
@@ -57,7 +57,18 @@ async function unlandedCommits(checkout: CheckoutRow, git: GuardedGit, landed: r
   // A full clone may never have fetched what has landed.
   const environment = {GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(join(checkout.canonical, 'objects'))};
   const run: GuardedGit['run'] = (args, options) => git.run(args, {...options, environment});
-  return reasonFor(await commitsBeyond({run}, own, landed));
+  if (!hasOwnObjects(checkout)) return reasonFor(await commitsBeyond({run}, own, landed));
+
+  // Its tags come from the remote itself, and may be newer than the canonical repository's.
+  const [tags, others] = [own.filter(isTag), own.filter((ref) => !isTag(ref))];
+  const onRemote = (await refsOf(git, 'refs/remotes')).map(({object}) => object);
+  return reasonFor(
+    (await commitsBeyond({run}, others, landed)) ?? (await commitsBeyond({run}, tags, [...landed, ...onRemote])),
+  );
+}
+
+function isTag({ref}: Ref): boolean {
+  return ref.startsWith('refs/tags/');
 }
 
 /** The folder was deleted, and `caco agent restore` would rebuild it from these. */
