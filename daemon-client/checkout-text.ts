@@ -13,6 +13,7 @@ export const CHECKOUT_MEANINGS: Record<CheckoutType, string> = {
 /** The type of an agent's checkout, in a word or two: `worktree`, `read-only`, `PR #12`. */
 export function checkoutText({checkout_type: type, pr}: Pick<Agent, 'checkout_type' | 'pr'>): string {
   if (pr) return `PR #${pr.number}`;
+  if (type === 'borrowed') return type;
   return {clone: 'clone', worktree: 'worktree', read_only_symlink: 'read-only', full: 'full clone', pr_branch: 'PR'}[
     type
   ];

@@ -57,13 +57,13 @@ export async function chooseCheckout(order: Order, setting: Setting): Promise<Ch
 }
 
 /** The mode that a profile or a project asks for, as far as this type of checkout can land in it. */
-export function modeFor(type: CheckoutType, mode: LandingMode): LandingMode {
-  if (type === 'read_only_symlink') return 'none';
+export function modeFor(type: CheckoutRow['type'], mode: LandingMode): LandingMode {
+  if (type === 'read_only_symlink' || type === 'borrowed') return 'none';
   return type === 'pr_branch' && mode.startsWith('pr_') ? 'direct' : mode;
 }
 
 /** Refuses a mode that was named outright, and that this type cannot land in. */
-export function refuseMode(type: CheckoutType, mode: LandingMode | undefined): void {
+export function refuseMode(type: CheckoutRow['type'], mode: LandingMode | undefined): void {
   if (mode === undefined || modeFor(type, mode) === mode) return;
   if (type === 'read_only_symlink') throw readOnly('has nothing to land', 'Leave --mode out.');
   throw new Refusal(

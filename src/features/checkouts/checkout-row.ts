@@ -3,7 +3,8 @@ import type {CheckoutType} from '../../../daemon-client/records/checkout.ts';
 
 export interface CheckoutRow {
   id: string;
-  type: CheckoutType;
+  /** A `borrowed` folder is the operator's own, and is only ever read. */
+  type: CheckoutType | 'borrowed';
   folder: string;
   canonical: string;
   remote: string;

@@ -12,7 +12,6 @@ import type {CheckoutRow} from './checkout-row.ts';
 import type {Checkouts} from './checkouts.ts';
 import {mayWrite, writeAccess} from './friend-access.ts';
 import {inheritFriend} from './friend-inheritance.ts';
-import {foldersOf} from './git-folders.ts';
 import type {Projects} from './projects.ts';
 import {findTarget} from './target.ts';
 
@@ -71,7 +70,7 @@ export class Friends extends EventEmitter<{settled: [owner: Owner, friend: Frien
     const {store, checkouts} = this.#needs;
     const own = checkouts.get(owner.checkout_id);
     // Beside a borrowed folder is no place of Caco's.
-    if (own.pruned_at || foldersOf(own).length === 0) return;
+    if (own.pruned_at || own.type === 'borrowed') return;
     const wanted = this.wantedBy(owner.project).map(({name}) => name);
     for (const name of wanted) this.#plan(owner, name);
 

@@ -1,5 +1,7 @@
-import {join} from 'node:path';
+import {join, resolve} from 'node:path';
 import {liesWithin} from '../../platform/files/lies-within.ts';
+import {lookUp} from '../../platform/files/look-up.ts';
+import {readTail} from '../../platform/files/read-file.ts';
 import type {Repository} from '../../platform/git/guarded-git.ts';
 import type {CheckoutRow} from './checkout-row.ts';
 
@@ -12,13 +14,22 @@ type Place = Pick<CheckoutRow, 'type' | 'folder'>;
  * own, which borrows the canonical repository's objects, and never on the canonical repository itself.
  */
 export function repositoryOf({type, folder}: Place): Required<Repository> {
+  if (type === 'borrowed') return borrowedRepository(folder);
   const commonFolder = type === 'worktree' ? `${folder}.git` : join(folder, '.git');
   const gitFolder = type === 'worktree' ? join(commonFolder, 'worktrees/checkout') : commonFolder;
   return {gitFolder, commonFolder, workTree: folder};
 }
 
-/** The folders that hold all of it. */
+/** The operator's folder may be a linked worktree, whose `.git` is a file that names its repository. */
+function borrowedRepository(workTree: string): Required<Repository> {
+  const named = (file: string) => (lookUp(file)?.isFile() ? readTail(file, 4096)?.trimEnd() : undefined);
+  const gitFolder = resolve(workTree, named(join(workTree, '.git'))?.replace(/^gitdir: /, '') ?? '.git');
+  return {gitFolder, commonFolder: resolve(gitFolder, named(join(gitFolder, 'commondir')) ?? '.'), workTree};
+}
+
+/** The folders of Caco's own that hold all of it. */
 export function foldersOf(checkout: Place): string[] {
+  if (checkout.type === 'borrowed') return [];
   return checkout.type === 'worktree' ? [checkout.folder, repositoryOf(checkout).commonFolder] : [checkout.folder];
 }
 

@@ -124,6 +124,8 @@ export class Pruner {
   async #workAtRisk(id: string, signs: readonly string[], tips: Tips): Promise<string | undefined> {
     const {checkouts, targets} = this.#needs;
     const known = checkouts.get(id);
+    // Only Caco's checkpoints of it are deleted.
+    if (known.type === 'borrowed') return undefined;
     if (known.last_checkpoint === null && !existsSync(known.folder)) return undefined;
 
     if (known.base_commit === null) return 'something that Caco did not put there is in its place';
