@@ -78,7 +78,7 @@ export const agentRecord = () =>
     branch: z.string(),
     base: z.string(),
     checkout: z.string(),
-    checkout_type: z.enum(checkoutTypes),
+    checkout_type: z.enum([...checkoutTypes, 'borrowed']),
     /** The pull request that a `pr_branch` checkout works on. */
     pr: z.object({number: z.int(), url: z.string()}).nullable(),
     friends: z.array(friendRecord()),
