@@ -10,6 +10,8 @@ import {uiStore} from '../../hooks/stores/ui.ts';
 import {bar, spread} from '../kit/bar.ts';
 import {Region} from '../kit/region.tsx';
 
+/** The heading, the progress bar and the footer. */
+const BARS = 3;
 const GLYPHS = {playing: '►', paused: '‖', ended: '■'};
 
 const heading = bar([replayStore], (width, theme) => {
@@ -19,7 +21,7 @@ const heading = bar([replayStore], (width, theme) => {
   const left = toRow(
     rule('─ '),
     span(`Replay of ${player.name} `, theme.strong),
-    span(`${about(player)} `, theme.muted),
+    span(`${about(player, width)} `, theme.muted),
   );
   const {at} = player.frame;
   const right = toRow(
@@ -29,10 +31,13 @@ const heading = bar([replayStore], (width, theme) => {
   return spread([{row: left}], [{row: right}], width, toRow(rule('─'))[0]);
 });
 
-function about({recording, frame}: Player): string {
+function about({recording, frame}: Player, width: number): string {
+  const isCropped = frame.columns > width || frame.rows > uiStore.getState().size.height - BARS;
   const facts =
     recording.source === 'terminal' ? [`run ${frame.run}`, `${frame.columns}x${frame.rows}`] : ['transcript'];
-  return [...facts, ...(recording.lacksStart ? ['start dropped'] : [])].join(' · ');
+  return [...facts, ...(recording.lacksStart ? ['start dropped'] : []), ...(isCropped ? ['hjkl shows more'] : [])].join(
+    ' · ',
+  );
 }
 
 const screen: Source = {

@@ -68,7 +68,7 @@ test('`agent replay` pauses, seeks, changes speed, skips idle time and looks aro
   screen.press('.', 'i', '++');
   await screen.shows('0:02 / 0:04', 'midnight', 'idle skipped', '4x');
   screen.press(' ');
-  await screen.shows('■ ended', 'dawn', '100x40');
+  await screen.shows('■ ended', 'dawn', '100x40 · hjkl shows more');
   expect([screen.has('top'), screen.has('east')]).toEqual([false, false]);
   screen.press('lll');
   await screen.shows('east');

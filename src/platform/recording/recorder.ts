@@ -1,3 +1,4 @@
+import {spawnSync} from 'node:child_process';
 import {mkdirSync} from 'node:fs';
 import {delimiter} from 'node:path';
 import {writeFile} from '../files/write-file.ts';
@@ -25,6 +26,14 @@ export interface Recorder {
 /** The system's own comes first, since a version manager's needs an environment that tmux does not have. */
 export function findPerl(): string | undefined {
   return findProgram('perl', {PATH: ['/usr/bin', process.env.PATH].filter(Boolean).join(delimiter)});
+}
+
+/** It runs Perl and waits for it, which the daemon must not do. */
+export function whyNoRecording(): string | undefined {
+  const perl = findPerl();
+  if (!perl) return 'not installed';
+  const {status} = spawnSync(perl, ['-MTime::HiRes', '-e', ''], {env: {}, timeout: 10_000});
+  return status === 0 ? undefined : `${perl} lacks Time::HiRes`;
 }
 
 /** The command for a tmux pane that records itself and then runs `argv`. Without Perl it only does the latter. */
@@ -112,8 +121,8 @@ while (my $amount = sysread(STDIN, $held, 32768, length($held))) {
     }
   }
   record(substr($held, 0, unfinished_secret($held), ''));
-  # A trickle is gathered into 25 frames a second. A flood is not made to wait, or it would pile up in tmux.
-  select(undef, undef, undef, 0.04) if $amount < 32768;
+  # A trickle is gathered into 25 frames a second. A flood must not wait, since tmux keeps all that is unread.
+  select(undef, undef, undef, 0.04) if $amount < 2048;
 }
 record($held);
 `;
