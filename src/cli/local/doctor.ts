@@ -8,6 +8,7 @@ import {errorBody, isRefusal, messageOf, Refusal} from '../../../daemon-client/e
 import {count} from '../../../daemon-client/text.ts';
 import {build} from '../../platform/installation.ts';
 import {findProgram} from '../../platform/process/find-program.ts';
+import {whyNoRecording} from '../../platform/recording/recorder.ts';
 import {runtimes} from '../../platform/runtimes/index.ts';
 import {checkLines} from '../print/system.ts';
 import type {Session} from '../session.ts';
@@ -26,6 +27,7 @@ export async function doctor(session: Session): Promise<Check[]> {
     ...systemPrograms(),
     ...agentClis(),
     gitIdentity(),
+    ...recording(),
     await nativeModules(),
     stateFolder(session.stateFolder),
     await config(session),
@@ -59,6 +61,11 @@ function gitIdentity(): Check {
   if (status === 0) return ok('git identity', stdout.trim());
   const fix = 'git config --global user.name NAME && git config --global user.email EMAIL';
   return warning('git identity', 'not set, so agents may be unable to commit', fix);
+}
+
+function recording(): Check[] {
+  const why = whyNoRecording();
+  return why ? [warning('perl', `${why}, so no terminal is recorded`, 'Install perl, with Time::HiRes.')] : [];
 }
 
 async function nativeModules(): Promise<Check> {

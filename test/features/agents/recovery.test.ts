@@ -158,5 +158,5 @@ test('an agent whose terminal or tmux server is closed fails with that cause, an
   expect(await fleet.untilAgent('second', 'failed')).toMatchObject({failure_cause: 'tmux_socket_dead'});
 
   expect(await fleet.json(['agent', 'resume', 'second'])).toMatchObject({state: 'running'});
-  expect(readdirSync(agentFile(second, 'runs'))).toEqual(['1', '2']);
+  expect(readdirSync(agentFile(second, 'runs'))).toEqual(['1', '2', 'recording']);
 });
