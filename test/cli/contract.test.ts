@@ -3,6 +3,7 @@ import {catalog, commands} from '../../daemon-client/catalog/index.ts';
 import {findCommand} from '../../src/cli/command-line.ts';
 import {fleetMaker} from '../support/fleet.ts';
 import {closedGate} from '../support/gate.ts';
+import {installPiStandIn} from '../support/headless.ts';
 import {untilChoices} from '../support/inbox.ts';
 import {configureProject, untilLanding} from '../support/landing.ts';
 import {installLookalike, spawnLookalike} from '../support/lookalike.ts';
@@ -13,7 +14,7 @@ const newFleet = fleetMaker();
 const PRINT_NO_OBJECT = ['agent.attach', 'demo', 'mcp'];
 
 /** In an order in which each can go ahead. `LATEST` is the ID of the first record that the command before it listed. */
-const EVERY_COMMAND = `doctor, config validate, config show, completion bash, daemon start, project add .,
+const BASIC_COMMANDS = commandLines(`doctor, config validate, config show, completion bash, daemon start, project add .,
   project trust lighthouse, project list, agent new --name keeper --command cat, agent list, agent status keeper,
   agent status set hello --name keeper, agent logs keeper, agent diff keeper, agent pause keeper, agent resume keeper,
   agent diagnose keeper, agent remediation keeper, agent mute keeper, agent unmute keeper, agent nudge keeper,
@@ -24,11 +25,22 @@ const EVERY_COMMAND = `doctor, config validate, config show, completion bash, da
   review list keeper, review remove LATEST, review send keeper --body Good, agent conflicts, agent rebase keeper,
   landing plan keeper, landing approve lander, agent reintegrate keeper, landing move keeper --position 1, landing list,
   landing log lander, landing cancel keeper, landing retry keeper, agent complete keeper --mode none,
- project poll, prune run --dry-run,
-  status, feed, daemon restart, restart, down, up, agent stop keeper, agent discard keeper, agent restore keeper,
-  project remove lighthouse, daemon stop`
-  .split(/,\s+/)
-  .map((line) => line.split(' '));
+  project poll, prune run --dry-run, status, feed, daemon restart, restart, down, up, agent stop keeper, agent discard keeper, agent restore keeper,
+  project remove lighthouse, daemon stop`);
+
+const LIFECYCLE_COMMANDS = commandLines(`project add ., profile list, profile show worker, profile validate,
+  agent run --command pwd --name errand, agent replay errand --export errand.cast, git clone --into ../copy --check,
+  compare start --goal Paint --type claude,claude, compare show claude-paint, compare log claude-paint,
+  agent new --type pico --name talker --goal Listen, agent conversation talker, agent interrupt talker,
+  agent slash talker /caco-help, search Listen, agent refresh talker, decision-point capture talker,
+  decision-point list talker, decision-point diff talker --decision-point-id LATEST, decision-point list talker,
+  decision-point rewind talker --decision-point-id LATEST, agent wip-handoff talker, agent recreate errand,
+  agent fork claude-paint, agent unfork claude-paint --fork 1, compare check claude-paint, compare land claude-paint,
+  persistent list, daemon install, daemon uninstall`);
+
+function commandLines(text) {
+  return text.split(/,\s+/).map((line) => line.split(' '));
+}
 
 async function makeAllowRule(fleet) {
   await spawnLookalike(installLookalike(fleet), 'asker', 'run: make');
@@ -46,15 +58,11 @@ async function holdUpTheQueue(fleet) {
   );
 }
 
-test('with --json, every command prints one object whose data is what the catalog declares', async () => {
-  const fleet = newFleet();
-  const covered = EVERY_COMMAND.map((args) => findCommand(args).name);
-  expect([...covered, ...PRINT_NO_OBJECT].sort()).toEqual(commands.map(({name}) => name).sort());
-
+/** `before` is called with each line, and may make ready for it. */
+async function expectDeclaredData(fleet, lines, before) {
   let latest;
-  for (const args of EVERY_COMMAND) {
-    if (args.join(' ') === 'choices rules') await makeAllowRule(fleet);
-    if (args.join(' ') === 'landing approve lander') await holdUpTheQueue(fleet);
+  for (const args of lines) {
+    await before(args.join(' '));
     const {stdout, stderr, exitCode} = await fleet.run([
       ...args.map((word) => (word === 'LATEST' ? latest : word)),
       '--json',
@@ -64,7 +72,29 @@ test('with --json, every command prints one object whose data is what the catalo
     expect(envelope).toEqual({ok: true, data: catalog[findCommand(args).name].output().parse(envelope.data)});
     latest = envelope.data?.[0]?.id;
   }
-}, 180_000);
+}
+
+describe('with --json, a command prints one object whose data is what the catalog declares', () => {
+  test('no command is left out', () => {
+    const covered = [...BASIC_COMMANDS, ...LIFECYCLE_COMMANDS].map((args) => findCommand(args).name);
+    expect(new Set([...covered, ...PRINT_NO_OBJECT])).toEqual(new Set(commands.map(({name}) => name)));
+  });
+
+  test('from a spawn to a landing', async () => {
+    const fleet = newFleet();
+    await expectDeclaredData(fleet, BASIC_COMMANDS, async (line) => {
+      if (line === 'choices rules') await makeAllowRule(fleet);
+      if (line === 'landing approve lander') await holdUpTheQueue(fleet);
+    });
+  }, 180_000);
+
+  test('profiles, rivals, successors and history', async () => {
+    const fleet = installPiStandIn(installLookalike(newFleet()));
+    await expectDeclaredData(fleet, LIFECYCLE_COMMANDS, async (line) => {
+      if (line === 'agent fork claude-paint') await fleet.untilAgent('claude-paint', 'running');
+    });
+  }, 180_000);
+});
 
 test('bad usage exits with 2 and starts no daemon, and a refusal exits with 1 and a next step', async () => {
   const fleet = newFleet();
