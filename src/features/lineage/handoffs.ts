@@ -8,7 +8,9 @@ import type {Store} from '../../platform/store/store.ts';
 import {agentFiles} from '../agents/agent-files.ts';
 import type {AgentTable} from '../agents/agent-table.ts';
 import type {Lifecycle} from '../agents/lifecycle.ts';
+import type {Checkouts} from '../checkouts/checkouts.ts';
 import type {DecisionPoints} from './decision-points.ts';
+import {leftBehind} from './left-behind.ts';
 import {HANDOFF} from './points.ts';
 import type {Outcome, Planned, Successors, Wanted} from './successors.ts';
 
@@ -16,6 +18,7 @@ interface Needs {
   stateFolder: string;
   store: Store;
   agents: AgentTable;
+  checkouts: Checkouts;
   lifecycle: Lifecycle;
   points: DecisionPoints;
   successors: Successors;
@@ -73,18 +76,20 @@ export class Handoffs {
   }
 
   async #carryOut(id: string, {wanted, stops}: Order, planned: Planned): Promise<Outcome> {
-    const {store, agents, lifecycle, points, successors} = this.#needs;
+    const {store, agents, checkouts, lifecycle, points, successors} = this.#needs;
     // It stops first, so that it writes nothing after the checkpoint.
     if (!wanted.keep_running) await lifecycle.end(id, 'stop');
     const point = await points.capture(agents.get(id), HANDOFF);
+    const warning = await leftBehind(checkouts.get(agents.get(id).checkout_id));
 
     return successors.succeed(id, point, planned, wanted, {
       isRewind: false,
       stops,
-      whenStored(name) {
+      whenStored(successor) {
         store.run('DELETE FROM handoffs WHERE id = ?', id);
+        if (warning) agents.warn(successor, warning);
         if (stops && agents.get(id).state === 'stopped') {
-          agents.changeState(id, 'stopped', `it has handed its work to ${name}`);
+          agents.changeState(id, 'stopped', `it has handed its work to ${agents.get(successor).name}`);
         }
       },
     });

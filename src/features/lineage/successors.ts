@@ -42,7 +42,7 @@ interface Manner {
   isRewind: boolean;
   stops: boolean;
   /** Called in the transaction that stores the successor. */
-  whenStored?: (name: string) => void;
+  whenStored?: (id: string) => void;
 }
 
 interface Needs {
@@ -132,7 +132,7 @@ export class Successors {
       lineage.record({transition, from: agent.id, to: id, source: 'operator', reason, decisionPoint: point.id});
       if (isRewind) agents.tell(agent, 'agent.rewound', `is rewound to ${point.id} as ${name}`);
       else agents.tell(agent, 'agent.handed_off', `has handed its work to ${name}`);
-      whenStored?.(name);
+      whenStored?.(id);
     });
     starter.admitQueue();
     return outcome;

@@ -83,3 +83,19 @@ test('a dormant agent with no pane hands its work on, and the same CLI keeps its
   expect(inPane).toMatchObject({name: 'sleeper-3', model: null});
   await fleet.untilOutput(inPane.id, 'in a pane');
 });
+
+test("a submodule's commits pass on, and the successor warns of work that no checkpoint can hold", async () => {
+  const fleet = newFleet();
+  for (const name of ['clean', 'dirty']) {
+    fleet.git(['-c', 'protocol.file.allow=always', 'submodule', 'add', fleet.makeRepository(name), `lib/${name}`]);
+  }
+  fleet.commit({});
+  const keeper = await fleet.spawn('keeper');
+  fleet.commit({'lens.txt': 'committed\n'}, join(keeper.checkout, 'lib/clean'));
+  editIn(fleet, keeper, {'lib/dirty/draft.txt': 'draft\n'});
+  fleet.git(['init', 'nested'], keeper.checkout);
+
+  const {successor} = await handOff(fleet, keeper);
+  expect(workOf(fleet, successor).files['lib/clean/lens.txt']).toBe('file committed\n');
+  expect(successor.warnings).toEqual([expect.stringContaining('did not pass on: nested, lib/dirty. It is still in')]);
+});

@@ -1,0 +1,34 @@
+import {existsSync} from 'node:fs';
+import {join} from 'node:path';
+import {git, splitZ} from '../../platform/git/git.ts';
+import type {CheckoutRow} from '../checkouts/checkout-row.ts';
+import {nestedRepositories} from '../checkouts/checkpoint.ts';
+import {someOf} from '../landing/overlap.ts';
+import {changedTrackedFiles, gitFolderAt, inRepository} from '../landing/upkeep/in-checkout.ts';
+
+/** A warning, if the checkout has work that its last checkpoint could not take in, and so no successor gets. */
+export async function leftBehind(checkout: CheckoutRow): Promise<string | undefined> {
+  const places = nestedRepositories(checkout).map((path) => path.replace(/\/$/, ''));
+  for (const path of await filledSubmodules(checkout)) {
+    // In doubt, it has.
+    if (await hasUncommittedFiles(checkout, join(checkout.folder, path)).catch(() => true)) places.push(path);
+  }
+  if (places.length === 0) return undefined;
+  return `Work inside other repositories did not pass on: ${someOf(places)}. It is still in ${checkout.folder}.`;
+}
+
+async function filledSubmodules({canonical, folder, last_checkpoint: checkpoint}: CheckoutRow): Promise<string[]> {
+  if (!existsSync(join(folder, '.gitmodules'))) return [];
+  const entries = splitZ(await git(['--git-dir', canonical, 'ls-tree', '-r', '-d', '-z', String(checkpoint)]));
+  const paths = entries.flatMap((entry) => /^160000 \w+ \w+\t(.+)$/s.exec(entry)?.[1] ?? []);
+  return paths.filter((path) => existsSync(join(folder, path, '.git')));
+}
+
+async function hasUncommittedFiles(checkout: CheckoutRow, workTree: string): Promise<boolean> {
+  const gitFolder = gitFolderAt(join(workTree, '.git'));
+  if (!gitFolder) return false;
+  return inRepository(checkout, {gitFolder, workTree}, async (guarded) => {
+    const untracked = await guarded.run(['ls-files', '-z', '--others', '--exclude-standard']);
+    return untracked !== '' || (await changedTrackedFiles(guarded)).length > 0;
+  });
+}
