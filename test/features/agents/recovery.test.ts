@@ -27,7 +27,7 @@ test('F1: after kill -9 of the daemon, agents have the same panes and pids, and 
   typeLine(fleet, witness, '');
   await fleet.untilAgent('witness', 'completed');
 
-  expect(await fleet.agent('busy')).toEqual({...busy, changes: expect.anything()});
+  expect((await fleet.json(['agent', 'list']))[0]).toEqual({...busy, changes: expect.anything()});
   expect(await launchesOf(fleet, busy)).toBe(1);
   expect(await fleet.json(['agent', 'logs', 'busy'])).toEqual({text: 'launched'});
   expect(await historyOf(fleet, busy)).toEqual(['created', 'starting', 'running']);

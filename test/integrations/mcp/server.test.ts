@@ -40,7 +40,7 @@ test("the operator has a tool for each of the daemon's commands, and the first c
   const fleet = newFleet();
   const {client, call, tools} = await connect(fleet, {LAMP: 'paraffin'});
 
-  const ofDaemon = commands.filter(({operation}) => operation.route).map(({name}) => name.replaceAll('.', '_'));
+  const ofDaemon = commands.filter(({operation}) => operation.route).map(({name}) => name.replace(/[.-]/g, '_'));
   expect(Object.keys(tools)).toEqual(ofDaemon);
   expect(tools.agent_list.annotations).toEqual({readOnlyHint: true});
   expect(tools.msg_send.annotations).toEqual({readOnlyHint: false, destructiveHint: false});
@@ -82,7 +82,7 @@ test('an agent has only its own tools, acts as itself, and never starts the daem
   const {keeper, call, tools} = await connectAsAgent(fleet);
 
   const allowed = commands.filter(({operation}) => operation.route && operation.callers !== 'operator');
-  expect(Object.keys(tools)).toEqual(allowed.map(({words}) => words.join('_')));
+  expect(Object.keys(tools)).toEqual(allowed.map(({name}) => name.replace(/[.-]/g, '_')));
   expect(inputsOf(tools.agent_status_set)).toEqual(['text', 'activity']);
   expect(tools.msg_send.inputSchema.required).toEqual(['body']);
   // Some clients put the whole list in every request to the model.
