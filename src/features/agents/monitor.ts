@@ -2,12 +2,13 @@ import {EventEmitter} from 'node:events';
 import type {Logger} from 'pino';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
 import type {Hosts} from '../../platform/hosts/hosts.ts';
-import type {PaneStatus, TerminalHost} from '../../platform/hosts/terminal-host.ts';
+import type {PaneHandle, PaneStatus, TerminalHost} from '../../platform/hosts/terminal-host.ts';
 import type {AgentTable} from './agent-table.ts';
 import type {ChangeCounter} from './change-counter.ts';
 import type {Lifecycle} from './lifecycle.ts';
 import {hasPane, type RunRow} from './rows.ts';
 import {warnOfSlowStart, type RunObserver} from './run-observer.ts';
+import {paneOf} from './run-output.ts';
 import type {Starter} from './starter.ts';
 import {Surveys} from './surveys.ts';
 import type {Turns} from './turns.ts';
@@ -116,7 +117,7 @@ export class Monitor extends EventEmitter<{
   /** Resolves to the host's panes, by run. */
   async #observeOn(host: TerminalHost, runs: readonly RunRow[]): Promise<[string, PaneStatus][]> {
     const {agents, turns, changes} = this.#needs;
-    const survey = await host.survey();
+    const survey = await host.survey(() => runs.flatMap(knownPane));
     for (const run of runs) {
       const observer = this.#observers.get(run.id);
       const pane = survey.kind === 'known' ? survey.panes.get(run.id) : undefined;
@@ -130,4 +131,9 @@ export class Monitor extends EventEmitter<{
     }
     return survey.kind === 'known' ? [...survey.panes] : [];
   }
+}
+
+function knownPane(run: RunRow): [string, PaneHandle][] {
+  const pane = paneOf(run);
+  return pane ? [[run.id, pane]] : [];
 }

@@ -1,6 +1,10 @@
+import {BorrowedHerdr} from './herdr/borrowed-herdr.ts';
 import {HerdrHost} from './herdr/herdr-host.ts';
 import type {HostSettings} from './host-settings.ts';
 import type {HostName, TerminalHost} from './terminal-host.ts';
+import {BorrowedTmux} from './tmux/borrowed-tmux.ts';
+
+const SHARED = {herdr: HerdrHost, borrowed_herdr: BorrowedHerdr, borrowed_tmux: BorrowedTmux};
 
 /** An agent, or a pane. */
 export type Place = {host: HostName} & ({host_server: string | null} | {server: string});
@@ -23,7 +27,7 @@ export class Hosts {
 
     const socket = ('server' in place ? place.server : place.host_server) ?? '';
     const key = `${host} ${socket}`;
-    const found = this.#shared.get(key) ?? new HerdrHost(socket, this.#settings);
+    const found = this.#shared.get(key) ?? new SHARED[host](socket, this.#settings);
     this.#shared.set(key, found);
     return found;
   }

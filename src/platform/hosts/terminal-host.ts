@@ -1,6 +1,17 @@
 import type {Answer, Answered, Dialog, Reading} from '../screens/reading.ts';
 
-export type HostName = 'tmux' | 'herdr' | 'none';
+const PROGRAMS = {tmux: 'tmux', herdr: 'herdr', none: 'none', borrowed_tmux: 'tmux', borrowed_herdr: 'herdr'} as const;
+
+/** A borrowed host only reads and types into panes that someone else has opened. */
+export type HostName = keyof typeof PROGRAMS;
+
+export function programOf(host: HostName) {
+  return PROGRAMS[host];
+}
+
+export function isBorrowed({host}: {host: HostName}): boolean {
+  return host !== programOf(host);
+}
 
 export type Key = 'Up' | 'Down' | 'Enter' | 'Tab' | 'Escape';
 
@@ -49,6 +60,9 @@ export type Survey =
   | {kind: 'no_server'}
   | {kind: 'unknown'; cause: string};
 
+/** The handles that the store has for a host, by run. Only a host that needs them asks. */
+export type KnownPanes = () => [run: string, PaneHandle][];
+
 /** Where typed text would land. */
 export interface InputPoint {
   /** The terminal gathers whole lines for the program, and drops the end of a very long one. */
@@ -61,7 +75,7 @@ export interface TerminalHost {
   /** Launching the same run twice returns the first pane. A pane closes when its process ends. */
   launch(request: PaneRequest): Promise<PaneHandle>;
   /** Never starts a server. */
-  survey(): Promise<Survey>;
+  survey(known?: KnownPanes): Promise<Survey>;
   /** The pane's text: its screen, after so many lines of history. */
   capture(handle: PaneHandle, options: {history: number; color?: boolean}): Promise<string>;
   title(handle: PaneHandle): Promise<string>;

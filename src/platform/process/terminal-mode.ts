@@ -12,3 +12,10 @@ export async function terminalOf(pid: number): Promise<string> {
   const {stdout} = await execa('/bin/ps', ['-o', 'tty=', '-p', String(pid)], {timeout: 5000, reject: false});
   return `/dev/${stdout.trim()}`;
 }
+
+/** The words of each command in the foreground of a terminal device. */
+export async function foregroundCommands(device: string): Promise<string[][]> {
+  const args = ['-ww', '-o', 'stat=,args=', '-t', device.replace('/dev/', '')];
+  const {stdout} = await execa('ps', args, {timeout: 5000, reject: false});
+  return [...stdout.matchAll(/^\S*\+\S* +(.*)$/gm)].map(([, line = '']) => line.split(' '));
+}

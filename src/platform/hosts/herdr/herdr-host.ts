@@ -1,10 +1,10 @@
 import pLimit from 'p-limit';
 import {systemTable} from '../../process/process-tree.ts';
-import type {PaneHandle, PaneRequest, Survey, TerminalHost} from '../terminal-host.ts';
+import type {KnownPanes, PaneHandle, PaneRequest, Survey, TerminalHost} from '../terminal-host.ts';
 import {HerdrRefusal, unlessGone} from './api.ts';
 import {HerdrPanes} from './herdr-panes.ts';
 import {checkServer, startServer} from './program.ts';
-import type {HerdrPane} from './records.ts';
+import type {HerdrPane, HerdrWorkspace} from './records.ts';
 
 /** A pane's label names its run and its workspace, and is given in the step that makes the pane. */
 const LABEL = /^caco run (\S+) of (.+)$/;
@@ -40,7 +40,8 @@ export class HerdrHost extends HerdrPanes implements TerminalHost {
     });
   }
 
-  survey(): Promise<Survey> {
+  survey(known: KnownPanes = () => []): Promise<Survey> {
+    for (const [run, {session, pane}] of known()) this.#owners.set(pane, {run, session});
     return this.surveyOf(() => this.#owned());
   }
 
@@ -51,7 +52,7 @@ export class HerdrHost extends HerdrPanes implements TerminalHost {
       if (ours.every(([, , handle]) => handle.pane === terminal)) await this.#closeWorkspaces(session);
       // Someone may have renamed the workspace, or moved the pane into one of their own.
       const left = (await this.list()).find((pane) => pane.terminal_id === terminal);
-      if (left) await this.call('pane.close', {pane_id: left.pane_id}).catch(unlessGone);
+      if (left) await this.#closePane(left);
     });
   }
 
@@ -62,8 +63,7 @@ export class HerdrHost extends HerdrPanes implements TerminalHost {
     // The server has brought back the panes of runs that ended with it, and nobody has used their shells yet.
     const live = new Set((await this.#owned()).map(([, pane]) => pane.terminal_id));
     for (const pane of await this.list()) {
-      if (!this.#restored.has(pane.terminal_id) || live.has(pane.terminal_id)) continue;
-      await this.call('pane.close', {pane_id: pane.pane_id}).catch(unlessGone);
+      if (this.#restored.has(pane.terminal_id) && !live.has(pane.terminal_id)) await this.#closePane(pane);
     }
   }
 
@@ -91,10 +91,25 @@ export class HerdrHost extends HerdrPanes implements TerminalHost {
 
   /** By label, looked up just now: after a restart, a stored ID may be someone else's. */
   async #closeWorkspaces(session: string): Promise<void> {
-    const {workspaces} = await this.call('workspace.list', {});
-    for (const {workspace_id: id, label} of workspaces) {
+    for (const {workspace_id: id, label} of await this.#closable()) {
       if (label === session) await this.call('workspace.close', {workspace_id: id}).catch(unlessGone);
     }
+  }
+
+  /** A workspace closes with its last pane. */
+  async #closePane({pane_id: id, workspace_id: home}: HerdrPane): Promise<void> {
+    if (!(await this.#closable()).some(({workspace_id: other}) => other === home)) return;
+    await this.call('pane.close', {pane_id: id}).catch(unlessGone);
+  }
+
+  /**
+   * Closing a workspace from which someone has made worktrees would close theirs too. It is left to go by itself, when
+   * the run's processes end.
+   */
+  async #closable(): Promise<HerdrWorkspace[]> {
+    const {workspaces} = await this.call('workspace.list', {});
+    const groups = new Set(workspaces.map(({worktree}) => worktree?.is_linked_worktree && worktree.repo_key));
+    return workspaces.filter(({worktree}) => !worktree || worktree.is_linked_worktree || !groups.has(worktree.repo_key));
   }
 
   async #owned(): Promise<[run: string, HerdrPane, PaneHandle][]> {

@@ -17,15 +17,22 @@ const pane = () =>
   });
 export type HerdrPane = z.infer<ReturnType<typeof pane>>;
 
+const workspace = () =>
+  z.object({
+    workspace_id: z.string(),
+    label: z.string(),
+    worktree: z.object({repo_key: z.string(), is_linked_worktree: z.boolean()}).nullish(),
+  });
+export type HerdrWorkspace = z.infer<ReturnType<typeof workspace>>;
+
 const done = () => z.object({});
 const processes = () => z.array(z.object({name: z.string(), argv: z.array(z.string()).nullish()}));
 
 /** Every method that Caco calls. None of them stops the server. */
 export const results = {
-  ping: () => z.object({version: z.string(), protocol: z.number()}),
   'workspace.create': () =>
     z.object({workspace: z.object({workspace_id: z.string()}), tab: z.object({tab_id: z.string()})}),
-  'workspace.list': () => z.object({workspaces: z.array(z.object({workspace_id: z.string(), label: z.string()}))}),
+  'workspace.list': () => z.object({workspaces: z.array(workspace())}),
   'workspace.close': done,
   'layout.apply': () => z.object({layout: z.object({root: z.object({pane_id: z.string()})})}),
   'pane.list': () => z.object({panes: z.array(pane())}),

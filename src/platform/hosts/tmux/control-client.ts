@@ -28,11 +28,14 @@ export class ControlClient {
   closed = false;
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #waiters: Waiter[] = [];
+  readonly #onNews: (() => void) | undefined;
   #block: {guard: string; lines: string[]} | undefined;
   #attached = false;
   #complaint = '';
 
-  constructor(args: readonly string[], environment: NodeJS.ProcessEnv) {
+  /** `onNews` is called when tmux reports anything unasked, such as a pane's output. */
+  constructor(args: readonly string[], environment: NodeJS.ProcessEnv, onNews?: () => void) {
+    this.#onNews = onNews;
     if (!findProgram('tmux', environment)) throw new HostError('tmux: it is not installed');
     this.#child = spawn('/bin/sh', ['-c', DRAINED_CLIENT, 'caco-tmux', ...args], {env: environment, cwd: '/'});
     this.ready = this.#nextReply();
@@ -62,6 +65,7 @@ export class ControlClient {
     const block = this.#block;
     if (!block) {
       if (line.startsWith('%begin ')) this.#block = {guard: line.slice('%begin '.length), lines: []};
+      else this.#onNews?.();
       return;
     }
     // A captured screen may hold a line that starts with %end, but cannot know this block's time and number.

@@ -1,5 +1,6 @@
 import {HerdrViewer} from './herdr-viewer.ts';
 import {InputSplitter, type Piece} from './input-splitter.ts';
+import {TmuxViewer} from './tmux-viewer.ts';
 import type {Display, Viewer} from './viewer.ts';
 
 /** How long an Esc waits to turn out to be the start of a paste. */
@@ -8,10 +9,10 @@ const ESCAPE_MS = 25;
 const MODES = {on: '\x1b[?1049h\x1b[?7l\x1b[?2004h', off: '\x1b[?2004l\x1b[?7h\x1b[0m\x1b[?25h\x1b[?1049l'};
 
 /**
- * `caco pane-viewer HOST PROGRAM SERVER PANE` shows a pane in this terminal. As on Caco's own tmux server, every key is
+ * `caco pane-viewer HOST PROGRAM SERVER PANE [IDENTITY]` shows a pane in this terminal. As on Caco's own tmux server, every key is
  * the agent's but the two that leave, and the alternate screen says that typing may begin.
  */
-export function runViewer([, program = '', socket = '', pane = '']: readonly string[]): void {
+export function runViewer([host, program = '', socket = '', pane = '', identity = '']: readonly string[]): void {
   const {stdin, stdout} = process;
   let hasBegun = false;
   const display: Display = {
@@ -28,7 +29,7 @@ export function runViewer([, program = '', socket = '', pane = '']: readonly str
     },
   };
   stdin.setRawMode(true).setEncoding('utf8');
-  const viewer = new HerdrViewer({program, socket, terminal: pane}, display);
+  const viewer = host === 'tmux' ? new TmuxViewer({program, socket, pane, identity}, display) : new HerdrViewer({program, socket, terminal: pane}, display);
   stdout.on('resize', () => viewer.resize());
   passInput(stdin, viewer);
 }

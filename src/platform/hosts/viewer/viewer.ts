@@ -8,7 +8,7 @@ export interface Display {
   size: () => Size;
   draw: (bytes: string | Buffer) => void;
   /** Ends the viewer, with a complaint if it was not asked to. */
-  end: (problem?: string) => void;
+  end: (problem?: string) => never;
 }
 
 /** Shows one pane, and passes input to it in order. */
