@@ -8,8 +8,8 @@ export interface FoundPane {
   session: string;
   pane: string;
   folder: string | undefined;
-  /** The names of what runs in its foreground, programs and scripts. */
-  programs: string[];
+  /** The words of each command in its foreground. */
+  commands: string[][];
 }
 
 /** What no host does to a pane that someone else has opened. */

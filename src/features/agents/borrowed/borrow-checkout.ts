@@ -41,12 +41,11 @@ export async function borrowCheckout(id: string, folder: string, base: string | 
   const branch = await askGit(['symbolic-ref', '--quiet', '--short', 'HEAD'], {cwd: folder});
   const start = await git(['--git-dir', canonical, 'rev-parse', targetRef(target)]);
   const plan = {id, type: 'borrowed', folder, canonical, branch: branch ?? 'HEAD', target, base_commit: start} as const;
-  await seedIndex(plan as CheckoutRow);
   return {project, plan};
 }
 
 /** From an empty index, the first checkpoint would take each submodule for deleted. */
-async function seedIndex(checkout: CheckoutRow): Promise<void> {
+export async function seedIndex(checkout: CheckoutRow): Promise<void> {
   const index = sideFile(checkout, 'index');
   mkdirSync(dirname(index), {recursive: true});
   const head = (await fetchBranches(checkout)) ? privateRef(checkout, 'head') : '--empty';

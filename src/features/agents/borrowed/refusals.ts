@@ -16,6 +16,7 @@ const INSTEAD = {
 const REFUSED = {
   'agent.pause': ['paused', INSTEAD.pane],
   'agent.fork': ['forked', INSTEAD.pane],
+  'agent.refresh': ['refreshed', 'It has no profile.'],
   'agent.resume': ['resumed', INSTEAD.again],
   'agent.restore': ['restored', INSTEAD.again],
   'agent.recreate': ['recreated', INSTEAD.again],

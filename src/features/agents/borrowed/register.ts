@@ -1,7 +1,9 @@
+import {basename} from 'node:path';
 import type {ParsedInput} from '../../../../daemon-client/catalog/index.ts';
 import {messageOf, Refusal} from '../../../../daemon-client/errors.ts';
 import type {LiveConfig} from '../../../platform/config/config-file.ts';
 import type {PaneHandle} from '../../../platform/hosts/terminal-host.ts';
+import type {CheckoutRow} from '../../checkouts/checkout-row.ts';
 import type {Checkouts} from '../../checkouts/checkouts.ts';
 import type {Projects} from '../../checkouts/projects.ts';
 import {agentFiles} from '../agent-files.ts';
@@ -10,7 +12,7 @@ import {liveState} from '../condition.ts';
 import {inheritedFrom, saveEnvironment} from '../environment.ts';
 import type {LaunchSettings} from '../rows.ts';
 import {chooseName} from '../spawn.ts';
-import {borrowCheckout, workingTreeOf} from './borrow-checkout.ts';
+import {borrowCheckout, seedIndex, workingTreeOf} from './borrow-checkout.ts';
 import {findPane} from './find-pane.ts';
 
 const CLIS = ['claude', 'codex', 'pi', 'gemini'] as const;
@@ -30,18 +32,22 @@ export async function register(order: ParsedInput<'agent.register'>, requestId: 
   const [earlier] = requestId === undefined ? [] : agents.where('request_id = ?', requestId);
   if (earlier) return earlier.id;
 
-  const {host, server, session, pane, programs, folder} = await findPane(order);
+  const {host, server, session, pane, commands, folder} = await findPane(order);
   const handle: PaneHandle = {host: `borrowed_${host}`, server, session, pane};
   refuseIfTaken(agents, handle);
   const id = newId();
   const {project, plan} = await borrowCheckout(id, await workingTreeOf(folder, stateFolder), order.base, needs);
-  const type = order.type ?? CLIS.find((cli) => programs.includes(cli)) ?? 'command';
+  const type = order.type ?? CLIS.find((cli) => commands.map(programName).includes(cli)) ?? 'command';
   const goal = order.goal ?? '';
 
+  const freeName = () => chooseName(agents, project.id, order.name, goal, type);
+  freeName();
+  await seedIndex(plan as CheckoutRow);
+
   agents.together(() => {
-    // Another order may have come in meanwhile.
+    // Another order may have taken the pane or the name meanwhile.
     refuseIfTaken(agents, handle);
-    const name = chooseName(agents, project.id, order.name, goal, type);
+    const name = freeName();
     projects.register(project);
     checkouts.plan(project, plan);
     agents.create({
@@ -58,6 +64,11 @@ export async function register(order: ParsedInput<'agent.register'>, requestId: 
   });
   await checkouts.refresh(id).catch((error: unknown) => agents.warn(id, `Its checkout cannot be read: ${messageOf(error)}`));
   return id;
+}
+
+/** A CLI from npm shows as `node …/gemini`. */
+function programName([program = '', script = '']: readonly string[]): string {
+  return basename(/^(node|bun)$/.test(basename(program)) ? script : program, '.js');
 }
 
 function refuseIfTaken(agents: AgentTable, {session, pane, server}: PaneHandle): void {

@@ -1,4 +1,3 @@
-import {basename} from 'node:path';
 import {HANDS_OFF, type FoundPane} from '../borrowed-host.ts';
 import type {KnownPanes, Survey, TerminalHost} from '../terminal-host.ts';
 import {callHerdr, unlessGone} from './api.ts';
@@ -27,7 +26,7 @@ export async function findHerdrPane(socket: string, id: string): Promise<FoundPa
   const found = pane && (await callHerdr(socket, 'pane.process_info', {pane_id: pane.pane_id}).catch(unlessGone));
   if (!pane || !found) return undefined;
 
-  const words = found.process_info.foreground_processes.flatMap(({name, argv}) => [name, ...(argv ?? []).slice(0, 2)]);
+  const commands = found.process_info.foreground_processes.map(({name, argv}) => argv ?? [name]);
   const folder = pane.foreground_cwd ?? pane.cwd ?? undefined;
-  return {server: socket, session: '', pane: pane.terminal_id, folder, programs: words.map((word) => basename(word))};
+  return {server: socket, session: '', pane: pane.terminal_id, folder, commands};
 }

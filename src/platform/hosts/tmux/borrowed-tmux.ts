@@ -1,4 +1,3 @@
-import {basename} from 'node:path';
 import {execa} from 'execa';
 import {findProgram} from '../../process/find-program.ts';
 import {foregroundCommands, isInLineMode} from '../../process/terminal-mode.ts';
@@ -131,8 +130,7 @@ export async function findTmuxPane(server: string | undefined, id: string, envir
   const [session = '', device = '', socket = '', folder] = await Promise.all(
     facts.map((fact) => tmux('display-message', '-p', '-t', pane, fact)),
   );
-  const words = (await foregroundCommands(device)).flatMap((argv) => argv.slice(0, 2));
-  return {server: socket, session, pane, folder: folder || undefined, programs: words.map((word) => basename(word))};
+  return {server: socket, session, pane, folder: folder || undefined, commands: await foregroundCommands(device)};
 }
 
 async function runTmux(args: string[], env: NodeJS.ProcessEnv, input = ''): Promise<string> {
