@@ -15,12 +15,17 @@ export const borrowingOperations = {
     command: {positional: ['pane']},
     input: () =>
       z.object({
-        pane: input.label().optional().describe("tmux's %3 or work:0.1, or Herdr's w1:p2; default: the pane you are in"),
+        pane: input
+          .label()
+          .optional()
+          .describe("tmux's %3 or work:0.1, or Herdr's w1:p2; default: the pane you are in"),
         host: z.enum(['tmux', 'herdr']).optional().describe("default: it follows from the pane's ID"),
         server: input
           .path()
           .optional()
-          .describe('a socket, a Herdr session or a name for `tmux -L`; default: the one you are in, else the default one'),
+          .describe(
+            'a socket, a Herdr session or a name for `tmux -L`; default: the one you are in, else the default one',
+          ),
         type: z
           .enum(['claude', 'codex', 'pi', 'gemini', 'command'])
           .optional()

@@ -88,7 +88,9 @@ export function installHerdr(fleet, program = undefined) {
 
   fleet.lastCleanUps.push(async () => {
     const sessions = join(configFolder(fleet), 'sessions');
-    const all = ['default', ...(existsSync(sessions) ? readdirSync(sessions) : [])].map((name) => new HerdrSession(fleet, name));
+    const all = ['default', ...(existsSync(sessions) ? readdirSync(sessions) : [])].map(
+      (name) => new HerdrSession(fleet, name),
+    );
     await Promise.all(all.map((session) => session.stop()));
     if (SCHEMA) expect(await schemaViolations(all.flatMap(({calls}) => calls))).toEqual([]);
   });
@@ -98,8 +100,12 @@ export function installHerdr(fleet, program = undefined) {
 /** Checks every request and reply, except those that a test has sent to be refused or that only the stand-in knows. */
 export async function schemaViolations(calls) {
   const {Ajv2020} = await import('ajv/dist/2020.js');
-  const ajv = new Ajv2020({strict: false, validateFormats: false}).addSchema(JSON.parse(readFileSync(SCHEMA, 'utf8')), 'herdr');
-  const check = (kind, value) => (ajv.validate(`herdr#/schemas/${kind}`, value) ? [] : [`${kind}: ${JSON.stringify(value)}`]);
+  const ajv = new Ajv2020({strict: false, validateFormats: false}).addSchema(
+    JSON.parse(readFileSync(SCHEMA, 'utf8')),
+    'herdr',
+  );
+  const check = (kind, value) =>
+    ajv.validate(`herdr#/schemas/${kind}`, value) ? [] : [`${kind}: ${JSON.stringify(value)}`];
   return calls.flatMap(({request, reply}) => [
     ...(request.id === 'caco' || (reply.result && !request.method.startsWith('ui.')) ? check('request', request) : []),
     ...check(reply.error ? 'error_response' : 'success_response', reply),

@@ -29,7 +29,11 @@ export async function runsOn(host, known = []) {
 
 export function untilText(file, end) {
   const read = () => (existsSync(file) ? readFileSync(file, 'utf8') : '');
-  return until(`${file} to end with ${JSON.stringify(end)}`, () => read().endsWith(end) && read(), () => JSON.stringify(read()));
+  return until(
+    `${file} to end with ${JSON.stringify(end)}`,
+    () => read().endsWith(end) && read(),
+    () => JSON.stringify(read()),
+  );
 }
 
 /** Launches a program that first prints `setUp`, and then records every byte that it is sent. */

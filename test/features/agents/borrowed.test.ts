@@ -14,7 +14,8 @@ const newFleet = fleetMaker();
 
 /** The operator's own tmux server: the default one of the fleet's TMUX_TMPDIR. */
 function ownTmux(fleet) {
-  const tmux = (...words) => execFileSync('tmux', ['-u', ...words], {env: fleet.environment, encoding: 'utf8', stdio: 'pipe'}).trim();
+  const tmux = (...words) =>
+    execFileSync('tmux', ['-u', ...words], {env: fleet.environment, encoding: 'utf8', stdio: 'pipe'}).trim();
   const stop = async () => {
     const pid = Number(tmux('display-message', '-p', '#{pid}'));
     tmux('kill-server');
@@ -29,7 +30,9 @@ function ownTmux(fleet) {
     close: (pane) => tmux('kill-pane', '-t', pane),
     restart: () => stop().then(start),
     inside: (pane) => ({TMUX: `${tmux('display-message', '-p', '#{socket_path}')},1,0`, TMUX_PANE: pane}),
-    layout: () => tmux('list-panes', '-a', '-F', '#{pane_id} #{pane_pid} #{window_active} #{pane_width}x#{pane_height}') + tmux('list-buffers'),
+    layout: () =>
+      tmux('list-panes', '-a', '-F', '#{pane_id} #{pane_pid} #{window_active} #{pane_width}x#{pane_height}') +
+      tmux('list-buffers'),
   };
 }
 
@@ -77,7 +80,10 @@ describe.each([
     fleet.git(['worktree', 'add', '-b', 'feature', folder]);
     fleet.commit({'lamp/lit.txt': 'lit\n'}, folder);
     fleet.write(join(folder, 'draft.txt'), 'not committed\n');
-    const settings = fleet.write(join(fleet.home, 'settings.json'), '{"hooks":{"Stop":[{"hooks":[{"command":"cat >/dev/null"}]}]}}');
+    const settings = fleet.write(
+      join(fleet.home, 'settings.json'),
+      '{"hooks":{"Stop":[{"hooks":[{"command":"cat >/dev/null"}]}]}}',
+    );
     const start = `echo $$ >${fleet.home}/pid; CACO_RESULT_DIR=${fleet.home} exec claude --settings ${settings} --session-id own`;
     const pane = await own.open(join(folder, 'lamp'), start);
     const pid = Number(await untilText(join(fleet.home, 'pid'), '\n'));
@@ -88,7 +94,10 @@ describe.each([
     const agent = await fleet.json(['agent', 'register', pane, '--name', 'mine'], {cwd: fleet.folder});
     expect(agent).toMatchObject({state: 'running', type: 'claude', host, borrowed: true, project: 'lighthouse'});
     expect(agent).toMatchObject({checkout: folder, checkout_type: 'borrowed', branch: 'feature', base: 'main'});
-    expect((await fleet.json(['agent', 'diff', 'mine'])).files.map(({path}) => path)).toEqual(['draft.txt', 'lamp/lit.txt']);
+    expect((await fleet.json(['agent', 'diff', 'mine'])).files.map(({path}) => path)).toEqual([
+      'draft.txt',
+      'lamp/lit.txt',
+    ]);
     expect((await fleet.refusal(['agent', 'register', pane])).message).toContain('already the agent mine');
 
     const {id} = await fleet.json(['msg', 'send', 'mine', '--body', 'Please unhooked: make lamp']);
@@ -98,7 +107,9 @@ describe.each([
     await fleet.json(['up']);
     await fleet.json(['choices', 'resolve', (await untilChoices(fleet))[0].id, '--option', '1']);
     await untilMessage(fleet, agent, {id, status: 'accepted'});
-    await until('it to run the command', async () => (await untilText(join(fleet.home, 'events.jsonl'), '\n')).includes('"ran"'));
+    await until('it to run the command', async () =>
+      (await untilText(join(fleet.home, 'events.jsonl'), '\n')).includes('"ran"'),
+    );
 
     for (const verb of ['pause', 'fork', 'recreate', 'refresh', 'rebase', 'complete', 'reintegrate', 'wip-handoff']) {
       expect([verb, (await fleet.refusal(['agent', verb, 'mine'])).code]).toEqual([verb, 'agent_borrowed']);

@@ -52,7 +52,7 @@ test("an agent's whole life passes in a workspace of its own, and leaves the ser
 
   await fleet.json(['down']);
   expect([pids.map(isAlive), await herdr.labels()]).toEqual([[false, false], ['mine']]);
-  expect(notesOf(agent, 'prompt')).toHaveLength(3);
+  expect(notesOf(agent, 'prompt').filter((text) => text.includes('in doubt'))).toHaveLength(1);
   expect(herdr.calls.filter(({request}) => request.params.text?.includes('in doubt'))).toHaveLength(1);
   expect(await fleet.json(['up'])).toMatchObject({resumed: [agent.id]});
   expect(await herdr.labels()).toEqual(['mine', workspaceOf(agent)]);
@@ -93,7 +93,10 @@ test('a missing, old or mismatched Herdr is reported by a spawn and by doctor, a
   const {fleet, herdr} = herdrFleet();
   const expectProblem = async (words) => {
     const message = expect.stringContaining(words);
-    expect(await fleet.refusal(['agent', 'new', '--command', 'true'])).toMatchObject({code: 'host_unavailable', message});
+    expect(await fleet.refusal(['agent', 'new', '--command', 'true'])).toMatchObject({
+      code: 'host_unavailable',
+      message,
+    });
     expect(await fleet.refusal(['doctor'])).toMatchObject({message});
   };
   expect(await fleet.json(['doctor'])).toContainEqual(expect.objectContaining({name: 'herdr', status: 'ok'}));

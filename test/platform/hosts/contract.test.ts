@@ -69,7 +69,12 @@ describe.each(HOSTS)('on %s', (_, setUp) => {
       const pane = await launch(host, run, `echo $$ >'${file}'; read line`, session);
       return {pane, pid: Number(await untilText(file, '\n'))};
     };
-    const [ending, closed, replaced, kept] = [await pidOf('ending'), await pidOf('closed'), await pidOf('old', 'caco-a'), await pidOf('kept')];
+    const [ending, closed, replaced, kept] = [
+      await pidOf('ending'),
+      await pidOf('closed'),
+      await pidOf('old', 'caco-a'),
+      await pidOf('kept'),
+    ];
     await host.press(ending.pane, 'Enter');
     await host.close(closed.pane);
     await pidOf('new', 'caco-a');
@@ -145,7 +150,10 @@ describe.each(HOSTS)('on %s', (_, setUp) => {
     expect(await runsOn(host)).toEqual(['keys', 'sized']);
 
     const other = show(sized);
-    await other.until('the new size', () => other.has('size 20 90') || void host.press(sized, 'Enter').catch(() => undefined));
+    await other.until(
+      'the new size',
+      () => other.has('size 20 90') || void host.press(sized, 'Enter').catch(() => undefined),
+    );
     await host.close(sized);
     await other.exits();
   });

@@ -67,11 +67,16 @@ test('2: a pane vanishes with its process, and tells no exit code', async () => 
   const connection = connect(herdr.socket);
   connection.write(`${JSON.stringify({id: 'a', method: 'events.subscribe', params: {subscriptions}})}\n`);
   const lines = [];
-  await once(createInterface({input: connection}).on('line', (line) => lines.push(JSON.parse(line))), 'line');
+  await once(
+    createInterface({input: connection}).on('line', (line) => lines.push(JSON.parse(line))),
+    'line',
+  );
   await run(await herdr.open('mine'), 'exit 3');
   await until('the workspace to go', async () => (await herdr.labels()).length === 0);
   await once(connection.end(), 'close');
-  expect(lines.slice(1)).toEqual([{event: 'pane_exited', data: {type: 'pane_exited', pane_id: 'w1:p1', workspace_id: 'w1'}}]);
+  expect(lines.slice(1)).toEqual([
+    {event: 'pane_exited', data: {type: 'pane_exited', pane_id: 'w1:p1', workspace_id: 'w1'}},
+  ]);
 
   const pane = await launch(host, 'brief', 'exit 3');
   await until('the pane to go', async () => (await runsOn(host)).length === 0);
@@ -194,7 +199,8 @@ test('of two terminals that show one pane, the second watches until it types', a
   const {pane, upTo} = await launchRecorder(fleet, host, 'one');
   const {program, args} = host.attachCommand(pane);
   const screens = [];
-  for (const rows of [20, 30]) await screens[screens.push(openScreen(fleet, [program, ...args], {rows})) - 1].shows('listening');
+  for (const rows of [20, 30])
+    await screens[screens.push(openScreen(fleet, [program, ...args], {rows})) - 1].shows('listening');
   const rows = async () => (await paneOf(pane)).scroll.viewport_rows;
   expect(await rows()).toBe(20);
 
@@ -206,6 +212,9 @@ test('of two terminals that show one pane, the second watches until it types', a
 });
 
 (SCHEMA ? test : test.skip)("Herdr's schema refuses a request and a reply that lack a field", async () => {
-  const call = {request: {id: 'caco', method: 'pane.get', params: {}}, reply: {id: 'caco', result: {type: 'pane_info'}}};
+  const call = {
+    request: {id: 'caco', method: 'pane.get', params: {}},
+    reply: {id: 'caco', result: {type: 'pane_info'}},
+  };
   expect(await schemaViolations([call])).toHaveLength(2);
 });

@@ -41,9 +41,12 @@ async function attach(target) {
   const connection = await openTerminal({target, isController: true, size: {cols: stdout.columns, rows: stdout.rows}});
   stdin.setRawMode(true).setEncoding('utf8');
   stdin.on('data', (text) => {
-    connection.write(`${JSON.stringify(text === '\x02q' ? {type: 'terminal.release'} : {type: 'terminal.input', text})}\n`);
+    connection.write(
+      `${JSON.stringify(text === '\x02q' ? {type: 'terminal.release'} : {type: 'terminal.input', text})}\n`,
+    );
   });
-  for await (const line of createInterface({input: connection})) stdout.write(Buffer.from(JSON.parse(line).bytes ?? '', 'base64'));
+  for await (const line of createInterface({input: connection}))
+    stdout.write(Buffer.from(JSON.parse(line).bytes ?? '', 'base64'));
 }
 
 const size = {cols: Number(valueOf('--cols') ?? 120), rows: Number(valueOf('--rows') ?? 40)};

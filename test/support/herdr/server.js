@@ -55,9 +55,9 @@ export function serve({socket, clientSocket}, release) {
       const reply = await (queue = queue.then(() => answer(request, connection)));
       appendFileSync(join(folder, 'calls.jsonl'), `${JSON.stringify({request, reply})}\n`);
       if (unanswered && request.method === unanswered) {
- unanswered = undefined;
- return connection.destroy();
-}
+        unanswered = undefined;
+        return connection.destroy();
+      }
       connection.write(`${JSON.stringify(reply)}\n`);
       if (reply.result?.type !== 'subscription_started') return connection.end();
       connection.on('data', () => connection.destroy());

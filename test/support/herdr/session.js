@@ -88,7 +88,9 @@ export class Session extends EventEmitter {
   /** Trap 6: the parent of a worktree group takes the group with it. */
   async closeWorkspace(workspace) {
     const {repo_key: group, is_linked_worktree: isChild} = workspace.worktree ?? {};
-    const closing = this.workspaces.filter((other) => other === workspace || (group && !isChild && other.worktree?.repo_key === group));
+    const closing = this.workspaces.filter(
+      (other) => other === workspace || (group && !isChild && other.worktree?.repo_key === group),
+    );
     const panes = closing.flatMap((each) => each.panes);
     for (const pane of panes) this.#take(pane);
     this.emit('workspace.closed', {workspace_id: workspace.id});
@@ -97,7 +99,9 @@ export class Session extends EventEmitter {
 
   /** Traps 4 and 9: a bare number is a place in the list, and no ID means whatever has the focus. */
   workspace(id) {
-    const found = /^\d+$/.test(id) ? this.workspaces[id - 1] : this.workspaces.find((workspace) => workspace.id === (id ?? this.focused.id));
+    const found = /^\d+$/.test(id)
+      ? this.workspaces[id - 1]
+      : this.workspaces.find((workspace) => workspace.id === (id ?? this.focused.id));
     if (found) return found;
     throw new Failure('workspace_not_found', `workspace ${id} not found`);
   }

@@ -14,7 +14,9 @@ export function serveViewers(session) {
     if (!terminal) return close(`terminal attach failed: terminal ${target} not found`);
     if (isController) {
       if (controllers.has(terminal) && !takesOver) {
-        return close(`terminal attach failed: terminal ${target} already has an attached client; retry with --takeover`);
+        return close(
+          `terminal attach failed: terminal ${target} already has an attached client; retry with --takeover`,
+        );
       }
       controllers.get(terminal)?.('terminal attach taken over');
       controllers.set(terminal, close);
@@ -24,7 +26,15 @@ export function serveViewers(session) {
     let seq = 0;
     const draw = () => {
       const bytes = Buffer.from(terminal.frame(size)).toString('base64');
-      send({type: 'terminal.frame', seq: seq++, encoding: 'ansi', width: size.cols, height: size.rows, full: true, bytes});
+      send({
+        type: 'terminal.frame',
+        seq: seq++,
+        encoding: 'ansi',
+        width: size.cols,
+        height: size.rows,
+        full: true,
+        bytes,
+      });
     };
     const exited = () => close(`terminal ${target} exited`);
     terminal.on('drawn', draw).on('exited', exited);

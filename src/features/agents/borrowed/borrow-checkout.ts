@@ -31,7 +31,12 @@ export async function workingTreeOf(folder: string | undefined, stateFolder: str
 }
 
 /** Readies the canonical repository to take checkpoints of the operator's folder, in which it writes nothing. */
-export async function borrowCheckout(id: string, folder: string, base: string | undefined, {stateFolder, projects}: Needs) {
+export async function borrowCheckout(
+  id: string,
+  folder: string,
+  base: string | undefined,
+  {stateFolder, projects}: Needs,
+) {
   const {project} = await chooseProject(projects, {cwd: folder});
   // A linked worktree works towards the branch of the project's own folder, and not towards itself.
   const {branch: target} = await findTarget(stateFolder, {project, folder: undefined}, base);
@@ -49,5 +54,8 @@ export async function seedIndex(checkout: CheckoutRow): Promise<void> {
   const index = sideFile(checkout, 'index');
   mkdirSync(dirname(index), {recursive: true});
   const head = (await fetchBranches(checkout)) ? privateRef(checkout, 'head') : '--empty';
-  await git(['--git-dir', checkout.canonical, 'read-tree', head], {isolated: true, environment: {GIT_INDEX_FILE: index}});
+  await git(['--git-dir', checkout.canonical, 'read-tree', head], {
+    isolated: true,
+    environment: {GIT_INDEX_FILE: index},
+  });
 }

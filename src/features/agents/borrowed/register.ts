@@ -16,7 +16,14 @@ import {borrowCheckout, seedIndex, workingTreeOf} from './borrow-checkout.ts';
 import {findPane} from './find-pane.ts';
 
 const CLIS = ['claude', 'codex', 'pi', 'gemini'] as const;
-const NO_LAUNCH: LaunchSettings = {instructions: '', permissions: 'default', args: [], columns: 0, rows: 0, mode: 'none'};
+const NO_LAUNCH: LaunchSettings = {
+  instructions: '',
+  permissions: 'default',
+  args: [],
+  columns: 0,
+  rows: 0,
+  mode: 'none',
+};
 
 interface Needs {
   stateFolder: string;
@@ -62,7 +69,9 @@ export async function register(order: ParsedInput<'agent.register'>, requestId: 
     agents.changeState(id, ...liveState(agents.get(id)));
     saveEnvironment(agentFiles(stateFolder, {project: project.id, id}), inheritedFrom(order.environment));
   });
-  await checkouts.refresh(id).catch((error: unknown) => agents.warn(id, `Its checkout cannot be read: ${messageOf(error)}`));
+  await checkouts
+    .refresh(id)
+    .catch((error: unknown) => agents.warn(id, `Its checkout cannot be read: ${messageOf(error)}`));
   return id;
 }
 
@@ -72,12 +81,10 @@ function programName([program = '', script = '']: readonly string[]): string {
 }
 
 function refuseIfTaken(agents: AgentTable, {session, pane, server}: PaneHandle): void {
-  const owner = agents
-    .runsWhere("phase != 'ended' AND pane IS NOT NULL")
-    .find((run) => {
-      const other = JSON.parse(run.pane ?? '') as PaneHandle;
-      return other.pane === pane && (session ? other.session === session : other.server === server);
-    });
+  const owner = agents.runsWhere("phase != 'ended' AND pane IS NOT NULL").find((run) => {
+    const other = JSON.parse(run.pane ?? '') as PaneHandle;
+    return other.pane === pane && (session ? other.session === session : other.server === server);
+  });
   if (!owner) return;
   throw new Refusal('invalid_request', `That pane is already the agent ${agents.get(owner.agent_id).name}`, {
     guidance: 'A pane is one agent at a time.',

@@ -109,7 +109,9 @@ export class HerdrHost extends HerdrPanes implements TerminalHost {
   async #closable(): Promise<HerdrWorkspace[]> {
     const {workspaces} = await this.call('workspace.list', {});
     const groups = new Set(workspaces.map(({worktree}) => worktree?.is_linked_worktree && worktree.repo_key));
-    return workspaces.filter(({worktree}) => !worktree || worktree.is_linked_worktree || !groups.has(worktree.repo_key));
+    return workspaces.filter(
+      ({worktree}) => !worktree || worktree.is_linked_worktree || !groups.has(worktree.repo_key),
+    );
   }
 
   async #owned(): Promise<[run: string, HerdrPane, PaneHandle][]> {

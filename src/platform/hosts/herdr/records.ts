@@ -39,7 +39,9 @@ export const results = {
   'pane.get': () => z.object({pane: pane()}),
   'pane.read': () => z.object({read: z.object({text: z.string()})}),
   'pane.process_info': () =>
-    z.object({process_info: z.object({shell_pid: z.number().nullish(), foreground_processes: processes().default([])})}),
+    z.object({
+      process_info: z.object({shell_pid: z.number().nullish(), foreground_processes: processes().default([])}),
+    }),
   'pane.send_input': done,
   'pane.send_text': done,
   'pane.send_keys': done,

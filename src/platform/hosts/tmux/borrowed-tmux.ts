@@ -59,7 +59,9 @@ export class BorrowedTmux implements TerminalHost {
   /** Where panes are synchronized, a key would answer the dialog of each. Copy mode would take it for itself. */
   async press(handle: PaneHandle, key: Key): Promise<void> {
     if ((await this.#ask(handle, '#{pane_synchronized}')) === '1') {
-      throw new HostError('tmux: a key would go to every pane of its window', {guidance: 'Turn synchronize-panes off.'});
+      throw new HostError('tmux: a key would go to every pane of its window', {
+        guidance: 'Turn synchronize-panes off.',
+      });
     }
     await this.#tmux(['copy-mode', '-q', '-t', handle.pane, ';', 'send-keys', '-t', handle.pane, key]);
   }
@@ -116,7 +118,11 @@ export class BorrowedTmux implements TerminalHost {
 }
 
 /** `server` is a socket, or a name as `tmux -L` takes it. With none, it is the one that `tmux` reaches in this environment. */
-export async function findTmuxPane(server: string | undefined, id: string, environment: NodeJS.ProcessEnv): Promise<FoundPane | undefined> {
+export async function findTmuxPane(
+  server: string | undefined,
+  id: string,
+  environment: NodeJS.ProcessEnv,
+): Promise<FoundPane | undefined> {
   const flags = server === undefined ? [] : [server.includes('/') ? '-S' : '-L', server];
   const {PATH, TMUX, TMUX_TMPDIR} = environment;
   const tmux = (...words: string[]) => runTmux([...flags, ...words], {PATH, TMUX, TMUX_TMPDIR});

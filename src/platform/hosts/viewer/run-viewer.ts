@@ -29,7 +29,10 @@ export function runViewer([host, program = '', socket = '', pane = '', identity 
     },
   };
   stdin.setRawMode(true).setEncoding('utf8');
-  const viewer = host === 'tmux' ? new TmuxViewer({program, socket, pane, identity}, display) : new HerdrViewer({program, socket, terminal: pane}, display);
+  const viewer =
+    host === 'tmux'
+      ? new TmuxViewer({program, socket, pane, identity}, display)
+      : new HerdrViewer({program, socket, terminal: pane}, display);
   stdout.on('resize', () => viewer.resize());
   passInput(stdin, viewer);
 }

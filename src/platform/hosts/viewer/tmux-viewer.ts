@@ -18,9 +18,12 @@ export class TmuxViewer implements Viewer {
   readonly #pane: string;
   readonly #proof: string;
   readonly #inOrder = pLimit(1);
-  #timer: NodeJS.Timeout | undefined;
+  #isDrawingSoon = false;
 
-  constructor({program, socket, pane, identity}: Record<'program' | 'socket' | 'pane' | 'identity', string>, display: Display) {
+  constructor(
+    {program, socket, pane, identity}: Record<'program' | 'socket' | 'pane' | 'identity', string>,
+    display: Display,
+  ) {
     this.#display = display;
     this.#pane = pane;
     this.#proof = proofOf({session: identity, pane});
@@ -53,7 +56,9 @@ export class TmuxViewer implements Viewer {
   }
 
   resize(): void {
-    this.#timer ??= setTimeout(() => this.#take(() => this.#draw()), FRAME_MS);
+    if (this.#isDrawingSoon) return;
+    this.#isDrawingSoon = true;
+    setTimeout(() => this.#take(() => this.#draw()), FRAME_MS);
   }
 
   leave(): void {
@@ -82,15 +87,23 @@ export class TmuxViewer implements Viewer {
 
   /** Of a pane that is too tall, it shows the lowest rows in use, as far as they include the cursor. */
   async #draw(): Promise<void> {
-    this.#timer = undefined;
+    this.#isDrawingSoon = false;
     const {x, y, isShown} = await this.#cursor();
     const lines = await this.#client.send('capture-pane', '-p', '-e', '-N', '-t', this.#pane);
     const {rows} = this.#display.size();
-    const last = Math.max(y, lines.findLastIndex((line) => line.trim() !== ''));
+    const last = Math.max(
+      y,
+      lines.findLastIndex((line) => line.trim() !== ''),
+    );
     const first = Math.max(0, Math.min(last + 1 - rows, isShown ? y : Infinity));
 
     // A style runs on from one line to the next, also from those that are left out.
-    const styles = lines.slice(0, first).join('').match(/\x1b\[[\d;:]*m/g)?.join('') ?? '';
+    const styles =
+      lines
+        .slice(0, first)
+        .join('')
+        .match(/\x1b\[[\d;:]*m/g)
+        ?.join('') ?? '';
     const picture = `\x1b[0m\x1b[H\x1b[J${styles}${lines.slice(first, first + rows).join('\r\n')}`;
     const cursor = `\x1b[${y - first + 1};${x + 1}H\x1b[?25${isShown ? 'h' : 'l'}`;
     this.#display.draw(`\x1b[?2026h${picture}${cursor}\x1b[?2026l`);
