@@ -58,6 +58,8 @@ export const errorKinds = {
   fork_not_found: {status: 404, meaning: 'The agent has no such open fork, or has several and none was named.'},
   recording_not_found: {status: 404, meaning: 'The agent, or that run of it, has no recording and no transcript.'},
   search_too_slow: {status: 422, meaning: 'A regular expression, or a search that had found nothing, took too long.'},
+  pane_not_found: {status: 404, meaning: 'The tmux or Herdr server has no such pane.'},
+  agent_borrowed: {status: 409, meaning: "This would touch a borrowed agent's processes or checkout."},
   agent_ambiguous: {status: 409, meaning: 'Several agents match. `candidates` lists them.'},
   agent_name_taken: {status: 409, meaning: 'Another agent of the project has this name.'},
   agent_invalid_state: {status: 409, meaning: "The agent's state does not allow this."},

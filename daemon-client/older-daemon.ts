@@ -8,6 +8,8 @@ const LATER_KEYS = {
   trial: null,
   comments: 0,
   pruned: false,
+  host: 'tmux',
+  borrowed: false,
   forks: [],
   persistent: null,
   pr: null,

@@ -171,7 +171,7 @@ export const agentOperations = {
     command: {positional: ['agent']},
     input: () =>
       oneAgent().extend({
-        raw: input.flag('attach with tmux itself, with no status line'),
+        raw: input.flag("attach with the host's own client, with no status line"),
         fork: forkNumber('that of this fork'),
       }),
     output: () => z.null(),

@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import {activityOperations} from './activity.ts';
 import {agentOperations} from './agents.ts';
+import {borrowingOperations} from './borrowing.ts';
 import {choiceOperations} from './choices.ts';
 import {compareOperations} from './compare.ts';
 import {forkOperations} from './forks.ts';
@@ -25,6 +26,7 @@ export const API_PREFIX = '/api/v1';
 export const catalog = {
   ...agentOperations,
   ...runOperations,
+  ...borrowingOperations,
   ...lineageOperations,
   ...forkOperations,
   ...historyOperations,

@@ -96,6 +96,9 @@ export const agentRecord = () =>
     comments: z.int(),
     /** `caco prune run` has deleted its checkout. */
     pruned: z.boolean(),
+    host: z.enum(['tmux', 'herdr', 'none']),
+    /** `agent register` has borrowed its pane and its checkout, which Caco never closes or changes. */
+    borrowed: z.boolean(),
     run_id: z.string().nullable(),
     pid: z.int().nullable(),
     /** Those that are open. */

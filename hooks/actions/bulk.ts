@@ -11,6 +11,8 @@ import type {Action} from './action.ts';
 
 const NAMED_IN_QUESTION = 8;
 
+export const unlessBorrowed = ({borrowed}: Agent) => (borrowed ? 'is borrowed' : undefined);
+
 export const NO_AGENT = 'There is no agent to do that to';
 
 /** An order for the marked agents, or else for the selected one. */
@@ -20,6 +22,8 @@ export interface Order {
   whyNot: (agent: Agent) => string | undefined;
   /** What the operator must agree to first. */
   consequence?: string;
+  /** What it does to a borrowed agent instead. */
+  ifBorrowed?: string;
   /** Resolves to the rest of a sentence that starts with the agent's name. */
   give: (agent: Agent) => Promise<string>;
   /** Told of the agents that the order is about to be given to. */
@@ -44,11 +48,13 @@ export function giving(orderNow: () => Order): Pick<Action, 'view' | 'label' | '
     ...suiting(orderNow),
     run() {
       const [order, agents] = [orderNow(), targets()];
-      if (!order.consequence) return giveToEach(order, agents);
+      const {consequence} = order;
+      if (!consequence) return giveToEach(order, agents);
 
       const touched = agents.filter((agent) => !order.whyNot(agent));
       const more = touched.length > NAMED_IN_QUESTION ? [`and ${touched.length - NAMED_IN_QUESTION} more`] : [];
-      const lines = [...touched.slice(0, NAMED_IN_QUESTION).map(describe), ...more, '', order.consequence];
+      const consequences = new Set(touched.map(({borrowed}) => (borrowed && order.ifBorrowed) || consequence));
+      const lines = [...touched.slice(0, NAMED_IN_QUESTION).map(describe), ...more, '', ...consequences];
       return confirm(`${order.verb} ${subjectOf(touched)}?`, lines, {
         label: order.verb,
         run: () => giveToEach(order, agents),

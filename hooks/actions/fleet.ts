@@ -60,7 +60,7 @@ async function restartDaemon(): Promise<void> {
 }
 
 function askToGoDown(): void {
-  const live = [...fleetStore.getState().agents.values()].filter(({state}) => !hasEnded(state));
+  const live = [...fleetStore.getState().agents.values()].filter(({state, borrowed}) => !hasEnded(state) && !borrowed);
   const lines = [
     `${count(live.length, 'live agent')}, the tmux server and the daemon will stop. \`caco up\` resumes them.`,
   ];

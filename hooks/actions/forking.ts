@@ -15,7 +15,8 @@ function showPane(agentId: string, number: number | undefined): void {
   uiStore.setState({tab: 'pane', zoomed: false});
 }
 
-function whyNotFork({type, state}: Agent): string | undefined {
+function whyNotFork({type, state, borrowed}: Agent): string | undefined {
+  if (borrowed) return 'is borrowed';
   if (isHeadless(type)) return 'has no pane to fork';
   return isActive(state) ? undefined : `is ${state}`;
 }

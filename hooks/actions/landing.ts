@@ -10,7 +10,8 @@ import {friendDiffAction} from './friends.ts';
 
 const rebasing = (verb: string, flags: {continue?: true; abort?: true}): Order => ({
   verb,
-  whyNot: ({state, pruned}) => {
+  whyNot: ({state, pruned, borrowed}) => {
+    if (borrowed) return 'is borrowed';
     if (pruned) return 'has no checkout';
     return ['pending', 'starting', 'discarded'].includes(state) ? `is ${state}` : undefined;
   },

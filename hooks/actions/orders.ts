@@ -5,7 +5,9 @@ import {fleetStore, whenKnown} from '../stores/fleet.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import {isAtRest} from '../stores/ui.ts';
 import type {Action} from './action.ts';
-import {giveToEach, giving, targets, type Order} from './bulk.ts';
+import {giveToEach, giving, targets, unlessBorrowed, type Order} from './bulk.ts';
+
+const LEFT_ALONE = 'A borrowed pane goes on running, and its checkout is left alone.';
 
 const isNow = ({state}: Agent) => `is ${state}`;
 
@@ -14,7 +16,8 @@ const discards: string[][] = [];
 
 const pause: Order = {
   verb: 'Pause',
-  whyNot: (agent) => (isActive(agent.state) || agent.state === 'dormant' ? undefined : isNow(agent)),
+  whyNot: (agent) =>
+    unlessBorrowed(agent) ?? (isActive(agent.state) || agent.state === 'dormant' ? undefined : isNow(agent)),
   give: async ({id}) => isNow(await surroundings.daemon.call('agent.pause', {agent: id})),
 };
 
@@ -22,7 +25,7 @@ const resume: Order = {
   verb: 'Resume',
   whyNot: (agent) =>
     hasEnded(agent.state) || ['paused', 'retrying', 'dormant'].includes(agent.state)
-      ? undefined
+      ? unlessBorrowed(agent)
       : `is already ${agent.state}`,
   give: async ({id}) => isNow(await surroundings.daemon.call('agent.resume', {agent: id, async: true})),
 };
@@ -36,6 +39,7 @@ const unpause: Order = {
 const stop: Order = {
   verb: 'Stop',
   consequence: 'All processes end. The work is kept, and can be resumed.',
+  ifBorrowed: LEFT_ALONE,
   whyNot: (agent) => (hasEnded(agent.state) ? `is already ${agent.state}` : undefined),
   async give({id}) {
     const agent = await surroundings.daemon.call('agent.stop', {agent: id});
@@ -46,6 +50,7 @@ const stop: Order = {
 const discard: Order = {
   verb: 'Discard',
   consequence: 'All processes end and the row goes. This can be undone.',
+  ifBorrowed: LEFT_ALONE,
   whyNot: ({state}) => (state === 'discarded' ? 'is already discarded' : undefined),
   onGiven: (agents) => discards.push(agents.map(({id}) => id)),
   async give({id}) {
@@ -56,7 +61,7 @@ const discard: Order = {
 
 const restore: Order = {
   verb: 'Restore',
-  whyNot: (agent) => (hasEnded(agent.state) ? undefined : isNow(agent)),
+  whyNot: (agent) => (hasEnded(agent.state) ? unlessBorrowed(agent) : isNow(agent)),
   give: async ({id}) => `is restored, and ${(await surroundings.daemon.call('agent.restore', {agent: id})).state}`,
 };
 

@@ -10,7 +10,8 @@ import {explain, notify} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import {planContent, workElsewhere, type Prospect} from './plan-document.ts';
 
-export function whyNotLand({state, pruned, landing}: Agent): string | undefined {
+export function whyNotLand({state, pruned, borrowed, landing}: Agent): string | undefined {
+  if (borrowed) return 'is borrowed';
   if (['pending', 'starting', 'discarded'].includes(state)) return `is ${state}`;
   if (pruned) return 'has no checkout';
   const isWaiting = landing && isInQueue(landing.status) && landing.status !== 'awaiting_approval';

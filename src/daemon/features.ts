@@ -1,5 +1,6 @@
 import {activityFeature} from '../features/activity/index.ts';
 import {agentsFeature} from '../features/agents/index.ts';
+import {sparingBorrowed} from '../features/agents/borrowed/refusals.ts';
 import type {Directory} from '../features/agents/directory.ts';
 import {checkoutsFeature} from '../features/checkouts/index.ts';
 import type {Feature, Foundation} from '../features/feature.ts';
@@ -19,8 +20,10 @@ export function assembleFeatures(foundation: Foundation): {features: Feature[]; 
   const landing = landingFeature(foundation, checkouts, agents, activity, messages);
   const lineage = lineageFeature(foundation, checkouts, agents);
   const supervision = supervisionFeature(foundation, checkouts, agents, activity, messages, landing);
+  const features = [checkouts, agents, activity, history, messages, landing, lineage, supervision];
+  for (const feature of features) feature.handlers = sparingBorrowed(feature.handlers, agents.agents, agents.directory);
   return {
-    features: [checkouts, agents, activity, history, messages, landing, lineage, supervision],
+    features,
     directory: agents.directory,
   };
 }

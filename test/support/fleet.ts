@@ -19,6 +19,8 @@ const PROGRAMS =
 export class Fleet {
   /** Called before the fleet is taken down, latest first. */
   cleanUps = [];
+  /** Called once it is down. */
+  lastCleanUps = [];
 
   constructor({stateName = 'state', launcher = resolve('bin/caco.cjs'), parent = tmpdir(), environment = {}} = {}) {
     this.folder = realpathSync(mkdtempSync(join(parent, 'caco-test-')));
@@ -147,6 +149,7 @@ export class Fleet {
       const route = shortRoute(this.stateFolder);
       if (route !== this.stateFolder) rmSync(route);
     }
+    for (const cleanUp of this.lastCleanUps) await cleanUp();
     rmSync(this.folder, {recursive: true, force: true, maxRetries: 5});
   }
 }

@@ -13,6 +13,7 @@ import {runtimes} from '../../platform/runtimes/index.ts';
 import {checkLines} from '../print/system.ts';
 import type {Session} from '../session.ts';
 import {validateConfig} from './config.ts';
+import {herdrChecks} from './herdr-check.ts';
 
 type Check = Output<'doctor'>[number];
 
@@ -25,6 +26,7 @@ export async function doctor(session: Session): Promise<Check[]> {
   const checks = [
     ok('node', process.version),
     ...systemPrograms(),
+    ...(await herdrChecks(session.stateFolder)),
     ...agentClis(),
     gitIdentity(),
     ...recording(),

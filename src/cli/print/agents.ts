@@ -14,6 +14,7 @@ const PATCH_WAS_CUT = 'The patch was cut at its limit. Raise it with --max-diff-
 export const agentPrinters: Printers = {
   'agent.new': newAgent,
   'agent.run': newAgent,
+  'agent.register': newAgent,
   'agent.recreate': newAgent,
   'agent.list': agentTable,
   'agent.status': (agent) => details(withLaterKeys(agent)),
@@ -90,6 +91,7 @@ function details(agent: Agent): string {
     forks: agent.forks
       .map(({number, type, activity, question}) => `${number}: ${type}, ${question ? `asks ${question}` : activity}`)
       .join('\n'),
+    host: agent.borrowed ? `${agent.host}, borrowed` : agent.host,
     pid: agent.pid,
     port: agent.port,
     session: agent.session_id,

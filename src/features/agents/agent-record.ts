@@ -1,5 +1,6 @@
 import type {Agent} from '../../../daemon-client/records/agent.ts';
 import {hasEnded} from '../../../daemon-client/states.ts';
+import {isBorrowed, programOf} from '../../platform/hosts/terminal-host.ts';
 import type {CheckoutRow} from '../checkouts/checkout-row.ts';
 import {pullOf} from '../checkouts/pull-checkout.ts';
 import {fullId, hasPane, type AgentRow, type LaunchSettings, type RunRow} from './rows.ts';
@@ -39,6 +40,8 @@ export function toRecord(agent: AgentRow, run: RunRow, checkout: CheckoutRow): A
     trial: null,
     comments: 0,
     pruned: checkout.pruned_at !== null,
+    host: programOf(agent.host),
+    borrowed: isBorrowed(agent),
     run_id: hasPane(run) ? run.id : null,
     pid: hasPane(run) ? run.pid : null,
     forks: [],

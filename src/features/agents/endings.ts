@@ -1,4 +1,5 @@
 import type {AgentType, FailureCause} from '../../../daemon-client/records/agent.ts';
+import {isBorrowed, type HostName} from '../../platform/hosts/terminal-host.ts';
 import {runtimes} from '../../platform/runtimes/index.ts';
 import type {AgentRow} from './rows.ts';
 import type {Sentinels} from './wrapper.ts';
@@ -15,7 +16,13 @@ export interface Ending {
 export const DORMANT = {state: 'dormant', reason: 'idle, with no process; a message wakes it'} as const;
 
 /** How a run ends whose agent's intent is to end, or to sleep. */
-export function orderedEnding({intent, completion, resume_on_up: resumesOnUp}: AgentRow): Ending {
+export function orderedEnding({intent, completion, resume_on_up: resumesOnUp, host}: AgentRow): Ending {
+  if (isBorrowed({host})) {
+    return {
+      state: intent === 'discard' ? 'discarded' : 'stopped',
+      reason: 'on request; its pane and checkout are left alone',
+    };
+  }
   if (intent === 'sleep') return DORMANT;
   if (intent === 'discard') return {state: 'discarded', reason: 'on request; it can be restored'};
   if (intent === 'complete') return {state: 'completed', reason: completion ?? 'on request'};
@@ -52,8 +59,10 @@ export function endingAfterExit(type: AgentType, sentinels: Sentinels, wasReady:
 }
 
 /** How a run ended whose wrapper is gone without a word. */
-export function endingAfterLoss(lost: 'pane' | 'server'): Ending {
+export function endingAfterLoss(lost: 'pane' | 'server', host: HostName): Ending {
+  if (isBorrowed({host})) return {state: 'stopped', reason: 'the pane that it borrowed has closed'};
+  const server = host === 'herdr' ? 'Herdr' : 'tmux';
   return lost === 'server'
-    ? {state: 'failed', cause: 'tmux_socket_dead', reason: 'the tmux server has gone, as after a reboot'}
+    ? {state: 'failed', cause: 'tmux_socket_dead', reason: `the ${server} server has gone, as after a reboot`}
     : {state: 'failed', cause: 'confirmed_tmux_session_dead', reason: 'its terminal was closed'};
 }

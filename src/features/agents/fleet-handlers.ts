@@ -2,6 +2,7 @@ import type {Output} from '../../../daemon-client/catalog/index.ts';
 import {messageOf} from '../../../daemon-client/errors.ts';
 import {hasEnded} from '../../../daemon-client/states.ts';
 import type {Hosts} from '../../platform/hosts/hosts.ts';
+import {isBorrowed} from '../../platform/hosts/terminal-host.ts';
 import type {Handlers} from '../feature.ts';
 import type {AgentTable} from './agent-table.ts';
 import {awaitStart} from './await-start.ts';
@@ -25,7 +26,8 @@ export function fleetHandlers({agents, directory, starter, lifecycle, hosts}: Ne
       starter.closed = true;
       try {
         // A dormant agent has no process to stop, and its next message wakes it.
-        const live = agents.all().filter(({state}) => !hasEnded(state) && state !== 'dormant');
+        const own = agents.all().filter((agent) => !isBorrowed(agent));
+        const live = own.filter(({state}) => !hasEnded(state) && state !== 'dormant');
         await Promise.all(live.map((agent) => lifecycle.end(agent.id, 'stop', {resumeOnUp: !isEnding(agent)})));
         await hosts.shutDown();
         return {stopped: live.map(({id}) => id)};

@@ -1,12 +1,14 @@
 import {rmSync} from 'node:fs';
 import {isRefusal, Refusal} from '../../../daemon-client/errors.ts';
 import {hasEnded, isActive} from '../../../daemon-client/states.ts';
+import {isBorrowed} from '../../platform/hosts/terminal-host.ts';
 import {ProcessTree} from '../../platform/process/process-tree.ts';
 import type {Environment} from '../../platform/runtimes/runtime.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
 import {liveState} from './condition.ts';
 import {agentFiles, runFiles, runMark} from './agent-files.ts';
 import type {AgentTable} from './agent-table.ts';
+import {refuseIfBorrowed} from './borrowed/refusals.ts';
 import {DORMANT, orderedEnding, type Ending} from './endings.ts';
 import {savedEnvironment, saveEnvironment} from './environment.ts';
 import type {ForkPanes} from './forks/fork-panes.ts';
@@ -84,6 +86,7 @@ export class Lifecycle {
   restart(id: string): Promise<void> {
     return this.#inTurn(id, async (agent) => {
       if (!isActive(agent.state)) throw invalidState(agent, 'Only a running agent can be restarted.');
+      refuseIfBorrowed(agent, 'restarted');
       await this.#needs.close(id, {
         state: 'retrying',
         reason: 'restarting on request',
@@ -158,8 +161,8 @@ export class Lifecycle {
 
   /** Ends a live run that cannot work. */
   fail(id: string, ending: Omit<Ending, 'state'>): Promise<void> {
-    return this.#inTurn(id, async ({state}) => {
-      if (isActive(state)) await this.#needs.close(id, {...ending, state: 'failed'});
+    return this.#inTurn(id, async (agent) => {
+      if (isActive(agent.state) && !isBorrowed(agent)) await this.#needs.close(id, {...ending, state: 'failed'});
     });
   }
 
@@ -226,6 +229,7 @@ export class Lifecycle {
 
   #relaunch(agent: AgentRow, kind: Relaunch, variables: Environment, source: LineageSource): void {
     const {agents, checkouts, lineage, starter, stateFolder} = this.#needs;
+    refuseIfBorrowed(agent, 'resumed');
     checkouts.refuseIfPruned(agent.checkout_id);
     if (checkouts.wasDeleted(agent.checkout_id)) {
       throw new Refusal('checkout_missing', `The checkout of ${agent.name} was deleted`, {

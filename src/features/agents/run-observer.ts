@@ -11,6 +11,7 @@ import {endingAfterExit, endingAfterLoss, type Ending} from './endings.ts';
 import {OutputMark} from './output-mark.ts';
 import type {Reports} from './reports.ts';
 import type {AgentRow, RunRow} from './rows.ts';
+import {paneOf} from './run-output.ts';
 import {readSentinels, type Sentinels} from './wrapper.ts';
 
 /** A CLI that has reported nothing counts as started once it has lasted this long. */
@@ -54,6 +55,8 @@ export class RunObserver {
     const run = agents.runOf(this.#id);
     const pane = survey.kind === 'known' ? survey.panes.get(run.id) : undefined;
     this.#output.see(pane);
+    // A Herdr that is upgraded in place gives each terminal a new ID.
+    if (pane && pane.handle.pane !== paneOf(run)?.pane) agents.updateRun(run, {pane: JSON.stringify(pane.handle)});
     try {
       reports.takeUnsent(this.#id, this.#files);
     } catch (err) {
@@ -62,7 +65,7 @@ export class RunObserver {
 
     const sentinels = readSentinels(this.#files);
     const wasShutDown = sentinels.wasTerminated && survey.kind === 'no_server';
-    if (wasShutDown) return close(this.#id, endingAfterLoss('server'));
+    if (wasShutDown) return close(this.#id, endingAfterLoss('server', this.place.host));
     if (sentinels.exitCode !== undefined) return this.#recordExit(sentinels);
     if (pane) return this.#recordLife(sentinels);
 
@@ -74,7 +77,7 @@ export class RunObserver {
     }
     const lastWord = readSentinels(this.#files);
     if (lastWord.exitCode !== undefined) return this.#recordExit(lastWord);
-    await close(this.#id, endingAfterLoss(survey.kind === 'no_server' ? 'server' : 'pane'));
+    await close(this.#id, endingAfterLoss(survey.kind === 'no_server' ? 'server' : 'pane', this.place.host));
   }
 
   async #recordExit(sentinels: Sentinels): Promise<void> {

@@ -1,8 +1,8 @@
 import {setTimeout as delay} from 'node:timers/promises';
 import type {Logger} from 'pino';
-import type {AgentType} from '../../../daemon-client/records/agent.ts';
 import type {Watcher} from '../activity/watcher.ts';
 import type {AgentTable} from '../agents/agent-table.ts';
+import type {AgentRow} from '../agents/rows.ts';
 import {unlessHostError} from '../agents/run-output.ts';
 import type {Mailbox, MessageRow, Receipt} from './mailbox.ts';
 import {obstacleInActivity, obstacleInState} from './readiness.ts';
@@ -18,7 +18,7 @@ interface Needs {
   agents: AgentTable;
   watcher: Watcher;
   mailbox: Mailbox;
-  routes: Record<AgentType, Route>;
+  routeOf: (agent: AgentRow) => Route;
 }
 
 /** Delivers each agent's messages one at a time. What may have arrived is never sent again. */
@@ -66,9 +66,9 @@ export class Courier {
 
   /** Each step resolves to whether another may follow at once. */
   async #send(delivery: Delivery): Promise<boolean> {
-    const {agents, watcher, mailbox, routes} = this.#needs;
+    const {agents, watcher, mailbox, routeOf} = this.#needs;
     const {agent, run, message} = delivery;
-    const route = routes[agent.type];
+    const route = routeOf(agent);
     const early = obstacleInState(agent) ?? obstacleInActivity(agent, watcher.judgementOf(agent.id));
     if (early) return this.#hold(delivery, early);
 
@@ -90,9 +90,9 @@ export class Courier {
   }
 
   async #follow(delivery: Delivery): Promise<boolean> {
-    const {watcher, mailbox, routes} = this.#needs;
+    const {watcher, mailbox, routeOf} = this.#needs;
     const {agent, run, message} = delivery;
-    const route = routes[agent.type];
+    const route = routeOf(agent);
     const progress = await route.progress(delivery).catch((error: unknown) => {
       // The route's record has gone with the server.
       if (run.phase === 'ended') return unlessHostError(error);
@@ -133,12 +133,12 @@ export class Courier {
   }
 
   #settle(delivery: Delivery, receipt: Receipt): true {
-    const {mailbox, routes, log} = this.#needs;
+    const {mailbox, routeOf, log} = this.#needs;
     mailbox.settle(delivery.message, receipt);
     // Until the receipt has committed, the route's record is all that keeps the message from going twice.
     queueMicrotask(() => {
       if (!mailbox.get(delivery.message.id).settled) return;
-      routes[delivery.agent.type]
+      routeOf(delivery.agent)
         .clear(delivery)
         .catch(unlessHostError)
         .catch((err: unknown) => log.warn({err}, 'what a message left behind could not be cleared'));

@@ -1,5 +1,7 @@
+import {isBorrowed} from '../../platform/hosts/terminal-host.ts';
 import type {ActivityFeature} from '../activity/index.ts';
 import type {AgentsFeature} from '../agents/index.ts';
+import type {AgentRow} from '../agents/rows.ts';
 import type {CheckoutsFeature} from '../checkouts/index.ts';
 import type {Feature, Foundation} from '../feature.ts';
 import {AllowRules} from './allow-rules.ts';
@@ -40,7 +42,9 @@ export function messagesFeature(
     'pi-paratenic': fallbackRoute(stateFolder, typed),
     command: commandRoute(hosts),
   };
-  const courier = new Courier({log, agents, watcher, mailbox, routes});
+  // A borrowed pi does not have Caco's extension.
+  const routeOf = (agent: AgentRow) => (isBorrowed(agent) && agent.type === 'pi' ? typed : routes[agent.type]);
+  const courier = new Courier({log, agents, watcher, mailbox, routeOf});
   mailbox.on('changed', courier.visit);
   launcher.on('promptDeferred', ({id, agent_id: agentId}, body) => {
     mailbox.post(agentId, {kind: 'nudge', sender: 'caco', body, requestId: `run ${id}`});

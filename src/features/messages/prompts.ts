@@ -107,7 +107,7 @@ export class Prompts implements ChoiceSource {
     const {agents, watcher} = this.#needs;
     const sight = await watcher.look(id);
     if (sight) return sight;
-    throw hasPane(agents.runOf(id)) ? new HostError('tmux: the pane does not answer') : tooLate();
+    throw hasPane(agents.runOf(id)) ? new HostError('Its terminal does not answer') : tooLate();
   }
 
   #keyboard(agent: AgentRow, pane: PaneHandle): Keyboard {

@@ -1,5 +1,6 @@
 import {setTimeout as delay} from 'node:timers/promises';
 import type {Hosts} from '../../platform/hosts/hosts.ts';
+import {isBorrowed} from '../../platform/hosts/terminal-host.ts';
 import {envelope, type Delivery, type Route} from './route.ts';
 
 /** Gemini CLI takes an Enter that closely follows a paste for part of it. */
@@ -54,7 +55,7 @@ export function inputBoxRoute(hosts: Hosts): Route {
 
     receipt({message, agent}, {reading}) {
       const isTaken = reading.input !== 'draft' && (reading.isBusy || reading.body.includes(message.id));
-      return agent.type === 'gemini' && isTaken
+      return (agent.type === 'gemini' || isBorrowed(agent)) && isTaken
         ? {status: 'accepted', reason: 'its screen shows that it took it'}
         : undefined;
     },
@@ -80,10 +81,18 @@ export function commandRoute(hosts: Hosts): Route {
     },
 
     async finish(delivery, {pane}) {
+      // After text that may not have arrived, Enter could answer something else.
+      if (hosts.of(pane).isInDoubt?.(textBuffer(delivery))) {
+        await hosts.of(pane).unstage(enterBuffer(delivery));
+        return true;
+      }
       await hosts.of(pane).paste(pane, enterBuffer(delivery), {bracketed: false});
       return true;
     },
 
-    receipt: () => ({status: 'sent', reason: 'typed into its terminal; a command gives no receipt'}),
+    receipt: (delivery) =>
+      [textBuffer, enterBuffer].some((buffer) => hosts.of(delivery.agent).isInDoubt?.(buffer(delivery)))
+        ? {status: 'sent', fateUnknown: true, reason: 'its terminal did not answer, so its fate is unknown'}
+        : {status: 'sent', reason: 'typed into its terminal; a command gives no receipt'},
   };
 }

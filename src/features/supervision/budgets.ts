@@ -1,6 +1,7 @@
 import {isActive} from '../../../daemon-client/states.ts';
 import {dollars} from '../../../daemon-client/usage-text.ts';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
+import {isBorrowed} from '../../platform/hosts/terminal-host.ts';
 import type {Store} from '../../platform/store/store.ts';
 import {dayOf, type Ledger} from '../activity/ledger.ts';
 import type {AgentTable} from '../agents/agent-table.ts';
@@ -54,7 +55,7 @@ export class Budgets {
     );
     await Promise.all(
       spending.map(async (agent) => {
-        const budget = this.#budgetsOf(agent).find((each) => this.#isSpent(each, sums));
+        const budget = !isBorrowed(agent) && this.#budgetsOf(agent).find((each) => this.#isSpent(each, sums));
         if (!budget) return;
         this.#pausing.add(agent.id);
         await this.#pause(agent, budget).finally(() => this.#pausing.delete(agent.id));

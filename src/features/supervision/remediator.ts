@@ -1,6 +1,7 @@
 import {messageOf} from '../../../daemon-client/errors.ts';
 import type {Remediation, Remedy} from '../../../daemon-client/records/health.ts';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
+import {isBorrowed} from '../../platform/hosts/terminal-host.ts';
 import type {Store} from '../../platform/store/store.ts';
 import {isDue} from '../../platform/time.ts';
 import {newId, type AgentTable} from '../agents/agent-table.ts';
@@ -83,6 +84,7 @@ export class Remediator {
   #plan(agent: AgentRow): Plan {
     const {config, remedies} = this.#needs;
     const policy = config.current.agents.remediation;
+    if (isBorrowed(agent)) return {step: null, reason: 'the agent is borrowed'};
     if (policy.enabled && (!TREATED_STATES.includes(agent.state) || agent.intent)) {
       return {step: null, reason: `the agent is ${agent.state}`};
     }

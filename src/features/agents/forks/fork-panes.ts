@@ -96,7 +96,8 @@ export class ForkPanes {
     for (const fork of forks.open()) {
       if (turns.isBusy(fork.agent_id)) continue;
       const [pane, files] = [panes.get(fork.id), this.filesOf(fork)];
-      if (pane && !fork.pane) forks.update(fork.id, {pane: JSON.stringify(pane.handle)});
+      if (pane && pane.handle.pane !== paneOfFork(fork)?.pane)
+        forks.update(fork.id, {pane: JSON.stringify(pane.handle)});
       if (pane && !existsSync(files.exit) && !existsSync(files.ending)) continue;
       turns.inBackground(fork.agent_id, () => this.#closeIfOver(fork, files));
     }
