@@ -1,6 +1,6 @@
 import {existsSync, statSync} from 'node:fs';
 import {join} from 'node:path';
-import {agentFile} from '../../support/agents.ts';
+import {agentFile, readAgentFile} from '../../support/agents.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {installPiStandIn, spawnHeadless} from '../../support/headless.ts';
 import {untilChoices} from '../../support/inbox.ts';
@@ -93,4 +93,23 @@ test('a bootstrap that reads its input does not hang, and what needs a pane or p
   ]) {
     expect((await fleet.refusal(args)).message).toContain(words);
   }
+});
+
+test('pico comes back when its wrapper is killed, and a persistent on-demand agent is left dormant', async () => {
+  const fleet = newFleet();
+  await fleet.json(['project', 'add', '.']);
+  fleet.configure(`agents:
+  restart: {delay_secs: 0}
+  persistent: {watcher: {type: pi-daemon, project: lighthouse, restart: always, restart_backoff_secs: 1}}`);
+  const watcher = await fleet.untilAgent('watcher', 'dormant');
+  const keeper = await spawnHeadless(fleet, 'pico', 'keeper');
+  await untilIdle(fleet);
+
+  await fleet.killDaemon();
+  process.kill(Number(readAgentFile(keeper, 'runs/1/alive')), 'SIGKILL');
+  process.kill(keeper.pid, 'SIGKILL');
+  await fleet.json(['daemon', 'start']);
+  expect((await untilNotes(keeper, 'prompt', 2))[1]).toContain('revived after a crash');
+  await fleet.untilOutput('keeper', '› Keep watch');
+  expect(await fleet.agent('watcher')).toMatchObject({id: watcher.id, state_since: watcher.state_since});
 });
