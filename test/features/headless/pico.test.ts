@@ -58,8 +58,10 @@ test('pico is interrupted, paused, revived after a crash, and taken down and up,
 test('a long stream is cut down between turns, and no secret or control in it is shown', async () => {
   const fleet = newFleet();
   fleet.configure('env: {LAMP_KEY: open-sesame-42}');
-  const keeper = await spawnHeadless(fleet, 'pico', 'keeper', String.raw`run: printf "\033]0;Title\007$LAMP_KEY"`);
-  await fleet.json(['choices', 'resolve', (await untilChoices(fleet))[0].id, '--option', '1']);
+  const keeper = await spawnHeadless(fleet, 'pico', 'keeper', String.raw`run: printf "\033]0;Title\007open-sesame-42"`);
+  const [choice] = await untilChoices(fleet);
+  expect(choice.question).toMatch(/\*\*\*"$/);
+  await fleet.json(['choices', 'resolve', choice.id, '--option', '1']);
   await fleet.json(['msg', 'send', 'keeper', '--body', 'flood: 7', '--wait']);
   await untilNotes(keeper, 'flooded', 1);
   await until('a short stream', () => statSync(agentFile(keeper, 'runs/1/output.jsonl')).size < 10_000);

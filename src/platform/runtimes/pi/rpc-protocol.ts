@@ -1,4 +1,5 @@
 import {redactKeys} from '../../guard/redact-keys.ts';
+import {redactSecrets} from '../../guard/redact.ts';
 import {Entries} from '../../hosts/none/entries.ts';
 import type {Entry, Protocol} from '../../hosts/none/protocol.ts';
 import {sameDialog} from '../../screens/dialog-key.ts';
@@ -31,7 +32,8 @@ export class PiRpc implements Protocol {
     return this.#entries.all;
   }
 
-  take(line: string): void {
+  take(printed: string): void {
+    const line = redactSecrets(printed);
     const record = readRecord(line);
     if (record !== 'output') return record && this.#follow(record);
     if (line.trim()) this.#entries.add({kind: 'notice', text: redactKeys(line)});
@@ -123,7 +125,9 @@ export class PiRpc implements Protocol {
 
     if (content && !this.#streaming.some(({kind}) => kind === 'reply'))
       this.#entries.add({kind: 'reply', text: content});
-    for (const block of this.#streaming.splice(0)) this.#entries.change(block, {text: block.text.trim()});
+    // A secret may have come in pieces.
+    for (const block of this.#streaming.splice(0))
+      this.#entries.change(block, {text: redactSecrets(block.text.trim())});
     if (stopReason === 'error') this.#modelFault(errorMessage);
     else if (stopReason !== 'aborted') this.#trouble = undefined;
   }
