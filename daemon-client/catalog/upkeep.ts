@@ -47,7 +47,7 @@ export const upkeepOperations = {
     summary: 'Delete the checkouts of ended agents whose work has landed',
     details: 'Any other checkout is kept, with the reason. Records, logs and results stay.',
     route: 'POST /prune',
-    callers: 'operator',
+    callers: 'self',
     runsOn: 'node',
     destructive: true,
     input: () =>
@@ -55,6 +55,8 @@ export const upkeepOperations = {
         dry_run: input.flag('say what would go, and delete nothing'),
         discarded: input.flag('also delete the work of discarded agents that has not landed'),
         project: input.projectName().optional().describe('only this project'),
+        pi_package_cache: input.flag('delete no checkout, and replace copies of pi packages by links'),
+        current_agent: input.flag('with --pi-package-cache, only for the caller; an agent must give both'),
       }),
     output: () =>
       z.object({
@@ -64,6 +66,8 @@ export const upkeepOperations = {
         sizes: z.array(z.object(sized())),
         freed_bytes: z.int(),
         dry_run: z.boolean(),
+        /** Then nothing is `removed`, and `kept` and `sizes` have a line for each copy of a package. */
+        pi_package_cache: z.literal(true).optional(),
       }),
   }),
 

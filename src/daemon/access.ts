@@ -2,7 +2,7 @@ import {existsSync, readFileSync} from 'node:fs';
 import type {Operation} from '../../daemon-client/catalog/operation.ts';
 import {Refusal} from '../../daemon-client/errors.ts';
 import {operatorTokenPath} from '../../daemon-client/locations.ts';
-import type {Directory, Selector} from '../features/agents/directory.ts';
+import type {Directory} from '../features/agents/directory.ts';
 import {newToken, tokenHash} from '../features/agents/tokens.ts';
 import type {Caller} from '../features/feature.ts';
 import {writeFile} from '../platform/files/write-file.ts';
@@ -39,7 +39,7 @@ export class Access {
 
   async permit(caller: Caller, {callers}: Operation, input: object): Promise<void> {
     if (caller.kind === 'operator' || callers === 'anyone') return;
-    if (callers === 'self' && (await this.#directory.find(input as Selector, caller)) === caller.id) return;
+    if (callers === 'self' && (await this.#directory.findOrCaller(input, caller)) === caller.id) return;
 
     const message = callers === 'self' ? 'An agent may do this only to itself' : 'Only the operator may do this';
     throw new Refusal('forbidden', message, {guidance: 'Ask the operator.'});

@@ -27,13 +27,14 @@ function rebaseLines({status, target, head, files}: Output<'agent.rebase'>): str
   ];
 }
 
-function pruneReport({sizes, kept, freed_bytes: freed, dry_run: isDryRun}: Output<'prune.run'>): string {
-  if (sizes.length + kept.length === 0) return 'There is no checkout to prune.';
+function pruneReport({sizes, kept, freed_bytes: freed, dry_run: isDryRun, ...rest}: Output<'prune.run'>): string {
+  const thing = rest.pi_package_cache ? 'copied package' : 'checkout';
+  if (sizes.length + kept.length === 0) return `There is no ${thing} to prune.`;
   const rows = [
     ...sizes.map(({id, name, bytes}) => [id, name, sizeText(bytes), isDryRun ? 'would be removed' : 'removed']),
     ...kept.map(({id, name, bytes, reason}) => [id, name, sizeText(bytes), `kept: ${reason}`]),
   ];
-  const removed = `${isDryRun ? 'Would remove' : 'Removed'} ${count(sizes.length, 'checkout')} (${sizeText(freed)})`;
+  const removed = `${isDryRun ? 'Would remove' : 'Removed'} ${count(sizes.length, thing)} (${sizeText(freed)})`;
   return `${table([['ID', 'NAME', 'SIZE', 'OUTCOME'], ...rows])}\n\n${removed}, keeping ${kept.length}.`;
 }
 

@@ -5,6 +5,7 @@ import type {Feature, Foundation, Handlers} from '../feature.ts';
 import type {MessagesFeature} from '../messages/index.ts';
 import {comparisons} from './compare/index.ts';
 import {followForObservers} from './observers.ts';
+import {withPackageCache} from './package-cache.ts';
 import {mergeQueue} from './queue/index.ts';
 import {Landings} from './queue/landings.ts';
 import {conflictRadar} from './radar/index.ts';
@@ -44,6 +45,6 @@ export function landingFeature(
       for (const part of parts) await part.start?.();
     },
     snapshot: () => ({...queue.snapshot(), ...radar.snapshot()}),
-    handlers: Object.assign({}, ...parts.map(({handlers}) => handlers)) as Handlers,
+    handlers: withPackageCache(Object.assign({}, ...parts.map(({handlers}) => handlers)) as Handlers, below),
   };
 }
