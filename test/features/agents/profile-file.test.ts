@@ -83,6 +83,10 @@ test("another tool's values are passed over in `.claude/agents`, and are errors 
     warnings: ['coder.md:2: type: ', 'coder.md:4: hooks.Notification: '].map(expect.stringContaining),
   });
   expect(() => parseProfile(text, '.cacophony/profiles/coder.md')).toThrow(/coder.md:2: type: /);
+
+  const twice = '---\nmodel: opus\nmodel: sonnet\n---\n';
+  expect(parseProfile(twice, '.claude/agents/coder.md').model).toBe('sonnet');
+  expect(() => parseProfile(twice, '.cacophony/profiles/coder.md')).toThrow(/coder.md:3: /);
 });
 
 test('a hook may be shell text alone, and one hook is a list', () => {

@@ -40,6 +40,12 @@ export function asYaml(frontmatter: string, isKnown: (key: string) => boolean): 
   });
 }
 
+/** Of a key that is written twice, the last counts. */
+export function withoutRepeats(frontmatter: string): string {
+  const lastAt = new Map([...frontmatter.matchAll(ENTRY)].map((match) => [match[1], match.index]));
+  return frontmatter.replace(ENTRY, (entry, key: string, _value, at: number) => (at === lastAt.get(key) ? entry : blank(entry)));
+}
+
 /** Blanks the key on this line, counted from 1, and what is nested in it. */
 export function withoutKeyAt(frontmatter: string, line: number): string {
   const lines = frontmatter.split('\n');

@@ -3,7 +3,7 @@ import {Refusal} from '../../../../daemon-client/errors.ts';
 import {checkYaml, type Checked} from '../../../platform/config/yaml-document.ts';
 import {isKnownTool, readRule} from '../../../platform/runtimes/traits/tool-names.ts';
 import {frontmatterSchema, type Frontmatter} from './frontmatter-schema.ts';
-import {asYaml, takeDescription, withoutKeyAt} from './frontmatter-text.ts';
+import {asYaml, takeDescription, withoutKeyAt, withoutRepeats} from './frontmatter-text.ts';
 
 export const MAX_PROMPT_BYTES = 64 * 1024;
 const OPENING = /^\s*---[ \t]*\n/;
@@ -13,8 +13,8 @@ const FRONTMATTER = /^(\s*)---[ \t]*\n(.*?)^---[ \t]*$(.*)/ms;
 const UNKNOWN_AT_TOP = /^:\d+: (?!(hooks|heartbeat|reintegration|models)[.[])/;
 const NEARLY_KNOWN = /^:\d+: \W*(hook|tool|(dis)?allow(ed)?.?tools?|mcp.*|mixin|permission|(on|before|after).+)\W*:/i;
 
-/** Other tools keep values of their own under these keys in `.claude/agents`. Passing one over loosens nothing. */
-const SHARED_KEY = /^:(\d+): (type|permissions|thinking|effort|models|hooks\.[A-Z]\w+): /;
+/** In `.claude/agents`, Claude Code passes over what other tools keep under these keys, so Caco must too. */
+const SHARED_KEY = /^:(\d+): (type|models?|permissions|permissionMode|thinking|effort|hooks\.[A-Z]\w+): /;
 
 /** One file, as it was written. */
 export interface ProfileFile extends Omit<Frontmatter, 'name'> {
@@ -73,7 +73,8 @@ function checkFrontmatter(written: string, file: string): Checked<Frontmatter> {
   const schema = frontmatterSchema();
   const spelling = (key: string) => key.toLowerCase().replace(/[-_]/g, '');
   const known = Object.keys(schema.shape).map(spelling);
-  const yaml = asYaml(written, (key) => known.includes(spelling(key)) || NEARLY_KNOWN.test(`:1: ${key}:`));
+  const once = isClaudeAgentFile(file) ? withoutRepeats(written) : written;
+  const yaml = asYaml(once, (key) => known.includes(spelling(key)) || NEARLY_KNOWN.test(`:1: ${key}:`));
   const first = checkYaml(schema, yaml, file);
 
   const foreign = (isClaudeAgentFile(file) ? first.errors : []).flatMap((error) => {

@@ -25,11 +25,13 @@ export function toolName(written: string): string {
 }
 
 /** Claude Code's, with no counterpart elsewhere. */
-const ONLY_CLAUDES =
-  /^(Task\w+|Cron\w+|(Enter|Exit)(PlanMode|Worktree)|\w+McpResource\w*|LSP|Monitor|PowerShell|SendMessage)$/;
+const ONLY_CLAUDES = [
+  ...['Task*', 'Cron*', '*PlanMode', '*Worktree', '*McpResource*', 'LSP', 'Monitor', 'PowerShell', 'SendMessage'],
+  ...['ListAgents', 'ReportFindings', 'ScheduleWakeup', 'Workflow'],
+];
 
 export function isKnownTool(tool: string): boolean {
-  return NAMES.has(tool.toLowerCase()) || ONLY_CLAUDES.test(tool) || /^mcp__|\*/i.test(tool);
+  return NAMES.has(tool.toLowerCase()) || ONLY_CLAUDES.some((name) => matchesStars(name, tool)) || /^mcp__|\*/i.test(tool);
 }
 
 /** `Bash(git diff *)` names a tool, and in `detail` some of its uses. */
