@@ -5,7 +5,7 @@ import {execa} from 'execa';
 import {readAgentFile} from '../support/agents.ts';
 import {fleetMaker} from '../support/fleet.ts';
 import {choicesOf} from '../support/inbox.ts';
-import {profile, saveProfile} from '../support/profiles.ts';
+import {filesThatMatch, profile, saveProfile} from '../support/profiles.ts';
 import {until} from '../support/until.ts';
 import {prepareHome} from './support/home.ts';
 import {startHttpServer} from './support/http-server.ts';
@@ -16,7 +16,8 @@ import {trustFolder} from './support/trust-folder.ts';
 
 const makeFleet = fleetMaker();
 
-const KEY = 'otter-$lides-down-the-bank';
+/** It is too long for one row of a dialog. */
+const KEY = `otter-$lides-${'down-the-bank-'.repeat(8)}again`;
 const NOTES = '"$CACO_RESULT_DIR/notes"';
 
 const FRONTMATTER = `models: {claude: claude-opus-4-6, codex: gpt-5.4, pi: scripted/deep}
@@ -110,7 +111,7 @@ describe.each(['claude', 'codex', 'pi', 'pico'])('%s', (type) => {
       {write: {file: 'door.txt', content: 'red\n'}},
       {run: 'cd . && rm README.md'},
       {run: 'curl --version'},
-      {run: 'echo The lamp is lit'},
+      {run: `echo The lamp is lit; true '${KEY}'`},
       {call: {name: 'mcp__tides__tide', input: {}}},
     ];
     model.when('Survey the coast', {steps, answer: 'It is surveyed.'});
@@ -119,7 +120,9 @@ describe.each(['claude', 'codex', 'pi', 'pico'])('%s', (type) => {
     saveProfile(fleet, 'scout', profile(FRONTMATTER, 'Speak as a lighthouse keeper.'));
     const agent = await start(fleet, type, 'Survey the coast');
 
-    expect(await allowUntil(fleet, 'It is surveyed.')).not.toMatch(/door|rm README|curl/);
+    const asked = await allowUntil(fleet, 'It is surveyed.');
+    expect(asked).toContain("echo The lamp is lit; true '***'");
+    expect(asked).not.toMatch(/door|rm README|curl/);
     expect(toolResults()).toEqual([
       expect.stringMatching(/does not allow the tool Write|No such tool|not found/),
       expect.stringMatching(/does not allow Bash\(rm \*\)|denied/),
@@ -140,6 +143,7 @@ describe.each(['claude', 'codex', 'pi', 'pico'])('%s', (type) => {
 
     await fleet.json(['agent', 'complete', 'keeper', '--mode', 'none', '--wait']);
     await fleet.untilAgent('keeper', 'completed');
+    expect(filesThatMatch(fleet.stateFolder, /otter|the-bank/)).toEqual(['key']);
     expect(readAgentFile(agent, 'result/notes')).toBe(
       'started\nused Bash\nused mcp__tides__tide\nstarted\ncompleted\n',
     );

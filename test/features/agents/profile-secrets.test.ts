@@ -1,11 +1,11 @@
 import {execFileSync} from 'node:child_process';
-import {readdirSync, readFileSync, rmSync} from 'node:fs';
-import {basename, join} from 'node:path';
+import {rmSync} from 'node:fs';
+import {join} from 'node:path';
 import {typeLine, untilResult} from '../../support/agents.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {untilChoices} from '../../support/inbox.ts';
-import {installLookalike, spawnLookalike, untilNotes} from '../../support/lookalike.ts';
-import {profile, saveProfile} from '../../support/profiles.ts';
+import {idleLookalike, installLookalike, untilNotes} from '../../support/lookalike.ts';
+import {filesThatMatch, profile, saveProfile} from '../../support/profiles.ts';
 
 const newFleet = fleetMaker();
 
@@ -27,14 +27,6 @@ function configured() {
   const fleet = newFleet({environment: {OPENAI_API_KEY: SECRETS.shell, ANTHROPIC_AUTH_TOKEN: 'from-the-shell'}});
   fleet.configure(CONFIG);
   return {fleet, file: fleet.write(join(fleet.stateFolder, 'secrets/anthropic'), `\ufeff${SECRETS.filed}\r\n`)};
-}
-
-function filesWithSecrets(folder) {
-  const files = readdirSync(folder, {recursive: true, withFileTypes: true}).filter((entry) => entry.isFile());
-  const paths = files.map((entry) => join(entry.parentPath, entry.name));
-  return [
-    ...new Set(paths.filter((path) => ANY_SECRET.test(readFileSync(path, 'latin1'))).map((path) => basename(path))),
-  ];
 }
 
 test("an agent's variables come from --env, its project, the config and the shell, in that order", async () => {
@@ -78,8 +70,7 @@ test("no secret reaches a log, the feed, the store or a process's arguments, eve
   await fleet.untilOutput('keeper', 'keys: *** *** ***');
   for (const type of ['codex', 'pi']) await fleet.untilOutput(type, '***\n***');
 
-  const asker = await spawnLookalike(fleet, 'asker');
-  await fleet.untilAgent('asker', ({activity}) => activity === 'idle');
+  const asker = await idleLookalike(fleet, 'asker');
   typeLine(fleet, asker, `run: curl -u ${SECRETS.filed}`);
   const [choice] = await untilChoices(fleet);
   expect(choice).toMatchObject({question: 'curl -u ***', options: ['Allow', 'Deny']});
@@ -102,5 +93,13 @@ test("no secret reaches a log, the feed, the store or a process's arguments, eve
   await fleet.json(['down']);
   // The last is the stand-in's own record of what it was asked.
   const homes = ['anthropic', 'config.yaml', 'environment.json', 'events.jsonl'];
-  expect(filesWithSecrets(fleet.stateFolder).sort()).toEqual(homes);
+  expect(filesThatMatch(fleet.stateFolder, ANY_SECRET)).toEqual(homes);
+});
+
+test('a message that holds a secret arrives as it was written, and has its receipt', async () => {
+  const fleet = installLookalike(configured().fleet);
+  const agent = await idleLookalike(fleet, 'keeper');
+  const body = `Use ${SECRETS.filed} from now on`;
+  expect(await fleet.json(['msg', 'send', 'keeper', '--body', body, '--wait'])).toMatchObject({status: 'accepted'});
+  expect((await untilNotes(agent, 'prompt', 2)).at(-1)).toContain(body);
 });

@@ -2,12 +2,11 @@ import {existsSync, rmSync, symlinkSync} from 'node:fs';
 import {join} from 'node:path';
 import {argumentsOf, installClaude, spawnClaude} from '../../support/claude-stand-in.ts';
 import {fleetMaker} from '../../support/fleet.ts';
+import {profile} from '../../support/profiles.ts';
 
 const newFleet = fleetMaker();
 
 const NEW_SCOUT = ['agent', 'new', '--profile', 'scout'];
-
-const profile = (frontmatter, prompt = '') => `---\n${frontmatter}\n---\n${prompt}\n`;
 
 test("the first profile of a name wins: the project's, the state folder's, then the home folder's", async () => {
   const fleet = newFleet();
