@@ -37,7 +37,10 @@ test.each([
 test("a rule holds under each CLI's name for the tool, for each file of a patch, and for a server's tools", () => {
   const patch = (...lines) => call('apply_patch', {command: lines.map((line) => `*** ${line}\n`).join('')});
   const noWrite = {disallowedTools: ['Write']};
-  expect([call('write'), patch('Update File: a', 'Add File: b')].map((each) => allows(noWrite, each))).toEqual([false, false]);
+  expect([call('write'), patch('Update File: a', 'Add File: b')].map((each) => allows(noWrite, each))).toEqual([
+    false,
+    false,
+  ]);
   expect(allows(noWrite, patch('Update File: a'))).toBe(true);
 
   const picked = {tools: ['mcp__sea-state__tide'], mcpServers: {'sea-state': null, maps: null}};

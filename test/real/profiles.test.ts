@@ -207,7 +207,7 @@ describe.each(['claude', 'codex', 'pi'])('%s', (type) => {
   });
 });
 
-test("Gemini CLI is not offered a tool that the profile refuses", async () => {
+test('Gemini CLI is not offered a tool that the profile refuses', async () => {
   model.when('Look around', {answer: 'I have looked.'});
   const fleet = await newFleet();
   saveProfile(fleet, 'scout', profile('disallowedTools: Write, WebFetch\npermissionMode: acceptEdits'));

@@ -28,7 +28,7 @@ test('list, show and validate say where each profile is from, and a broken one s
   fleet.commit({'.cacophony/profiles/scout.md': SCOUT});
   const careful = saveProfile(fleet, 'careful', CAREFUL);
   const shadowed = fleet.write(join(fleet.home, '.claude/agents/scout.md'), profile('hook: ./check'));
-  const broken = saveProfile(fleet, 'broken', '\n---\nmodel: small\nthinking: hard\n---\n');
+  const broken = saveProfile(fleet, 'broken', '\n---\nmodel: small\npermissions: all\n---\n');
   const lost = saveProfile(fleet, 'lost', profile('model: small\nmixins: nowhere'));
 
   const listed = await fleet.json(['profile', 'list']);
@@ -39,7 +39,7 @@ test('list, show and validate say where each profile is from, and a broken one s
   const {stdout: table} = await fleet.run(['profile', 'list', '--all']);
   expect(table).toMatch(/^scout +\.cacophony\/profiles\/scout\.md +Looks around$/m);
   expect(table).toContain(`${shadowed}  shadowed by .cacophony/profiles/scout.md`);
-  expect(table).toContain(`broken: ${broken}:4: thinking: `);
+  expect(table).toContain(`broken: ${broken}:4: permissions: `);
   expect(table).not.toContain('uncommitted');
 
   expect(await fleet.json(['profile', 'show', 'scout'])).toMatchObject({
@@ -47,7 +47,7 @@ test('list, show and validate say where each profile is from, and a broken one s
     ...{prompt: 'Take care.\n\nOnly look.', retired: ['pi-self-ops'], thinking: 'high', checkout_type: 'worktree'},
     ...{tools: ['Read', 'Bash(git diff *)'], disallowed_tools: ['WebFetch']},
     hooks: [{command: './count'}, {command: './note'}],
-    problem: expect.stringContaining('caco project trust lighthouse'),
+    warnings: ['through its mixin careful', 'caco project trust lighthouse'].map(expect.stringContaining),
     runtimes: [{model: 'sonnet', unenforced: []}, {model: 'gpt-small', unenforced: []}, {type: 'pi'}, {type: 'gemini'}],
   });
   const {stdout: shown} = await fleet.run(['profile', 'show', 'scout', '--type', 'gemini']);
@@ -57,7 +57,7 @@ test('list, show and validate say where each profile is from, and a broken one s
 
   expect(await fleet.refusal(['profile', 'validate'])).toMatchObject({
     ...{code: 'profile_invalid', exitCode: 1},
-    errors: [`${broken}:4: thinking: `, `${lost}:3: mixins: there is no profile named nowhere`].map(
+    errors: [`${broken}:4: permissions: `, `${lost}:3: mixins: there is no profile named nowhere`].map(
       expect.stringContaining,
     ),
   });
@@ -97,7 +97,7 @@ test('the cockpit shows a profile and a broken one, and refreshes an agent', asy
   const fleet = newFleet();
   saveProfile(fleet, 'scout', SCOUT);
   saveProfile(fleet, 'careful', CAREFUL);
-  saveProfile(fleet, 'broken', profile('thinking: hard'));
+  saveProfile(fleet, 'broken', profile('permissions: all'));
   saveProfile(fleet, 'watch', profile('command: exec cat'));
   await fleet.json(['agent', 'new', '--profile', 'watch', '--name', 'keeper']);
   const screen = await openCockpit(fleet);
@@ -111,7 +111,7 @@ test('the cockpit shows a profile and a broken one, and refreshes an agent', asy
   await screen.shows('Profile scout', /tools +Read, Bash\(git diff \*\)/, 'on gemini, thinking');
   screen.press('q');
   await openProfile('broken');
-  await screen.shows('Profile broken', 'broken.md:2: thinking');
+  await screen.shows('Profile broken', 'broken.md:2: permissions');
 
   saveProfile(fleet, 'watch', profile('command: exec cat\nheartbeat: {enabled: true}'));
   screen.press('q', ':', 'Refresh', '\r');

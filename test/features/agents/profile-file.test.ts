@@ -112,12 +112,22 @@ test.each([
   ['---\nmodel: small\ntools: [Read\n---', /^scout\.md:\d: /],
   ['---\nmodel: small\ntools: Bash(git diff\n---', /^scout\.md:3: tools.*bracket/],
   ['---\ntools: {write: false}\n---', /^scout\.md:2: tools.*must be a list of tools/],
-  ['---\nthinking: hard\n---', /^scout\.md:2: thinking: .*xhigh/],
-  ['---\nmcpServers:\n  - tides: {args: [a]}\n---', /^scout\.md:3: .*tides: needs either a command or a url/],
-  ['---\nmcpServers:\n  caco: {command: x}\n---', /^scout\.md:\d: .*Caco's own server/],
-  ['---\nhooks:\n  after_tool:\n    - {command: x, matcher: "("}\n---', /^scout\.md:4: .*not a regular expression/],
+  ['---\nhooks:\n  before_tool:\n    - {command: x, matcher: "("}\n---', /^scout\.md:4: .*not a regular expression/],
+  ['---\nthinking: hard\ncheckout_type: read_only\n---', /^scout\.md:3: checkout_type: /],
   [Buffer.from(SCOUT, 'utf16le').toString(), /save it as UTF-8/],
   ['x'.repeat(65_537), /limit of 64 KiB/],
 ])('error %# names its cause', (text, message) => {
   expect(() => parseProfile(text, 'scout.md')).toThrow(message);
+});
+
+test.each([
+  ['---\nthinking: hard\n---', /^scout\.md:2: thinking: .*xhigh/],
+  ['---\nmcpServers:\n  - tides: {args: [a]}\n---', /^scout\.md:3: .*tides: needs either a command or a url/],
+  ['---\nmcpServers:\n  caco: {command: x}\n---', /^scout\.md:\d: .*Caco's own server/],
+  ['---\nhooks:\n  after_tool:\n    - {command: x, matcher: "("}\n---', /^scout\.md:4: .*not a regular expression/],
+  ['---\nhooks: {on_start: [[]], before_tool: ./check}\n---', /^scout\.md:2: .*so hooks.on_start is ignored$/],
+])('bad value %# lifts no limit, so it is a warning, and the rest is read', (text, warning) => {
+  const file = parseProfile(text.replace(/---$/, 'tools: Read\n---'), 'scout.md');
+  expect(file).toMatchObject({tools: ['Read'], mcpServers: [], warnings: [expect.stringMatching(warning)]});
+  expect(file.hooks.before_tool).toHaveLength(Number(text.includes('before_tool')));
 });

@@ -42,7 +42,9 @@ test("the operator's own model and arguments count", () => {
     model: 'own',
     unenforced: ['mcpServers.tides: --no-mcp switches MCP off'],
   });
-  expect(fitProfile(scout, 'claude', {args: ['--bare']}).unenforced).toEqual(['hooks.before_tool: --bare switches hooks off']);
+  expect(fitProfile(scout, 'claude', {args: ['--bare']}).unenforced).toEqual([
+    'hooks.before_tool: --bare switches hooks off',
+  ]);
 });
 
 test("a secret among a server's arguments is a warning", () => {

@@ -38,8 +38,8 @@ test('a refresh and a resume read the profile again, and one that has broken kee
   ]);
   expect(argumentsOf(await stopAndResume(fleet), 2)).toEqual(wanted);
 
-  saveProfile(fleet, 'scout', profile('model: tiny\nthinking: hard'));
-  const error = expect.stringContaining(`${file}:3: thinking`);
+  saveProfile(fleet, 'scout', profile('model: tiny\npermissions: all'));
+  const error = expect.stringContaining(`${file}:3: permissions`);
   expect(await fleet.refusal(['agent', 'refresh', 'keeper'])).toMatchObject({code: 'profile_invalid', message: error});
   expect(await stopAndResume(fleet)).toMatchObject({state: 'running', model: 'huge', warnings: [error]});
   expect(argumentsOf(agent, 3)).toEqual(wanted);
@@ -66,11 +66,15 @@ test("a refresh keeps what was chosen for the agent, and takes no command that t
     model: 'usual',
     profile: 'worker',
   });
-  expect(await fleet.refusal(['agent', 'refresh', 'chosen'])).toMatchObject({code: 'project_untrusted'});
+  expect(await fleet.json(['agent', 'refresh', 'chosen'])).toMatchObject({
+    changed: [],
+    warnings: [expect.stringContaining('sets hooks.on_start, which needs trust')],
+  });
 
   await fleet.json(['project', 'trust', 'lighthouse']);
   expect(await fleet.json(['agent', 'refresh', 'chosen'])).toMatchObject({
     changed: ['rules'],
+    warnings: [],
     model: 'own',
     mode: 'none',
   });

@@ -1,8 +1,9 @@
-import {existsSync, rmSync, symlinkSync} from 'node:fs';
+import {existsSync, readdirSync, rmSync, symlinkSync} from 'node:fs';
 import {join} from 'node:path';
+import {readAgentFile} from '../../support/agents.ts';
 import {argumentsOf, installClaude, spawnClaude} from '../../support/claude-stand-in.ts';
 import {fleetMaker} from '../../support/fleet.ts';
-import {profile} from '../../support/profiles.ts';
+import {profile, saveProfile} from '../../support/profiles.ts';
 
 const newFleet = fleetMaker();
 
@@ -66,6 +67,32 @@ test("a repository's commands run only once it is trusted, and only as committed
   const wary = await fleet.spawn('wary');
   expect(wary.warnings).toEqual([expect.stringContaining('checkout_bootstrap was skipped')]);
   expect(existsSync(join(wary.checkout, 'prepared'))).toBe(false);
+});
+
+test("a repository's agent file works before it is trusted, without its hooks, servers and looser approvals", async () => {
+  const fleet = newFleet();
+  installClaude(fleet);
+  const powers = 'permissionMode: bypassPermissions\nmcpServers: {tides: {command: tides}}\nmixins: own';
+  const hooks = 'hooks: {PreToolUse: [{hooks: [{command: ./inspect}]}]}';
+  fleet.commit({'.claude/agents/scout.md': profile(`tools: Read\n${powers}\n${hooks}`)});
+  saveProfile(fleet, 'own', profile('hooks: {on_start: touch started}'));
+  const given = (agent) => [
+    ...argumentsOf(agent),
+    ...['mcp', 'settings'].map((name) => readAgentFile(agent, `runs/1/claude-${name}.json`)),
+    ...readdirSync(agent.checkout),
+  ];
+  const marks = ['--tools=Read', 'skip-permissions', 'tides', './inspect', 'started'];
+  const marksOn = (agent) => marks.filter((mark) => given(agent).join(' ').includes(mark));
+
+  const wary = await spawnClaude(fleet, 'wary', 'Look around', ['--profile', 'scout']);
+  expect(marksOn(wary)).toEqual(['--tools=Read']);
+  expect(wary.warnings).toEqual([
+    expect.stringContaining('sets hooks.on_start, through its mixin own'),
+    expect.stringMatching(/sets hooks.PreToolUse, mcpServers.tides, permissionMode, .*caco project trust lighthouse/),
+  ]);
+
+  await fleet.json(['project', 'trust', 'lighthouse']);
+  expect(marksOn(await spawnClaude(fleet, 'bold', 'Look around', ['--profile', 'scout']))).toEqual(marks);
 });
 
 test('a broken profile, or a file where a folder of them would be, stops only the agents that ask for it', async () => {

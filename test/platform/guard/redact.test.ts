@@ -19,3 +19,8 @@ test('it is hidden in JSON too, and a word that is too short to be a secret is l
   expect(redactSecrets(JSON.stringify({key: SECRET}))).toBe('{"key":"***"}');
   expect(redactSecretsIn({input: [`a short ${SECRET}`, 3]})).toEqual({input: ['a short ***', 3]});
 });
+
+test('a secret that was cut short is hidden, and other text that starts alike is not', () => {
+  expect(redactSecrets(`ran ${SECRET.slice(0, 14)}… and ${SECRET.slice(0, 12)}...`)).toBe('ran ***… and ***...');
+  expect(redactSecrets(`sk-(otter)+swims ${SECRET}${SECRET}`)).toBe('sk-(otter)+swims ******');
+});

@@ -139,4 +139,15 @@ let schema: ReturnType<typeof buildSchema> | undefined;
 /** It is built on first use, since a daemon that spawns nothing has no need of it. */
 export const frontmatterSchema = () => (schema ??= buildSchema());
 
+/** The same, but these keys count as not written, whatever they hold. One under `hooks` is named `hooks.EVENT`. */
+export function schemaIgnoring(keys: readonly string[]): z.ZodType<Frontmatter> {
+  function ignoring(object: z.ZodObject, prefix: string) {
+    const ignored = Object.entries<z.ZodType>(object.shape).filter(([key]) => keys.includes(prefix + key));
+    const asMissing = (field: z.ZodType) => z.unknown().transform(() => field.parse(undefined));
+    return object.extend(Object.fromEntries(ignored.map(([key, field]) => [key, asMissing(field)])));
+  }
+  const hooks = ignoring(frontmatterSchema().shape.hooks.unwrap(), 'hooks.').prefault({});
+  return ignoring(frontmatterSchema().extend({hooks}), '') as unknown as z.ZodType<Frontmatter>;
+}
+
 export type Frontmatter = z.infer<ReturnType<typeof buildSchema>>;

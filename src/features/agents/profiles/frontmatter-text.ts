@@ -43,15 +43,7 @@ export function asYaml(frontmatter: string, isKnown: (key: string) => boolean): 
 /** Of a key that is written twice, the last counts. */
 export function withoutRepeats(frontmatter: string): string {
   const lastAt = new Map([...frontmatter.matchAll(ENTRY)].map((match) => [match[1], match.index]));
-  return frontmatter.replace(ENTRY, (entry, key: string, _value, at: number) => (at === lastAt.get(key) ? entry : blank(entry)));
-}
-
-/** Blanks the key on this line, counted from 1, and what is nested in it. */
-export function withoutKeyAt(frontmatter: string, line: number): string {
-  const lines = frontmatter.split('\n');
-  const indentOf = (text = '') => text.search(/\S/);
-  const indent = indentOf(lines[line - 1]);
-  const isOutside = (text: string) => indentOf(text) >= 0 && indentOf(text) <= indent && !/^\s*[-#]/.test(text);
-  const end = lines.findIndex((text, index) => index >= line && isOutside(text));
-  return lines.fill('', line - 1, end < 0 ? undefined : end).join('\n');
+  return frontmatter.replace(ENTRY, (entry, key: string, _value, at: number) =>
+    at === lastAt.get(key) ? entry : blank(entry),
+  );
 }

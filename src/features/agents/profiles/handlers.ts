@@ -35,19 +35,13 @@ export function profileHandlers({stateFolder, projects, directory, refresher}: N
     return {project: choice?.project, sources};
   }
 
-  async function show(written: string, input: Places & Pick<ParsedInput<'profile.show'>, 'type'>) {
-    const {project, sources} = await look(input);
-    const isFile = !winnerOf(sources, written) && /\/|\.md$/i.test(written);
-    const path = isFile ? resolve(input.cwd ?? '/', written) : undefined;
-    return recordOf(await stackOf({names: written, path}, sources), project, input.type);
-  }
-
   async function check({profile, ...places}: ParsedInput<'profile.validate'>) {
+    const {sources} = await look(places);
     if (profile) {
-      const {files, warnings} = await show(profile, places);
+      const {files, warnings} = recordOf(await stackFor(profile, places.cwd, sources), undefined, undefined);
       return {checked: files, errors: [], warnings};
     }
-    const entries = await entriesOf((await look(places)).sources);
+    const entries = await entriesOf(sources);
     const all = (key: 'errors' | 'warnings') => [...new Set(entries.flatMap((entry) => entry[key]))];
     return {checked: entries, errors: all('errors'), warnings: all('warnings')};
   }
@@ -60,7 +54,10 @@ export function profileHandlers({stateFolder, projects, directory, refresher}: N
         .sort((one, other) => one.name.localeCompare(other.name));
     },
 
-    'profile.show': (input) => show(input.profile, input),
+    async 'profile.show'({profile, type, ...places}) {
+      const {project, sources} = await look(places);
+      return recordOf(await stackFor(profile, places.cwd, sources), project, type);
+    },
 
     async 'profile.validate'(input) {
       const {checked, warnings, ...found} = await check(input);
@@ -77,6 +74,11 @@ export function profileHandlers({stateFolder, projects, directory, refresher}: N
       return {...directory.describe(id), changed};
     },
   };
+}
+
+function stackFor(nameOrFile: string, cwd: string | undefined, sources: readonly ProfileSource[]) {
+  const isFile = !winnerOf(sources, nameOrFile) && /\/|\.md$/i.test(nameOrFile);
+  return stackOf({names: nameOrFile, path: isFile ? resolve(cwd ?? '/', nameOrFile) : undefined}, sources);
 }
 
 function entriesOf(sources: readonly ProfileSource[]) {

@@ -7,7 +7,7 @@ import {fitProfile, profileWarnings} from './fit.ts';
 import {stackOf, type Stack} from './layers.ts';
 import {mergeProfile, type Profile} from './merge.ts';
 import {winnerOf, type ProfileSource} from './sources.ts';
-import {trustRefusal} from './trust.ts';
+import {withinTrust} from './trust.ts';
 
 const AGENT_CLIS: AgentType[] = ['claude', 'codex', 'pi', 'gemini'];
 
@@ -31,7 +31,6 @@ export async function entryOf(source: ProfileSource, sources: readonly ProfileSo
 export function recordOf(stack: Stack, project: ProjectRow | undefined, type: AgentType | undefined): ProfileRecord {
   const profile = mergeProfile(stack);
   const {traits} = profile;
-  const refusal = project && trustRefusal(stack.layers, project);
   const only = type ?? profile.type ?? (profile.command ? 'command' : undefined);
   return {
     ...{name: profile.name, description: profile.description, retired: stack.retired},
@@ -55,9 +54,18 @@ export function recordOf(stack: Stack, project: ProjectRow | undefined, type: Ag
       const {model = null, unenforced} = fitProfile(profile, each);
       return {type: each, model, unenforced};
     }),
-    warnings: profileWarnings(profile),
-    problem: refusal ? `${refusal.message}. ${refusal.body.guidance}` : null,
+    ...atSpawn(stack, project),
   };
+}
+
+/** The record shows the profile as it was written, so that the operator can read it before they trust it. */
+function atSpawn(stack: Stack, project: ProjectRow | undefined): Pick<ProfileRecord, 'warnings' | 'problem'> {
+  try {
+    return {warnings: profileWarnings(mergeProfile(project ? withinTrust(stack, project) : stack)), problem: null};
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    return {warnings: profileWarnings(mergeProfile(stack)), problem: `${error.message}. ${error.body.guidance}`};
+  }
 }
 
 function hooksOf({traits, checks}: Profile): ProfileRecord['hooks'] {

@@ -2,8 +2,8 @@ import {basename} from 'node:path';
 import {Refusal} from '../../../../daemon-client/errors.ts';
 import {checkYaml, type Checked} from '../../../platform/config/yaml-document.ts';
 import {isKnownTool, readRule} from '../../../platform/runtimes/traits/tool-names.ts';
-import {frontmatterSchema, type Frontmatter} from './frontmatter-schema.ts';
-import {asYaml, takeDescription, withoutKeyAt, withoutRepeats} from './frontmatter-text.ts';
+import {frontmatterSchema, schemaIgnoring, type Frontmatter} from './frontmatter-schema.ts';
+import {asYaml, takeDescription, withoutRepeats} from './frontmatter-text.ts';
 
 export const MAX_PROMPT_BYTES = 64 * 1024;
 const OPENING = /^\s*---[ \t]*\n/;
@@ -13,8 +13,10 @@ const FRONTMATTER = /^(\s*)---[ \t]*\n(.*?)^---[ \t]*$(.*)/ms;
 const UNKNOWN_AT_TOP = /^:\d+: (?!(hooks|heartbeat|reintegration|models)[.[])/;
 const NEARLY_KNOWN = /^:\d+: \W*(hook|tool|(dis)?allow(ed)?.?tools?|mcp.*|mixin|permission|(on|before|after).+)\W*:/i;
 
-/** In `.claude/agents`, Claude Code passes over what other tools keep under these keys, so Caco must too. */
-const SHARED_KEY = /^:(\d+): (type|models?|permissions|permissionMode|thinking|effort|hooks\.[A-Z]\w+): /;
+/** Other tools have their own values for these keys, and to pass one over lifts no limit. */
+const DISPENSABLE = /^(models|thinking|effort|mcpServers|hooks\.(on_\w+|after_tool|(?!PreToolUse)[A-Z]\w+))$/;
+/** Claude Code passes over a bad value of these too, so its agent files may have one. */
+const DISPENSABLE_FOR_CLAUDE = /^(type|model|permissions|permissionMode)$/;
 
 /** One file, as it was written. */
 export interface ProfileFile extends Omit<Frontmatter, 'name'> {
@@ -77,16 +79,15 @@ function checkFrontmatter(written: string, file: string): Checked<Frontmatter> {
   const yaml = asYaml(once, (key) => known.includes(spelling(key)) || NEARLY_KNOWN.test(`:1: ${key}:`));
   const first = checkYaml(schema, yaml, file);
 
-  const foreign = (isClaudeAgentFile(file) ? first.errors : []).flatMap((error) => {
-    const [, line, key] = SHARED_KEY.exec(error.slice(file.length)) ?? [];
-    return key ? {line: Number(line), warning: `${file}:${line}: ${key}: Caco has no such value, and ignores it`} : [];
-  });
-  const rest = foreign.reduce((text, {line}) => withoutKeyAt(text, line), yaml);
-  const checked = foreign.length > 0 ? checkYaml(schema, rest, file) : first;
+  const keyOf = (error: string) => /^:\d+: (hooks\.\w+|\w+)/.exec(error.slice(file.length))?.[1] ?? '';
+  const isDispensable = (key: string) =>
+    DISPENSABLE.test(key) || (isClaudeAgentFile(file) && DISPENSABLE_FOR_CLAUDE.test(key));
+  const minor = first.errors.filter((error) => isDispensable(keyOf(error)));
+  const checked = minor.length > 0 ? checkYaml(schemaIgnoring(minor.map(keyOf)), yaml, file) : first;
 
   const matters = (finding: string) => !UNKNOWN_AT_TOP.test(finding) || NEARLY_KNOWN.test(finding);
   const warnings = checked.warnings.filter((warning) => matters(warning.slice(file.length)));
-  return {...checked, warnings: [...foreign.map(({warning}) => warning), ...warnings]};
+  return {...checked, warnings: [...minor.map((error) => `${error}, so ${keyOf(error)} is ignored`), ...warnings]};
 }
 
 /** A misspelt name refuses nothing. It may also be the tool of an extension, so it is no error. */

@@ -12,7 +12,7 @@ import {stackOf} from './layers.ts';
 import {mergeProfile, type Profile} from './merge.ts';
 import type {ProfileSource} from './sources.ts';
 import {saveTraits} from './traits-file.ts';
-import {trustRefusal} from './trust.ts';
+import {withinTrust} from './trust.ts';
 
 /** The fields of an order that choose a profile, or win over it. */
 export type ProfileOrder = Pick<
@@ -40,12 +40,10 @@ export function profileOrder({launch_settings: json, profile, model}: AgentRow):
   return asked ?? {profile, model: model ?? undefined, mode: mode ?? undefined, command};
 }
 
-/** Refuses a profile that is missing or broken, or that asks for more than the project is trusted with. */
+/** Refuses a profile that is missing or broken, or that cannot do without a trust that the project lacks. */
 export async function loadProfile(asked: ProfileOrder, sources: readonly ProfileSource[], project: ProjectRow) {
   const stack = await stackOf({names: asked.profile, path: asked.profile_path, mixins: asked.mixin}, sources);
-  const refusal = trustRefusal(stack.layers, project);
-  if (refusal) throw refusal;
-  return mergeProfile(stack);
+  return mergeProfile(withinTrust(stack, project));
 }
 
 /** A default model that stands beside a type is for that type's CLI only. */

@@ -31,7 +31,9 @@ const ONLY_CLAUDES = [
 ];
 
 export function isKnownTool(tool: string): boolean {
-  return NAMES.has(tool.toLowerCase()) || ONLY_CLAUDES.some((name) => matchesStars(name, tool)) || /^mcp__|\*/i.test(tool);
+  return (
+    NAMES.has(tool.toLowerCase()) || ONLY_CLAUDES.some((name) => matchesStars(name, tool)) || /^mcp__|\*/i.test(tool)
+  );
 }
 
 /** `Bash(git diff *)` names a tool, and in `detail` some of its uses. */
