@@ -1,3 +1,4 @@
+import {readFileSync} from 'node:fs';
 import {parseProfile} from '../../../src/features/agents/profiles/profile-file.ts';
 
 const SCOUT =
@@ -22,9 +23,21 @@ test.each([
   ['with its tools in brackets', SCOUT.replace(TOOLS, 'tools: [Read, "Bash(git diff *)"]')],
   ['with its tools as a list', SCOUT.replace(TOOLS, 'tools:\n  - Read\n\n  - Bash(git diff *)')],
   ['with spaces between its tools', SCOUT.replace(TOOLS, 'tools: Read Bash(git diff *)')],
+  ['with no-break spaces', SCOUT.replaceAll(': ', ':\u00a0')],
+  ['with curly quotes', SCOUT.replace('Read', '“Read”')],
   ['with stray commas among its tools', SCOUT.replace(TOOLS, 'tools: Read,,Bash(git diff *),')],
 ])('a profile %s reads like the clean one', (_, text) => {
   expect(parseProfile(text, 'any.md')).toEqual(parseProfile(SCOUT, 'any.md'));
+});
+
+test('the example in the docs is read with no warning', () => {
+  const [, example] = /```markdown\n(.*?)```/s.exec(readFileSync('docs/profiles.md', 'utf8'));
+  expect(parseProfile(example, 'reviewer.md')).toMatchObject({thinking: 'high', warnings: []});
+});
+
+test('frontmatter inside a code fence is a warning', () => {
+  const {warnings} = parseProfile(`\`\`\`markdown\n${SCOUT}\`\`\``, 'scout.md');
+  expect(warnings).toEqual([expect.stringContaining('scout.md:1: the frontmatter is in a code fence')]);
 });
 
 test('plain Markdown is a prompt, named after its file, and `model: inherit` names no model', () => {

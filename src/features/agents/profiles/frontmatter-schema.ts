@@ -20,7 +20,7 @@ export const subagentKeys = ['maxTurns', 'skills', 'memory', 'initialPrompt'] as
 
 const ALL_TOOLS = /^(\*|all( tools)?|inherit)$/i;
 /** A name, with its detail in brackets, which may hold commas and spaces. */
-const TOOL_RULE = /[^\s,()]+(?:\((?:[^()]|\([^()]*\))*\))?/g;
+const TOOL_RULE = /[^\s,()“”‘’]+(?:\((?:[^()]|\([^()]*\))*\))?/g;
 
 const asList = (value: unknown): unknown => (Array.isArray(value) ? value : [value]);
 

@@ -67,7 +67,7 @@ export function parseProfile(text: string, file: string): ProfileFile {
     ...{name: profileName(text, file), description, prompt: body.trim(), source: file},
     // Claude Code's agent files say `inherit` for "the session's own model".
     model: value.model?.toLowerCase() === 'inherit' ? undefined : value.model,
-    warnings: [...warnings, ...unknownTools(text, file, value)],
+    warnings: [...warnings, ...unknownTools(text, file, value), ...(frontmatter ? [] : fenced(body, file))],
   };
 }
 
@@ -90,6 +90,11 @@ function checkFrontmatter(written: string, file: string): Checked<Frontmatter> {
   return {...checked, warnings: [...minor.map((error) => `${error}, so ${keyOf(error)} is ignored`), ...warnings]};
 }
 
+/** A profile that was pasted with its code fence would be all prompt, and have no limits. */
+function fenced(body: string, file: string): string[] {
+  return /^\s*```.*\n---/.test(body) ? [`${file}:1: the frontmatter is in a code fence, so it is ignored`] : [];
+}
+
 /** A misspelt name refuses nothing. It may also be the tool of an extension, so it is no error. */
 function unknownTools(text: string, file: string, {disallowedTools}: Frontmatter): string[] {
   const names = disallowedTools.map((rule) => readRule(rule).tool).filter((tool) => !isKnownTool(tool));
@@ -101,5 +106,7 @@ function unknownTools(text: string, file: string, {disallowedTools}: Frontmatter
 function split(text: string): {frontmatter: string; body: string} {
   const clean = text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
   const match = OPENING.test(clean) ? FRONTMATTER.exec(clean) : null;
-  return match ? {frontmatter: `${match[1]}\n${match[2]}`, body: match[3] ?? ''} : {frontmatter: '', body: clean};
+  if (!match) return {frontmatter: '', body: clean};
+  // Text from a web page has no-break spaces, which are not spaces to YAML.
+  return {frontmatter: `${match[1]}\n${match[2]}`.replaceAll('\u00a0', ' '), body: match[3] ?? ''};
 }
