@@ -27,6 +27,8 @@ function chooseProfile(): Promise<void> {
         aside: entry.errors.length > 0 ? 'broken' : ORIGINS[entry.origin],
         run: () => inBackground(showProfile(entry)),
       })),
+      undefined,
+      {title: 'Profiles', hint: "a profile's name"},
     ),
   );
 }
