@@ -1,3 +1,4 @@
+import {useStore} from 'zustand';
 import {movePalette, paletteStore, runEntry, type PaletteEntry} from '../../hooks/dialogs/palette.ts';
 import {wheelLines} from '../../hooks/input/input.ts';
 import type {Source} from '../../hooks/screen/area.ts';
@@ -27,7 +28,7 @@ const query: Source = {
     return lineInput(
       toRow(span(': ', theme.accent)),
       paletteStore.getState().query,
-      'an action, a view, an agent, or text to search for',
+      paletteStore.getState().labels.hint,
       width,
       theme,
     );
@@ -56,8 +57,9 @@ const results: Source = {
 
 export function PaletteDialog() {
   const room = useDialogRoom(WIDTH);
+  const title = useStore(paletteStore, ({labels}) => labels.title);
   return (
-    <Dialog title="Commands" width={WIDTH}>
+    <Dialog title={title} width={WIDTH}>
       <Region source={query} height={1} marginBottom={1} />
       <Region source={results} height={Math.min(16, room.height - 2)} />
     </Dialog>

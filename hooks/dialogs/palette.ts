@@ -12,7 +12,10 @@ export interface PaletteEntry {
   run: () => void;
 }
 
+const COMMANDS = {title: 'Commands', hint: 'an action, a view, an agent, or text to search for'};
+
 interface Palette {
+  labels: typeof COMMANDS;
   entries: readonly PaletteEntry[];
   /** Gives the entry that comes last, whatever is typed. */
   forText?: (text: string) => PaletteEntry;
@@ -26,10 +29,16 @@ const STEPS: Record<string, number> = {
   ...{up: -1, 'shift+tab': -1, 'ctrl+p': -1, pageup: -10},
 };
 
-export const paletteStore = createStore<Palette>(() => ({entries: [], query: fieldWith(), matches: [], index: 0}));
+export const paletteStore = createStore<Palette>(() => ({
+  labels: COMMANDS,
+  entries: [],
+  query: fieldWith(),
+  matches: [],
+  index: 0,
+}));
 
-export function openPalette(entries: readonly PaletteEntry[], forText?: Palette['forText']): void {
-  paletteStore.setState({entries, forText, query: fieldWith(), matches: entries, index: 0});
+export function openPalette(entries: readonly PaletteEntry[], forText?: Palette['forText'], labels = COMMANDS): void {
+  paletteStore.setState({labels, entries, forText, query: fieldWith(), matches: entries, index: 0});
   uiStore.setState({dialog: {kind: 'palette', press}});
 }
 

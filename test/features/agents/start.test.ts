@@ -40,7 +40,7 @@ test('A3: a binary that exits after a second fails with its exit code and last o
   const agent = await fleet.untilAgent('keeper', 'failed');
   expect(agent).toMatchObject({exit_code: 3, last_output: 'No credit left', pid: null, diagnosis: 'child_exited'});
   expect(JSON.parse(readAgentFile(agent, 'result/status.json'))).toMatchObject({state: 'failed', exit_code: 3});
-  expect(JSON.parse(readAgentFile(agent, 'agent.json'))).toEqual(agent);
+  expect(JSON.parse(readAgentFile(agent, 'agent.json'))).toEqual((await fleet.json(['agent', 'list']))[0]);
   expect(readAgentFile(agent, 'result/stdout.log')).toBe('No credit left\n');
 });
 

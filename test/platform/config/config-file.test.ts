@@ -18,6 +18,7 @@ test.each([
   ['as it is', PLAIN],
   ['with CRLF and a byte order mark', `\ufeff${PLAIN.replaceAll('\n', '\r\n')}`],
   ['in other letter case', PLAIN.replace('max_agents', 'Max-Agents').replace('type: claude', 'TYPE: Claude')],
+  ['with blank lines', `\n \n${PLAIN.replaceAll('\n', '\n\n')}`],
   ['with bare carriage returns', PLAIN.replaceAll('\n', '\r')],
   ['with a number in quotes', PLAIN.replace('3', '"3"')],
   ['with camel case', PLAIN.replace('agent_defaults', 'agentDefaults')],

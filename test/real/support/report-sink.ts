@@ -24,7 +24,7 @@ const root = fileURLToPath(new URL('../../..', import.meta.url));
 
 const HOOK = `
   import {entry} from './src/cli/hook.ts';
-  await entry();
+  await entry(['hook']);
 `;
 
 /** Stands in for the daemon at the far end of the real relay and the real pi extension. */

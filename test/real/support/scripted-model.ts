@@ -155,6 +155,9 @@ const toolsByShell: Record<string, Tools> = {
   },
 };
 
+/** A profile may take the shell away, and leave the tool that reads. */
+const SHELL_BESIDE: Record<string, string> = {Read: 'Bash', read: 'bash'};
+
 function toolsOf(request: ChatCompletionRequest): Tools | undefined {
-  return request.tools?.map((tool) => toolsByShell[tool.function.name]).find(Boolean);
+  return request.tools?.map(({function: {name}}) => toolsByShell[SHELL_BESIDE[name] ?? name]).find(Boolean);
 }
