@@ -1,6 +1,7 @@
 import {execFileSync} from 'node:child_process';
 import {lstatSync, readdirSync} from 'node:fs';
 import {join} from 'node:path';
+import {BorrowedTmux, findTmuxPane} from '../../../src/platform/hosts/tmux/borrowed-tmux.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {HerdrSession, installHerdr} from '../../support/herdr.ts';
 import {untilText} from '../../support/hosts.ts';
@@ -192,4 +193,19 @@ test('the diff of a borrowed checkout is right with a submodule and a detached H
   own.tmux('send-keys', '-t', pane, 'Enter');
   await fleet.untilAgent('mine', 'stopped');
   expect(own.tmux('display-message', '-p', '-t', pane, '#{pane_dead}')).toBe('1');
+});
+
+test('in a borrowed tmux pane, copy mode takes no key, and a key never goes to synchronized panes', async () => {
+  const fleet = newFleet({parent: '/tmp'});
+  const own = ownTmux(fleet);
+  const {pane, upTo} = await openRecorder(fleet, own);
+  const handle = await findTmuxPane(undefined, pane, fleet.environment);
+  const host = new BorrowedTmux(handle.server, {environment: fleet.environment, stagingFolder: fleet.folder});
+
+  own.tmux('set-option', '-w', '-t', pane, 'synchronize-panes', 'on');
+  await expect(host.press(handle, 'Tab')).rejects.toThrow('every pane of its window');
+  own.tmux('set-option', '-w', '-t', pane, 'synchronize-panes', 'off');
+  own.tmux('copy-mode', '-t', pane);
+  await host.press(handle, 'Enter');
+  expect(await upTo('\r')).toBe('\r');
 });

@@ -26,6 +26,7 @@ const REFUSED = {
   'agent.complete': ['landed', INSTEAD.checkout],
   'agent.reintegrate': ['landed', INSTEAD.checkout],
   'landing.plan': ['landed', INSTEAD.checkout],
+  'compare.land': ['landed', INSTEAD.checkout],
 } as const satisfies Partial<Record<DaemonOperationName, readonly [string, string]>>;
 
 export function refuseIfBorrowed(agent: AgentRow, done: string, guidance = INSTEAD.pane): void {
