@@ -7,35 +7,12 @@ import {HerdrSession, installHerdr} from '../../support/herdr.ts';
 import {untilText} from '../../support/hosts.ts';
 import {untilChoices, untilMessage} from '../../support/inbox.ts';
 import {installLookalike} from '../../support/lookalike.ts';
+import {ownTmux} from '../../support/own-tmux.ts';
 import {isAlive} from '../../support/processes.ts';
 import {KEY, openCaco, openCockpit, pasted} from '../../support/screen.ts';
 import {until} from '../../support/until.ts';
 
 const newFleet = fleetMaker();
-
-/** The operator's own tmux server: the default one of the fleet's TMUX_TMPDIR. */
-function ownTmux(fleet) {
-  const tmux = (...words) =>
-    execFileSync('tmux', ['-u', ...words], {env: fleet.environment, encoding: 'utf8', stdio: 'pipe'}).trim();
-  const stop = async () => {
-    const pid = Number(tmux('display-message', '-p', '#{pid}'));
-    tmux('kill-server');
-    await until('tmux to end', () => !isAlive(pid));
-  };
-  fleet.lastCleanUps.push(stop);
-  const start = () => tmux('-f', '/dev/null', 'new-session', '-d', '-s', 'work', '-x', '150', '-y', '50', '-c', '/');
-  start();
-  return {
-    tmux,
-    open: (cwd, command) => tmux('new-window', '-d', '-P', '-F', '#{pane_id}', '-c', cwd, command),
-    close: (pane) => tmux('kill-pane', '-t', pane),
-    restart: () => stop().then(start),
-    inside: (pane) => ({TMUX: `${tmux('display-message', '-p', '#{socket_path}')},1,0`, TMUX_PANE: pane}),
-    layout: () =>
-      tmux('list-panes', '-a', '-F', '#{pane_id} #{pane_pid} #{window_active} #{pane_width}x#{pane_height}') +
-      tmux('list-buffers'),
-  };
-}
 
 async function ownHerdr(fleet) {
   installHerdr(fleet);
@@ -141,7 +118,12 @@ describe.each([
     await screen.shows('A borrowed pane goes on running');
     screen.press('y');
     await fleet.untilAgent('mine', 'stopped');
+    screen.press(':', 'borrow a tmux', KEY.enter);
+    await screen.shows('Borrow a pane');
+    screen.press(pane, KEY.enter);
+    await screen.shows(`Borrowed ${pane} as command`);
     await screen.close();
+    await fleet.json(['agent', 'stop', 'command']);
     expect([isAlive(pid), await own.layout()]).toEqual([true, before]);
 
     await register('again');
