@@ -10,6 +10,7 @@ import {inBackground, notify} from '../stores/notice.ts';
 import {isShowingDiff, uiStore} from '../stores/ui.ts';
 import type {Action, ActionGroup, Place} from './action.ts';
 import {arrangingActions} from './arranging.ts';
+import {registerAction} from './borrowing.ts';
 import {fleetActions} from './fleet.ts';
 import {forkingActions} from './forking.ts';
 import {HELP_WIDTH, helpContent, keyGroups} from './help.ts';
@@ -42,7 +43,10 @@ export const actionGroups: readonly ActionGroup[] = [
   {title: 'In a review', actions: reviewActions},
   {title: 'In the Lineage tab', actions: lineageTabActions},
   {title: 'In the Landing view', actions: queueActions},
-  {title: 'Everywhere', actions: [...findingActions, ...reportActions, profilesAction, pruneAction, ...fleetActions]},
+  {
+    title: 'Everywhere',
+    actions: [...findingActions, ...reportActions, profilesAction, registerAction, pruneAction, ...fleetActions],
+  },
   {title: 'Arranging', actions: arrangingActions},
   {title: 'Moving', actions: movingActions},
 ];

@@ -7,6 +7,7 @@ import {installPiStandIn} from '../support/headless.ts';
 import {untilChoices} from '../support/inbox.ts';
 import {configureProject, untilLanding} from '../support/landing.ts';
 import {installLookalike, spawnLookalike} from '../support/lookalike.ts';
+import {ownTmux} from '../support/own-tmux.ts';
 import {KEY, openCaco} from '../support/screen.ts';
 
 const newFleet = fleetMaker();
@@ -36,7 +37,7 @@ const LIFECYCLE_COMMANDS = commandLines(`project add ., profile list, profile sh
   decision-point list talker, decision-point diff talker --decision-point-id LATEST, decision-point list talker,
   decision-point rewind talker --decision-point-id LATEST, agent wip-handoff talker, agent recreate errand,
   agent fork claude-paint, agent unfork claude-paint --fork 1, compare check claude-paint, compare land claude-paint,
-  persistent list, daemon install, daemon uninstall`);
+  agent register %1, persistent list, daemon install, daemon uninstall`);
 
 function commandLines(text) {
   return text.split(/,\s+/).map((line) => line.split(' '));
@@ -92,6 +93,7 @@ describe('with --json, a command prints one object whose data is what the catalo
     const fleet = installPiStandIn(installLookalike(newFleet()));
     await expectDeclaredData(fleet, LIFECYCLE_COMMANDS, async (line) => {
       if (line === 'agent fork claude-paint') await fleet.untilAgent('claude-paint', 'running');
+      if (line === 'agent register %1') ownTmux(fleet).open(fleet.repository, 'cat');
     });
   }, 180_000);
 });
