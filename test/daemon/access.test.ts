@@ -16,6 +16,7 @@ const BODIES = {
   'review.comment': {path: 'README.md', line: 1, body: 'Why?'},
   'decision-point.rewind': {decision_point_id: 'turn-1'},
   'compare.start': {goal: 'Go', type: ['claude,pi']},
+  'profile.show': {profile: 'worker'},
   'landing.move': {position: 1},
   'agent.status.set': {text: 'hello'},
   'agent.report': {run: 'any', at: '2030-01-01T00:00:00Z', payload: {}},
@@ -25,6 +26,7 @@ const BODIES = {
   'git.clone': {into: 'copy'},
   'project.add': {repository: '.'},
 };
+const QUERIES = {'decision-point.diff': '?decision_point_id=turn-1'};
 
 test("F17: an agent's token reads the fleet, changes only that agent, and ends with its run", async () => {
   const fleet = newFleet();
@@ -33,7 +35,8 @@ test("F17: an agent's token reads the fleet, changes only that agent, and ends w
   const token = await untilResult(agent, 'token');
 
   for (const [name, operation] of operations.filter(([, {route, callers}]) => route && callers !== 'anyone')) {
-    const route = operation.route.replace(':agent', 'neighbour').replace(':project', 'lighthouse');
+    const route =
+      operation.route.replace(':agent', 'neighbour').replace(':project', 'lighthouse') + (QUERIES[name] ?? '');
     const body = routeOf(operation).method === 'POST' ? BODIES[name] : undefined;
     expect({name, ...(await send(fleet, route, {token, body}))}).toMatchObject({name, error: {code: 'forbidden'}});
   }

@@ -61,6 +61,14 @@ export function endingAfterExit(type: AgentType, sentinels: Sentinels, wasReady:
 /** How a run ended whose wrapper is gone without a word. */
 export function endingAfterLoss(lost: 'pane' | 'server', host: HostName): Ending {
   if (isBorrowed({host})) return {state: 'stopped', reason: 'the pane that it borrowed has closed'};
+  if (host === 'none') {
+    const cause = lost === 'server' ? 'tmux_socket_dead' : 'confirmed_tmux_session_dead';
+    return {
+      state: 'failed',
+      cause,
+      reason: lost === 'server' ? 'its process has gone, as after a reboot' : 'its wrapper was killed',
+    };
+  }
   const server = host === 'herdr' ? 'Herdr' : 'tmux';
   return lost === 'server'
     ? {state: 'failed', cause: 'tmux_socket_dead', reason: `the ${server} server has gone, as after a reboot`}
