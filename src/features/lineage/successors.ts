@@ -147,8 +147,7 @@ export class Successors {
     const {type, model, profile, command, goal, env, environment, dry_run: isDryRun} = wanted;
 
     const differences = {type, model, profile, command, goal, env, environment, name: wanted.successor_name};
-    // Work in a folder that Caco did not make goes on in a clone.
-    const checkoutType = checkoutTypes.find((one) => one === checkout.type) ?? 'clone';
+    const checkoutType = checkoutTypes.find((one) => one === checkout.type);
     const earlier = {...orderOf(stateFolder, agent, checkout), checkout_type: checkoutType};
     const surroundings = {...this.#surroundings(), isDryRun, target: isDryRun ? this.#lastFetched(agent) : undefined};
     const planned = await planSuccessor(agent, earlier, differences, surroundings);
