@@ -17,9 +17,13 @@ export function learnSecrets(stateFolder: string, config: Config, agents: readon
 }
 
 /** A prompt is only compared with the message that was sent, and a conversation is a path, so they stay as they are. */
-export function reportWithoutSecrets({readReport}: Runtime, payload: unknown): Report {
-  const {prompt, conversation} = readReport(payload);
-  return {...readReport(redactSecretsIn(payload)), ...(prompt && {prompt}), ...(conversation && {conversation})};
+export function reportWithoutSecrets(runtime: Runtime, payload: unknown): Report {
+  const {prompt, conversation} = runtime.readReport(payload);
+  return {
+    ...runtime.readReport(redactSecretsIn(payload)),
+    ...(prompt && {prompt}),
+    ...(conversation && {conversation}),
+  };
 }
 
 /** The keys that an agent has from the operator's shell, or from `--env`. */
