@@ -11,14 +11,15 @@ export function hasNews({state, files_changed: files}: Friend): boolean {
 }
 
 export function friendFlags(friends: readonly Friend[], theme: Theme, inFull: boolean): Span[] {
-  // A failure's reason is long, and would push the others off the line.
-  const failedLast = friends.toSorted(
-    (one, other) => Number(one.state === 'failed') - Number(other.state === 'failed'),
-  );
-  return (inFull ? failedLast : friends.filter(hasNews)).map((friend) => {
-    const {project, state, files_changed: files} = friend;
-    const inShort = `${project} ${state === 'ready' ? count(files, 'file') : state}`;
-    const tone = state === 'failed' ? theme.bad : files > 0 ? theme.accent : theme.muted;
-    return span(inFull ? friendText(friend) : inShort, tone);
-  });
+  // The line may be cut short. A failure's reason is long, so it follows the other news.
+  const rank = (friend: Friend) => (friend.state === 'failed' ? 1 : hasNews(friend) ? 0 : 2);
+  const shown = inFull ? friends : friends.filter(hasNews);
+  return shown
+    .toSorted((one, other) => rank(one) - rank(other))
+    .map((friend) => {
+      const {project, state, files_changed: files} = friend;
+      const inShort = `${project} ${state === 'ready' ? count(files, 'file') : state}`;
+      const tone = state === 'failed' ? theme.bad : files > 0 ? theme.accent : theme.muted;
+      return span(inFull ? friendText(friend) : inShort, tone);
+    });
 }

@@ -13,7 +13,7 @@ test("the cockpit shows each friend, and a friend's work is read and landed befo
   const agent = await fleet.spawn('keeper', SHARES_TOKEN);
   const {path} = await untilFriend(fleet, agent, 'harbour');
   const screen = await openCockpit(fleet);
-  await screen.shows('harbour ready, writable', 'wreck failed: There is no project');
+  await screen.shows('wreck failed: There is no project named wreck · harbour ready, writable');
 
   fleet.commit({'lens.txt': 'lens\n'}, agent.checkout);
   fleet.commit({'buoy.txt': 'a red buoy\n'}, path);
@@ -39,7 +39,8 @@ test("the cockpit shows each friend, and a friend's work is read and landed befo
   screen.press('1', 'L');
   await screen.shows('this approves it');
   screen.press('r');
-  await screen.shows(/landed \w{7} in harbour · harbour ready, writable ·/);
+  await screen.shows(/landed \w{7} in harbour/);
+  await screen.drops('not landed');
   screen.press('L');
   await screen.shows('keeper → main of lighthouse', '❯ Land and end it');
   screen.press('y');

@@ -2,6 +2,7 @@ import {EventEmitter} from 'node:events';
 import {existsSync} from 'node:fs';
 import {messageOf, Refusal} from '../../../daemon-client/errors.ts';
 import type {Diff} from '../../../daemon-client/records/diff.ts';
+import {oneLine} from '../../../daemon-client/text.ts';
 import {git} from '../../platform/git/git.ts';
 import {KeyedQueue} from '../../platform/process/keyed-queue.ts';
 import type {Store} from '../../platform/store/store.ts';
@@ -57,15 +58,10 @@ export class Checkouts extends EventEmitter<{changed: [id: string]; prepared: [i
     const found = friends.find((checkout) => checkout.friend === friend);
     if (found?.last_checkpoint) return found.id;
     if (found) {
-      throw new Refusal(
-        'checkout_missing',
-        `The friend ${friend} of ${name} ${found.failure ? 'failed' : 'is pending'}`,
-        {
-          guidance: found.failure
-            ? `\`caco agent refresh\` tries again after: ${found.failure}`
-            : 'Wait until it is ready.',
-        },
-      );
+      const [state, guidance] = found.failure
+        ? [`failed: ${oneLine(found.failure)}`, '`caco agent refresh` tries again.']
+        : ['is pending', 'Wait until `caco agent status` shows it as ready.'];
+      throw new Refusal('checkout_missing', `The friend ${friend} of ${name} ${state}`, {guidance});
     }
     const others = friends.length > 0 ? `It has ${friends.map((checkout) => checkout.friend).join(', ')}. ` : '';
     throw new Refusal('friend_not_found', `${name} has no friend ${friend}`, {

@@ -2,6 +2,7 @@ import {existsSync, readFileSync, renameSync, rmSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {configSchema} from '../../../src/platform/config/schema.ts';
 import {checkYaml} from '../../../src/platform/config/yaml-document.ts';
+import {argumentsOf, installClaude, spawnClaude} from '../../support/claude-stand-in.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {befriend, remoteNamed, untilFriend, WRITABLE} from '../../support/friends.ts';
 import {closedGate, holdGit} from '../../support/gate.ts';
@@ -274,4 +275,27 @@ test("a rewind and a handoff carry a friend's work as it was then, and a recreat
   await fleet.json(['agent', 'recreate', agent.id]);
   expect(await fleet.agent(agent.id)).toMatchObject({state: 'stopped', reason: expect.stringContaining('not landed')});
   expect(workIn(friend)).toEqual(latest);
+});
+
+test("an agent is told of its friends, and a friend's patch is recorded beside its own", async () => {
+  const fleet = newFleet();
+  installClaude(fleet);
+  const projects = ['harbour', 'charts'].map((name) => ({name, remote: remoteNamed(fleet, name)}));
+  befriend(fleet, [WRITABLE, {name: 'charts', materialize: true}], projects);
+  const agent = await spawnClaude(fleet, 'keeper', 'Keep watch');
+  const [harbour, charts] = [await untilFriend(fleet, agent, 'harbour'), await untilFriend(fleet, agent, 'charts')];
+  const prompt = argumentsOf(agent).find((word) => word.startsWith('--append-system-prompt'));
+  expect(prompt).toContain(`${harbour.path}: commit there`);
+  expect(prompt).toContain(`${charts.path}: read-only`);
+  expect(() => fleet.commit({'stray.txt': 'stray\n'}, charts.path)).toThrow('read-only');
+
+  fleet.commit({'lens.txt': 'lens\n'}, agent.checkout);
+  fleet.commit({'buoy.txt': 'buoy\n'}, harbour.path);
+  await fleet.json(['agent', 'reintegrate', 'keeper', ...HARBOUR, '--mode', 'artifact_only', '--wait']);
+  await fleet.json(['agent', 'complete', 'keeper', '--mode', 'artifact_only', '--wait']);
+  const patchOf = (name) => readFileSync(join(dirname(agent.checkout), 'result', name), 'utf8');
+  expect([patchOf('changes.patch'), patchOf('changes-harbour.patch')]).toEqual([
+    expect.stringContaining('+lens'),
+    expect.stringContaining('+buoy'),
+  ]);
 });
