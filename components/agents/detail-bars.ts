@@ -51,7 +51,8 @@ export const statusLines: Source = {
     if (!agent) return {rows: []};
     if (height === 1) return {rows: [fit(onlyLine(agent, theme), width)]};
 
-    const target = span(` ${agent.project}, from ${agent.base} · ${checkoutText(agent)} · `, theme.muted);
+    const unusual = agent.checkout_type === 'clone' ? '' : `${checkoutText(agent)} · `;
+    const target = span(` ${agent.project}, from ${agent.base} · ${unusual}`, theme.muted);
     const flags =
       hasFlags(agent) || agent.friends.length > 0 ? [BLANK, ...flagsRow(agent, theme, {inFull: true}), BLANK] : [];
     const rule = toRow(span('┄'.repeat(Math.max(0, width - flags.length)), theme.border));

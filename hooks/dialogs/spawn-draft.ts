@@ -36,6 +36,7 @@ export interface FormField {
 
 /** One step left of the first is `command`. */
 const TYPES = [...agentTypes.filter((type) => type !== 'command'), 'command'];
+const PULL: FormField = {name: 'pr', placeholder: 'the number of the pull request'};
 const VERSUS: FormField = {name: 'versus', placeholder: 'rivals to compare it with, such as codex, pi:MODEL'};
 
 export function emptyDraft(): Draft {
@@ -69,13 +70,11 @@ export function formFields(draft: Draft, options: SpawnOptions | undefined): For
       : {name: 'model', placeholder: 'the default'},
     {name: 'profile', placeholder: options?.profile ?? '', choices: options?.profiles ?? []},
     {name: 'project', placeholder: options?.project ?? '', choices: projects},
-    isPull
-      ? {name: 'pr', placeholder: 'the number of the pull request'}
-      : {name: 'base', placeholder: options?.base ?? 'the branch to start from'},
+    ...(isPull ? [] : [{name: 'base', placeholder: options?.base ?? 'the branch to start from'} as const]),
     {name: 'count', placeholder: '1'},
     {name: 'name', placeholder: 'the first words of the goal'},
     {name: 'checkout', placeholder: USUAL_CHECKOUT, choices: [USUAL_CHECKOUT, ...checkoutTypes]},
-    ...(isCommand ? [] : [VERSUS]),
+    ...(isPull ? [PULL] : isCommand ? [] : [VERSUS]),
   ];
 }
 
@@ -103,11 +102,10 @@ export function ordersOf(
   if (checkout === 'pr_branch' && !pr) return {wrong: 'pr', why: 'Type the number of the pull request.'};
 
   const [name, versus, ownType] = [text('name'), text('versus'), type ?? options?.type];
-  if (versus && ownType !== 'command') {
+  if (versus && ownType !== 'command' && checkout !== 'pr_branch') {
     const goal = text('goal');
     if (!goal) return {wrong: 'goal', why: 'Type a goal.'};
     if (amount > 1) return {wrong: 'count', why: 'With rivals, the count is 1. A type may be named twice.'};
-    if (checkout === 'pr_branch') return {wrong: 'checkout', why: 'Rivals cannot share a pull request.'};
     const types = [[ownType, text('model')].filter(Boolean).join(':'), versus];
     return {rivals: {goal, type: types, name, profile: text('profile'), base: text('base'), checkout_type: checkout}};
   }

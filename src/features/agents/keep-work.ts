@@ -4,7 +4,7 @@ import type {AgentTable} from './agent-table.ts';
 import type {AgentRow} from './rows.ts';
 
 const MASS_DELETION =
-  'It has deleted 20 or more files and changed nothing else, which no checkpoint records unasked. ' +
+  'It has deleted 20 or more files and changed nothing else, which a restore after a crash would not repeat. ' +
   'Its checkout is as it left it: commit the deletion, or undo it with `git restore .`.';
 
 /** Takes a checkpoint that stays. Whatever stands in the way becomes a warning on the agent. */

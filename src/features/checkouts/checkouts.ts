@@ -135,8 +135,8 @@ export class Checkouts extends EventEmitter<{changed: [id: string]; prepared: [i
   }
 
   /**
-   * Takes a checkpoint that later ones do not replace. An `automatic` one refuses a mass deletion, and keeps the work
-   * as it was before that. Resolves to whether it did so.
+   * Takes a checkpoint that later ones do not replace. An `automatic` one refuses a mass deletion: a restore then
+   * gives the work as it was before that. Resolves to whether it did so.
    */
   keep(id: string, reason: string, {automatic = false} = {}): Promise<boolean> {
     return this.#turns.run(id, async () => {
@@ -149,7 +149,8 @@ export class Checkouts extends EventEmitter<{changed: [id: string]; prepared: [i
       const commit = automatic ? (checkout.restore_point ?? latest) : latest;
       if (commit !== checkout.restore_point) this.#store.update('checkouts', id, {restore_point: commit});
       if (reason !== TURN) await fetchBranches(checkout);
-      await this.kept.add(checkout, commit, reason);
+      // A turn's diff, and a rewind to it, must be true to what the turn did.
+      await this.kept.add(checkout, reason === TURN ? latest : commit, reason);
       return commit !== latest;
     });
   }

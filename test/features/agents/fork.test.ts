@@ -3,6 +3,7 @@ import {agentFile, sessionOf} from '../../support/agents.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {idleLookalike, installLookalike, notesOf, untilNotes} from '../../support/lookalike.ts';
 import {isAlive, isFrozen} from '../../support/processes.ts';
+import {profile, saveProfile} from '../../support/profiles.ts';
 import {KEY, openCaco, openCockpit} from '../../support/screen.ts';
 import {until} from '../../support/until.ts';
 
@@ -104,4 +105,26 @@ test('the cockpit forks, switches panes, shows that a fork asks, and sends no ke
   attached.press('stray');
   await attached.shows('no longer has that fork');
   expect((await fleet.client.call('agent.logs', {agent: 'keeper'})).text).not.toContain('stray');
+});
+
+test("a fork of another type says which of the profile's limits it cannot enforce", async () => {
+  const fleet = installLookalike(newFleet());
+  fleet.installScript('pi', 'exec cat');
+  saveProfile(fleet, 'careful', profile('disallowedTools: Read(.env)'));
+  const order = [
+    'agent',
+    'new',
+    '--type',
+    'claude',
+    '--name',
+    'keeper',
+    '--profile',
+    'careful',
+    '--goal',
+    'Keep watch',
+  ];
+  expect((await fleet.json(order)).warnings).toEqual([]);
+
+  const {warnings} = await fleet.json(['agent', 'fork', 'keeper', '--type', 'pi']);
+  expect(warnings).toEqual([expect.stringMatching(/^Not enforced in fork 1: .*Read\(\.env\)/)]);
 });

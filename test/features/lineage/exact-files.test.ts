@@ -2,7 +2,7 @@ import {chmodSync, lstatSync, mkdirSync, renameSync, rmSync, symlinkSync, writeF
 import {dirname, join} from 'node:path';
 import fc from 'fast-check';
 import {fleetMaker} from '../../support/fleet.ts';
-import {playTurn, workOf} from './support.ts';
+import {playTurn, rewind, workOf} from './support.ts';
 
 const newFleet = fleetMaker();
 const TURNS = 6;
@@ -71,4 +71,20 @@ test.each([
     expect([successor.checkout_type, found.head, found.files]).toEqual([type, head, files]);
   }
   expect(workOf(fleet, keeper)).toEqual(kept.at(-1));
+});
+
+test('a turn that only deleted many files is rewound to without them, though a restore after a crash has them', async () => {
+  const fleet = newFleet();
+  fleet.commit(Object.fromEntries([...Array(20).keys()].map((number) => [`old/${number}`, `${number}\n`])));
+  const agent = await fleet.spawn('keeper');
+  await playTurn(fleet, agent, 1, () => rmSync(join(agent.checkout, 'old'), {recursive: true}));
+
+  const {successor} = await rewind(fleet, agent, 'turn-1');
+  expect(workOf(fleet, successor)).toEqual(workOf(fleet, agent));
+
+  process.kill(agent.pid, 'SIGKILL');
+  await fleet.untilAgent(agent.id, 'failed');
+  rmSync(agent.checkout, {recursive: true});
+  await fleet.json(['agent', 'restore', agent.id]);
+  expect(workOf(fleet, agent).status).toBe('');
 });

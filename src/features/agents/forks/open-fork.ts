@@ -11,6 +11,7 @@ import {agentFiles, forkFiles} from '../agent-files.ts';
 import {newId, type AgentTable} from '../agent-table.ts';
 import type {Launcher} from '../launcher.ts';
 import type {LineageTable} from '../lineage/lineage-table.ts';
+import {savedTraits} from '../profiles/traits-file.ts';
 import type {AgentRow, LaunchSettings} from '../rows.ts';
 import {lastLines} from '../run-output.ts';
 import {tokenHash} from '../tokens.ts';
@@ -65,6 +66,10 @@ export async function openFork(agent: AgentRow, order: Order, needs: ForkNeeds):
     const reason = `fork ${number} (${type}), ${memory}`;
     lineage.record({transition: 'fork', from: agent.id, source: 'operator', reason});
     agents.tell(agent, 'fork.opened', `has ${reason}`);
+    const traits = type === cliOf(agent.type) ? undefined : savedTraits(stateFolder, agent);
+    for (const line of traits ? runtimes[type].unenforced(traits, []) : []) {
+      agents.warn(agent.id, `Not enforced in fork ${number}: ${line}`);
+    }
   });
   // A host shows all of a session's terminals the same pane, so a fork has a session to itself.
   const pane = await hosts.of(agent).launch({...request, session: `${request.session}-fork-${number}`});
