@@ -5,7 +5,7 @@ import {agentTypes, type AgentType} from '../../../daemon-client/records/agent.t
 import {namesIn} from '../../platform/config/profile-schema.ts';
 import {projectSettingsSchema, type Config} from '../../platform/config/schema.ts';
 import {findProgram} from '../../platform/process/find-program.ts';
-import {cliOf, runtimes} from '../../platform/runtimes/index.ts';
+import {runtimes} from '../../platform/runtimes/index.ts';
 import type {Environment} from '../../platform/runtimes/runtime.ts';
 import {chooseCheckout, type CheckoutPlan} from '../checkouts/checkout-choice.ts';
 import {chooseProject} from '../checkouts/project-choice.ts';
