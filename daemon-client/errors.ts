@@ -50,7 +50,7 @@ export const errorKinds = {
 
   profile_not_found: {status: 404, meaning: 'No such profile.'},
   profile_invalid: {status: 422, meaning: 'A profile has errors.'},
-  runtime_not_found: {status: 422, meaning: 'No type was given and no agent CLI is installed.'},
+  runtime_not_found: {status: 422, meaning: 'The agent CLI is not installed, or no type was given and none is.'},
   node_not_found: {status: 404, meaning: 'No such node.'},
   host_unavailable: {status: 503, retryable: true, meaning: 'tmux or Herdr is missing, too old or does not answer.'},
 

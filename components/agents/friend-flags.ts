@@ -18,7 +18,7 @@ export function friendFlags(friends: readonly Friend[], theme: Theme, inFull: bo
     .toSorted((one, other) => rank(one) - rank(other))
     .map((friend) => {
       const {project, state, files_changed: files} = friend;
-      const inShort = `${project} ${state === 'ready' ? count(files, 'file') : state}`;
+      const inShort = state === 'ready' ? `${project} ${count(files, 'file')}` : `friend ${project} ${state}`;
       const tone = state === 'failed' ? theme.bad : files > 0 ? theme.accent : theme.muted;
       return span(inFull ? friendText(friend) : inShort, tone);
     });

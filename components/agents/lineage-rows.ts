@@ -107,7 +107,7 @@ function summaryCell({id, agent_id: agentId, summary}: DecisionPoint, theme: The
     ({origin}) => origin?.from_agent_id === agentId && origin.decision_point_id === id,
   );
   const names = heirs.map(({agent}) => agent.name).join(', ');
-  return toRow(span(names && `→ ${names} `, theme.accent), span(summary));
+  return toRow(span(names && `→ ${names}${summary && ' · '}`, theme.accent), span(summary));
 }
 
 function changesCell({changes}: DecisionPoint, theme: Theme): Row {

@@ -24,7 +24,7 @@ function chooseProfile(): Promise<void> {
     openPalette(
       entries.map((entry) => ({
         title: entry.name,
-        aside: entry.errors.length > 0 ? 'broken' : ORIGINS[entry.origin],
+        aside: entry.errors.length > 0 ? '✗ broken' : ORIGINS[entry.origin],
         run: () => inBackground(showProfile(entry)),
       })),
       undefined,

@@ -57,7 +57,8 @@ export function groupOf(agent: Agent): Group {
   return groups.find((group) => group.holds(agent)) ?? DISCARDED;
 }
 
-const UNDER_WAY = {
+/** A newer daemon may know more. */
+const UNDER_WAY: Partial<Record<string, string>> = {
   pause: 'pausing',
   unpause: 'unpausing',
   stop: 'stopping',
@@ -70,7 +71,7 @@ const AILMENTS: Partial<Record<Agent['diagnosis'], string>> = {rate_limited: 'li
 /** A state as a glyph, a word and a colour, any one of which can be missed. */
 export function stateLook(agent: Agent): {glyph: string; word: string; tone: Group['tone'] | 'bad'} {
   const word = agent.in_progress
-    ? UNDER_WAY[agent.in_progress]
+    ? (UNDER_WAY[agent.in_progress] ?? agent.state)
     : (agent.state === 'running' && AILMENTS[agent.diagnosis]) || agent.state;
   if (agent.state === 'failed') return {glyph: '✗', word, tone: 'bad'};
   const {glyph, tone} = groupOf(agent);

@@ -101,6 +101,7 @@ function parseCommand(command: Command, args: readonly string[]): Request {
 
 function hintForStrayText(fields: readonly Field[], text: string): string {
   const home = fields.find(({key}) => ['goal', 'body', 'question'].includes(key));
+  if (fields.some(({key}) => key === 'decision_point_id')) return '. Name a point with --decision-point-id';
   if (home) return `. Give text as --${home.key} 'TEXT', in quotes`;
   return fields.some(({key}) => key === 'text') && !text.includes(' ')
     ? '. Put quotes around text that has spaces'

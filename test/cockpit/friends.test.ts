@@ -18,7 +18,7 @@ test("the cockpit shows each friend, and a friend's work is read and landed befo
   fleet.commit({'lens.txt': 'lens\n'}, agent.checkout);
   fleet.commit({'buoy.txt': 'a red buoy\n'}, path);
   await fleet.client.call('agent.status.set', {agent: 'keeper', text: 'Done', activity: 'idle'});
-  await screen.shows('READY TO REVIEW', '+1 -0', 'harbour 1 file · wreck failed');
+  await screen.shows('READY TO REVIEW', '+1 -0', 'harbour 1 file · friend wreck failed');
 
   screen.press('L');
   await screen.shows('keeper → main of harbour', 'test -e buoy.txt', '1 file in lighthouse', '❯ Land and keep it');

@@ -62,6 +62,17 @@ test('`config validate` checks both files and is strict on request, and `config 
   expect(message).toMatch(/^\.cacophony\/project\.yaml:2: concurrency\.max_agents: /);
 });
 
+test("a declaration's keys are checked like any other, and its variables are not shown", async () => {
+  const fleet = newFleet();
+  fleet.configure(
+    'agents:\n  persistent:\n    keeper:\n      restrat: never\n      Restart-Backoff-Secs: 5\n      env: {PASS: plainword}\n',
+  );
+  const {warnings} = await fleet.json(['config', 'validate']);
+  expect(warnings).toEqual([expect.stringMatching(/:4: agents\.persistent\.keeper\.restrat: .*no such key/)]);
+  const {keeper} = (await fleet.json(['config', 'show'])).agents.persistent;
+  expect(keeper).toMatchObject({restart_backoff_secs: 5, env: {PASS: '***'}});
+});
+
 test("`config show` hides the password in a remote's address", async () => {
   const fleet = newFleet();
   fleet.configure(

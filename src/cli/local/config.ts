@@ -36,7 +36,16 @@ export function showConfig(stateFolder: string): Output<'config.show'> {
     remote: project.remote && redactUrls(project.remote),
     remotes: project.remotes.map((remote) => ({...remote, url: remote.url && redactUrls(remote.url)})),
   }));
-  return {...value, env: withoutValues(value.env), projects};
+  const declarations = Object.entries(value.agents.persistent);
+  const persistent = declarations.map(
+    ([name, declared]) => [name, {...declared, env: withoutValues(declared.env)}] as const,
+  );
+  return {
+    ...value,
+    env: withoutValues(value.env),
+    agents: {...value.agents, persistent: Object.fromEntries(persistent)},
+    projects,
+  };
 }
 
 async function usualFiles(stateFolder: string): Promise<string[]> {

@@ -69,11 +69,6 @@ export class Checkouts extends EventEmitter<{changed: [id: string]; prepared: [i
     });
   }
 
-  /** As of the last checkpoints, in the checkout or a friend beside it. */
-  hasChanges(id: string): boolean {
-    return [this.get(id), ...this.friendsOf(id)].some((one) => !one.pruned_at && Boolean(one.files_changed));
-  }
-
   /** Records a checkout, which `make` will put on disk. */
   plan(
     project: ProjectRow,

@@ -66,7 +66,8 @@ async function aimAtRemote(checkout: CheckoutRow, cwd: string): Promise<void> {
   const {canonical, remote, branch, target, type, friend} = checkout;
   if (checkout.restore_point) await git(['remote', 'set-url', '--', 'origin', remote], {cwd});
   if (type === 'pr_branch') await git(['branch', '--quiet', `--set-upstream-to=origin/${target}`, '--', branch], {cwd});
-  if (friend || !shapeOf(canonical).pushesToOrigin) {
+  const isOperatorsOwn = type === 'full' && checkout.source_path !== null;
+  if (friend || isOperatorsOwn || !shapeOf(canonical).pushesToOrigin) {
     await addSettings(join(cwd, '.git'), [['remote.origin.pushurl', NO_PUSHES]]);
   }
   if (friend) await addSettings(join(cwd, '.git'), [['include.path', sideFile(checkout, 'access')]]);

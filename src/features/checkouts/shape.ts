@@ -14,7 +14,7 @@ export type Declared = Config['projects'][number];
 const MAX_SHAPE_BYTES = 16 * 1024 * 1024;
 
 /** git names this address when it refuses the push. */
-export const NO_PUSHES = '/config.yaml-allows-no-pushes-here';
+export const NO_PUSHES = '/caco-allows-no-pushes-here';
 
 /** In the daemon's own git, these would prune borrowed objects, run an agent's files, or change what git prints. */
 const FOR_CHECKOUTS_ONLY =

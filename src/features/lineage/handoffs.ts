@@ -1,16 +1,18 @@
 import {readFileSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
-import {messageOf} from '../../../daemon-client/errors.ts';
+import {messageOf, Refusal} from '../../../daemon-client/errors.ts';
 import {hasEnded} from '../../../daemon-client/states.ts';
 import {writeFile} from '../../platform/files/write-file.ts';
+import {findProgram} from '../../platform/process/find-program.ts';
 import {KeyedQueue} from '../../platform/process/keyed-queue.ts';
+import {runtimes} from '../../platform/runtimes/index.ts';
 import type {Store} from '../../platform/store/store.ts';
 import {agentFiles} from '../agents/agent-files.ts';
 import type {AgentTable} from '../agents/agent-table.ts';
 import type {Lifecycle} from '../agents/lifecycle.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
 import type {DecisionPoints} from './decision-points.ts';
-import {leftBehind} from './left-behind.ts';
+import {leftBehind, refuseIfMidway} from './left-behind.ts';
 import {HANDOFF} from './points.ts';
 import type {Outcome, Planned, Successors, Wanted} from './successors.ts';
 
@@ -42,7 +44,7 @@ export class Handoffs {
   }
 
   handOff(id: string, wanted: Wanted): Promise<Outcome> {
-    const {store, agents, successors} = this.#needs;
+    const {store, agents, checkouts, successors} = this.#needs;
     return this.#turns.run(id, async () => {
       // This may be the repeat of an order that was being finished while it waited.
       const earlier = successors.earlierOutcome(wanted.requestId);
@@ -51,6 +53,8 @@ export class Handoffs {
       // A successor that cannot be is refused before anything is stopped.
       const planned = await successors.plan(id, wanted);
       const order = {wanted, stops: !wanted.keep_running && !hasEnded(agents.get(id).state)};
+      refuseIfMidway(agents.get(id), checkouts.get(agents.get(id).checkout_id));
+      if (order.stops) refuseIfNotInstalled(planned);
       if (wanted.dry_run) return successors.previewHandoff(id, planned, wanted, order.stops);
 
       writeFile(this.#orderFile(id), JSON.stringify(order), {flush: true});
@@ -105,4 +109,12 @@ export class Handoffs {
     const {stateFolder, agents} = this.#needs;
     return join(agentFiles(stateFolder, agents.get(id)).folder, 'handoff.json');
   }
+}
+
+function refuseIfNotInstalled({order, plan}: Planned): void {
+  const {program, title} = runtimes[plan.type];
+  if (!program || findProgram(program.name, {...order.environment, ...order.env})) return;
+  throw new Refusal('runtime_not_found', `${title} is not on your PATH, so nothing was stopped`, {
+    guidance: `Install it with \`${program.install}\`. If the checkout's bootstrap brings it, add --keep-running.`,
+  });
 }

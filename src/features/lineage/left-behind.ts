@@ -1,10 +1,15 @@
 import {existsSync} from 'node:fs';
 import {join} from 'node:path';
+import {Refusal} from '../../../daemon-client/errors.ts';
 import {git, splitZ} from '../../platform/git/git.ts';
+import type {AgentRow} from '../agents/rows.ts';
 import type {CheckoutRow} from '../checkouts/checkout-row.ts';
 import {nestedRepositories} from '../checkouts/checkpoint.ts';
+import {unfinishedOperation} from '../checkouts/commit-work.ts';
+import {isObserver, repositoryOf} from '../checkouts/git-folders.ts';
 import {someOf} from '../landing/overlap.ts';
 import {changedTrackedFiles, gitFolderAt, inRepository} from '../landing/upkeep/in-checkout.ts';
+import {refsOf} from '../landing/upkeep/prune/repository-work.ts';
 
 /** A warning, if the checkout has work that its last checkpoint could not take in, and so no successor gets. */
 export async function leftBehind(checkout: CheckoutRow): Promise<string | undefined> {
@@ -13,8 +18,27 @@ export async function leftBehind(checkout: CheckoutRow): Promise<string | undefi
     // In doubt, it has.
     if (await hasUncommittedFiles(checkout, join(checkout.folder, path)).catch(() => true)) places.push(path);
   }
+  if (await hasStash(checkout)) places.push('the stash');
   if (places.length === 0) return undefined;
-  return `Work inside other repositories did not pass on: ${someOf(places)}. It is still in ${checkout.folder}.`;
+  return `Some work did not pass on: ${someOf(places)}. It is still in ${checkout.folder}.`;
+}
+
+/** A successor would get the conflict markers, and none of the commits that are still to be applied. */
+export function refuseIfMidway({id, name}: AgentRow, checkout: CheckoutRow): void {
+  const operation = hasRepository(checkout) && unfinishedOperation(repositoryOf(checkout).gitFolder);
+  if (!operation) return;
+  throw new Refusal('checkout_busy', `${name} is in the middle of a ${operation}, which cannot pass on`, {
+    guidance: `Finish or abort it first. \`caco agent fork ${id} --type TYPE\` lets another CLI do that in its checkout.`,
+  });
+}
+
+function hasRepository(checkout: CheckoutRow): boolean {
+  return !isObserver(checkout) && existsSync(checkout.folder);
+}
+
+async function hasStash(checkout: CheckoutRow): Promise<boolean> {
+  if (!hasRepository(checkout)) return false;
+  return (await inRepository(checkout, repositoryOf(checkout), (guarded) => refsOf(guarded, 'refs/stash'))).length > 0;
 }
 
 async function filledSubmodules({canonical, folder, last_checkpoint: checkpoint}: CheckoutRow): Promise<string[]> {

@@ -124,7 +124,7 @@ export class Successors {
       storeAgent({...planned.order, name}, planned.plan, wanted.requestId, needs, id);
       store.update('checkouts', agents.get(id).checkout_id, inheritance);
       store.insert('successions', {id, outcome: JSON.stringify(outcome)});
-      agents.update(id, {brief});
+      agents.update(id, {brief, comparison: agent.comparison});
 
       const changeOfType = agent.type === type ? 'on request' : `${type} in place of ${agent.type}`;
       const reason = wanted.reason || (isRewind ? usualRewindReason(point.id) : changeOfType);

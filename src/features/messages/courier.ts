@@ -5,7 +5,7 @@ import type {AgentTable} from '../agents/agent-table.ts';
 import type {AgentRow} from '../agents/rows.ts';
 import {unlessHostError} from '../agents/run-output.ts';
 import type {Mailbox, MessageRow, Receipt} from './mailbox.ts';
-import {obstacleInActivity, obstacleInState} from './readiness.ts';
+import {obstacleInActivity, obstacleInSender, obstacleInState} from './readiness.ts';
 import {idsInPrompt, type Delivery, type Obstacle, type Route} from './route.ts';
 
 /** How long a message may go unconfirmed while its agent is free to take it. */
@@ -69,7 +69,10 @@ export class Courier {
     const {agents, watcher, mailbox, routeOf} = this.#needs;
     const {agent, run, message} = delivery;
     const route = routeOf(agent);
-    const early = obstacleInState(agent) ?? obstacleInActivity(agent, watcher.judgementOf(agent.id));
+    const early =
+      obstacleInSender(agent, message) ??
+      obstacleInState(agent) ??
+      obstacleInActivity(agent, watcher.judgementOf(agent.id));
     if (early) return this.#hold(delivery, early);
 
     const sight = await watcher.look(agent.id);

@@ -6,7 +6,7 @@ import type {Directory, Selector} from '../agents/directory.ts';
 import type {Call, Caller, Handlers} from '../feature.ts';
 import type {Loops} from './loops.ts';
 import type {Letter, Mailbox, MessageRow} from './mailbox.ts';
-import {isBeyondReach} from './readiness.ts';
+import {isBeyondReach, mayBeShell} from './readiness.ts';
 
 const CARRY_ON = 'Carry on with your goal. If something blocks you, say what it is.';
 
@@ -61,7 +61,7 @@ export function messageHandlers({agents, directory, mailbox, loops}: Needs): Han
       const project = all ? scope.project : await directory.chooseProject(scope, caller);
       const live = agents
         .all()
-        .filter((agent) => !isBeyondReach(agent) && (project ?? agent.project) === agent.project);
+        .filter((agent) => !isBeyondReach(agent) && !mayBeShell(agent) && (project ?? agent.project) === agent.project);
       const letter: Letter = {kind: 'message', sender: nameOf(caller), body, requestId};
       return agents.together(() => live.map(({id}) => mailbox.record(mailbox.post(id, letter))));
     },

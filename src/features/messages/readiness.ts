@@ -1,6 +1,8 @@
 import {hasEnded, isActive} from '../../../daemon-client/states.ts';
+import {isBorrowed} from '../../platform/hosts/terminal-host.ts';
 import type {Judgement} from '../activity/judge.ts';
 import type {AgentRow} from '../agents/rows.ts';
+import type {MessageRow} from './mailbox.ts';
 import type {Obstacle} from './route.ts';
 
 /** Whether an agent can take no message unless the operator resumes it. `caco up` resumes what `caco down` stopped. */
@@ -22,4 +24,14 @@ export function obstacleInActivity({type}: AgentRow, judgement: Judgement | unde
   if (hasEndedTurn || diagnosis === 'frozen') return undefined;
   if (activity === 'working') return {wait: 'it is in the middle of a turn'};
   return type === 'command' ? undefined : {wait: 'it is not known to be ready'};
+}
+
+/** A borrowed `command` is often the operator's own shell, which would run whatever is typed into it. */
+export function mayBeShell(agent: AgentRow): boolean {
+  return isBorrowed(agent) && agent.type === 'command';
+}
+
+export function obstacleInSender(agent: AgentRow, {kind, sender}: MessageRow): Obstacle | undefined {
+  if (!mayBeShell(agent) || (kind === 'message' && sender === 'the operator')) return undefined;
+  return {refuse: "its pane may be a shell, so it takes only the operator's own messages"};
 }

@@ -87,7 +87,14 @@ function tidy(schema: z.core.$ZodType, value: unknown, path: KeyPath, findings: 
   if (schema instanceof z.ZodArray && Array.isArray(value)) {
     return value.map((item, index) => tidy(schema.element, item, [...path, index], findings));
   }
-  if (!(schema instanceof z.ZodObject) || typeof value !== 'object' || !value || Array.isArray(value)) return value;
+  if (typeof value !== 'object' || !value || Array.isArray(value)) return value;
+  if (schema instanceof z.ZodRecord && schema.valueType instanceof z.ZodObject) {
+    const entries = Object.entries(value);
+    return Object.fromEntries(
+      entries.map(([name, inner]) => [name, tidy(schema.valueType, inner, [...path, name], findings)]),
+    );
+  }
+  if (!(schema instanceof z.ZodObject)) return value;
 
   const fields = Object.entries<z.core.$ZodType>(schema.shape);
   const tidied: Record<string, unknown> = {};

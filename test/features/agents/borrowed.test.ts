@@ -143,6 +143,19 @@ describe.each([
   });
 });
 
+test("a borrowed shell gets the operator's own messages, and no text from anyone else", async () => {
+  const fleet = newFleet({parent: '/tmp'});
+  const {pane, upTo} = await openRecorder(fleet, ownTmux(fleet));
+  const mine = await fleet.json(['agent', 'register', pane, '--name', 'mine']);
+
+  await fleet.spawn('chatty', 'caco msg send mine --body "I renamed a -> b"');
+  await untilMessage(fleet, mine, {from: 'agent chatty', status: 'undelivered'});
+  await fleet.json(['msg', 'broadcast', '--body', 'Rebase > everything']);
+  await fleet.json(['agent', 'nudge', 'mine']);
+  await fleet.json(['msg', 'send', 'mine', '--body', 'make']);
+  expect(await upTo('\r')).toBe(`${pasted('make')}\r`);
+});
+
 test('a pane that cannot be borrowed is refused, and leaves nothing behind', async () => {
   const fleet = newFleet({parent: '/tmp'});
   const refusal = async (words, env = {}) => (await fleet.refusal(['agent', 'register', ...words], {env})).message;

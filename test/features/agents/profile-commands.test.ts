@@ -103,7 +103,7 @@ test('the cockpit shows a profile and a broken one, and refreshes an agent', asy
   const screen = await openCockpit(fleet);
   async function openProfile(name) {
     screen.press(':', 'Profiles', '\r');
-    await screen.shows("a profile's name", /scout +yours/, /broken +broken/);
+    await screen.shows("a profile's name", /scout +yours/, /broken +✗ broken/);
     screen.press(name, '\r');
   }
 

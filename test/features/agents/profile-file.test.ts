@@ -124,7 +124,7 @@ test.each([
   ['\n---\nmodel: small\n', /^scout\.md:2: .*no closing --- line/],
   ['---\nmodel: small\ntools: [Read\n---', /^scout\.md:\d: /],
   ['---\nmodel: small\ntools: Bash(git diff\n---', /^scout\.md:3: tools.*bracket/],
-  ['---\ntools: {write: false}\n---', /^scout\.md:2: tools.*must be a list of tools/],
+  ['---\ntools: {write: rarely}\n---', /^scout\.md:2: tools.*must be a list of tools/],
   ['---\nhooks:\n  before_tool:\n    - {command: x, matcher: "("}\n---', /^scout\.md:4: .*not a regular expression/],
   ['---\nthinking: hard\ncheckout_type: read_only\n---', /^scout\.md:3: checkout_type: /],
   [Buffer.from(SCOUT, 'utf16le').toString(), /save it as UTF-8/],
@@ -143,4 +143,9 @@ test.each([
   const file = parseProfile(text.replace(/---$/, 'tools: Read\n---'), 'scout.md');
   expect(file).toMatchObject({tools: ['Read'], mcpServers: [], warnings: [expect.stringMatching(warning)]});
   expect(file.hooks.before_tool).toHaveLength(Number(text.includes('before_tool')));
+});
+
+test('tools that are switched off in a map are refused, and the others stay', () => {
+  const {tools, disallowedTools} = parseProfile('---\ntools: {read: true, write: false}\n---', 'scout.md');
+  expect({tools, disallowedTools}).toEqual({tools: ['*'], disallowedTools: ['write']});
 });

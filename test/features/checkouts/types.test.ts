@@ -164,6 +164,7 @@ test('a full checkout has the real origin and every branch, and works with no ca
   expect(fleet.git(['remote', 'get-url', 'origin'], agent.checkout)).toBe(fleet.repository);
   expect(fleet.git(['show', 'origin/next:README.md'], agent.checkout)).toBe('# Lighthouse');
   fleet.git(['fsck', '--full'], agent.checkout);
+  expect(() => fleet.git(['push', 'origin', ':next'], agent.checkout)).toThrow('allows-no-pushes');
 });
 
 test('observers share a tree that follows the target, and never have work', async () => {

@@ -49,7 +49,8 @@ test('rivals get one goal, are checked side by side, and the best lands while th
   await fleet.json(['compare', 'land', red.id, '--commit', '--wait']);
   expect(fleet.git(['show', 'main:door.txt'])).toBe('red');
   await fleet.untilAgent(red.id, 'completed');
-  for (const {id} of [blue, late, idle]) await fleet.untilAgent(id, 'discarded');
+  const hasLost = ({state, reason}) => state === 'discarded' && reason === `its rival ${red.name} was picked`;
+  for (const {id} of [blue, late, idle]) await fleet.untilAgent(id, hasLost);
   await fleet.json(['agent', 'restore', blue.id]);
   expect(readFileSync(join(blue.checkout, 'door.txt'), 'utf8')).toBe('navy\n');
 });
@@ -102,6 +103,18 @@ test('a rival does not land by itself, and a winner that fails its check costs n
 
   expect(await fleet.refusal(['compare', 'land', blue.id, '--wait'])).toMatchObject({code: 'landing_rejected'});
   expect(await fleet.agent(red.id)).toMatchObject({state: 'running', in_progress: null});
+});
+
+test("a rival's successor is a rival too", async () => {
+  const fleet = newFleet();
+  const [red, blue] = await rivalsIn(fleet, 'claude,claude');
+  const lands = 'echo red >door.txt; caco agent complete --commit; exec cat';
+  const {successor} = await fleet.json(['agent', 'wip-handoff', red.id, '--command', lands]);
+  const fresh = await fleet.json(['agent', 'recreate', blue.id]);
+
+  await untilLanding(fleet, successor, 'awaiting_approval');
+  await fleet.json(['compare', 'land', successor.id, '--wait']);
+  for (const {id} of [red, fresh]) await fleet.untilAgent(id, 'discarded');
 });
 
 test('any agents can be compared, a check that is not trusted does not run, and a bad order starts nobody', async () => {

@@ -99,3 +99,21 @@ test("a submodule's commits pass on, and the successor warns of work that no che
   expect(workOf(fleet, successor).files['lib/clean/lens.txt']).toBe('file committed\n');
   expect(successor.warnings).toEqual([expect.stringContaining('did not pass on: nested, lib/dirty. It is still in')]);
 });
+
+test('a handoff stops nothing in mid-rebase or for a missing CLI, and tells of a stash', async () => {
+  const fleet = newFleet();
+  const keeper = await fleet.spawn('keeper');
+  fleet.commit({'README.md': 'mine\n'}, keeper.checkout);
+  fleet.commit({'README.md': 'theirs\n'});
+  await fleet.run(['agent', 'rebase', 'keeper']);
+
+  const refusal = (...flags) => fleet.refusal(['agent', 'wip-handoff', 'keeper', ...flags]);
+  expect((await refusal('--dry-run')).message).toContain('in the middle of a rebase');
+  await fleet.json(['agent', 'rebase', 'keeper', '--abort']);
+  expect((await refusal('--type', 'gemini', '--goal', 'Go on')).code).toBe('runtime_not_found');
+  expect(await statesOf(fleet)).toEqual({keeper: 'running'});
+
+  editIn(fleet, keeper, {'README.md': 'later\n'});
+  fleet.git(['stash'], keeper.checkout);
+  expect((await handOff(fleet, keeper)).successor.warnings).toEqual([expect.stringContaining('pass on: the stash.')]);
+});

@@ -50,6 +50,19 @@ test('a stopped agent stays stopped, its work is kept, and a resume launches the
   expect(readFileSync(join(old.checkout, 'draft.txt'), 'utf8')).toBe('unlanded\n');
 });
 
+test('an agent whose only work is on a side branch, or in a stash, is not discarded', async () => {
+  const fleet = newFleet();
+  const [sided, stashed] = [await fleet.spawn('sided'), await fleet.spawn('stashed')];
+  fleet.git(['switch', '--create', 'side'], sided.checkout);
+  fleet.commit({'aside.txt': 'x\n'}, sided.checkout);
+  fleet.git(['switch', '-'], sided.checkout);
+  editIn(fleet, stashed, {'README.md': 'later\n'});
+  fleet.git(['stash'], stashed.checkout);
+
+  for (const {id} of [sided, stashed]) await fleet.json(['agent', 'recreate', id]);
+  expect(await statesOf(fleet)).toMatchObject({'sided-old': 'stopped', 'stashed-old': 'stopped'});
+});
+
 test('another runtime replaces the agent, and a refused order leaves it running', async () => {
   const fleet = installLookalike(newFleet());
   const old = await idleLookalike(fleet, 'keeper', ['--model', 'opus']);

@@ -50,6 +50,8 @@ interface Needs {
 export class Recreator {
   /** Each may give the order for an agent's successor, in place of the one that made the agent. */
   readonly declarations: ((agent: AgentRow) => Order | undefined)[] = [];
+  /** Whether a checkout has work that is nowhere else. A higher feature can tell, and in doubt it has. */
+  holdsWork: (checkoutId: string) => Promise<boolean> = () => Promise.resolve(true);
   readonly #needs: Needs;
   /** The predecessor of each successor that has a row in `takeovers`. */
   readonly #takeovers: Map<string, string>;
@@ -86,7 +88,7 @@ export class Recreator {
     const successor = agents.together(() => {
       const name = this.#vacateName(agent);
       const successor = storeAgent({...order, name}, plan, wanted.requestId, {...surroundings, agents, checkouts});
-      agents.update(successor, {persistent: agent.persistent, muted: agent.muted});
+      agents.update(successor, {persistent: agent.persistent, muted: agent.muted, comparison: agent.comparison});
       if (!isLaunched) this.#keepStopped(successor, agent);
       if (!hasEnded(agent.state)) agents.update(id, {intent: 'stop'});
 
@@ -138,7 +140,7 @@ export class Recreator {
         .catch((error: unknown) => [`Its checkout could not be made yet: ${messageOf(error)}`]);
       for (const warning of warnings) agents.warn(successor, warning);
     }
-    const hasWork = await this.#hasWork(agents.get(predecessor));
+    const hasWork = await this.holdsWork(agents.get(predecessor).checkout_id).catch(() => true);
 
     const old = agents.get(predecessor);
     if (!isAtRest(old)) return;
@@ -151,17 +153,6 @@ export class Recreator {
       agents.update(successor, {});
     });
     starter.admitQueue();
-  }
-
-  /** In doubt, it has. */
-  async #hasWork({checkout_id: id}: AgentRow): Promise<boolean> {
-    const {checkouts} = this.#needs;
-    try {
-      await checkouts.refresh(id);
-    } catch {
-      return true;
-    }
-    return checkouts.hasChanges(id);
   }
 
   /** The agent, if it can be recreated just now. */

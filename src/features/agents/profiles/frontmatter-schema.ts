@@ -18,6 +18,7 @@ export const claudeEvents = [
 /** Claude Code's keys for a subagent that no CLI takes for a whole session. */
 export const subagentKeys = ['maxTurns', 'skills', 'memory', 'initialPrompt'] as const;
 
+export const SWITCHED_OFF = '!';
 const ALL_TOOLS = /^(\*|all( tools)?|inherit)$/i;
 /** A name, with its detail in brackets, which may hold commas and spaces. */
 const TOOL_RULE = /[^\s,()“”‘’]+(?:\((?:[^()]|\([^()]*\))*\))?/g;
@@ -31,6 +32,17 @@ function toolList() {
     .refine((text) => !/[()]/.test(text.replace(TOOL_RULE, '')), 'has a bracket without its pair');
   const split = (text: string) => (ALL_TOOLS.test(text.trim()) ? ['*'] : (text.match(TOOL_RULE) ?? []));
   return z.preprocess(asList, z.array(rules)).transform((texts): string[] => texts.flatMap(split));
+}
+
+/** Some tools write `{write: false}`. Such a tool is marked, for `parseProfile` to move to `disallowedTools`. */
+function toolsOrSwitches() {
+  const asRules = (value: unknown) => {
+    const switches = z.record(z.string(), z.boolean()).safeParse(value).data;
+    return switches
+      ? ['*', ...Object.keys(switches).flatMap((name) => (switches[name] ? [] : SWITCHED_OFF + name))]
+      : value;
+  };
+  return z.preprocess(asRules, toolList());
 }
 
 const matcher = () =>
@@ -111,7 +123,7 @@ function buildSchema() {
       .optional(),
     thinking: thinking(),
     effort: z.preprocess((value) => (typeof value === 'number' ? undefined : value), thinking()).optional(),
-    tools: toolList().optional(),
+    tools: toolsOrSwitches().optional(),
     disallowedTools: toolList().default([]),
     mcpServers: mcpServers(),
     permissions: z.enum(['default', 'bypass']).optional(),

@@ -2,7 +2,7 @@ import {basename} from 'node:path';
 import {Refusal} from '../../../../daemon-client/errors.ts';
 import {checkYaml, type Checked} from '../../../platform/config/yaml-document.ts';
 import {isKnownTool, readRule} from '../../../platform/runtimes/traits/tool-names.ts';
-import {frontmatterSchema, schemaIgnoring, type Frontmatter} from './frontmatter-schema.ts';
+import {frontmatterSchema, SWITCHED_OFF, schemaIgnoring, type Frontmatter} from './frontmatter-schema.ts';
 import {asYaml, takeDescription, withoutRepeats} from './frontmatter-text.ts';
 
 export const MAX_PROMPT_BYTES = 64 * 1024;
@@ -62,8 +62,11 @@ export function parseProfile(text: string, file: string): ProfileFile {
   const {description, rest} = takeDescription(frontmatter);
   const {value, errors, warnings} = checkFrontmatter(rest, file);
   if (!value) throw invalidProfile(errors.join('\n'));
+  const switchedOff = (value.tools ?? []).flatMap((rule) => (rule.startsWith(SWITCHED_OFF) ? rule.slice(1) : []));
   return {
     ...value,
+    tools: value.tools?.filter((rule) => !rule.startsWith(SWITCHED_OFF)),
+    disallowedTools: [...value.disallowedTools, ...switchedOff],
     ...{name: profileName(text, file), description, prompt: body.trim(), source: file},
     // Claude Code's agent files say `inherit` for "the session's own model".
     model: value.model?.toLowerCase() === 'inherit' ? undefined : value.model,

@@ -119,6 +119,8 @@ function settingsOf(agent: AgentRow): LaunchSettings {
 
 function differences(before: AgentRow, after: AgentRow): ProfilePart[] {
   const [earlier, later] = [partsOf(before), partsOf(after)];
+  // An earlier release did not keep them.
+  earlier.mixins ??= later.mixins;
   return (Object.keys(later) as ProfilePart[]).filter((part) => !isDeepStrictEqual(earlier[part], later[part]));
 }
 

@@ -1,3 +1,4 @@
+import {MOST_CONTENDERS} from '../../../../daemon-client/catalog/compare.ts';
 import type {Output, ParsedInput} from '../../../../daemon-client/catalog/index.ts';
 import {isRefusal, Refusal} from '../../../../daemon-client/errors.ts';
 import type {AgentRow} from '../../agents/rows.ts';
@@ -12,7 +13,12 @@ import {contendersWith, Picks} from './picks.ts';
 import {Trials} from './trials.ts';
 
 /** Sets agents' work side by side, and lands the best through the merge queue. */
-export function comparisons(below: Below, targets: TargetWatch, landings: Landings, complete: Complete): Omit<Feature, 'snapshot'> {
+export function comparisons(
+  below: Below,
+  targets: TargetWatch,
+  landings: Landings,
+  complete: Complete,
+): Omit<Feature, 'snapshot'> {
   const {stateFolder, store, log, projects, checkouts, agents, directory, lifecycle, announce} = below;
   const trials = new Trials({stateFolder, store, projects, checkouts, agents, targets});
   const picks = new Picks({log, store, agents, lifecycle, landings});
@@ -28,6 +34,10 @@ export function comparisons(below: Below, targets: TargetWatch, landings: Landin
     const names = others?.split(',').flatMap((name) => name.trim() || []) ?? [];
     const ids = await Promise.all(names.map((agent) => directory.find({...selector, agent}, caller)));
     const found = [...new Set([first.id, ...ids])].map((id) => agents.get(id));
+    if (found.length > MOST_CONTENDERS) {
+      const message = `A comparison takes 2 to ${MOST_CONTENDERS} agents, not ${found.length}`;
+      throw new Refusal('invalid_request', message, {guidance: 'Choose fewer.'});
+    }
     if (found.length > 1) return found;
     throw new Refusal('invalid_request', `${first.name} has no rivals`, {guidance: 'Name other agents with --with.'});
   }

@@ -63,8 +63,12 @@ export class Picks {
 
     const hasWon = status === 'landed' || status === 'pr_open' || status === 'recorded';
     const losers = hasWon ? contendersWith(agents, agents.get(agentId)).filter(({id}) => id !== agentId) : [];
+    const reason = `its rival ${agents.get(agentId).name} was picked`;
     for (const {id} of losers) {
-      lifecycle.end(id, 'discard').catch((err: unknown) => log.warn({err}, 'a rival could not be discarded'));
+      lifecycle
+        .end(id, 'discard')
+        .then(() => agents.changeState(id, 'discarded', reason))
+        .catch((err: unknown) => log.warn({err}, 'a rival could not be discarded'));
     }
     store.run('DELETE FROM picks WHERE agent_id = ?', agentId);
   }

@@ -28,6 +28,7 @@ export function upkeep({foundation, targets, ...features}: UpkeepNeeds): Pick<Fe
   const turns = new KeyedQueue();
   const rebase = rebaser({stateFolder, store, projects, agents, checkouts, targets, turns});
   const pruner = new Pruner({stateFolder, store, log, agents, checkouts, friends, targets, turns});
+  features.agents.recreator.holdsWork = (id) => pruner.holdsWork(id);
 
   const jobs = new Jobs({foundation, projects, agents, mailbox: features.messages.mailbox});
   const lines = new WatchedLines(stateFolder, agents, checkouts);

@@ -67,6 +67,18 @@ export class Pruner {
     return report;
   }
 
+  /** Whether a checkout, or a friend beside it, would be kept for what is in it. */
+  holdsWork(id: string): Promise<boolean> {
+    const {checkouts, turns} = this.#needs;
+    const tips: Tips = new Map();
+    return turns.run(id, async () => {
+      for (const checkout of [checkouts.get(id), ...checkouts.friendsOf(id)]) {
+        if ((await this.#judge(checkout, [], {}, tips)).reason !== undefined) return true;
+      }
+      return false;
+    });
+  }
+
   /** Finishes the deletions that an earlier daemon had begun. */
   async recover(): Promise<void> {
     const {store, turns, log} = this.#needs;
