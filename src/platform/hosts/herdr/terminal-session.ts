@@ -30,7 +30,8 @@ export class TerminalSession extends EventEmitter<{frame: [bytes: Buffer]; close
     this.#child = spawn(program, ['terminal', 'session', ...args], {env, cwd: '/'});
     createInterface({input: this.#child.stdout}).on('line', (line) => this.#read(line));
     this.#child.stderr.on('data', (bytes: Buffer) => (this.#reason ||= bytes.toString().trim()));
-    for (const source of [this.#child, this.#child.stdin]) source.on('error', ({message}) => (this.#reason ||= message));
+    for (const source of [this.#child, this.#child.stdin])
+      source.on('error', ({message}) => (this.#reason ||= message));
     this.#child.on('close', () => this.emit('closed', this.#reason));
   }
 
