@@ -7,7 +7,7 @@ import which from 'which';
 import {DaemonClient} from '../../daemon-client/client.ts';
 import {shortRoute} from '../../daemon-client/locations.ts';
 import {nodeTransport} from '../../daemon-client/node-transport.ts';
-import {isAlive} from './processes.ts';
+import {hasClosedItsFiles} from './processes.ts';
 import {until} from './until.ts';
 
 /** All that is on a test's PATH, so that no test can find an agent CLI of the developer's. */
@@ -128,7 +128,7 @@ export class Fleet {
   async killDaemon() {
     const {pid} = (await this.client.call('status', {})).daemon;
     process.kill(pid, 'SIGKILL');
-    await until('the daemon to die', () => !isAlive(pid));
+    await until('the daemon to die', () => hasClosedItsFiles(pid));
   }
 
   /** Talks to Caco's own tmux server. */

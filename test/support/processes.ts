@@ -1,9 +1,10 @@
 import {spawnSync} from 'node:child_process';
 
+const statusOf = (pid) => spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], {encoding: 'utf8'}).stdout.trim();
+
 /** The first letter of a process's state, such as `T` for frozen. A zombie or a process that is gone has none. */
 export function processState(pid) {
-  const {stdout} = spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], {encoding: 'utf8'});
-  const state = stdout.trim()[0];
+  const state = statusOf(pid)[0];
   return state === 'Z' ? undefined : state;
 }
 
@@ -13,4 +14,9 @@ export function isAlive(pid) {
 
 export function isFrozen(pid) {
   return processState(pid) === 'T';
+}
+
+/** A zombie's sockets stay open until its other threads have ended, which `ps` marks with `l`. */
+export function hasClosedItsFiles(pid) {
+  return /^(Z[^l]*)?$/.test(statusOf(pid));
 }
