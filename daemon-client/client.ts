@@ -30,6 +30,12 @@ export interface ClientOptions {
   startDaemon?: () => Promise<void>;
 }
 
+interface CallOptions {
+  requestId?: string | undefined;
+  /** Closes the connection. Most operations go on without it. */
+  signal?: AbortSignal | undefined;
+}
+
 export class DaemonClient {
   /** The build of the daemon that answered last. */
   daemonBuild: Build | undefined;
@@ -40,13 +46,18 @@ export class DaemonClient {
   }
 
   /** A lost reply is asked for once more under the same request ID, which the daemon answers with the first outcome. */
-  async call<N extends DaemonOperationName>(name: N, input: Input<N>, requestId?: string): Promise<Output<N>> {
+  async call<N extends DaemonOperationName>(
+    name: N,
+    input: Input<N>,
+    requestId?: string,
+    signal?: AbortSignal,
+  ): Promise<Output<N>> {
     const isRead = routeOf(catalog[name]).method === 'GET';
     const id = requestId ?? (isRead ? undefined : crypto.randomUUID());
-    const attempt = async () => readEnvelope(await this.#sendStarting(name, input, id));
+    const attempt = async () => readEnvelope(await this.#sendStarting(name, input, {requestId: id, signal}));
 
     const envelope = await attempt().catch(async (lost: unknown) => {
-      if (isRefusal(lost)) throw lost;
+      if (isRefusal(lost) || signal?.aborted) throw lost;
       await delay(RETRY_AFTER_MS);
       return attempt().catch(() => Promise.reject(lostReply(name, lost, id)));
     });
@@ -63,17 +74,17 @@ export class DaemonClient {
     throw envelope.ok ? new Error('The daemon sent no event stream') : Refusal.from(envelope.error);
   }
 
-  async #sendStarting(name: OperationName, input: object, requestId?: string): Promise<HttpResponse> {
+  async #sendStarting(name: OperationName, input: object, options: CallOptions): Promise<HttpResponse> {
     try {
-      return await this.#send(name, input, {requestId});
+      return await this.#send(name, input, options);
     } catch (error) {
       if (!isRefusal(error, 'daemon_not_running') || !this.#options.startDaemon) throw error;
       await this.#options.startDaemon();
-      return this.#send(name, input, {requestId});
+      return this.#send(name, input, options);
     }
   }
 
-  async #send(name: OperationName, input: object, extra: {requestId?: string; signal?: AbortSignal}) {
+  async #send(name: OperationName, input: object, extra: CallOptions) {
     const {stateFolder, transport, token} = this.#options;
     try {
       const response = await transport({

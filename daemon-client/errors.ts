@@ -88,6 +88,26 @@ export const errorKinds = {
   landing_invalid_status: {status: 409, meaning: "The landing's status does not allow this."},
   landing_rejected: {status: 409, meaning: 'The work did not land. `landing` has its record, and `log` its output.'},
   landing_unfinished: {status: 409, meaning: 'The wait is over, and the landing goes on. `landing` has its record.'},
+
+  llm_not_configured: {status: 422, meaning: 'The model has no entry under `llm`, or its key or program is missing.'},
+  llm_unauthorized: {status: 502, meaning: "The model's provider refused the key or the login."},
+  llm_rate_limited: {status: 503, retryable: true, meaning: "The model's provider asks for a pause."},
+  llm_unavailable: {status: 503, retryable: true, meaning: 'The model could not be reached, or failed.'},
+  llm_timeout: {status: 504, retryable: true, meaning: 'The model did not answer before its deadline.'},
+  llm_cancelled: {status: 503, retryable: true, meaning: 'The request was given up before the model answered.'},
+  llm_bad_reply: {
+    status: 502,
+    retryable: true,
+    meaning: "The model's reply is cut short, or is not what was asked for.",
+  },
+
+  suggest_not_found: {status: 404, meaning: 'No such set, item or run.'},
+  suggest_ambiguous: {status: 409, meaning: 'Several sets or items match.'},
+  suggest_item_invalid: {status: 422, meaning: 'The item is flagged as invalid, and cannot run.'},
+  suggest_run_denied_high_risk: {status: 403, meaning: 'The deny list refuses the item.'},
+  suggest_run_already_run: {status: 409, meaning: 'The item runs only once and has run, or is running now.'},
+  suggest_run_ended: {status: 409, meaning: 'The run is over.'},
+  suggest_run_failed: {status: 409, meaning: 'The run did not succeed. `run` has its record, and `log` its output.'},
 } satisfies Record<string, ErrorKind>;
 
 export type ErrorCode = keyof typeof errorKinds;

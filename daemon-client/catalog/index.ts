@@ -17,6 +17,7 @@ import {profileOperations} from './profiles.ts';
 import {projectOperations} from './projects.ts';
 import {reviewOperations} from './review.ts';
 import {runOperations} from './run.ts';
+import {suggestOperations} from './suggest.ts';
 import {supervisionOperations} from './supervision.ts';
 import {systemOperations} from './system.ts';
 import {upkeepOperations} from './upkeep.ts';
@@ -39,6 +40,7 @@ export const catalog = {
   ...compareOperations,
   ...upkeepOperations,
   ...supervisionOperations,
+  ...suggestOperations,
   ...profileOperations,
   ...projectOperations,
   ...gitOperations,

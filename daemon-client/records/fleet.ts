@@ -5,6 +5,7 @@ import {feedEventRecord} from './feed.ts';
 import {incidentRecord} from './health.ts';
 import {conflictRecord, landingRecord} from './landing.ts';
 import {projectRecord} from './project.ts';
+import {suggestSummaryRecord} from './suggestion.ts';
 import {usageRecord} from './usage.ts';
 
 export const daemonRecord = () =>
@@ -41,6 +42,7 @@ export const snapshotRecord = () =>
     landings: z.array(landingRecord()),
     conflicts: z.array(conflictRecord()),
     incidents: z.array(incidentRecord()),
+    suggest: suggestSummaryRecord(),
     usage_today: usageRecord(),
   });
 export type Snapshot = z.infer<ReturnType<typeof snapshotRecord>>;
