@@ -3,6 +3,7 @@ import * as z from 'zod';
 import {cliOf, runtimes, type RuntimeType} from '../runtimes/index.ts';
 import {commandRuleSchema, screenRuleSchema} from '../screens/rule.ts';
 import {checkoutTypeSchema, friendSchema, gitSchema, noOwnFriend} from './git-schema.ts';
+import {guardSchema} from './guard-schema.ts';
 import {projectHooksSchema} from './hooks-schema.ts';
 import {hostsSchema, projectHostSchema} from './hosts-schema.ts';
 import {integrationSchema, remoteSchema} from './landing-schema.ts';
@@ -122,6 +123,7 @@ export const configSchema = z.object({
   prices: z.array(priceSchema).default([]),
   budget: budgetSchema(),
   governor: governorSchema,
+  guard: guardSchema(),
   cockpit: z
     .object({
       theme: z.enum(['terminal', 'dark', 'light', 'mono']).default('terminal'),
