@@ -54,7 +54,8 @@ function launch(stateFolder: string, [program, ...args]: readonly [string, ...st
     .getBuiltinModule('node:child_process')
     .spawn(program, [...args, 'daemon', 'start', '--foreground'], {
       cwd: '/',
-      env: {...process.env, CACOPHONY_DIR: stateFolder},
+      // Started from a suggestion's run, it must not count among the processes of that run.
+      env: {...process.env, CACOPHONY_DIR: stateFolder, CACO_RUN_ID: undefined},
       detached: true,
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });

@@ -17,7 +17,9 @@ export const choiceOperations = {
 
   'choices.resolve': operation({
     summary: 'Answer a choice',
-    details: 'One that was answered elsewhere, or that the agent no longer asks, is refused.',
+    details:
+      'One that was answered elsewhere, or that the agent no longer asks, is refused. ' +
+      'In a terminal, given no answer, it shows the question and asks for one.',
     route: 'POST /choices/:choice/resolve',
     callers: 'operator',
     runsOn: 'agent_node',

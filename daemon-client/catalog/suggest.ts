@@ -107,7 +107,10 @@ export const suggestOperations = {
     summary: "Print the output of a suggestion's run",
     route: 'GET /suggest/:set/items/:item/logs',
     ...onAnItem,
-    input: () => oneItem().extend({run: z.int().min(1).optional().describe('which of its runs; default: the last')}),
+    input: () => oneItem().extend({
+        run: z.int().min(1).optional().describe('which of its runs; default: the last'),
+        color: input.flag('keep the colours'),
+      }),
     output: () => z.object({text: z.string(), run: suggestionRunRecord()}),
   }),
 
@@ -169,9 +172,8 @@ export const suggestOperations = {
     },
     input: () =>
       z.object({
-        script: input.anyText(LONGEST_SCRIPT_BYTES).describe('the shell text'),
+        script: input.text(LONGEST_SCRIPT_BYTES).describe('the shell text'),
         cwd: input.cwd(),
-        environment: input.environment(),
       }),
     output: () => z.object({denied: z.boolean(), reason: z.string().nullable()}),
   }),

@@ -1,5 +1,5 @@
 import {commands, type Command} from '../../daemon-client/catalog/index.ts';
-import {flagLabel, syntaxOf, usageLine} from '../../src/cli/flags.ts';
+import {flagLabel, syntaxOf, usageLine} from '../../daemon-client/catalog/syntax.ts';
 import {GLOBAL_FLAGS} from '../../src/cli/help.ts';
 import {code, page, table} from './markdown.ts';
 

@@ -1,7 +1,8 @@
 import type {Field} from '../../daemon-client/catalog/fields.ts';
+import {findCommand} from '../../daemon-client/catalog/read-arguments.ts';
+import {syntaxOf} from '../../daemon-client/catalog/syntax.ts';
 import {isRefusal} from '../../daemon-client/errors.ts';
-import {CANDIDATES_COMMAND, findCommand} from './command-line.ts';
-import {syntaxOf} from './flags.ts';
+import {CANDIDATES_COMMAND} from './command-line.ts';
 import {commandsBelow} from './help.ts';
 import type {Session} from './session.ts';
 

@@ -1,5 +1,5 @@
 import {commands, type Command} from '../../daemon-client/catalog/index.ts';
-import {flagLabel, syntaxOf, usageLine} from './flags.ts';
+import {flagLabel, syntaxOf, usageLine} from '../../daemon-client/catalog/syntax.ts';
 
 export const GLOBAL_FLAGS: [string, string][] = [
   ['--json', 'print one JSON object'],
@@ -13,10 +13,6 @@ export function commandsBelow(words: readonly string[]): Command[] {
 
 /** The help of `caco` itself, or of a group such as `caco agent`. */
 export function groupHelp(words: readonly string[]): string {
-  const entries = commandsBelow(words).map((command): [string, string] => [
-    command.words.join(' '),
-    command.operation.summary,
-  ]);
   const opening = [
     'Caco runs a fleet of coding agents, each in its own git checkout.',
     'Run `caco` in a git repository to open the cockpit, or `caco demo` to try it.',
@@ -24,7 +20,7 @@ export function groupHelp(words: readonly string[]): string {
   return [
     ...(words.length === 0 ? [opening.join('\n')] : []),
     `Usage: ${['caco', ...words].join(' ')} COMMAND [FLAGS]`,
-    `Commands:\n${columns(entries)}`,
+    `Commands:\n${summaries(commandsBelow(words))}`,
     `Flags:\n${columns([...GLOBAL_FLAGS, ['-V, --version', 'print the version']])}`,
   ].join('\n\n');
 }
@@ -38,9 +34,15 @@ export function commandHelp(command: Command): string {
     ...syntax.flags.map((flag): [string, string] => [flagLabel(flag), flag.description]),
     ...GLOBAL_FLAGS,
   ];
-  return [`Usage: ${usageLine(command, syntax)}`, `${summary}.`, details, columns(entries)]
+  const below = commandsBelow(command.words).filter((other) => other !== command);
+  const more = below.length > 0 && `Commands:\n${summaries(below)}`;
+  return [`Usage: ${usageLine(command, syntax)}`, `${summary}.`, details, columns(entries), more]
     .filter(Boolean)
     .join('\n\n');
+}
+
+function summaries(listed: readonly Command[]): string {
+  return columns(listed.map(({words, operation}) => [words.join(' '), operation.summary]));
 }
 
 function columns(entries: readonly [string, string][]): string {

@@ -1,4 +1,5 @@
-import {oneLine} from '../../daemon-client/text.ts';
+import type {Choice} from '../../daemon-client/records/choice.ts';
+import {oneLine, printable} from '../../daemon-client/text.ts';
 
 const FILES_SHOWN = 20;
 
@@ -21,6 +22,23 @@ export async function confirmCommit(files: readonly string[]): Promise<boolean> 
   for (const file of files.slice(0, FILES_SHOWN)) console.error(`  ${oneLine(file)}`);
   if (files.length > FILES_SHOWN) console.error(`  and ${files.length - FILES_SHOWN} more`);
   return confirm('Commit them and land?');
+}
+
+/** Resolves to nothing if the operator gives no answer, or the choice takes none. */
+export async function answerChoice(choice: Choice): Promise<{option: number} | {text: string} | undefined> {
+  const {agent_name: name, question, detail, options, takes_text: takesText} = choice;
+  const ways = [...(options.length > 0 ? [`1-${options.length}`] : []), ...(takesText ? ['your own words'] : [])];
+  if (ways.length === 0) return undefined;
+
+  const listed = options.map((label, index) => `  ${index + 1}. ${oneLine(label)}`);
+  console.error(printable([`${name} asks: ${question}`, ...(detail ? [detail] : []), ...listed].join('\n')));
+  for (;;) {
+    const answer = await ask(`Your answer [${ways.join(', or ')}] `);
+    const isNumber = /^\d+$/.test(answer) && options.length > 0;
+    if (answer === '') return undefined;
+    if (isNumber && options[Number(answer) - 1] !== undefined) return {option: Number(answer)};
+    if (!isNumber && takesText) return {text: answer};
+  }
 }
 
 export async function confirm(question: string): Promise<boolean> {

@@ -4,7 +4,7 @@ import {isRefusal, Refusal} from '../../daemon-client/errors.ts';
 import {currentFolder} from '../platform/process/current-folder.ts';
 import type {CommandRequest} from './command-line.ts';
 import {printResult} from './print/result.ts';
-import {confirmCommit, pickAgent, type Candidate} from './prompts.ts';
+import {answerChoice, confirmCommit, pickAgent, type Candidate} from './prompts.ts';
 import type {Session} from './session.ts';
 
 export async function runCommand(request: CommandRequest, session: Session): Promise<void> {
@@ -25,9 +25,14 @@ async function performAsking(request: CommandRequest, input: object, session: Se
   }
 }
 
-async function askAbout(error: unknown, {fields}: CommandRequest, {token}: Session): Promise<object | undefined> {
+async function askAbout(error: unknown, request: CommandRequest, {token, client}: Session): Promise<object | undefined> {
   if (!isRefusal(error)) return undefined;
+  const {command, fields, input} = request;
   const {code, candidates, files} = error.body;
+  if (command.name === 'choices.resolve' && code === 'invalid_request' && !('option' in input || 'text' in input)) {
+    const choice = (await client.call('choices.list', {})).find(({id}) => id.startsWith(String(input.choice)));
+    return choice && answerChoice(choice);
+  }
   if (code === 'agent_ambiguous') {
     const agent = await pickAgent(candidates as Candidate[]);
     return agent === undefined ? undefined : {agent};
@@ -50,7 +55,9 @@ async function perform({command, json, requestId}: CommandRequest, input: object
   }
   const {localHandlers} = await import('./local/index.ts');
   const handler = localHandlers[name as ClientOperationName] as (input: object, session: Session) => unknown;
-  await printResult(name, await handler(input, session), json);
+  // A script that reads the JSON must never find a picker in its place.
+  const isInteractive = session.isInteractive && !(json && name.startsWith('suggest'));
+  await printResult(name, await handler(input, {...session, isInteractive, requestId}), json);
 }
 
 async function withFileText({command, input}: CommandRequest): Promise<CommandRequest['input']> {

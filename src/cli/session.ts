@@ -15,6 +15,8 @@ export interface Session {
   token: string | undefined;
   agentId: string | undefined;
   isInteractive: boolean;
+  /** For a command that runs in the client, to pass on. */
+  requestId?: string | undefined;
 }
 
 export function openSession(): Session {

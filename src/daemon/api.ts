@@ -81,7 +81,7 @@ export function createApi({handlers, access, outcomes, log, beforeEach, watch}: 
     if (route.name === 'fleet.watch') return watch(response);
 
     const requestId = request.method === 'GET' || route.operation.repeatable ? undefined : requestIdOf(request);
-    const attempt = () => perform(route, input, {caller, requestId});
+    const attempt = () => perform(route, input, {caller, requestId, hungUp: hangUpOf(response)});
     const key = caller.kind === 'agent' ? `${caller.id} ${requestId}` : requestId;
     const outcome = await (requestId && key ? outcomes.once(key, fingerprint(route, input), attempt) : attempt());
     if (requestId) log.info({operation: route.name, caller, requestId, code: outcome.ok ? 'ok' : outcome.error.code});
@@ -96,6 +96,12 @@ export function createApi({handlers, access, outcomes, log, beforeEach, watch}: 
       reply(response, failure(error));
     });
   };
+}
+
+function hangUpOf(response: ServerResponse): AbortSignal {
+  const hangUp = new AbortController();
+  response.once('close', () => response.writableEnded || hangUp.abort());
+  return hangUp.signal;
 }
 
 /** What the client supplies, such as its environment, may differ between a request and its repeat. */

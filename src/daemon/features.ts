@@ -8,6 +8,7 @@ import {historyFeature} from '../features/history/index.ts';
 import {landingFeature} from '../features/landing/index.ts';
 import {lineageFeature} from '../features/lineage/index.ts';
 import {messagesFeature} from '../features/messages/index.ts';
+import {suggestFeature} from '../features/suggest/index.ts';
 import {supervisionFeature} from '../features/supervision/index.ts';
 
 /** Every feature, lowest first. */
@@ -20,7 +21,8 @@ export function assembleFeatures(foundation: Foundation): {features: Feature[]; 
   const landing = landingFeature(foundation, checkouts, agents, activity, messages);
   const lineage = lineageFeature(foundation, checkouts, agents);
   const supervision = supervisionFeature(foundation, checkouts, agents, activity, messages, landing);
-  const features = [checkouts, agents, activity, history, messages, landing, lineage, supervision];
+  const suggest = suggestFeature(foundation, checkouts, agents, messages, landing);
+  const features = [checkouts, agents, activity, history, messages, landing, lineage, supervision, suggest];
   for (const feature of features) feature.handlers = sparingBorrowed(feature.handlers, agents.agents, agents.directory);
   return {
     features,

@@ -10,6 +10,8 @@ export type Caller = {kind: 'operator'} | {kind: 'agent'; id: string; project: s
 export interface Call {
   caller: Caller;
   requestId: string | undefined;
+  /** Aborted when the caller hangs up. An order goes on all the same, and only a question may be dropped. */
+  hungUp: AbortSignal;
 }
 
 export type Handlers = {

@@ -1,6 +1,6 @@
 import {existsSync} from 'node:fs';
 import {catalog, commands} from '../../daemon-client/catalog/index.ts';
-import {findCommand} from '../../src/cli/command-line.ts';
+import {findCommand} from '../../daemon-client/catalog/read-arguments.ts';
 import {fleetMaker} from '../support/fleet.ts';
 import {closedGate} from '../support/gate.ts';
 import {installPiStandIn} from '../support/headless.ts';

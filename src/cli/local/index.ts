@@ -7,6 +7,7 @@ import {doctor} from './doctor.ts';
 import {serveMcp} from './mcp.ts';
 import {replay} from './replay.ts';
 import {serviceHandlers} from './service.ts';
+import {suggestHandlers} from './suggest.ts';
 import {attach, openDemo} from './terminal.ts';
 
 export type LocalHandlers = {
@@ -17,6 +18,7 @@ export type LocalHandlers = {
 export const localHandlers: LocalHandlers = {
   ...daemonHandlers,
   ...serviceHandlers,
+  ...suggestHandlers,
   'agent.attach': attach,
   'agent.replay': replay,
   'config.validate': validateConfig,

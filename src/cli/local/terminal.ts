@@ -47,7 +47,7 @@ export async function attach({raw, fork, ...selector}: ParsedInput<'agent.attach
   return null;
 }
 
-function requireTerminal({isInteractive}: Session): void {
+export function requireTerminal({isInteractive}: Session): void {
   if (isInteractive) return;
   throw new Refusal('terminal_required', 'This command needs a terminal', {
     guidance: 'Run it in one, with its input and output not redirected.',

@@ -12,6 +12,7 @@ import {landingPrinters} from './landing.ts';
 import {messagePrinters} from './messages.ts';
 import {persistencePrinters} from './persistence.ts';
 import {profilePrinters} from './profiles.ts';
+import {suggestPrinters} from './suggest.ts';
 import {systemPrinters} from './system.ts';
 import {upkeepPrinters} from './upkeep.ts';
 
@@ -27,6 +28,7 @@ const printers: Printers = {
   ...conversationPrinters,
   ...landingPrinters,
   ...comparePrinters,
+  ...suggestPrinters,
   ...systemPrinters,
   ...persistencePrinters,
   ...profilePrinters,
@@ -51,5 +53,5 @@ export function toJson(value: unknown): string {
 }
 
 function forDisplay(name: OperationName, text: string): string {
-  return name === 'agent.logs' || name === 'landing.log' ? printableWithColor(text) : printable(text);
+  return ['agent.logs', 'landing.log', 'suggest.logs'].includes(name) ? printableWithColor(text) : printable(text);
 }

@@ -38,14 +38,17 @@ export function savedEnvironment(files: AgentFiles): Environment {
   return JSON.parse(readFileSync(files.environment, 'utf8')) as Environment;
 }
 
+/** Makes `caco` mean this installation, and this fleet. */
+export function withCaco(stateFolder: string, environment: Environment): Environment {
+  const path = [join(shortRoute(stateFolder), 'bin'), environment.PATH || SYSTEM_PATH].join(delimiter);
+  return {...environment, PATH: path, CACOPHONY_DIR: stateFolder};
+}
+
 /** For a command that runs on an agent's behalf, outside its run. It has no token. */
 export function commandEnvironment(stateFolder: string, agent: AgentRow): Environment {
   const files = agentFiles(stateFolder, agent);
-  const saved = savedEnvironment(files);
   return {
-    ...saved,
-    PATH: [join(shortRoute(stateFolder), 'bin'), saved.PATH || SYSTEM_PATH].join(delimiter),
-    CACOPHONY_DIR: stateFolder,
+    ...withCaco(stateFolder, savedEnvironment(files)),
     CACO_AGENT_ID: agent.id,
     CACO_PROJECT: agent.project,
     CACO_NODE: agent.node,

@@ -17,14 +17,16 @@ interface Needs {
   starter: Starter;
   lifecycle: Lifecycle;
   hosts: Hosts;
+  downSteps: readonly (() => Promise<void>)[];
 }
 
 /** `down` and `up`. */
-export function fleetHandlers({agents, directory, starter, lifecycle, hosts}: Needs): Handlers {
+export function fleetHandlers({agents, directory, starter, lifecycle, hosts, downSteps}: Needs): Handlers {
   return {
     async 'fleet.stop'() {
       starter.closed = true;
       try {
+        for (const step of downSteps) await step();
         // A dormant agent has no process to stop, and its next message wakes it.
         const own = agents.all().filter((agent) => !isBorrowed(agent));
         const live = own.filter(({state}) => !hasEnded(state) && state !== 'dormant');

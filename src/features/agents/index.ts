@@ -56,6 +56,8 @@ export interface AgentsFeature extends Feature {
   reports: Reports;
   failurePolicies: FailurePolicy[];
   refreshSteps: RefreshStep[];
+  /** What `down` waits for before it ends the tmux server. */
+  downSteps: (() => Promise<void>)[];
   /** Tells clients that what a higher feature adds to an agent's record has changed. */
   announce: (id: string) => void;
 }
@@ -79,6 +81,7 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts, frie
     termsOf(checkouts.get(agent.checkout_id), friends.wantedBy(agent.project)),
   );
   const failurePolicies: FailurePolicy[] = [];
+  const downSteps: AgentsFeature['downSteps'] = [];
   const close = async (id: string, ending: Ending) => {
     await forkPanes.closeAll(id);
     await closeRun(id, ending, {
@@ -139,6 +142,7 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts, frie
     reports,
     failurePolicies,
     refreshSteps: refresher.steps,
+    downSteps,
     announce,
     start() {
       recreator.finishTakeovers();
@@ -152,7 +156,7 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts, frie
       ...profileHandlers({stateFolder, projects, directory, refresher}),
       ...lineageHandlers({config, agents, directory, starter, lineage, recreator}),
       ...reportHandlers(agents, directory, reports, changes),
-      ...fleetHandlers({agents, directory, starter, lifecycle, hosts}),
+      ...fleetHandlers({agents, directory, starter, lifecycle, hosts, downSteps}),
     },
   };
 }

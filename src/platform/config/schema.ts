@@ -124,6 +124,9 @@ export const configSchema = z.object({
   budget: budgetSchema(),
   governor: governorSchema,
   guard: guardSchema(),
+  suggest: z
+    .object({model: z.string().min(1).default('smart'), default_n: z.int().min(1).max(20).default(5)})
+    .prefault({}),
   cockpit: z
     .object({
       theme: z.enum(['terminal', 'dark', 'light', 'mono']).default('terminal'),

@@ -15,6 +15,17 @@ export function plainCommand(text: string): string | undefined {
   return statements.includes(undefined) ? undefined : statements.join('; ');
 }
 
+/** The words of text that is one plain command: no operator, redirection, assignment or expansion. */
+export function plainWords(text: string): string[] | undefined {
+  const {commands, errors} = parse(text);
+  const [{command, background} = {}, other] = commands;
+  if (errors?.length || other || background || command?.type !== 'Command' || command.prefix.length > 0) return undefined;
+  const words = [command.name, ...command.suffix].map((part) =>
+    part?.type === 'Word' && spellWord(part) !== undefined ? part.value : undefined,
+  );
+  return words.every((word) => word !== undefined) ? words : undefined;
+}
+
 function spell(node: PipelineNode | AndOr): string | undefined {
   if (node.type === 'Command') return spellCommand(node);
   if (node.type !== 'AndOr' && (node.type !== 'Pipeline' || node.prefixes.length > 0)) return undefined;

@@ -26,6 +26,7 @@ export const feedKinds = [
   ...kindsOf('provider', ['limited', 'lifting', 'holding', 'recovered']),
   ...kindsOf('remediation', ['observe', 'notify', 'nudge', 'dismiss', 'pause_resume', 'ask_restart']),
   ...kindsOf('rule', ['added', 'revoked', 'used']),
+  ...kindsOf('suggest', ['created', 'running', 'succeeded', 'failed', 'cancelled', 'interrupted', 'denied']),
 ];
 
 export type FeedKind = (typeof feedKinds)[number];

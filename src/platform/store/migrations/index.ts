@@ -3,6 +3,7 @@ import {attention} from './002-attention.ts';
 import {landing} from './003-landing.ts';
 import {projectHooks} from './004-project-hooks.ts';
 import {lifecycle} from './005-lifecycle.ts';
+import {suggestions} from './006-suggestions.ts';
 
 /** Migration N brings the schema from version N - 1 to N. A released migration never changes. */
-export const migrations: readonly string[] = [fleet, attention, landing, projectHooks, lifecycle];
+export const migrations: readonly string[] = [fleet, attention, landing, projectHooks, lifecycle, suggestions];

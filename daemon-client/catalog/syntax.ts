@@ -1,6 +1,6 @@
-import {fieldsOf, type Field} from '../../daemon-client/catalog/fields.ts';
-import type {Command} from '../../daemon-client/catalog/index.ts';
-import type {FileFlag} from '../../daemon-client/catalog/operation.ts';
+import {fieldsOf, type Field} from './fields.ts';
+import type {Command} from './index.ts';
+import type {FileFlag} from './operation.ts';
 
 const AGENT_FLAGS = ['id', 'name', 'agent'];
 

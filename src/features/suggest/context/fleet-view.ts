@@ -1,0 +1,58 @@
+import type {Agent} from '../../../../daemon-client/records/agent.ts';
+import type {Choice} from '../../../../daemon-client/records/choice.ts';
+import type {FeedEvent} from '../../../../daemon-client/records/feed.ts';
+import type {Conflict, Landing} from '../../../../daemon-client/records/landing.ts';
+import type {Message} from '../../../../daemon-client/records/message.ts';
+import type {Project} from '../../../../daemon-client/records/project.ts';
+import type {Below} from '../below.ts';
+import type {Scope} from './scope.ts';
+
+const RECENT_MESSAGES = 20;
+const RECENT_EVENTS = 60;
+
+/** The fleet at one moment, as far as a scope reaches. */
+export interface FleetView {
+  scope: Scope;
+  node: string;
+  projects: Project[];
+  agents: Agent[];
+  choices: Choice[];
+  landings: Landing[];
+  conflicts: Conflict[];
+  /** Newest first, as is the feed. */
+  messages: Message[];
+  feed: FeedEvent[];
+}
+
+export function viewFleet(scope: Scope, below: Below): FleetView {
+  const {config, feed, projects, agents, directory, choices, mailbox} = below;
+  const {landings = [], conflicts = []} = below.landingSnapshot();
+  const {project} = scope;
+  const inScope = (item: {project: string}) => item.project === (project ?? item.project);
+  return {
+    scope,
+    node: config.current.node,
+    projects: projects
+      .all()
+      .filter(({id}) => inScope({project: id}))
+      .map((row) => projects.record(row)),
+    agents: agents
+      .all()
+      .filter(inScope)
+      .map((row) => directory.record(row)),
+    choices: choices
+      .open()
+      .map((row) => choices.record(row))
+      .filter(inScope),
+    landings: landings.filter(inScope),
+    conflicts: conflicts.filter(inScope),
+    messages: mailbox
+      .latest({project, limit: RECENT_MESSAGES})
+      .map((row) => mailbox.record(row))
+      .reverse(),
+    feed: feed
+      .read({project, limit: RECENT_EVENTS})
+      .filter(({kind}) => kind !== 'suggest.created')
+      .reverse(),
+  };
+}

@@ -1,0 +1,46 @@
+import type {OperationName} from '../../../../daemon-client/catalog/index.ts';
+import type {CommandLine} from '../../../../daemon-client/catalog/read-arguments.ts';
+import {oneLine} from '../../../../daemon-client/text.ts';
+import type {Choices} from '../../messages/choices.ts';
+import type {ItemRow} from '../rows.ts';
+import {cacoCommandsIn} from './catalog-check.ts';
+
+const LONGEST_QUESTION = 500;
+const LANDS = 'It lands work on the target branch';
+
+/** The catalog does not call these destructive, and each is as hard to take back. */
+const WEIGHTY: Partial<Record<OperationName, string>> = {
+  'agent.complete': `${LANDS}, and ends the agent`,
+  'agent.reintegrate': LANDS,
+  'landing.approve': LANDS,
+  'landing.retry': LANDS,
+  'agent.recreate': 'It ends the agent, and puts a fresh one in its place',
+  'project.trust': "It lets the commands in a repository's own files run",
+  'daemon.install': 'It writes a service that starts at login',
+};
+
+/** Why the operator should be asked before an item runs. */
+export function cautionFor(item: ItemRow, choices: Choices): string | undefined {
+  if (item.type === 'bash') return 'It is a shell script, and may do whatever you can';
+  const [line] = cacoCommandsIn(item.command);
+  if (!line || line.wantsHelp || line.input.dry_run) return undefined;
+
+  const {name, operation} = line.command;
+  if (name === 'choices.resolve') return answerCaution(line, choices);
+  if (operation.destructive) return `It is destructive. ${operation.summary}`;
+  const runsText = ['command', 'hooks', 'env', 'args', 'profile_path'].some((key) => key in line.input);
+  if (runsText) return 'It decides what an agent runs, which may do whatever you can';
+  return line.input.force ? 'It writes over what is there' : WEIGHTY[name];
+}
+
+/** The command shows only a number, and nothing is approved unseen. */
+function answerCaution({input}: CommandLine, choices: Choices): string | undefined {
+  const {choice: prefix = '', option, text} = input as {choice?: string; option?: number; text?: string};
+  if (option === undefined && text === undefined) return undefined;
+  const open = choices.open().find(({id}) => id.startsWith(prefix));
+  if (!open) return 'It answers a choice that is not open';
+
+  const {agent_name: name, question, options} = choices.record(open);
+  const asked = question.length > LONGEST_QUESTION ? `${question.slice(0, LONGEST_QUESTION)}…` : question;
+  return oneLine(`It answers "${text ?? options[Number(option) - 1] ?? option}" to ${name}, which asks: ${asked}`);
+}
