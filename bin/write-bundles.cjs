@@ -17,6 +17,7 @@ const ENTRIES = {
   daemon: 'src/daemon/main.ts',
   cockpit: 'src/cockpit/main.tsx',
   demo: 'src/demo/main.ts',
+  'model-sdk': 'src/platform/llm/sdk/main.ts',
   mcp: 'src/integrations/mcp/main.ts',
 };
 const PI_EXTENSIONS = {

@@ -11,6 +11,7 @@ import {BUILD_HEADER, VERSION_HEADER} from '../../daemon-client/client.ts';
 import {errorBody, errorKinds, isRefusal, Refusal, type Envelope} from '../../daemon-client/errors.ts';
 import type {Call, Handlers} from '../features/feature.ts';
 import {HostError} from '../platform/hosts/terminal-host.ts';
+import {ModelError} from '../platform/llm/model-error.ts';
 import {build} from '../platform/installation.ts';
 import type {Access} from './access.ts';
 import type {Outcomes} from './outcomes.ts';
@@ -50,6 +51,7 @@ export function createApi({handlers, access, outcomes, log, beforeEach, watch}: 
       const {message, guidance = 'Run `caco doctor`, then try again.'} = error;
       return failure(new Refusal('host_unavailable', message, {guidance}));
     }
+    if (error instanceof ModelError) return failure(new Refusal(error.code, error.message, {guidance: error.guidance}));
     if (!isRefusal(error)) log.error({err: error}, 'a request failed');
     return {ok: false, error: errorBody(error)};
   }

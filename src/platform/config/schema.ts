@@ -7,6 +7,7 @@ import {guardSchema} from './guard-schema.ts';
 import {projectHooksSchema} from './hooks-schema.ts';
 import {hostsSchema, projectHostSchema} from './hosts-schema.ts';
 import {integrationSchema, remoteSchema} from './landing-schema.ts';
+import {llmSchema} from './llm-schema.ts';
 import {persistentSchema} from './persistent-schema.ts';
 import {profileNamesSchema, variablesSchema} from './profile-schema.ts';
 import {
@@ -119,6 +120,7 @@ export const configSchema = z.object({
     .superRefine(noOwnFriend)
     .default([]),
   screen_rules: z.object(rulesOfEachType).prefault({}),
+  llm: llmSchema(),
   notify: notifySchema,
   prices: z.array(priceSchema).default([]),
   budget: budgetSchema(),

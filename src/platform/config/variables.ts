@@ -35,14 +35,15 @@ export function withoutValues(variables: Variables): Variables {
 }
 
 function readVariable(name: string, value: Variables[string], stateFolder: string): string {
-  const text = typeof value === 'string' ? value : readSecret(name, value.file, stateFolder);
+  const text = typeof value === 'string' ? value : readSecret(`env.${name}`, value.file, stateFolder);
   if (typeof value !== 'string' || looksSecret(name)) rememberSecret(text);
   return text;
 }
 
-function readSecret(name: string, path: string, stateFolder: string): string {
+/** `key` is where config.yaml names the file. */
+export function readSecret(key: string, path: string, stateFolder: string): string {
   const file = resolve(stateFolder, path.replace(/^~(?=\/)/, homedir()));
-  const unusable = (why: string) => new Error(`env.${name}: the secret file ${file} ${why}`);
+  const unusable = (why: string) => new Error(`${key}: the secret file ${file} ${why}`);
   const found = lookUp(file);
   if (!found?.isFile()) throw unusable(found ? 'is not a file' : 'is missing');
   if (found.size > MAX_SECRET_BYTES) throw unusable('is larger than the limit of 64 KiB');
