@@ -3,7 +3,17 @@ import {dirname, join} from 'node:path';
 import ts from 'typescript';
 
 /** Lowest first. A feature may import only those before it. */
-const FEATURES = ['checkouts', 'agents', 'activity', 'history', 'messages', 'landing', 'lineage', 'supervision', 'suggest'];
+const FEATURES = [
+  'checkouts',
+  'agents',
+  'activity',
+  'history',
+  'messages',
+  'landing',
+  'lineage',
+  'supervision',
+  'suggest',
+];
 
 const featureLayers = FEATURES.map((name) => `src/features/${name}`);
 const BELOW_FEATURES = ['daemon-client', 'src/platform', 'src/features/feature.ts'];

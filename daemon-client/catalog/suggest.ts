@@ -107,7 +107,8 @@ export const suggestOperations = {
     summary: "Print the output of a suggestion's run",
     route: 'GET /suggest/:set/items/:item/logs',
     ...onAnItem,
-    input: () => oneItem().extend({
+    input: () =>
+      oneItem().extend({
         run: z.int().min(1).optional().describe('which of its runs; default: the last'),
         color: input.flag('keep the colours'),
       }),

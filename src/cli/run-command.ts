@@ -25,7 +25,11 @@ async function performAsking(request: CommandRequest, input: object, session: Se
   }
 }
 
-async function askAbout(error: unknown, request: CommandRequest, {token, client}: Session): Promise<object | undefined> {
+async function askAbout(
+  error: unknown,
+  request: CommandRequest,
+  {token, client}: Session,
+): Promise<object | undefined> {
   if (!isRefusal(error)) return undefined;
   const {command, fields, input} = request;
   const {code, candidates, files} = error.body;

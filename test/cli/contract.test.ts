@@ -12,7 +12,7 @@ import {KEY, openCaco} from '../support/screen.ts';
 
 const newFleet = fleetMaker();
 
-const PRINT_NO_OBJECT = ['agent.attach', 'demo', 'mcp'];
+const PRINT_NO_OBJECT = ['agent.attach', 'demo', 'mcp', 'suggest.attach'];
 
 /** In an order in which each can go ahead. `LATEST` is the ID of the first record that the command before it listed. */
 const BASIC_COMMANDS = commandLines(`doctor, config validate, config show, completion bash, daemon start, project add .,
@@ -38,6 +38,11 @@ const LIFECYCLE_COMMANDS = commandLines(`project add ., profile list, profile sh
   decision-point rewind talker --decision-point-id LATEST, agent wip-handoff talker, agent recreate errand,
   agent fork claude-paint, agent unfork claude-paint --fork 1, compare check claude-paint, compare land claude-paint,
   agent register %1, persistent list, daemon install, daemon uninstall`);
+
+const SUGGEST_COMMANDS = commandLines(`agent new --name keeper --command cat, choices ask keeper --question Why,
+  suggest --show-context, suggest, suggest generate, suggest list, suggest show, suggest resume, suggest dismiss latest 1,
+  suggest edit latest 1 --script cat, suggest run latest 2, suggest logs latest 2, suggest cancel latest 2,
+  suggest check --script pwd`);
 
 function commandLines(text) {
   return text.split(/,\s+/).map((line) => line.split(' '));
@@ -77,7 +82,9 @@ async function expectDeclaredData(fleet, lines, before) {
 
 describe('with --json, a command prints one object whose data is what the catalog declares', () => {
   test('no command is left out', () => {
-    const covered = [...BASIC_COMMANDS, ...LIFECYCLE_COMMANDS].map((args) => findCommand(args).name);
+    const covered = [...BASIC_COMMANDS, ...LIFECYCLE_COMMANDS, ...SUGGEST_COMMANDS].map(
+      (args) => findCommand(args).name,
+    );
     expect(new Set([...covered, ...PRINT_NO_OBJECT])).toEqual(new Set(commands.map(({name}) => name)));
   });
 
@@ -88,6 +95,8 @@ describe('with --json, a command prints one object whose data is what the catalo
       if (line === 'landing approve lander') await holdUpTheQueue(fleet);
     });
   }, 180_000);
+
+  test('suggestions', () => expectDeclaredData(newFleet(), SUGGEST_COMMANDS, () => undefined));
 
   test('profiles, rivals, successors and history', async () => {
     const fleet = installPiStandIn(installLookalike(newFleet()));

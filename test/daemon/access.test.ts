@@ -25,6 +25,8 @@ const BODIES = {
   'choices.ask': {question: 'Why?'},
   'git.clone': {into: 'copy'},
   'project.add': {repository: '.'},
+  'suggest.edit': {script: 'true'},
+  'suggest.check': {script: 'true'},
 };
 const QUERIES = {'decision-point.diff': '?decision_point_id=turn-1'};
 

@@ -92,7 +92,9 @@ async function ask(alias: string, occasion: Occasion, call: Request & {signal: A
   const reply = await askModel(alias, settings, asked);
 
   const list = z.array(z.unknown());
-  const items = z.union([z.object({suggestions: list}).transform(({suggestions}) => suggestions), list]).safeParse(reply);
+  const items = z
+    .union([z.object({suggestions: list}).transform(({suggestions}) => suggestions), list])
+    .safeParse(reply);
   if (items.success) return items.data;
   throw new Refusal('llm_bad_reply', `The model ${alias} replied with JSON that has no list of "suggestions"`, {
     guidance: 'Ask again, or choose a more capable model.',

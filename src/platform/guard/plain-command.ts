@@ -19,7 +19,8 @@ export function plainCommand(text: string): string | undefined {
 export function plainWords(text: string): string[] | undefined {
   const {commands, errors} = parse(text);
   const [{command, background} = {}, other] = commands;
-  if (errors?.length || other || background || command?.type !== 'Command' || command.prefix.length > 0) return undefined;
+  if (errors?.length || other || background || command?.type !== 'Command' || command.prefix.length > 0)
+    return undefined;
   const words = [command.name, ...command.suffix].map((part) =>
     part?.type === 'Word' && spellWord(part) !== undefined ? part.value : undefined,
   );

@@ -38,7 +38,7 @@ export function quoter(secrets: readonly string[]): Quote {
     const plain = scrub(stripVTControlCharacters(text.slice(0, LONGEST_READ)));
     const line = oneLine(redactKeys(secrets.reduce(withoutStartOf, plain)));
     if (ADDRESSES_A_MODEL.some((pattern) => pattern.test(line))) return WITHHELD;
-    return line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE).toWellFormed()}…` : line;
+    return line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE)}…` : line;
   };
 }
 

@@ -77,9 +77,9 @@ function scriptPayload(given: string): Payload {
 }
 
 function cacoPayload(given: unknown, type: string): Payload {
-  const words = z.array(z.union([z.string(), z.number().transform(String)])).safeParse(
-    typeof given === 'string' ? plainWords(given) : given,
-  ).data;
+  const words = z
+    .array(z.union([z.string(), z.number().transform(String)]))
+    .safeParse(typeof given === 'string' ? plainWords(given) : given).data;
   if (!words) return {args: null, script: null, command: '', error: 'its args are not a list of words'};
 
   const args = (words[0] === 'caco' ? words.slice(1) : words).map((word) => word.replaceAll('\r\n', '\n'));
@@ -98,5 +98,5 @@ function whyUnshowable(command: string): string | undefined {
 }
 
 function cut(text: string, length: number): string {
-  return (text.length > length ? `${text.slice(0, length)}…` : text).toWellFormed();
+  return text.length > length ? `${text.slice(0, length)}…` : text;
 }

@@ -41,7 +41,9 @@ export function runHandlers(needs: Needs): Handlers {
   function liveRunOf(item: ItemRow): RunRow {
     const run = runOf(item);
     if (run.status === 'running') return run;
-    throw new Refusal('suggest_run_ended', `The run of "${item.name}" is over: ${run.reason}`, {guidance: seeLogs(item)});
+    throw new Refusal('suggest_run_ended', `The run of "${item.name}" is over: ${run.reason}`, {
+      guidance: seeLogs(item),
+    });
   }
 
   async function refuseIfUnsuccessful(run: RunRow, item: ItemRow): Promise<void> {

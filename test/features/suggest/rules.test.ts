@@ -1,0 +1,65 @@
+import {existsSync} from 'node:fs';
+import {join} from 'node:path';
+import {runToEnd} from '../../support/agents.ts';
+import {fleetMaker} from '../../support/fleet.ts';
+import {untilChoices, untilMessage} from '../../support/inbox.ts';
+import {agentWithWork, untilRadar} from '../../support/landing.ts';
+import {untilRun} from '../../support/suggest.ts';
+
+const newFleet = fleetMaker();
+
+const namesOf = ({suggestions}) => suggestions.map(({name}) => name);
+
+test('with no model, rules suggest answering, resuming, landing, rebasing and pruning, and each one works', async () => {
+  const fleet = newFleet();
+  const asker = await fleet.spawn('asker');
+  await fleet.json(['choices', 'ask', 'asker', '--question', 'Which colour?', '--option', 'Red', '--option', 'Green']);
+  const again = join(fleet.folder, 'again');
+  await fleet.spawn('flaky', `[ -e ${again} ] && exec cat; touch ${again}; exit 1`);
+  await fleet.untilAgent('flaky', 'failed');
+  await runToEnd(fleet, 'writer', 'echo hello >notes.txt');
+  await agentWithWork(fleet, 'painter', {'lamp.txt': 'red\n'});
+  await agentWithWork(fleet, 'busy', {'busy.txt': 'half\n'});
+  await fleet.json(['agent', 'status', 'set', 'done', '--id', 'painter', '--activity', 'idle']);
+  const errand = await runToEnd(fleet, 'errand', 'true');
+  fleet.commit({'lamp.txt': 'green\n'});
+  await fleet.json(['agent', 'conflicts']);
+  await untilRadar(fleet, 'painter main: lamp.txt');
+
+  const set = await fleet.json(['suggest']);
+  expect(set).toMatchObject({source: 'rules', model: null, notes: [expect.stringContaining('To ask a model')]});
+  const names = ['Answer asker', 'Resume flaky', 'Land writer', 'Rebase painter onto main', 'Prune 2 checkouts'];
+  expect(namesOf(set)).toEqual(names);
+  expect(set.suggestions.every((item) => item.parse_valid && !item.denied && !item.changed)).toBe(true);
+  const run = (number, ...flags) => fleet.json(['suggest', 'run', set.uuid, String(number), ...flags]);
+
+  const {session} = await run(1);
+  await untilRun(fleet, set, 1, /asker asks: Which colour\?\n {2}1\. Red\n {2}2\. Green\nYour answer/);
+  fleet.tmux('send-keys', '-t', `=${session}:`, '2', 'Enter');
+  await untilChoices(fleet, 0);
+  await untilMessage(fleet, asker, {body: 'The answer to "Which colour?" is: Green'});
+
+  for (const number of [2, 3, 4, 5]) await run(number, '--wait');
+  expect(await fleet.agent('flaky')).toMatchObject({state: 'running'});
+  expect(fleet.git(['show', 'main:notes.txt'])).toBe('hello');
+  expect((await untilRun(fleet, set, 4, 'succeeded')).text).toContain('lamp.txt');
+  expect(existsSync(errand.checkout)).toBe(false);
+
+  await fleet.untilAgent('painter', ({diagnosis}) => diagnosis === 'merge_conflict');
+  expect(namesOf(await fleet.json(['suggest']))).toEqual([]);
+});
+
+test('rules keep to the count and the scope, and say what they cannot do', async () => {
+  const fleet = newFleet();
+  expect((await fleet.run(['suggest'])).stdout).toMatch(/from rules[^]*There is nothing to suggest[^]*To ask a model/);
+
+  for (const name of ['one', 'two']) await runToEnd(fleet, name, `echo >${name}`);
+  await runToEnd(fleet, 'reader', 'echo >scratch', ['--mode', 'none']);
+  await fleet.json(['project', 'add', fleet.makeRepository('harbour')]);
+  fleet.configure('llm: {fast: {provider: claude}}');
+
+  const set = await fleet.json(['suggest', '--n', '1', '--prompt', 'Anything on docs?']);
+  expect(namesOf(set)).toEqual(['Land one']);
+  expect(set.notes.join(' ')).toMatch(/first 1 of 2\. Rules cannot read a prompt\..*`suggest: {model: fast}`/);
+  expect(namesOf(await fleet.json(['suggest', '--project', 'harbour']))).toEqual([]);
+});
