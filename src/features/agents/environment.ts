@@ -4,30 +4,13 @@ import {shortRoute} from '../../../daemon-client/locations.ts';
 import {writeFile} from '../../platform/files/write-file.ts';
 import {cacoCommand} from '../../platform/installation.ts';
 import {shellCommand} from '../../platform/process/shell-quote.ts';
-import {runtimes} from '../../platform/runtimes/index.ts';
 import type {Environment} from '../../platform/runtimes/runtime.ts';
 import {agentFiles, type AgentFiles, type RunFiles} from './agent-files.ts';
 import type {AgentRow} from './rows.ts';
 
-/** These describe the client's terminal, shell or agent, none of which is the new agent's. */
-const NOT_INHERITED = [
-  /^(TMUX|TMUX_PANE|STY|TERM|TERM_PROGRAM|TERM_PROGRAM_VERSION|COLUMNS|LINES)$/,
-  /^HERDR_(ENV|SESSION|(CLIENT_)?SOCKET_PATH|BIN_PATH|(WORKSPACE|TAB|PANE)_ID)$/,
-  /^(_|PWD|OLDPWD|SHLVL|IFS|OPTIND|PPID|UID|EUID|SHELLOPTS|BASHOPTS|BASH_VERSINFO)$/,
-  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/,
-  /^CACO_(AGENT_ID|PROJECT|NODE|GOAL|BRIEF|RESULT_DIR|FRIENDS_DIR|PORT|TOKEN|RUN_ID|RUN_DIR|LANDING_ID|PROFILE_\w+)$/,
-];
-const CHILD_MARKERS = new Set(Object.values(runtimes).flatMap(({childMarkers}) => childMarkers));
-const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
+export {inheritedFrom} from '../../platform/runtimes/inherited.ts';
 
-export function inheritedFrom(client: Environment): Environment {
-  const passes = ([name, value]: [string, string]) =>
-    /^[A-Za-z_]\w*$/.test(name) &&
-    !value.includes('\0') &&
-    !CHILD_MARKERS.has(name) &&
-    !NOT_INHERITED.some((pattern) => pattern.test(name));
-  return Object.fromEntries(Object.entries(client).filter(passes));
-}
+const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
 
 /** It holds the operator's keys, so it stays in a private file and out of the store. */
 export function saveEnvironment(files: AgentFiles, environment: Environment): void {

@@ -1,4 +1,5 @@
 import {isCliProvider, type ModelSettings} from '../config/llm-schema.ts';
+import {askCli} from './ask-cli.ts';
 import {askEndpoint} from './ask-endpoint.ts';
 import {ModelError} from './model-error.ts';
 import {systemText, type Question} from './question.ts';
@@ -20,8 +21,9 @@ export async function askModel(alias: string, settings: ModelSettings, question:
     question.signal.throwIfAborted();
     const asked = {...question, system: systemText(question), signal: stop.signal};
     const {provider} = settings;
-    if (isCliProvider(provider)) throw new ModelError('llm_not_configured', 'agent CLIs cannot be asked', 'Use HTTP.');
-    const text = await askEndpoint({...settings, provider}, asked, performance.now() + timeoutMs);
+    const text = isCliProvider(provider)
+      ? await askCli(provider, settings.model, asked)
+      : await askEndpoint({...settings, provider}, asked, performance.now() + timeoutMs);
     return jsonIn(text, requiredKeys(question.schema));
   } catch (error) {
     const failure = question.signal.aborted ? cancelled() : stop.signal.aborted ? late(settings) : error;

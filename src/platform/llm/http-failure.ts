@@ -2,6 +2,7 @@ import * as z from 'zod';
 import {kindOfFailure} from '../runtimes/trouble.ts';
 import type {Endpoint} from './endpoint.ts';
 import {ModelError, quoting} from './model-error.ts';
+import {parseJson} from './parse-json.ts';
 import {MAX_BODY_MIB, type HttpResponse, type Outcome} from './sdk/outcome.ts';
 
 const CHECK_URL = 'Check its `base_url` in config.yaml. Most end in /v1.';
@@ -93,16 +94,8 @@ function read({status, body}: HttpResponse): {status: number; said: string} {
     const title = /<title>([^<]{1,200})/i.exec(body)?.[1];
     return {status, said: title ? `an HTML page, "${title.trim()}"` : 'an HTML page'};
   }
-  const error = errorBody.safeParse(parsed(body)).data;
+  const error = errorBody.safeParse(parseJson(body)).data;
   // OpenRouter sends its status line before the model has answered, so the real one comes in the body.
   const inner = Number(error?.code);
   return {status: status === 200 && inner >= 400 && inner < 600 ? inner : status, said: error?.message ?? body};
-}
-
-function parsed(body: string): unknown {
-  try {
-    return JSON.parse(body);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,4 +1,5 @@
 import {ModelError, quoting} from './model-error.ts';
+import {parseJson} from './parse-json.ts';
 
 const OPENS_THOUGHTS = /^<(think|thinking|reasoning)>/i;
 /** Some chat templates write the opening tag themselves. No JSON string holds a line's start or end. */
@@ -22,16 +23,16 @@ interface Span {
 export function jsonIn(reply: string, keys: readonly string[]): unknown {
   const text = withoutThoughts(reply.trim()).trim();
   if (!text) throw bad('the reply is empty');
-  const whole = parse(FENCED.exec(text)?.[1] ?? text);
-  if (whole) return whole.value;
+  const whole = parseJson(FENCED.exec(text)?.[1] ?? text);
+  if (whole !== undefined) return whole;
 
   const spans = spansIn(text).filter((span) => keys.every((key) => span.text.includes(key)));
   if (spans.some(({isClosed}) => !isClosed)) throw bad("the reply's JSON is cut short, or lacks a quote or a bracket");
 
   // One that is set apart is the reply, and one inside a sentence is then only talk of it.
   const apart = spans.filter(({startsLine}) => startsLine);
-  const candidates = (apart.length > 0 ? apart : spans).map((span) => ({...span, parsed: parse(span.text)}));
-  const [found, ...others] = candidates.filter(({parsed}) => parsed && hasKeys(parsed.value, keys));
+  const candidates = (apart.length > 0 ? apart : spans).map((span) => ({...span, parsed: parseJson(span.text)}));
+  const [found, ...others] = candidates.filter(({parsed}) => parsed && hasKeys(parsed, keys));
   const broken = candidates.find(
     (each) => !each.parsed && (!found || (each.text.length > found.text.length && !SKETCH.test(each.text))),
   );
@@ -40,7 +41,7 @@ export function jsonIn(reply: string, keys: readonly string[]): unknown {
   if (others.some(({parsed}) => JSON.stringify(parsed) !== JSON.stringify(found.parsed))) {
     throw bad('the reply holds several different answers');
   }
-  return found.parsed?.value;
+  return found.parsed;
 }
 
 function withoutThoughts(text: string): string {
@@ -77,16 +78,8 @@ function endOf(text: string, start: number): number | undefined {
   return undefined;
 }
 
-function parse(text: string): {value: unknown} | undefined {
-  try {
-    return {value: JSON.parse(text)};
-  } catch {
-    return undefined;
-  }
-}
-
-function hasKeys(value: unknown, keys: readonly string[]): boolean {
-  return keys.every((key) => Object.hasOwn(value as object, key));
+function hasKeys(value: object, keys: readonly string[]): boolean {
+  return keys.every((key) => Object.hasOwn(value, key));
 }
 
 function bad(cause: string): ModelError {

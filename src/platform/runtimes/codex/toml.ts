@@ -1,4 +1,4 @@
-export type TomlValue = string | number | readonly TomlValue[] | {readonly [key: string]: TomlValue};
+export type TomlValue = string | number | boolean | readonly TomlValue[] | {readonly [key: string]: TomlValue};
 
 /** The arguments that set one config key for one launch. */
 export function override(key: string, value: TomlValue): string[] {
@@ -7,7 +7,7 @@ export function override(key: string, value: TomlValue): string[] {
 
 function inlineToml(value: TomlValue): string {
   if (typeof value === 'string') return tomlString(value);
-  if (typeof value === 'number') return String(value);
+  if (typeof value === 'number' || typeof value === 'boolean') return String(value);
   if (Array.isArray(value)) return `[${value.map(inlineToml).join(',')}]`;
   const pairs = Object.entries(value).map(([key, item]) => `${tomlString(key)}=${inlineToml(item)}`);
   return `{${pairs.join(',')}}`;
