@@ -12,8 +12,15 @@ import {header} from './frame/header.ts';
 import {InboxView} from './inbox/inbox-view.tsx';
 import {Region} from './kit/region.tsx';
 import {LandingView} from './landing/landing-view.tsx';
+import {SuggestView} from './suggest/suggest-view.tsx';
 
-const VIEWS: Record<View, ComponentType> = {agents: AgentsView, inbox: InboxView, landing: LandingView, feed: FeedView};
+const VIEWS: Record<View, ComponentType> = {
+  agents: AgentsView,
+  inbox: InboxView,
+  landing: LandingView,
+  suggest: SuggestView,
+  feed: FeedView,
+};
 
 export function App() {
   const size = useStore(uiStore, (ui) => ui.size);
@@ -27,9 +34,10 @@ export function App() {
 
 function Cockpit() {
   const CurrentView = VIEWS[useStore(uiStore, ({view}) => view)];
+  const isInline = useStore(uiStore, (ui) => ui.isInline);
   return (
     <>
-      <Region source={header} height={1} flexShrink={0} />
+      {!isInline && <Region source={header} height={1} flexShrink={0} />}
       <CurrentView />
       <Region source={footer} height={1} flexShrink={0} />
     </>

@@ -21,6 +21,7 @@ import {loadOptions} from './stores/spawn-options.ts';
 import {surroundings} from './stores/surroundings.ts';
 import {followThemeSetting} from './stores/theme.ts';
 import {uiStore} from './stores/ui.ts';
+import {followSuggestions} from './suggest/follow.ts';
 import {followDetail} from './viewer/detail.ts';
 import {followFeed} from './viewer/feed.ts';
 import {followReader} from './viewer/reader.ts';
@@ -56,8 +57,30 @@ export async function startCockpit({attachTo, fork, banner, replay}: Opening, si
   // A pane that is attached takes the size of this terminal, even behind a replay.
   if (!replay) livePane.follow(signal);
   followConversation(signal);
-  startClock();
+  followSuggestions(signal);
   uiStore.setState({banner});
+  if (!(await connect(signal))) return;
+
+  if (replay) await replayAlone(replay);
+  else if (attachTo) {
+    showFork(attachTo, fork);
+    select(attachTo);
+    enterPane('from_shell');
+  } else inBackground(loadOptions());
+}
+
+/** As `startCockpit`, for the Suggest view alone. */
+export async function startPicker(signal: AbortSignal): Promise<void> {
+  uiStore.setState({view: 'suggest', isInline: true});
+  followThemeSetting();
+  followKeySettings();
+  followSuggestions(signal);
+  await connect(signal);
+}
+
+/** Resolves to whether the first snapshot came before the signal. */
+async function connect(signal: AbortSignal): Promise<boolean> {
+  startClock();
   fleetStore.subscribe(({node}, before) => {
     if (node?.config_error === before.node?.config_error) return;
     if (node?.config_error) notify(node.config_error, 'error');
@@ -66,17 +89,11 @@ export async function startCockpit({attachTo, fork, banner, replay}: Opening, si
 
   const updates = watchFleet(surroundings.reader, signal);
   const first = await updates.next();
-  if (first.done) return;
+  if (first.done) return false;
   if (first.value.kind === 'away') throw first.value.cause;
   applyUpdate(first.value);
   inBackground(applyAll(updates));
-
-  if (replay) await replayAlone(replay);
-  else if (attachTo) {
-    showFork(attachTo, fork);
-    select(attachTo);
-    enterPane('from_shell');
-  } else inBackground(loadOptions());
+  return true;
 }
 
 async function applyAll(updates: ReturnType<typeof watchFleet>): Promise<void> {

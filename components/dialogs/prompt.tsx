@@ -4,7 +4,7 @@ import type {Source} from '../../hooks/screen/area.ts';
 import {span, toRow} from '../../hooks/screen/cells.ts';
 import {themeStore} from '../../hooks/stores/theme.ts';
 import {bar} from '../kit/bar.ts';
-import {Dialog} from '../kit/dialog.tsx';
+import {Dialog, useDialogRoom} from '../kit/dialog.tsx';
 import {Region} from '../kit/region.tsx';
 import {boxInput, lineInput} from '../kit/text-input.ts';
 
@@ -36,12 +36,16 @@ const quote = bar([promptStore], (_, theme) => [
   {row: toRow(span(`> ${promptStore.getState().letter?.quote?.trim().slice(0, 200)}`, theme.muted))},
 ]);
 
+const LETTER = {width: 76, rows: 6};
+
 export function LetterDialog() {
+  const rows = useStore(promptStore, ({letter}) => letter?.rows ?? LETTER.rows);
+  const room = useDialogRoom(LETTER.width);
   const hasQuote = useStore(promptStore, ({letter}) => letter?.quote !== undefined);
   return (
-    <Dialog title={useStore(promptStore, ({title}) => title)} width={76}>
+    <Dialog title={useStore(promptStore, ({title}) => title)} width={LETTER.width}>
       {hasQuote && <Region source={quote} height={1} />}
-      <Region source={box} height={6} marginTop={1} />
+      <Region source={box} height={Math.min(rows, room.height - 2)} marginTop={1} />
     </Dialog>
   );
 }

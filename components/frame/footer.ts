@@ -10,6 +10,8 @@ import {filterStore} from '../../hooks/stores/filter.ts';
 import {fleetStore} from '../../hooks/stores/fleet.ts';
 import {themeStore} from '../../hooks/stores/theme.ts';
 import {uiStore} from '../../hooks/stores/ui.ts';
+import {suggestStore} from '../../hooks/suggest/store.ts';
+import {runPaneStore} from '../../hooks/suggest/typing.ts';
 import {readerStore} from '../../hooks/viewer/reader.ts';
 import {bar, widthOf, type Piece} from '../kit/bar.ts';
 import {lineInput} from '../kit/text-input.ts';
@@ -18,10 +20,14 @@ const FILTER_EXAMPLES = {
   agents: 'words, state:waiting, type:codex, project:NAME, -word',
   inbox: 'words, kind:permission, agent:NAME, project:NAME, -word',
   landing: 'words, status:rejected, agent:NAME, project:NAME, -word',
+  suggest: 'words, state:ready, type:bash, -word',
   feed: 'words, kind:agent.failed, agent:NAME, project:NAME, -word',
 };
 
-const WATCHED = [uiStore, selectionStore, fleetStore, filterStore, keymapStore, reviewStore, landingStore];
+const WATCHED = [
+  ...[uiStore, selectionStore, fleetStore, filterStore, keymapStore],
+  ...[reviewStore, landingStore, suggestStore, runPaneStore],
+];
 
 const hintBar = bar(WATCHED, (width, theme) => {
   const piece = ({key, label, run}: Hint): Piece => ({

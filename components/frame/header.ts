@@ -15,8 +15,12 @@ import {bar, spread, widthOf, type Piece} from '../kit/bar.ts';
 
 export const header = bar([fleetStore, uiStore, clockStore, keymapStore], (width, theme) => {
   const {view, banner} = uiStore.getState();
-  const {choices, landings} = fleetStore.getState();
-  const counts: Partial<Record<View, number>> = {inbox: choices.length, landing: landings.filter(isUnderWay).length};
+  const {choices, landings, suggest} = fleetStore.getState();
+  const counts: Partial<Record<View, number>> = {
+    inbox: choices.length,
+    landing: landings.filter(isUnderWay).length,
+    suggest: suggest?.open,
+  };
   const tabs = views.map(({id, title}): Piece => {
     const action = actionById(`view_${id}`);
     const style = id === view ? {...theme.accent, bold: true, underline: true} : undefined;
@@ -33,7 +37,9 @@ export const header = bar([fleetStore, uiStore, clockStore, keymapStore], (width
     };
   });
   const left = [{row: toRow(span(' caco', theme.strong))}, ...tabs];
-  if (banner) left.push({row: toRow(span(`   ${banner}`, theme.warning))});
+  // A banner gives way a sentence at a time.
+  for (const words of banner ? `   ${banner}`.split(/(?=\. )/) : [])
+    left.push({row: toRow(span(words, theme.warning))});
 
   const facts = fleetFacts(theme).map((fact) => ({row: toRow(fact, span(' · ', theme.muted))}));
   const right = [...facts, {row: toRow(connection(theme), span(' '))}];

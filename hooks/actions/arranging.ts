@@ -7,16 +7,21 @@ import {filterStore, setFilter} from '../stores/filter.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import {tryTheme} from '../stores/theme.ts';
 import {uiStore} from '../stores/ui.ts';
+import {stopAsking} from '../suggest/asking.ts';
+import {suggestStore} from '../suggest/store.ts';
 import type {Action} from './action.ts';
 
 const unlessEmpty = () => (selectedAgent() ? undefined : 'No agent is listed');
 
 /** Each step undoes one thing, the most recent kind first. */
 function wayBack(): {label: string | undefined; go: () => void} | undefined {
-  const {view, zoomed, tab, focus} = uiStore.getState();
+  const {view, zoomed, tab, focus, isInline} = uiStore.getState();
   if (focus === 'review' || focus === 'lineage') return {label: 'back', go: () => uiStore.setState({focus: 'list'})};
+  const {asking, set} = suggestStore.getState();
+  if (view === 'suggest' && asking) return {label: 'cancel', go: isInline && !set ? surroundings.quit : stopAsking};
   if (view === 'agents' && selectionStore.getState().marks.size > 0) return {label: 'unmark', go: clearMarks};
   if (valueOf(filterStore.getState()[view])) return {label: 'clear filter', go: () => setFilter(view, '')};
+  if (isInline) return {label: undefined, go: surroundings.quit};
   if (view !== 'agents') return {label: 'back', go: () => uiStore.setState({view: 'agents'})};
   if (zoomed || tab !== 'pane') return {label: 'back', go: () => uiStore.setState({zoomed: false, tab: 'pane'})};
   return undefined;

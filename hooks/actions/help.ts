@@ -16,15 +16,15 @@ export interface KeyGroup {
 }
 
 /** Every key, for the help and the docs. */
-export function keyGroups(groups: readonly ActionGroup[], {keysOf}: Keymap): KeyGroup[] {
+export function keyGroups(groups: readonly ActionGroup[], {keysOf}: Keymap, {hasReplays = true} = {}): KeyGroup[] {
   return [
     ...groups.map(({title, actions}) => ({
       title,
       entries: actions.map((action) => ({id: action.id, keys: keysOf.get(action) ?? [], summary: action.summary})),
     })),
-    {title: 'In a pane', entries: [{keys: LEAVE_KEYS, summary: "Leave it; every other key is the agent's"}]},
+    {title: 'In a pane', entries: [{keys: LEAVE_KEYS, summary: "Leave it; every other key is the program's"}]},
     {title: 'In scrollback', entries: readerKeys},
-    {title: 'In a replay', entries: replayKeys},
+    ...(hasReplays ? [{title: 'In a replay', entries: replayKeys}] : []),
   ];
 }
 

@@ -5,6 +5,8 @@ import {REPLAY_HINTS} from '../history/replay.ts';
 import {SEARCH_HINTS} from '../history/search.ts';
 import {LEAVE_KEYS} from '../input/input.ts';
 import {uiStore, type Dialog} from '../stores/ui.ts';
+import {suggestStore} from '../suggest/store.ts';
+import {runPaneStore} from '../suggest/typing.ts';
 import {readerKeys} from '../viewer/reader.ts';
 import type {Place} from './action.ts';
 import {actionById, actionOfKey, currentPlace, inThisView, keyFor, perform, whyUnavailable} from './index.ts';
@@ -51,9 +53,15 @@ const IN_PLACE: Record<Place, string[]> = {
     ...['approve_landing', 'retry_landing', 'cancel_landing', 'landing_earlier', 'landing_later'],
     ...['landing_agent', 'landing_diff', 'back', 'scroll_down', 'scrollback', 'filter', 'quit'],
   ],
+  suggest: [
+    ...['run_suggestion', 'cancel_suggestion', 'later_set', 'undo_dismiss', 'dismiss_suggestion', 'edit_suggestion'],
+    ...['copy_suggestion', 'ask_again', 'ask_with_prompt', 'browse_sets', 'ask_in_scope', 'suggestion_agent'],
+    ...['back', 'scrollback', 'filter', 'quit'],
+  ],
 };
 const IN_INBOX = ['type', 'down', 'diff', 'next_tab', 'scroll_down', 'back', 'filter', 'quit'];
 const ALWAYS = ['palette', 'help'];
+const ALWAYS_INLINE = ['quit', 'help'];
 
 const DIALOG_HINTS: Record<Dialog['kind'], Record<string, string>> = {
   spawn: {enter: 'start', tab: 'next field', '←→': 'choose', esc: 'close', 'ctrl+j': 'new line', '↑': 'earlier goal'},
@@ -70,7 +78,7 @@ const hintsOf = (labels: Record<string, string>) => Object.entries(labels).map((
 
 /** What the keys do just now. Those in `always` keep their place however narrow the screen is. */
 export function currentHints(): {hints: Hint[]; always: Hint[]} {
-  const {dialog, focus} = uiStore.getState();
+  const {dialog, focus, isInline} = uiStore.getState();
   if (dialog) return {hints: hintsOf(dialogHints(dialog)), always: []};
   switch (focus) {
     case 'pane':
@@ -79,6 +87,9 @@ export function currentHints(): {hints: Hint[]; always: Hint[]} {
         hints: [{key: LEAVE_KEYS.join(' or '), label: 'leaves the pane. Every other key goes to the agent.'}],
         always: [],
       };
+    case 'run':
+      if (!runPaneStore.getState().pane) return {hints: hintsOf({esc: 'goes back. The run has ended.'}), always: []};
+      return {hints: hintsOf({[LEAVE_KEYS.join(' or ')]: 'leaves the run. Every other key goes to it.'}), always: []};
     case 'filter':
       return {hints: hintsOf({enter: 'keep', esc: 'clear'}), always: []};
     case 'reader':
@@ -88,8 +99,11 @@ export function currentHints(): {hints: Hint[]; always: Hint[]} {
       };
     case 'list':
     case 'review':
-    case 'lineage':
-      return {hints: [...new Set(footerIds())].flatMap(actionHint), always: ALWAYS.flatMap(actionHint)};
+    case 'lineage': {
+      const always = isInline ? ALWAYS_INLINE : ALWAYS;
+      const ids = [...new Set(footerIds())].filter((id) => !always.includes(id));
+      return {hints: ids.flatMap(actionHint), always: always.flatMap(actionHint)};
+    }
   }
 }
 
@@ -101,6 +115,7 @@ function dialogHints({kind}: Dialog): Record<string, string> {
 function footerIds(): string[] {
   const {view, tab, zoomed} = uiStore.getState();
   const place = currentPlace();
+  if (place === 'suggest' && suggestStore.getState().asking) return ['back', ...IN_PLACE.suggest];
   if (place) return IN_PLACE[place];
   return view === 'inbox' ? IN_INBOX : [...(tab === 'pane' || zoomed ? [] : WHILE_READING), ...FOOTER];
 }

@@ -25,6 +25,7 @@ import {profilesAction, refreshAction} from './profiles.ts';
 import {queueActions} from './queue.ts';
 import {reportActions} from './reports.ts';
 import {diffActions, reviewActions} from './reviewing.ts';
+import {suggestActions} from './suggesting.ts';
 import {visitingActions} from './visiting.ts';
 
 const findingActions: Action[] = [
@@ -43,6 +44,7 @@ export const actionGroups: readonly ActionGroup[] = [
   {title: 'In a review', actions: reviewActions},
   {title: 'In the Lineage tab', actions: lineageTabActions},
   {title: 'In the Landing view', actions: queueActions},
+  {title: 'In the Suggest view, and in `caco suggest`', actions: suggestActions},
   {
     title: 'Everywhere',
     actions: [...findingActions, ...reportActions, profilesAction, registerAction, pruneAction, ...fleetActions],
@@ -56,7 +58,11 @@ const PLACES: Record<Place, string> = {
   review: 'a review of a diff',
   lineage: 'the Lineage tab',
   landing: 'the Landing view',
+  suggest: 'the Suggest view',
 };
+
+/** What the inline picker has of the cockpit's other actions, besides those that move. */
+const ALSO_INLINE = ['palette', 'help', 'filter', 'scrollback', 'back', 'redraw', 'quit'];
 
 const actions = actionGroups.flatMap((group) => group.actions);
 
@@ -87,7 +93,7 @@ export function keyFor(action: Action): string | undefined {
 
 export function currentPlace(): Place | undefined {
   const {view, focus} = uiStore.getState();
-  if (view === 'landing') return 'landing';
+  if (view === 'landing' || view === 'suggest') return view;
   if (isShowingLineage()) return 'lineage';
   if (!isShowingDiff()) return undefined;
   return focus === 'review' ? 'review' : 'diff';
@@ -104,7 +110,14 @@ export function inThisView(action: Action): Pick<Action, 'view' | 'label' | 'why
   return (uiStore.getState().view === 'inbox' && action.inInbox) || action;
 }
 
+/** Whether it exists here at all: the inline picker has no other view to go to. */
+function isOffered({id, place, view, isMotion}: Action): boolean {
+  if (!uiStore.getState().isInline) return true;
+  return place === 'suggest' ? id !== 'suggestion_agent' : (isMotion && !view) || ALSO_INLINE.includes(id);
+}
+
 export function whyUnavailable(action: Action): string | undefined {
+  if (!isOffered(action)) return 'That works in the cockpit, which `caco` opens';
   if (action.place && action.place !== currentPlace()) return `That works in ${PLACES[action.place]}`;
   const {view, whyNot} = inThisView(action);
   return view && view !== uiStore.getState().view ? `That works in the ${view} view` : whyNot?.();
@@ -127,12 +140,17 @@ export function pressKey(input: Typed): void {
 function showHelp(): void {
   const here = currentPlace();
   const rank = ({actions: [first]}: ActionGroup) => (here && first?.place === here ? 0 : 1);
-  const groups = actionGroups.toSorted((one, other) => rank(one) - rank(other));
-  openSheet('Keys', helpContent(keyGroups(groups, keymapStore.getState())), HELP_WIDTH);
+  const groups = actionGroups
+    .map((group) => ({...group, actions: group.actions.filter(isOffered)}))
+    .filter((group) => group.actions.length > 0)
+    .sort((one, other) => rank(one) - rank(other));
+  const keys = keyGroups(groups, keymapStore.getState(), {hasReplays: !uiStore.getState().isInline});
+  openSheet('Keys', helpContent(keys), HELP_WIDTH);
 }
 
 function showPalette(): void {
   const actionEntries = actions
+    .filter(isOffered)
     .filter(({id, isMotion}) => !isMotion && id !== 'palette')
     .map((action): PaletteEntry => ({
       title: action.summary,
@@ -140,6 +158,8 @@ function showPalette(): void {
       whyNot: whyUnavailable(action),
       run: () => perform(action),
     }));
+  if (uiStore.getState().isInline) return openPalette(actionEntries, undefined, {title: 'Commands', hint: 'an action'});
+
   const agentEntries = [...fleetStore.getState().agents.values()]
     .filter(({state}) => state !== 'discarded')
     .map(({id, name, state, project}): PaletteEntry => ({

@@ -8,6 +8,7 @@ import {livePane} from '../pane/live-pane.ts';
 import {goToFile, moveCursor, scrollWithCursor} from '../review/cursor.ts';
 import {fleetStore} from '../stores/fleet.ts';
 import {tabs, uiStore, views} from '../stores/ui.ts';
+import {moveInSuggestions} from '../suggest/store.ts';
 import {activeViewer, openReader, SIDEWAYS} from '../viewer/reader.ts';
 import {feedViewer} from '../viewer/viewer.ts';
 import type {Action} from './action.ts';
@@ -21,6 +22,7 @@ function move(steps: number): void {
   if (view === 'feed') feedViewer.scrollBy(steps);
   else if (view === 'inbox') moveInInbox(steps);
   else if (view === 'landing') moveInLandings(steps);
+  else if (view === 'suggest') moveInSuggestions(steps);
   else if (isReviewing()) moveCursor(steps);
   else if (uiStore.getState().focus === 'lineage') moveInOutline(steps);
   else moveSelection(steps);

@@ -89,7 +89,8 @@ export function choose(item: MenuItem | undefined): void {
 }
 
 function turnPage(pages: number): void {
-  sheetViewer.scrollBy(pages * Math.max(1, sheetViewer.size.height - 1));
+  const {height} = sheetViewer.size;
+  sheetViewer.scrollBy(pages * (height > 1 ? height - 1 : height));
 }
 
 function press(input: Typed): void {

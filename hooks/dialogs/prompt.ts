@@ -1,6 +1,6 @@
 import {createStore} from 'zustand/vanilla';
 import {nameOf, type Typed} from '../input/input.ts';
-import {edit, fieldWith, valueOf, type TextField} from '../input/text-field.ts';
+import {changeLine, edit, fieldWith, valueOf, type TextField} from '../input/text-field.ts';
 import {inBackground} from '../stores/notice.ts';
 import {closeDialog, uiStore} from '../stores/ui.ts';
 
@@ -25,6 +25,8 @@ interface Letter {
   /** The line that it is about, which the dialog may cover. */
   quote?: string | undefined;
   draft: string;
+  /** The height of its box, in place of the usual one. */
+  rows?: number;
   onClose: (text: string) => void;
 }
 
@@ -37,6 +39,8 @@ export function openPrompt(
 ): void {
   function press(input: Typed): void {
     const {field} = promptStore.getState();
+    const step = {up: -1, down: 1}[nameOf(input)];
+    if (step) return promptStore.setState({field: changeLine(field, step)});
     if (!['enter', 'esc', 'ctrl+c'].includes(nameOf(input))) {
       return promptStore.setState({field: edit(field, input, {multiline: letter !== undefined})});
     }

@@ -69,6 +69,19 @@ export function edit(field: TextField, input: Typed, {multiline = false} = {}): 
   }
 }
 
+/** Moves the cursor to the line above or below, as near to its column as that line allows. */
+export function changeLine(field: TextField, step: number): TextField {
+  const lines = valueOf(field).split('\n');
+  const passed = field.before.split('\n');
+  const wanted = passed.length - 1 + step;
+  const line = lines[wanted];
+  if (line === undefined) return field;
+  const column = passed.at(-1)?.length ?? 0;
+  const within = new Intl.Segmenter().segment(line).containing(column)?.index ?? line.length;
+  const before = [...lines.slice(0, wanted), line.slice(0, within)].join('\n');
+  return {before, after: valueOf(field).slice(before.length)};
+}
+
 function lastGrapheme(text: string): string {
   return new Intl.Segmenter().segment(text).containing(text.length - 1)?.segment ?? '';
 }

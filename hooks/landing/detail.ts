@@ -1,10 +1,10 @@
-import {stripVTControlCharacters} from 'node:util';
 import type {Conflict, Landing} from '../../daemon-client/records/landing.ts';
 import {oneLine} from '../../daemon-client/text.ts';
 import {fleetStore} from '../stores/fleet.ts';
 import {explain} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import {uiStore} from '../stores/ui.ts';
+import {colorsOnly} from '../viewer/colors-only.ts';
 import {message, type Content} from '../viewer/document.ts';
 import {textContent} from '../viewer/text-document.ts';
 import {landingViewer} from '../viewer/viewer.ts';
@@ -61,18 +61,4 @@ function contentOf({files}: Landing | Conflict, log?: string): Content {
     {heading: 'Check output', text: colorsOnly(log ?? '')},
   ].filter(({text}) => text.trim());
   return sections.length > 0 ? textContent(sections) : message(log === undefined ? '' : 'No check output.');
-}
-
-/** A progress bar leaves its last state, and of all other sequences only colours are kept. */
-function colorsOnly(log: string): string {
-  return log
-    .replace(/\x1b[\]P][^\x07\x1b\n]*(\x07|\x1b\\)/g, '')
-    .split('\n')
-    .map((line) => line.split('\r').findLast(Boolean) ?? '')
-    .join('\n')
-    .split(/(\x1b\[[\d;:]*m)/)
-    .map((part, index) =>
-      index % 2 === 0 || surroundings.environment.NO_COLOR ? stripVTControlCharacters(part) : part,
-    )
-    .join('');
 }

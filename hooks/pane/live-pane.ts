@@ -3,13 +3,18 @@ import type {Agent} from '../../daemon-client/records/agent.ts';
 import {hasTerminal} from '../agents/groups.ts';
 import {selectionStore, shownAgent} from '../agents/selection.ts';
 import {fleetStore} from '../stores/fleet.ts';
+import {layoutOf} from '../stores/layout.ts';
+import {surroundings} from '../stores/surroundings.ts';
 import {uiStore} from '../stores/ui.ts';
 import {PaneSession} from './pane-session.ts';
+import {terminalSize} from './preview.ts';
 import {shownFork, shownForkStore} from './shown-fork.ts';
 
 /** Keeps one session: with the agent whose Pane tab is on the screen. */
 class LivePane {
   session: PaneSession | undefined;
+  /** The agent, run and fork that the session is with. */
+  #subject: string | undefined;
   readonly #listeners = new Set<() => void>();
 
   follow(signal: AbortSignal): void {
@@ -24,16 +29,24 @@ class LivePane {
   }
 
   #show(agent: Agent | undefined): void {
-    const {session} = this;
     const fork = agent && shownFork(agent)?.number;
-    if (agent?.id === session?.agentId && agent?.run_id === session?.runId && fork === session?.fork) return;
+    const subject = agent && [agent.id, agent.run_id, fork].join();
+    if (subject === this.#subject) return;
+    this.#subject = subject;
     this.session?.leave();
-    this.session = agent && new PaneSession(agent, fork, this.#announce);
+    this.session = agent && new PaneSession(terminalOf(agent, fork), this.#announce);
     this.#announce();
   }
 
   readonly #announce = (): void => {
     for (const listener of this.#listeners) listener();
+  };
+}
+
+function terminalOf({id}: Agent, fork: number | undefined) {
+  return {
+    locate: () => surroundings.reader.call('agent.terminal', {agent: id, fork}),
+    size: () => terminalSize(layoutOf(uiStore.getState()).pane, uiStore.getState().focus === 'pane'),
   };
 }
 

@@ -1,24 +1,24 @@
 import {isRefusal} from '../../daemon-client/errors.ts';
-import type {Agent} from '../../daemon-client/records/agent.ts';
-import {layoutOf} from '../stores/layout.ts';
+import type {Size} from '../screen/area.ts';
 import {explain} from '../stores/notice.ts';
-import {surroundings} from '../stores/surroundings.ts';
-import {uiStore} from '../stores/ui.ts';
-import type {Attachment} from './attachment.ts';
-import {terminalSize} from './preview.ts';
+import type {AttachCommand, Attachment} from './attachment.ts';
 
 const RETRY_MS = {starting: 100, otherwise: 1000};
 /** How long what was typed may still be on its way, after the pane has left the screen. */
 const DELIVERY_MS = 10_000;
 const DETACH_KEY = '\x11';
 
-/** One run of one agent, from when its pane comes on the screen until all that was typed has reached it. */
+/** The terminal of an agent, or of a suggestion's run. */
+interface Target {
+  locate: () => Promise<AttachCommand>;
+  size: () => Size;
+}
+
+/** One run, from when its pane comes on the screen until all that was typed has reached it. */
 export class PaneSession {
-  readonly agentId: string;
-  readonly runId: string | null;
-  readonly fork: number | undefined;
   /** Why there is no picture, if something is wrong. */
   problem: string | undefined;
+  readonly #target: Target;
   readonly #onChange: () => void;
   #attachment: Attachment | undefined;
   #phase: 'shown' | 'delivering' | 'closed' = 'shown';
@@ -26,10 +26,8 @@ export class PaneSession {
   #typedAt = -Infinity;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor({id, run_id: runId}: Agent, fork: number | undefined, onChange: () => void) {
-    this.agentId = id;
-    this.runId = runId;
-    this.fork = fork;
+  constructor(target: Target, onChange: () => void) {
+    this.#target = target;
     this.#onChange = onChange;
     void this.#attach();
   }
@@ -66,11 +64,10 @@ export class PaneSession {
 
   async #attach(): Promise<void> {
     try {
-      const command = await surroundings.reader.call('agent.terminal', {agent: this.agentId, fork: this.fork});
+      const command = await this.#target.locate();
       const {Attachment} = await import('./attachment.ts');
       if (this.#phase === 'closed') return;
-      const ui = uiStore.getState();
-      this.#attachment = new Attachment(command, terminalSize(layoutOf(ui).pane, ui.focus === 'pane'), {
+      this.#attachment = new Attachment(command, this.#target.size(), {
         ready: () => this.#begin(),
         changed: this.#onChange,
         exited: () => this.#retry('Its terminal has closed.'),

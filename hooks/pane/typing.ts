@@ -32,9 +32,18 @@ export function leavePane(): void {
   else uiStore.setState({focus: 'list', attached: false});
 }
 
+/** With Alt, the host would leave too. */
+export function isLeaveKey(input: Typed): boolean {
+  return LEAVE_KEYS.includes(nameOf(input).replace('alt+', ''));
+}
+
+/** What a program in a pane is sent. */
+export function bytesOf(input: Typed): string {
+  return input.kind === 'key' ? input.bytes : `\x1b[200~${input.text.replace(UNSAFE_IN_PASTE, '')}\x1b[201~`;
+}
+
 export function pressInPane(input: Typed): void {
-  // With Alt, the host would leave too.
-  if (LEAVE_KEYS.includes(nameOf(input).replace('alt+', ''))) return leavePane();
+  if (isLeaveKey(input)) return leavePane();
 
   // The focus stays when an agent ends, or the rest of a sentence would be taken for the cockpit's keys.
   const agent = shownAgent();
@@ -43,9 +52,7 @@ export function pressInPane(input: Typed): void {
   if (why) return notify(`${agent.name} ${why}. Esc leaves it.`, 'warning');
   if (agent && isHeadless(agent.type)) return pressInConversation(agent, input);
 
-  livePane.session?.send(
-    input.kind === 'key' ? input.bytes : `\x1b[200~${input.text.replace(UNSAFE_IN_PASTE, '')}\x1b[201~`,
-  );
+  livePane.session?.send(bytesOf(input));
 }
 
 /** A program that asks for the mouse gets it while it has the focus. Otherwise the wheel opens the scrollback. */

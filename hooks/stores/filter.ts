@@ -8,6 +8,7 @@ export const filterStore = createStore<Record<View, TextField>>(() => ({
   agents: fieldWith(),
   inbox: fieldWith(),
   landing: fieldWith(),
+  suggest: fieldWith(),
   feed: fieldWith(),
 }));
 

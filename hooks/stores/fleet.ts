@@ -7,6 +7,7 @@ import type {Delta, NodeInfo} from '../../daemon-client/records/fleet.ts';
 import type {Incident} from '../../daemon-client/records/health.ts';
 import type {Conflict, Landing} from '../../daemon-client/records/landing.ts';
 import type {Project} from '../../daemon-client/records/project.ts';
+import type {SuggestSummary} from '../../daemon-client/records/suggestion.ts';
 import type {Usage} from '../../daemon-client/records/usage.ts';
 import type {FleetUpdate} from '../../daemon-client/watch.ts';
 
@@ -22,6 +23,8 @@ export interface Fleet {
   landings: readonly Landing[];
   conflicts: readonly Conflict[];
   incidents: readonly Incident[];
+  /** An older daemon has none. */
+  suggest: SuggestSummary | undefined;
   usageToday: Usage | undefined;
   /** When the daemon was last heard, while it is away. */
   awaySince: number | undefined;
@@ -38,6 +41,7 @@ export const fleetStore = createStore<Fleet>(() => ({
   landings: [],
   conflicts: [],
   incidents: [],
+  suggest: undefined,
   usageToday: undefined,
   awaySince: undefined,
 }));
@@ -78,6 +82,7 @@ function withDelta(fleet: Fleet, {node, projects, agents, feed, ...delta}: Delta
     landings: delta.landings ?? fleet.landings,
     conflicts: delta.conflicts ?? fleet.conflicts,
     incidents: delta.incidents ?? fleet.incidents,
+    suggest: delta.suggest ?? fleet.suggest,
     usageToday: delta.usage_today ?? fleet.usageToday,
     awaySince: undefined,
   };

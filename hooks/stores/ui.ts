@@ -7,6 +7,7 @@ export const views = [
   {id: 'agents', title: 'Agents', key: '1'},
   {id: 'inbox', title: 'Inbox', key: '2'},
   {id: 'landing', title: 'Landing', key: '3'},
+  {id: 'suggest', title: 'Suggest', key: '5'},
   {id: 'feed', title: 'Feed', key: '6'},
 ] as const;
 export type View = (typeof views)[number]['id'];
@@ -21,7 +22,7 @@ export const tabs = [
 export type Tab = (typeof tabs)[number]['id'];
 
 /** Where keys go while no dialog is open. */
-export type Focus = 'list' | 'review' | 'lineage' | 'pane' | 'reader' | 'filter';
+export type Focus = 'list' | 'review' | 'lineage' | 'pane' | 'run' | 'reader' | 'filter';
 
 export interface Dialog {
   kind: 'spawn' | 'palette' | 'menu' | 'prompt' | 'letter' | 'sheet' | 'search' | 'replay';
@@ -38,6 +39,8 @@ export interface Ui {
   zoomed: boolean;
   /** The pane fills the screen. Leaving it goes back to the cockpit, or ends `caco agent attach`. */
   attached: false | 'from_cockpit' | 'from_shell';
+  /** The Suggest view stands alone, below the shell's prompt. */
+  isInline: boolean;
   banner: string | undefined;
 }
 
@@ -49,6 +52,7 @@ export const uiStore = createStore<Ui>(() => ({
   dialog: undefined,
   zoomed: false,
   attached: false,
+  isInline: false,
   banner: undefined,
 }));
 

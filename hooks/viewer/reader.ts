@@ -6,9 +6,18 @@ import {currentCursor, goToRow} from '../review/cursor.ts';
 import {notify} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import {uiStore, type Focus} from '../stores/ui.ts';
+import {chosen} from '../suggest/store.ts';
 import {detailStore} from './detail.ts';
 import {findRow, textBetween} from './search.ts';
-import {detailViewer, feedViewer, inboxViewer, landingViewer, type Viewer} from './viewer.ts';
+import {
+  detailViewer,
+  feedViewer,
+  inboxViewer,
+  landingViewer,
+  outputViewer,
+  suggestionViewer,
+  type Viewer,
+} from './viewer.ts';
 
 export const SIDEWAYS = 8;
 
@@ -38,7 +47,15 @@ export const readerStore = createStore<Reader>(() => ({
 let waiting: (() => void)[] = [];
 
 export function activeViewer(): Viewer {
-  return {agents: detailViewer, inbox: inboxViewer, landing: landingViewer, feed: feedViewer}[uiStore.getState().view];
+  const {view} = uiStore.getState();
+  if (view === 'suggest') return isOnOutput() ? outputViewer : suggestionViewer;
+  return {agents: detailViewer, inbox: inboxViewer, landing: landingViewer, feed: feedViewer}[view];
+}
+
+/** The output of a run is what gets read. It is scrolled too, unless the suggestion itself needs that. */
+function isOnOutput(): boolean {
+  const fits = suggestionViewer.document.length <= suggestionViewer.size.height;
+  return Boolean(chosen()?.item.run_count) && (fits || uiStore.getState().focus === 'reader');
 }
 
 export function followReader(): void {

@@ -77,3 +77,5 @@ export const detailViewer = new Viewer();
 export const feedViewer = new Viewer();
 export const inboxViewer = new Viewer();
 export const landingViewer = new Viewer();
+export const suggestionViewer = new Viewer();
+export const outputViewer = new Viewer();

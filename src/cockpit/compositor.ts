@@ -2,6 +2,7 @@ import type {Mouse} from '../../hooks/input/input.ts';
 import type {Point, Size} from '../../hooks/screen/area.ts';
 import {crop, type Row} from '../../hooks/screen/cells.ts';
 import {sgrOf} from '../../hooks/screen/style.ts';
+import type {Canvas} from './canvas.ts';
 import {Layer, type PlacedArea} from './layer.tsx';
 import {ScreenWriter} from './screen-writer.ts';
 
@@ -23,6 +24,7 @@ interface Output {
   isReady(): boolean;
   write(text: string): void;
   hasTrueColor: boolean;
+  canvas: Canvas;
 }
 
 /** Owns standard output. It merges Ink's frames, the painted regions and the dialogs, and writes what changed. */

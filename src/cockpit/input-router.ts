@@ -6,6 +6,7 @@ import {pressInFilter} from '../../hooks/stores/filter.ts';
 import {dismissNotice} from '../../hooks/stores/notice.ts';
 import {learnTerminalColor} from '../../hooks/stores/theme.ts';
 import {uiStore, type Focus} from '../../hooks/stores/ui.ts';
+import {pressInRun} from '../../hooks/suggest/typing.ts';
 import {pressInReader} from '../../hooks/viewer/reader.ts';
 import type {Compositor} from './compositor.ts';
 import {InputDecoder} from './input-decoder.ts';
@@ -18,6 +19,7 @@ const RECEIVERS: Record<Focus, (input: Typed) => void> = {
   review: pressKey,
   lineage: pressKey,
   pane: pressInPane,
+  run: pressInRun,
   reader: pressInReader,
   filter: pressInFilter,
 };

@@ -1,15 +1,18 @@
 import {isSimple} from '../../daemon-client/text.ts';
 import type {Point} from '../../hooks/screen/area.ts';
 import type {Cell, Row} from '../../hooks/screen/cells.ts';
+import {wholeScreen, type Canvas} from './canvas.ts';
 
 /** Remembers what the terminal shows, and gives the shortest output that it cheaply can to change that. */
 export class ScreenWriter {
   readonly #hasTrueColor: boolean;
+  readonly #canvas: Canvas;
   #shown: readonly Row[] = [];
   #cursor = '';
   #sgr: string | undefined;
 
-  constructor({hasTrueColor}: {hasTrueColor: boolean}) {
+  constructor({hasTrueColor, canvas = wholeScreen}: {hasTrueColor: boolean; canvas?: Canvas}) {
+    this.#canvas = canvas;
     this.#hasTrueColor = hasTrueColor;
   }
 
@@ -22,10 +25,12 @@ export class ScreenWriter {
 
   update(rows: readonly Row[], cursor: Point | undefined): string {
     const changes = rows.map((row, y) => this.#updateRow(row, this.#shown[y], y)).join('');
-    const parking = cursor ? `${moveTo(cursor.x, cursor.y)}\x1b[?25h` : '\x1b[?25l';
-    if (!changes && parking === this.#cursor) return '';
+    const place = cursor ? `${cursor.x},${cursor.y}` : 'hidden';
+    if (!changes && place === this.#cursor) return '';
+    // A hidden cursor rests on the first cell, which can then be found again when a resize has moved the rows.
+    const parking = this.#canvas.moveTo(cursor?.x ?? 0, cursor?.y ?? 0) + (cursor ? '\x1b[?25h' : '\x1b[?25l');
     this.#shown = rows;
-    this.#cursor = parking;
+    this.#cursor = place;
     return `\x1b[?2026h${changes}${parking}\x1b[?2026l`;
   }
 
@@ -41,14 +46,14 @@ export class ScreenWriter {
   }
 
   #write(row: Row, y: number, from: number, to: number): string {
-    let output = moveTo(from, y);
+    let output = this.#canvas.moveTo(from, y);
     for (let x = from; x < to; x += 1) {
       const {text, sgr} = row[x] as Cell;
       output += this.#changeStyle(sgr);
       let width = 1;
       while (row[x + width]?.text === '') width += 1;
       // Whatever width the terminal gives this character, its cells are cleared and the next one is in its column.
-      output += width === 1 && isSimple(text) ? text : `\x1b[${width}X${text}${moveTo(x + width, y)}`;
+      output += width === 1 && isSimple(text) ? text : `\x1b[${width}X${text}${this.#canvas.moveTo(x + width, y)}`;
       x += width - 1;
     }
     return output;
@@ -57,12 +62,18 @@ export class ScreenWriter {
   #changeStyle(sgr: string): string {
     if (sgr === this.#sgr) return '';
     this.#sgr = sgr;
-    return `\x1b[0${this.#hasTrueColor ? sgr : sgr.replace(/;[34]8;(?:5;\d+|2;(\d+);(\d+);(\d+))/g, toPalette)}m`;
+    return styleSequence(sgr, this.#hasTrueColor);
   }
 }
 
-function moveTo(x: number, y: number): string {
-  return `\x1b[${y + 1};${x + 1}H`;
+/** A row as a line of ordinary output. */
+export function lineOf(row: Row, {hasTrueColor}: {hasTrueColor: boolean}): string {
+  const cells = row.map(({text, sgr}, x) => (sgr === row[x - 1]?.sgr ? text : styleSequence(sgr, hasTrueColor) + text));
+  return cells.join('') + styleSequence('', hasTrueColor);
+}
+
+function styleSequence(sgr: string, hasTrueColor: boolean): string {
+  return `\x1b[0${hasTrueColor ? sgr : sgr.replace(/;[34]8;(?:5;\d+|2;(\d+);(\d+);(\d+))/g, toPalette)}m`;
 }
 
 /** The nearest of the 256 colours: a step of the grey ramp, or a corner of the 6x6x6 cube. */

@@ -3,10 +3,10 @@ import {once} from 'node:events';
 import {writeSync} from 'node:fs';
 import type {Size} from '../../hooks/screen/area.ts';
 import type {Program} from '../../hooks/stores/surroundings.ts';
+import type {Canvas} from './canvas.ts';
 
 /** Each mode that the cockpit needs, as the sequences that set and reset it. */
 const MODES = {
-  alternateScreen: ['\x1b[?1049h', '\x1b[0m\x1b[?25h\x1b[?1049l'],
   noWrapping: ['\x1b[?7l', '\x1b[?7h'],
   bracketedPaste: ['\x1b[?2004h', '\x1b[?2004l'],
   focusReports: ['\x1b[?1004h', '\x1b[?1004l'],
@@ -20,12 +20,21 @@ const ASK_FOR_COLORS = '\x1b]10;?\x1b\\\x1b]11;?\x1b\\';
 /** The operator's real terminal. */
 export class Terminal {
   readonly hasTrueColor = /^(truecolor|24bit)$/.test(process.env.COLORTERM ?? '');
+  readonly canvas: Canvas;
   #isTaken = false;
   #wantsMouse = false;
   #title: string | undefined;
 
+  constructor(canvas: Canvas) {
+    this.canvas = canvas;
+  }
+
   size(): Size {
-    return {width: process.stdout.columns || 80, height: process.stdout.rows || 24};
+    return this.canvas.size();
+  }
+
+  refit(): void {
+    if (this.#isTaken) this.write(this.canvas.refit());
   }
 
   isReady(): boolean {
@@ -40,8 +49,12 @@ export class Terminal {
     this.#isTaken = true;
     process.stdin.setRawMode(true).setEncoding('utf8').resume();
     const modes = Object.values(MODES).map(([set]) => set);
-    this.write(modes.join('') + (this.#wantsMouse ? MOUSE.on : '') + ASK_FOR_COLORS);
+    this.write(this.canvas.open() + modes.join('') + (this.#wantsMouse ? MOUSE.on : ''));
     if (this.#title) this.write(TITLE.save + TITLE.set(this.#title));
+  }
+
+  askForColors(): void {
+    if (this.#isTaken) this.write(ASK_FOR_COLORS);
   }
 
   /** Synchronous, so that it can be the last thing that the process does. */
@@ -49,7 +62,7 @@ export class Terminal {
     if (!this.#isTaken) return;
     this.#isTaken = false;
     try {
-      const resets = Object.values(MODES).map(([, reset]) => reset);
+      const resets = [this.canvas.close(), ...Object.values(MODES).map(([, reset]) => reset)];
       writeSync(process.stdout.fd, (this.#title ? TITLE.restore : '') + MOUSE.off + resets.toReversed().join(''));
       process.stdin.setRawMode(false).pause();
     } catch {
@@ -84,6 +97,7 @@ export class Terminal {
       return status;
     } finally {
       this.take();
+      this.askForColors();
     }
   }
 }

@@ -18,6 +18,7 @@ projects:
   - name: lighthouse
     integration: {check: node check.js, approval: auto}
 `;
+const BANNER = 'demo: the agents are scripted. 5 suggests what to do';
 const COMMENT_TRIES = 60;
 const PROFILE = '---\ntype: command\ncommand: exec caco __scripted-agent\n---\n';
 
@@ -51,7 +52,7 @@ export async function runDemo(): Promise<void> {
     for (const {name, goal} of scenes) await daemon.call('agent.new', {name, goal, cwd, environment, async: true});
     void leaveComment(new DaemonClient({stateFolder, transport: nodeTransport}));
     const {entry: cockpit} = await import('../cockpit/main.tsx');
-    if (!isInterrupted) await cockpit.open({stateFolder, cwd, environment, banner: 'demo: the agents are scripted'});
+    if (!isInterrupted) await cockpit.open({stateFolder, cwd, environment, banner: BANNER});
   } finally {
     await daemon.call('fleet.stop', {});
     await stopDaemon(stateFolder);
