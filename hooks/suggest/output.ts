@@ -55,7 +55,7 @@ function refresh(): void {
 
 async function load(mine: Showing, target: Chosen): Promise<void> {
   try {
-    const {text, run} = await surroundings.reader.call('suggest.logs', addressOf(target));
+    const {text, run} = await surroundings.reader.call('suggest.logs', {...addressOf(target), color: true});
     if (mine !== showing) return;
     const silence = run.status === 'running' ? 'No output yet.' : 'It printed nothing.';
     if (text !== mine.text)
