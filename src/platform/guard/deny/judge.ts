@@ -1,28 +1,30 @@
-import {basename} from 'node:path';
 import type {GuardSettings} from '../../config/guard-schema.ts';
-import {simpleCommands} from '../simple-commands.ts';
+import type {Place} from './place.ts';
+import {withoutMarks} from './shell/marks.ts';
+import {Denied, Shell} from './shell/shell.ts';
+import {walk} from './shell/walk.ts';
 
-/** Where some shell text would run. */
-export interface Place {
-  cwd: string;
-  home: string;
-  stateFolder: string;
-  environment?: Record<string, string | undefined>;
-  repositories?: readonly string[];
-  fleetPids?: readonly number[];
-}
+export type {Place};
 
-/** Why the deny list refuses some shell text, if it does. It runs nothing. */
-export function whyDenied(script: string, _place: Place, rules: GuardSettings): string | undefined {
-  for (const [program = '', ...args] of simpleCommands(script).commands) {
-    const words = [basename(program), ...args];
-    const has = (pattern: string) => pattern.split(' ').every((word) => words.includes(word));
-    const shown = `\`${words.join(' ')}\``;
-    if (words[0] === 'sudo') return `${shown} raises privileges`;
-    if (has('git push -f') || has('git push --force')) return `${shown} is a force push`;
-    if (has('git reset --hard')) return `${shown} is a hard reset`;
-    const rule = rules.deny.find(({command}) => has(command));
-    if (rule) return `${shown} is refused by guard.deny`;
+const LONGEST_TEXT = 256 * 1024;
+
+/**
+ * Why the deny list refuses some shell text, if it does. It follows the text as a shell would, and runs none of it.
+ * A command that fits a pattern in `allowed` passes, though not another that it runs in turn.
+ */
+export function whyDenied(
+  script: string,
+  place: Place,
+  {deny}: Pick<GuardSettings, 'deny'>,
+  allowed: readonly string[] = [],
+): string | undefined {
+  if (script.length > LONGEST_TEXT) return 'The text cannot be judged: it is longer than 256 KiB; split it up';
+  if (script.includes('\0')) return 'The text cannot be judged: it holds a NUL character; take that out';
+  try {
+    new Shell(place, {deny, allowed}, walk).runText(withoutMarks(script), undefined);
+    return undefined;
+  } catch (error) {
+    if (error instanceof Denied) return error.message;
+    throw error;
   }
-  return undefined;
 }
