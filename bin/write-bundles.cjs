@@ -14,6 +14,7 @@ const ENTRIES = {
   hook: 'src/cli/hook.ts',
   'pane-viewer': 'src/cli/pane-viewer.ts',
   gate: 'src/cli/gate/main.ts',
+  guard: 'src/cli/guard/main.ts',
   daemon: 'src/daemon/main.ts',
   cockpit: 'src/cockpit/main.tsx',
   demo: 'src/demo/main.ts',

@@ -2,12 +2,27 @@ import {text} from 'node:stream/consumers';
 import {relayReport} from '../../daemon-client/relay.ts';
 import {eventOf} from '../../daemon-client/short-payload.ts';
 
-/** Claude Code and Codex read the same decision. */
-const ALLOW = {hookSpecificOutput: {hookEventName: 'PermissionRequest', decision: {behavior: 'allow'}}};
+/** Claude Code and Codex read the same decisions, as does Caco's extension for pi. */
+const ALLOW = {hookEventName: 'PermissionRequest', decision: {behavior: 'allow'}};
+const denial = (reason: string) => ({
+  hookEventName: 'PreToolUse',
+  permissionDecision: 'deny',
+  permissionDecisionReason: `Caco's deny list refused this: ${reason}. If the task needs it, ask the operator.`,
+});
+
+/** `Monitor` is Claude Code's tool for a command that runs in the background. */
+const SHELL_TOOLS = /^(bash|monitor)$/i;
+
+interface ToolCall {
+  cwd?: unknown;
+  tool_name?: unknown;
+  tool_input?: {command?: unknown} | null;
+}
 
 /**
  * `caco hook`: passes the JSON on standard input to the daemon. The agent's CLI reads the output, so there is none
- * unless the daemon allows a permission request. With arguments, it is the gate of the agent's profile instead.
+ * unless the deny list refuses a command, or the daemon allows a permission request. With arguments, it is the gate of
+ * the agent's profile instead.
  */
 export async function entry([, ...args]: readonly string[]): Promise<void> {
   if (args.length > 0) return (await import('./gate/main.ts')).entry(args);
@@ -19,6 +34,18 @@ export async function entry([, ...args]: readonly string[]): Promise<void> {
     // Any exit status but 0 would show in the agent's terminal, or block its tool call.
     return;
   }
-  const isAllowed = await relayReport(payload);
-  if (isAllowed && eventOf(payload) === 'PermissionRequest') console.log(JSON.stringify(ALLOW));
+  const event = eventOf(payload);
+  const reason = event === 'PreToolUse' ? await whyDenied(payload as ToolCall) : undefined;
+  if (reason) decide(denial(reason));
+  const isAllowed = await relayReport(reason ? {caco_denied: reason, ...(payload as object)} : payload);
+  if (isAllowed && event === 'PermissionRequest') decide(ALLOW);
+}
+
+async function whyDenied({cwd, tool_name: tool, tool_input: input}: ToolCall): Promise<string | undefined> {
+  if (!SHELL_TOOLS.test(String(tool)) || typeof input?.command !== 'string') return undefined;
+  return (await import('./guard/main.ts')).entry(input.command, typeof cwd === 'string' ? cwd : process.cwd());
+}
+
+function decide(hookSpecificOutput: object): void {
+  console.log(JSON.stringify({hookSpecificOutput}));
 }

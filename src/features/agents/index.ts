@@ -17,6 +17,7 @@ import {termsOf} from './checkout-terms.ts';
 import {Directory} from './directory.ts';
 import type {Ending} from './endings.ts';
 import {writeCacoShim} from './environment.ts';
+import {guardFleet} from './fleet-guard.ts';
 import {fleetHandlers} from './fleet-handlers.ts';
 import {ForkPanes} from './forks/fork-panes.ts';
 import {forkRecord, ForkTable} from './forks/fork-table.ts';
@@ -58,6 +59,8 @@ export interface AgentsFeature extends Feature {
   refreshSteps: RefreshStep[];
   /** What `down` waits for before it ends the tmux server. */
   downSteps: (() => Promise<void>)[];
+  /** The daemon's and the tmux server's. */
+  fleetPids: () => number[];
   /** Tells clients that what a higher feature adds to an agent's record has changed. */
   announce: (id: string) => void;
 }
@@ -65,8 +68,9 @@ export interface AgentsFeature extends Feature {
 export function agentsFeature(foundation: Foundation, {projects, checkouts, friends}: CheckoutsFeature): AgentsFeature {
   const {stateFolder, store, feed, config, log, publish} = foundation;
   const noPane = new NoPaneHost(join(stateFolder, 'headless'), () => new PiRpc());
+  const tmux = new TmuxHost(() => shortRoute(stateFolder));
   const hosts = new Hosts(
-    {none: noPane, tmux: new TmuxHost(() => shortRoute(stateFolder))},
+    {none: noPane, tmux},
     {environment: process.env, stagingFolder: join(stateFolder, 'staged'), caco: cacoCommand},
   );
   const agents = new AgentTable(store, feed);
@@ -143,6 +147,7 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts, frie
     failurePolicies,
     refreshSteps: refresher.steps,
     downSteps,
+    fleetPids: guardFleet(foundation, tmux),
     announce,
     start() {
       recreator.finishTakeovers();

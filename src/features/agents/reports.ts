@@ -2,8 +2,10 @@ import {EventEmitter} from 'node:events';
 import {readdirSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import * as z from 'zod';
+import {oneLine} from '../../../daemon-client/text.ts';
 import {lookUp} from '../../platform/files/look-up.ts';
 import {readTail} from '../../platform/files/read-file.ts';
+import {redactKeys} from '../../platform/guard/redact-keys.ts';
 import {runtimes} from '../../platform/runtimes/index.ts';
 import type {Report, Request} from '../../platform/runtimes/runtime.ts';
 import type {RunFiles} from './agent-files.ts';
@@ -18,6 +20,8 @@ const MAX_UNSENT = 64;
 const LONGEST_OVERTAKING_MS = 10_000;
 
 const hookReport = z.object({run: z.string(), at: z.iso.datetime(), payload: z.unknown()});
+/** Caco's own hook adds this to a tool call that the deny list has refused. */
+const deniedCall = z.object({caco_denied: z.string().max(2000)});
 type HookReport = z.infer<typeof hookReport>;
 
 interface Events {
@@ -43,6 +47,8 @@ export class Reports extends EventEmitter<Events> {
   take(id: string, {run: runId, at, payload}: HookReport, {canAllow}: {canAllow: boolean}): boolean {
     const agents = this.#agents;
     const [agent, run] = [agents.get(id), agents.runOf(id)];
+    const denied = deniedCall.safeParse(payload).data?.caco_denied;
+    if (denied) agents.tell(agent, 'agent.denied', `was refused: ${oneLine(redactKeys(denied))}`);
     const fork = this.#forks.openOf(id).find((open) => open.id === runId);
     if (fork) return this.#takeFromFork(agent, fork, payload, canAllow);
     if (run.id !== runId || run.phase === 'ended') return false;

@@ -6,11 +6,11 @@ import type {Below} from './below.ts';
 export type Backstop = (command: string, cwd: string | undefined) => string | undefined;
 
 /** No variable is taken as known: the one who runs an item may have another shell than the one who looked at it. */
-export function backstop({stateFolder, config, projects, agents}: Below): Backstop {
+export function backstop({stateFolder, config, projects, fleetPids}: Below): Backstop {
   return (command, cwd) => {
     const home = homedir();
     const repositories = projects.all().flatMap(({path}) => path ?? []);
-    const fleetPids = [process.pid, ...agents.runsWhere("phase = 'ready'").flatMap(({pid}) => pid ?? [])];
-    return whyDenied(command, {cwd: cwd ?? home, home, stateFolder, repositories, fleetPids}, config.current.guard);
+    const place = {cwd: cwd ?? home, home, stateFolder, repositories, fleetPids: fleetPids()};
+    return whyDenied(command, place, config.current.guard);
   };
 }

@@ -7,7 +7,7 @@ import type {MessagesFeature} from '../messages/index.ts';
 
 /** What suggestions read of the features below. They change none of it. */
 export type Below = Foundation &
-  Pick<CheckoutsFeature, 'projects'> &
-  Pick<AgentsFeature, 'agents' | 'directory'> &
+  Pick<CheckoutsFeature, 'projects' | 'checkouts'> &
+  Pick<AgentsFeature, 'agents' | 'directory' | 'fleetPids'> &
   Pick<MessagesFeature, 'choices' | 'mailbox'> &
   Pick<LandingFeature, 'landings'> & {landingSnapshot: () => Pick<Partial<Snapshot>, 'landings' | 'conflicts'>};

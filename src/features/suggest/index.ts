@@ -22,15 +22,15 @@ import {Sets} from './sets.ts';
 
 export function suggestFeature(
   foundation: Foundation,
-  {projects}: CheckoutsFeature,
-  {agents, directory, hosts, downSteps}: AgentsFeature,
+  {projects, checkouts}: CheckoutsFeature,
+  {agents, directory, hosts, downSteps, fleetPids}: AgentsFeature,
   {choices, mailbox}: MessagesFeature,
   landing: LandingFeature,
 ): Feature {
   const {stateFolder, store, feed, config, log, publish} = foundation;
   const below: Below = {
     ...foundation,
-    ...{projects, agents, directory, choices, mailbox},
+    ...{projects, checkouts, agents, directory, fleetPids, choices, mailbox},
     ...{landings: landing.landings, landingSnapshot: () => landing.snapshot()},
   };
   const tmux = hosts.of({host: 'tmux', host_server: null});

@@ -3,6 +3,7 @@ import type {Pi} from './api.ts';
 import {askUserTool} from './ask-user.ts';
 import {addCacoTools} from './caco-tools.ts';
 import {addCommands} from './commands.ts';
+import {applyDenyList} from './deny-list.ts';
 import {takeMessages} from './messages.ts';
 import {askPermission} from './permissions.ts';
 import {Reporter} from './reporter.ts';
@@ -19,6 +20,8 @@ export default function joinCaco(pi: Pi): void {
   const runCommand = addCommands(pi);
   if (runFolder) takeMessages(pi, join(runFolder, 'messages'), firstPrompt === 'yes', {reporter, runCommand});
   reportStatus(pi, reporter, firstPrompt !== 'no');
+  // First, so that the operator is not asked about what would be refused.
+  if (process.env.CACO_PI_HOOK) applyDenyList(pi, JSON.parse(process.env.CACO_PI_HOOK) as string[]);
   if (permissions !== 'bypass') askPermission(pi, reporter);
   pi.registerTool(askUserTool(reporter));
   if (process.env.CACO_PI_MCP_SERVER) addCacoTools(pi, process.env.CACO_PI_MCP_SERVER);

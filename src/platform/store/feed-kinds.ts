@@ -3,7 +3,7 @@ const kindsOf = <Subject extends string, Event extends string>(subject: Subject,
 
 /** Every kind of event that the feed can hold, so that a misspelt one in the config is found. */
 export const feedKinds = [
-  ...kindsOf('agent', ['created', 'idle', 'note', 'rebased', 'rebuilt', 'pruned', 'refreshed', 'warning']),
+  ...kindsOf('agent', ['created', 'idle', 'note', 'rebased', 'rebuilt', 'pruned', 'refreshed', 'warning', 'denied']),
   ...kindsOf('agent', ['recreated', 'rewound', 'handed_off', 'captured']),
   ...kindsOf('agent', ['pending', 'starting', 'running', 'waiting', 'stale', 'dormant', 'paused', 'recovering']),
   ...kindsOf('agent', ['retrying', 'blocked', 'completed', 'failed', 'stopped', 'discarded']),

@@ -45,8 +45,18 @@ test('with no model, rules suggest answering, resuming, landing, rebasing and pr
   expect((await untilRun(fleet, set, 4, 'succeeded')).text).toContain('lamp.txt');
   expect(existsSync(errand.checkout)).toBe(false);
 
-  await fleet.untilAgent('painter', ({diagnosis}) => diagnosis === 'merge_conflict');
-  expect(namesOf(await fleet.json(['suggest']))).toEqual([]);
+  const next = await fleet.json(['suggest']);
+  expect(namesOf(next)).toEqual(['Ask painter to finish its rebase']);
+  await fleet.json(['suggest', 'run', next.uuid, '1', '--wait']);
+  await untilMessage(fleet, await fleet.agent('painter'), {body: expect.stringContaining('middle of a rebase')});
+});
+
+test('work of an ended agent that conflicts with the target is to be rebased, and not landed', async () => {
+  const fleet = newFleet();
+  await runToEnd(fleet, 'painter', 'echo red >lamp.txt');
+  fleet.commit({'lamp.txt': 'green\n'});
+  await fleet.json(['agent', 'conflicts']);
+  expect(namesOf(await fleet.json(['suggest']))).toEqual(['Rebase painter onto main']);
 });
 
 test('rules keep to the count and the scope, and say what they cannot do', async () => {

@@ -1,7 +1,7 @@
 import {hasWork} from '../../../../daemon-client/checkout-text.ts';
 import type {Agent} from '../../../../daemon-client/records/agent.ts';
 import {hasEnded} from '../../../../daemon-client/states.ts';
-import type {FleetView} from './fleet-view.ts';
+import type {FleetView, SeenAgent} from './fleet-view.ts';
 import type {Quote} from './quoting.ts';
 
 const KIB = 1024;
@@ -32,11 +32,11 @@ export function fleetText(view: FleetView, quote: Quote): string {
   ].join('\n\n');
 }
 
-function agentFields(agent: Agent): object {
+function agentFields(agent: SeenAgent): object {
   const {id, name, project, node, type, goal, state, reason, state_since, activity, diagnosis, note, muted} = agent;
   return {
     ...{id, name, project, node, type, goal, state, reason, state_since, activity, diagnosis, note, muted},
-    ...{target: agent.base, unlanded: agent.changes, persistent: agent.persistent},
+    ...{target: agent.base, unlanded: agent.changes, unfinished_in_git: agent.unfinished, persistent: agent.persistent},
   };
 }
 

@@ -4,18 +4,23 @@ import type {FeedEvent} from '../../../../daemon-client/records/feed.ts';
 import type {Conflict, Landing} from '../../../../daemon-client/records/landing.ts';
 import type {Message} from '../../../../daemon-client/records/message.ts';
 import type {Project} from '../../../../daemon-client/records/project.ts';
+import {unfinishedOperation} from '../../checkouts/commit-work.ts';
+import {repositoryOf} from '../../checkouts/git-folders.ts';
 import type {Below} from '../below.ts';
 import type {Scope} from './scope.ts';
 
 const RECENT_MESSAGES = 20;
 const RECENT_EVENTS = 60;
 
+/** `unfinished` is what git is in the middle of in its checkout, such as a rebase. */
+export type SeenAgent = Agent & {unfinished: string | undefined};
+
 /** The fleet at one moment, as far as a scope reaches. */
 export interface FleetView {
   scope: Scope;
   node: string;
   projects: Project[];
-  agents: Agent[];
+  agents: SeenAgent[];
   choices: Choice[];
   landings: Landing[];
   conflicts: Conflict[];
@@ -25,7 +30,7 @@ export interface FleetView {
 }
 
 export function viewFleet(scope: Scope, below: Below): FleetView {
-  const {config, feed, projects, agents, directory, choices, mailbox} = below;
+  const {config, feed, projects, checkouts, agents, directory, choices, mailbox} = below;
   const {landings = [], conflicts = []} = below.landingSnapshot();
   const {project} = scope;
   const inScope = (item: {project: string}) => item.project === (project ?? item.project);
@@ -39,7 +44,10 @@ export function viewFleet(scope: Scope, below: Below): FleetView {
     agents: agents
       .all()
       .filter(inScope)
-      .map((row) => directory.record(row)),
+      .map((row) => ({
+        ...directory.record(row),
+        unfinished: unfinishedOperation(repositoryOf(checkouts.get(row.checkout_id)).gitFolder),
+      })),
     choices: choices
       .open()
       .map((row) => choices.record(row))

@@ -1,12 +1,6 @@
-import {existsSync} from 'node:fs';
 import {stripVTControlCharacters} from 'node:util';
 import {oneLine} from '../../../../daemon-client/text.ts';
 import {redactKeys} from '../../../platform/guard/redact-keys.ts';
-import type {Environment} from '../../../platform/runtimes/runtime.ts';
-import {agentFiles} from '../../agents/agent-files.ts';
-import {savedEnvironment} from '../../agents/environment.ts';
-import {secretsIn} from '../../agents/recording.ts';
-import type {AgentRow} from '../../agents/rows.ts';
 import {scrubber} from '../../history/scrub.ts';
 
 const LONGEST_QUOTE = 300;
@@ -24,13 +18,6 @@ const ADDRESSES_A_MODEL = [
 
 /** Makes text from agents and users fit to leave the machine: one short line, with no secret. */
 export type Quote = (text: string) => string;
-
-/** The secrets of the operator's shell, and of each agent's. */
-export function knownSecrets(stateFolder: string, agents: readonly AgentRow[], client: Environment): string[] {
-  const saved = agents.map((agent) => agentFiles(stateFolder, agent)).filter((files) => existsSync(files.environment));
-  const all = [client, process.env as Environment, ...saved.map(savedEnvironment)].flatMap(secretsIn);
-  return [...new Set(all)].sort((one, other) => other.length - one.length);
-}
 
 export function quoter(secrets: readonly string[]): Quote {
   const scrub = scrubber(secrets);

@@ -4,7 +4,7 @@ import {isInQueue} from '../../../../daemon-client/records/landing.ts';
 import {hasHandedOff} from '../../../../daemon-client/records/lineage.ts';
 import {hasEnded} from '../../../../daemon-client/states.ts';
 import {count, oneLine} from '../../../../daemon-client/text.ts';
-import type {FleetView} from '../context/fleet-view.ts';
+import type {FleetView, SeenAgent} from '../context/fleet-view.ts';
 import {workText} from './subject.ts';
 
 const LONGEST_QUESTION = 300;
@@ -26,6 +26,7 @@ export function adviseByRules(view: Seen): object[] {
   const advice = [
     ...view.choices.map(answering),
     ...free.filter(({state}) => state === 'failed').map(resuming),
+    ...free.filter((agent) => agent.unfinished && isIdle(agent)).map(finishing),
     ...free.filter(hasFinishedWork).flatMap((agent) => rebasing(agent) ?? landing(agent) ?? []),
     ...pruning(own, view),
   ];
@@ -36,9 +37,14 @@ function isLanding({landing: latest}: Agent): boolean {
   return latest !== null && (isInQueue(latest.status) || latest.status === 'pr_open');
 }
 
-function hasFinishedWork({state, activity, diagnosis, changes}: Agent): boolean {
-  const isIdle = (state === 'running' || state === 'recovering') && activity === 'idle' && diagnosis === 'healthy';
-  return Boolean(changes?.files) && (isIdle || ['completed', 'stopped', 'dormant'].includes(state));
+function isIdle({state, activity}: Agent): boolean {
+  return (state === 'running' || state === 'recovering') && activity === 'idle';
+}
+
+function hasFinishedWork(agent: SeenAgent): boolean {
+  const {state, diagnosis, changes, unfinished} = agent;
+  const isAtRest = (isIdle(agent) && diagnosis === 'healthy') || ['completed', 'stopped', 'dormant'].includes(state);
+  return Boolean(changes?.files) && isAtRest && !unfinished;
 }
 
 /** A rule cannot know the answer, so the command asks for it. */
@@ -59,10 +65,16 @@ function resuming({id, name, reason, diagnosis}: Agent): Advice {
   return {name: `Resume ${name}`, reason: `${name} failed: ${reason}.${first}`, args: ['agent', 'resume', id]};
 }
 
-function rebasing({id, name, base, conflicts, landing: latest}: Agent): Advice | undefined {
-  // The radar follows only live agents, so for the others a landing is what finds the conflict.
-  const rejected = latest?.status === 'rejected' && latest.cause === 'conflict' ? latest : undefined;
-  const files = (conflicts.find(({agent_id: other}) => other === null) ?? rejected)?.files;
+function finishing({id, name, unfinished}: SeenAgent): Advice {
+  return {
+    name: `Ask ${name} to finish its ${unfinished}`,
+    reason: `${name} is idle in the middle of a ${unfinished}, and its work cannot land until that is done.`,
+    args: ['msg', 'send', id, '--body', `Your checkout is in the middle of a ${unfinished}. Resolve it and finish it.`],
+  };
+}
+
+function rebasing({id, name, base, conflicts}: Agent): Advice | undefined {
+  const files = conflicts.find(({agent_id: other}) => other === null)?.files;
   if (!files) return undefined;
   return {
     name: `Rebase ${name} onto ${base}`,

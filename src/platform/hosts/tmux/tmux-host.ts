@@ -1,4 +1,4 @@
-import {once} from 'node:events';
+import {EventEmitter, once} from 'node:events';
 import {connect} from 'node:net';
 import {join} from 'node:path';
 import pLimit from 'p-limit';
@@ -17,13 +17,14 @@ const OWN_SESSION = 'caco';
 const SERVER_VARIABLES = ['PATH', 'HOME', 'TERMINFO', 'TERMINFO_DIRS'];
 const PANE_FORMAT = '#{pane_id} #{window_activity} #{pane_height} #{session_attached} #{session_name} #{window_name}';
 
-export class TmuxHost implements TerminalHost {
+export class TmuxHost extends EventEmitter<{connected: [serverPid: number]}> implements TerminalHost {
   readonly #socketFolder: () => string;
   readonly #oneAtATime = pLimit(1);
   #client: ControlClient | undefined;
 
   /** The folder is asked for at each use, since it may be a link that must be made again. */
   constructor(socketFolder: () => string) {
+    super();
     this.#socketFolder = socketFolder;
   }
 
@@ -165,6 +166,7 @@ export class TmuxHost implements TerminalHost {
       const session = ['new-session', '-A', '-s', OWN_SESSION, '-n', '-', '/bin/sh', '-c', 'exec cat'];
       this.#client = new ControlClient(['-S', this.#socket(), '-f', configFile, ...session], environment);
       await this.#client.ready;
+      this.emit('connected', Number(await this.#client.send('display-message', '-p', '#{pid}')));
       return this.#client;
     });
   }

@@ -37,6 +37,7 @@ export async function plan(given: Launch): Promise<LaunchPlan> {
   // These are for Caco's extension. All are always set, so that an agent never inherits its parent's.
   const environment = {
     ...bridged.environment,
+    CACO_PI_HOOK: JSON.stringify(launch.hookCommand),
     CACO_PI_PERMISSIONS: launch.permissions,
     CACO_PI_FIRST_PROMPT: launch.prompt ? 'yes' : 'no',
     CACO_PI_MCP_SERVER: hasFlag(args, ...FLAGS_WITHOUT_MCP) ? '' : JSON.stringify(server),

@@ -116,7 +116,7 @@ function runCommandsOf(subcommand: string, call: Call): void {
 
 /** From `-c`, `--config-env` and the variables `GIT_CONFIG_KEY_n`. */
 function settingsOf(own: Options, {shell: {variables}}: Call): Setting[] {
-  const settings = [
+  const settings: (string | undefined)[][] = [
     ...own.values('c').map(splitPair),
     ...own
       .values('config-env')

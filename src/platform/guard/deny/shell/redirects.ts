@@ -52,6 +52,7 @@ export function isStandardInput(file: string): boolean {
 /** What is known of a file's content. The file system is not asked. */
 export function readFile(file: string, shell: Shell, stdin: Input): Input {
   if (isStandardInput(file)) return stdin;
+  if (file === '/dev/null') return '';
   if (/^\/dev\/(tcp|udp)\//.test(file)) return DOWNLOADED;
   const path = shell.path(file);
   const holdsPid =

@@ -53,7 +53,9 @@ export class Shell {
     this.place = place;
     this.rules = rules;
     this.#walk = walk;
-    this.variables = new Variables((name) => inheritedValue(name, place));
+    this.variables = new Variables((name) => inheritedValue(name, place), {
+      knowsEnvironment: Boolean(place.environment),
+    });
     this.disk = new Disk((steps) => this.spend(steps));
   }
 

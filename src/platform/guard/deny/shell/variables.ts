@@ -22,9 +22,11 @@ export class Variables {
   readonly #values = new Map<string, Values>();
   readonly #journal: [name: string, before: Values][] = [];
   readonly #inherited: (name: string) => string | undefined;
+  readonly #knowsEnvironment: boolean;
 
-  constructor(inherited: (name: string) => string | undefined) {
+  constructor(inherited: (name: string) => string | undefined, {knowsEnvironment}: {knowsEnvironment: boolean}) {
     this.#inherited = inherited;
+    this.#knowsEnvironment = knowsEnvironment;
   }
 
   all(name: string): Values {
@@ -70,7 +72,7 @@ export class Variables {
         ?.push(values);
     }
     for (const [name, each] of left) {
-      this.set(name, ...new Set([...each.flat(), ...(each.length < ways.length ? this.all(name) : [])]));
+      this.set(name, ...new Set([...each.flat(), ...(each.length < ways.length ? this.#whereSkipped(name) : [])]));
     }
     return outcomes.map(({result}) => result);
   }
@@ -82,5 +84,11 @@ export class Variables {
     const result = act();
     for (const [name, each] of before) this.set(name, ...each);
     return result;
+  }
+
+  /** A variable that the text assigns is its own, so after `cd src && out=build` it is that or empty. */
+  #whereSkipped(name: string): Values {
+    const isOwn = this.#knowsEnvironment && /^\w+$/.test(name);
+    return this.all(name).map((value) => (isOwn ? (value ?? '') : value));
   }
 }
