@@ -4,7 +4,7 @@ import type {Output, ParsedInput} from '../../../daemon-client/catalog/index.ts'
 import {Refusal} from '../../../daemon-client/errors.ts';
 import {count} from '../../../daemon-client/text.ts';
 import type {Config} from '../../platform/config/schema.ts';
-import {askModel} from '../../platform/llm/ask.ts';
+import {askModel, systemText} from '../../platform/llm/ask.ts';
 import {scrubber} from '../history/scrub.ts';
 import type {Below} from './below.ts';
 import {fleetText} from './context/fleet-text.ts';
@@ -37,7 +37,9 @@ export function modelAlias({llm, suggest}: Config): string | null {
 
 export async function showContext(request: Request, below: Below): Promise<Output<'suggest.context'>> {
   const occasion = await occasionOf(request, below);
-  return {scope: occasion.view.scope.name, model: modelAlias(below.config.current), ...questionFor(occasion)};
+  const {system, prompt} = questionFor(occasion);
+  const model = modelAlias(below.config.current);
+  return {scope: occasion.view.scope.name, model, system: systemText({system, schema: REPLY_SCHEMA}), prompt};
 }
 
 /** Nothing is stored until the whole set is known, and nothing here can run it. */

@@ -48,7 +48,9 @@ test('with no model, rules suggest answering, resuming, landing, rebasing and pr
   const next = await fleet.json(['suggest']);
   expect(namesOf(next)).toEqual(['Ask painter to finish its rebase']);
   await fleet.json(['suggest', 'run', next.uuid, '1', '--wait']);
-  await untilMessage(fleet, await fleet.agent('painter'), {body: expect.stringContaining('middle of a rebase')});
+  await untilMessage(fleet, await fleet.agent('painter'), {
+    body: 'Your checkout is in the middle of a rebase. Resolve it and finish it.',
+  });
 });
 
 test('work of an ended agent that conflicts with the target is to be rebased, and not landed', async () => {

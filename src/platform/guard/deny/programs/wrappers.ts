@@ -90,9 +90,10 @@ function xargs(call: Call): string {
   // Only the options in front are its own, so the program's words are taken as they were written.
   const words = options.operands.length > 0 ? call.args.slice(-options.operands.length) : ['echo'];
   const input = call.shell.spendOn((options.has('a arg-file') ? undefined : call.stdin) ?? derivedFrom());
+  // It takes the whole of its own input, unless its items come from a file.
+  const left = options.has('a arg-file') ? call.stdin : '';
   const slot = options.value('I J i replace');
-  if (slot)
-    return runForEach(input.split('\n'), call, (item) => call.run(filledIn(words, slot, item, call), undefined));
+  if (slot) return runForEach(input.split('\n'), call, (item) => call.run(filledIn(words, slot, item, call), left));
 
   const items = input.split(
     options.has('0 null') ? '\n' : (options.value('d delimiter')?.replace('\\n', '\n') ?? /\s+/),
@@ -100,7 +101,7 @@ function xargs(call: Call): string {
   const unquoted = items
     .filter(Boolean)
     .map((item) => (options.has('0 null') ? item.trim() : item.replace(/['"\\]/g, '')));
-  return call.run([...words, ...unquoted], undefined);
+  return call.run([...words, ...unquoted], left);
 }
 
 function parallel(call: Call): string {

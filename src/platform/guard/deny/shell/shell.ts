@@ -1,6 +1,5 @@
 import {isAbsolute, resolve} from 'node:path';
 import {parse, type ParsedScript, type SyntaxNode} from 'unbash';
-import {printable} from '../../../../../daemon-client/text.ts';
 import type {GuardSettings} from '../../../config/guard-schema.ts';
 import {Disk} from '../disk.ts';
 import type {Place} from '../place.ts';
@@ -147,6 +146,8 @@ export class Shell {
 export const WORKING_FOLDER = ' cwd';
 
 function quote(text: string): string {
-  const line = printable(replaceUnknown(text.slice(0, 4 * LONGEST_QUOTE), '…').replace(/\s+/g, ' ')).trim();
+  const line = replaceUnknown(text.slice(0, 4 * LONGEST_QUOTE), '…')
+    .replace(/[\s\p{Cc}\p{Cf}]+/gu, ' ')
+    .trim();
   return line.length > LONGEST_QUOTE ? `${[...line].slice(0, LONGEST_QUOTE).join('')}…` : line;
 }
