@@ -13,6 +13,9 @@ import {surroundings} from '../../hooks/stores/surroundings.ts';
 import {uiStore, views, type View} from '../../hooks/stores/ui.ts';
 import {bar, spread, widthOf, type Piece} from '../kit/bar.ts';
 
+/** Any closer, and a fact would read as part of the last tab. */
+const GAP = 2;
+
 export const header = bar([fleetStore, uiStore, clockStore, keymapStore], (width, theme) => {
   const {view, banner} = uiStore.getState();
   const {choices, landings, suggest} = fleetStore.getState();
@@ -43,7 +46,7 @@ export const header = bar([fleetStore, uiStore, clockStore, keymapStore], (width
 
   const facts = fleetFacts(theme).map((fact) => ({row: toRow(fact, span(' · ', theme.muted))}));
   const right = [...facts, {row: toRow(connection(theme), span(' '))}];
-  while (right.length > 1 && widthOf([...left, ...right]) >= width) right.shift();
+  while (right.length > 1 && widthOf([...left, ...right]) + GAP > width) right.shift();
   // That the data is old matters more than anything at the left.
   while (left.length > 1 && widthOf([...left, ...right]) >= width) left.pop();
   return spread(left, right, width);

@@ -1,3 +1,4 @@
+import type {SuggestionSet} from '../../daemon-client/records/suggestion.ts';
 import {age, oneLine} from '../../daemon-client/text.ts';
 import {actionById, keyFor, keymapStore, perform} from '../../hooks/actions/index.ts';
 import type {Source} from '../../hooks/screen/area.ts';
@@ -9,6 +10,7 @@ import {fleetStore} from '../../hooks/stores/fleet.ts';
 import {themeStore} from '../../hooks/stores/theme.ts';
 import {uiStore} from '../../hooks/stores/ui.ts';
 import {remarkRows} from '../../hooks/suggest/about.ts';
+import {isOutdated} from '../../hooks/suggest/asking.ts';
 import {sourceOf} from '../../hooks/suggest/look.ts';
 import {suggestStore} from '../../hooks/suggest/store.ts';
 import {connection} from '../frame/header.ts';
@@ -48,17 +50,26 @@ export const aboutLines: Source = {
   },
 };
 
+function howOutdated(set: SuggestionSet, theme: Theme): Span | undefined {
+  const {suggest, feed} = fleetStore.getState();
+  if (!suggest?.set_uuid) return undefined;
+  if (suggest.set_uuid !== set.uuid) return span('there is a newer set', theme.warning);
+  const hasMovedOn = isOutdated(set, feed, suggest.model, Date.now());
+  return hasMovedOn ? span(`the fleet has moved on: ${keyText('ask_again')} asks again`, theme.muted) : undefined;
+}
+
 function sourceRow(theme: Theme): Row {
   const {set} = suggestStore.getState();
-  const {suggest, awaySince} = fleetStore.getState();
+  const {awaySince} = fleetStore.getState();
   if (!set) return [];
+  const ageing = howOutdated(set, theme);
   const facts: Span[] = [
     // The inline picker has no header to say so.
     ...(awaySince !== undefined && uiStore.getState().isInline ? [connection(theme)] : []),
     span(sourceOf(set), theme.strong),
     span(`${age(set.created_at, Date.now())} ago`),
     span(set.scope),
-    ...(suggest?.set_uuid && suggest.set_uuid !== set.uuid ? [span('there is a newer set', theme.warning)] : []),
+    ...(ageing ? [ageing] : []),
   ];
   return toRow(...facts.flatMap((fact, index) => (index > 0 ? [span(' · ', theme.muted), fact] : [fact])));
 }

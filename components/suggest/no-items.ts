@@ -39,7 +39,7 @@ function explanation(width: number, theme: Theme): Row[] {
   const asking = askingRow(theme);
   if (asking) return [asking, ...advice(PROMISE)];
   if (failure) {
-    const title = heading('✗ No suggestions could be had.', {...theme.bad, bold: true});
+    const title = heading('✗ Could not get suggestions.', {...theme.bad, bold: true});
     return [...title, ...paragraph(`\n${failure}`, width), ...advice(ways)];
   }
   return isLoading ? heading('Loading…', theme.muted) : [...heading('No suggestions yet.'), ...advice(ways)];

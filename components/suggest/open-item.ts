@@ -2,6 +2,7 @@ import {oneLine} from '../../daemon-client/text.ts';
 import type {Source} from '../../hooks/screen/area.ts';
 import {span, toRow} from '../../hooks/screen/cells.ts';
 import {themeStore} from '../../hooks/stores/theme.ts';
+import {needsScrolling} from '../../hooks/suggest/detail.ts';
 import {notePainted} from '../../hooks/suggest/sight.ts';
 import {chosen, suggestStore} from '../../hooks/suggest/store.ts';
 import {suggestionViewer} from '../../hooks/viewer/viewer.ts';
@@ -22,12 +23,11 @@ export const itemBody: Source = {
   paint({width, height}) {
     notePainted();
     const whole = text.paint({width, height});
-    const {length} = suggestionViewer.document;
-    if (length <= height || height < 2) return whole;
+    if (!needsScrolling(height) || height < 2) return whole;
 
     const {rows} = text.paint({width, height: height - 1});
     const {top} = suggestionViewer;
-    const below = length - top - rows.length;
+    const below = suggestionViewer.document.length - top - rows.length;
     const rest = below > 0 ? `↓ ${below} more: ${keyText('scroll_down')}` : `↑ ${top} more: ${keyText('scroll_up')}`;
     return {rows: [...rows, toRow(span(`${rest} scrolls`, themeStore.getState().accent))]};
   },

@@ -30,7 +30,8 @@ export const outputTitle = titleBar([outputStore, outputViewer.store, uiStore, c
   );
   const {top} = outputViewer;
   const above = top > 0 ? span(`↑ ${top} more: ${keyText('scrollback')} reads`, theme.muted) : span('');
-  const place = outputViewer.store.getState().top === 'end' ? above : span('scrolled', theme.warning);
+  const advice = run.ended_at ? above : span(`${keyText('run_suggestion')} types into it`, theme.accent);
+  const place = outputViewer.store.getState().top === 'end' ? advice : span('scrolled', theme.warning);
   return {name, aside: toRow(isFocused ? span(run.ended_at ? '' : 'typing', theme.accent) : place), isFocused};
 });
 

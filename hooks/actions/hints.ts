@@ -1,5 +1,6 @@
 import {conversationStore} from '../conversation/conversation.ts';
 import {CONVERSATION_HINTS} from '../conversation/typing.ts';
+import {paletteStore} from '../dialogs/palette.ts';
 import {promptStore} from '../dialogs/prompt.ts';
 import {REPLAY_HINTS} from '../history/replay.ts';
 import {SEARCH_HINTS} from '../history/search.ts';
@@ -109,6 +110,7 @@ export function currentHints(): {hints: Hint[]; always: Hint[]} {
 
 function dialogHints({kind}: Dialog): Record<string, string> {
   const hints = DIALOG_HINTS[kind];
+  if (kind === 'palette') return {...hints, enter: paletteStore.getState().labels.verb};
   return kind === 'letter' ? {...hints, enter: promptStore.getState().letter?.verb ?? 'send'} : hints;
 }
 

@@ -158,7 +158,8 @@ function showPalette(): void {
       whyNot: whyUnavailable(action),
       run: () => perform(action),
     }));
-  if (uiStore.getState().isInline) return openPalette(actionEntries, undefined, {title: 'Commands', hint: 'an action'});
+  if (uiStore.getState().isInline)
+    return openPalette(actionEntries, undefined, {title: 'Commands', hint: 'an action', verb: 'run'});
 
   const agentEntries = [...fleetStore.getState().agents.values()]
     .filter(({state}) => state !== 'discarded')

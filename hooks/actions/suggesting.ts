@@ -101,7 +101,7 @@ export const suggestActions: Action[] = [
       ({item}) => (agentById(item.agent_id ?? undefined) ? undefined : 'It names no agent'),
     ),
   },
-  {id: 'ask_again', keys: ['r'], summary: 'Ask for new suggestions', label: 'ask again', ...asking(askAgain)},
+  {id: 'ask_again', keys: ['r'], summary: 'Ask for new suggestions', label: 'ask', ...asking(askAgain)},
   {id: 'ask_with_prompt', keys: ['p'], summary: 'Ask with a prompt', label: 'prompt', ...asking(askWithPrompt)},
   {id: 'ask_in_scope', keys: ['s'], summary: 'Ask about one project or node', label: 'scope', ...asking(chooseScope)},
   {id: 'browse_sets', keys: ['b'], summary: 'Browse the sets of suggestions', label: 'sets', ...browsing(browseSets)},

@@ -11,6 +11,7 @@ import {openDiff, revealDiff} from '../review/visit.ts';
 import {notify} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import {isShowingDiff, uiStore, type Tab} from '../stores/ui.ts';
+import {chosen} from '../suggest/store.ts';
 import {openReader} from '../viewer/reader.ts';
 import type {Action} from './action.ts';
 import {NO_AGENT} from './bulk.ts';
@@ -102,7 +103,11 @@ export const visitingActions: Action[] = [
     keys: ['v'],
     summary: 'Scroll back, search and copy',
     label: () => (uiStore.getState().view === 'agents' && uiStore.getState().tab === 'pane' ? 'scrollback' : 'search'),
-    whyNot: () => (uiStore.getState().view !== 'agents' || selectedAgent() ? undefined : NO_AGENT),
+    whyNot() {
+      const {view} = uiStore.getState();
+      if (view === 'suggest') return chosen() ? undefined : 'No suggestion is selected';
+      return view !== 'agents' || selectedAgent() ? undefined : NO_AGENT;
+    },
     run: () => openReader(),
   },
   {

@@ -22,6 +22,10 @@ export function needsYou({state, choices, forks}: Agent): boolean {
   return state === 'waiting' || state === 'failed' || state === 'blocked' || isAsked;
 }
 
+export function isReadyToReview(agent: Agent): boolean {
+  return hasWork(agent) && isAtEase(agent) && !isLanding(agent) && !hasHandedOff(agent);
+}
+
 /** It makes no progress, though nothing is asked of the operator. */
 function isHeldUp({state, diagnosis, activity}: Agent): boolean {
   if (state === 'recovering') return activity === 'idle';
@@ -39,12 +43,7 @@ export const groups: readonly Group[] = [
   {title: 'NEEDS YOU', glyph: '?', tone: 'warning', holds: needsYou},
   {title: 'HELD UP', glyph: '!', tone: 'warning', holds: isHeldUp},
   {title: 'WORKING', glyph: '●', tone: 'accent', holds: (agent) => isWorking(agent) && !isLanding(agent)},
-  {
-    title: 'READY TO REVIEW',
-    glyph: '✓',
-    tone: 'good',
-    holds: (agent) => hasWork(agent) && isAtEase(agent) && !isLanding(agent) && !hasHandedOff(agent),
-  },
+  {title: 'READY TO REVIEW', glyph: '✓', tone: 'good', holds: isReadyToReview},
   {title: 'LANDING', glyph: '↓', tone: 'accent', holds: isLanding},
   {title: 'IDLE', glyph: '○', tone: 'muted', holds: isIdle},
   {title: 'PAUSED', glyph: '‖', tone: 'muted', holds: ({state}) => state === 'paused'},

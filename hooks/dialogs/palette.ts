@@ -12,7 +12,7 @@ export interface PaletteEntry {
   run: () => void;
 }
 
-const COMMANDS = {title: 'Commands', hint: 'an action, a view, an agent, or text to search for'};
+const COMMANDS = {title: 'Commands', hint: 'an action, a view, an agent, or text to search for', verb: 'run'};
 
 interface Palette {
   labels: typeof COMMANDS;

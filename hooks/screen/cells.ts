@@ -99,5 +99,9 @@ export function wrap(row: Row, width: number, {atWords = false} = {}): Row[] {
 
 /** Text of several lines, wrapped at words. */
 export function paragraph(text: string, width: number, style?: Style): Row[] {
-  return text.split(/\r?\n/).flatMap((line) => wrap(toRow(span(line, style)), width, {atWords: true}));
+  return text.split(/\r?\n/).flatMap((line) => {
+    const rows = wrap(toRow(span(line, style)), width, {atWords: true});
+    // The space after a word that fills its row would indent the next.
+    return rows.map((row, index) => (index > 0 && row[0]?.text === ' ' ? row.slice(1) : row));
+  });
 }

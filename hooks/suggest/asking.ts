@@ -60,9 +60,9 @@ export function stopAsking(): void {
 }
 
 /** A request that has not been met is repeated. Otherwise the scope stays, and the prompt goes. */
-export function askAgain(): Promise<void> {
+export function askAgain(client = surroundings.daemon): Promise<void> {
   const {request, failure, asking, set} = suggestStore.getState();
-  return ask(failure || asking || !set ? request : inSameScope());
+  return ask(failure || asking || !set ? request : inSameScope(), client);
 }
 
 export function askWithPrompt(): void {

@@ -9,7 +9,7 @@ import {sourceOf} from './look.ts';
 import {showSet, suggestStore} from './store.ts';
 
 const SETS_LISTED = 100;
-const LABELS = {title: 'Sets of suggestions', hint: 'words of a prompt or of a suggestion'};
+const LABELS = {title: 'Sets of suggestions', hint: 'words of a prompt or of a suggestion', verb: 'open'};
 
 const listSets = () => surroundings.daemon.call('suggest.list', {limit: SETS_LISTED});
 

@@ -1,3 +1,4 @@
+import {whyNotRunnable} from '../../daemon-client/suggestion-text.ts';
 import {oneLine} from '../../daemon-client/text.ts';
 import {paragraph, type Row} from '../screen/cells.ts';
 import type {Theme} from '../screen/themes.ts';
@@ -7,8 +8,8 @@ import {suggestionViewer} from '../viewer/viewer.ts';
 import {commandRows} from './command-rows.ts';
 import {chosen, suggestStore, type Chosen} from './store.ts';
 
-/** What a panel's title bar takes besides the name. */
-const TITLE_TRIMMINGS = 20;
+/** A title bar has this much less room than the text below it. */
+const TITLE_TRIMMINGS = 2;
 
 /** Keeps the viewer beside the list filled with the item under the cursor. */
 export function followSuggestionDetail(): void {
@@ -25,6 +26,12 @@ export function isCommandInView(): boolean {
   const {document, top, size} = suggestionViewer;
   const [, first = 0, end = Infinity] = document.sections ?? [];
   return first >= top && end <= top + size.height;
+}
+
+/** Once an item has run, its facts may be cut off: the keys that scroll are then better spent on its output. */
+export function needsScrolling(height: number): boolean {
+  const {length, sections: [, , end = length] = []} = suggestionViewer.document;
+  return (chosen()?.item.run_count ? end : length) > height;
 }
 
 /** Where an item runs, with the home folder as `~`. */
@@ -65,7 +72,8 @@ function factsOf(shown: Chosen): string {
     `item ${item.number}`,
     item.type,
     item.allow_multiple_runs ? 'may run again' : 'runs once',
+    ...(item.caution && !whyNotRunnable(item) ? ['asks first'] : []),
     ...(original ? [`your edit of item ${original.number}`] : []),
   ];
-  return [facts.join(' · '), placeOf(shown), ...(item.caution ? [`Asks first: ${item.caution}`] : [])].join('\n');
+  return `${facts.join(' · ')}\n${placeOf(shown)}`;
 }

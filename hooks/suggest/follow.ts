@@ -1,8 +1,11 @@
+import type {Agent} from '../../daemon-client/records/agent.ts';
+import {isReadyToReview, needsYou} from '../agents/groups.ts';
 import {filterStore} from '../stores/filter.ts';
 import {fleetStore, type Fleet} from '../stores/fleet.ts';
 import {inBackground} from '../stores/notice.ts';
+import {surroundings} from '../stores/surroundings.ts';
 import {uiStore} from '../stores/ui.ts';
-import {catchUp, stopAsking} from './asking.ts';
+import {askAgain, catchUp, stopAsking} from './asking.ts';
 import {followSuggestionDetail} from './detail.ts';
 import {followOutput} from './output.ts';
 import {followSight} from './sight.ts';
@@ -35,8 +38,20 @@ export function followSuggestions(signal: AbortSignal): void {
     if (uiStore.getState().view !== 'suggest') return;
     // An older daemon has been replaced.
     if (fleet.suggest && before.node && !before.suggest) inBackground(catchUp());
+    else if (isShowingNoAdvice(fleet) && hasNewNeeds(fleet, before)) void askAgain(surroundings.reader);
     else if (bearsOnSet(fleet, before)) rereadSoon();
   });
+}
+
+/** Rules cost nothing to ask again, and an empty list takes nothing from under the operator. */
+function isShowingNoAdvice({suggest}: Fleet): boolean {
+  const {set, asking} = suggestStore.getState();
+  return suggest?.model === null && suggest.set_uuid === set?.uuid && set.suggestions.length === 0 && !asking;
+}
+
+function hasNewNeeds(fleet: Fleet, before: Fleet): boolean {
+  const isInNeed = (agent: Agent | undefined) => agent !== undefined && (needsYou(agent) || isReadyToReview(agent));
+  return [...fleet.agents.values()].some((agent) => isInNeed(agent) && !isInNeed(before.agents.get(agent.id)));
 }
 
 /** What an item says of its agent, and of the deny list in the config, is worked out at each read. */

@@ -24,17 +24,18 @@ export interface SuggestLayout {
 
 export function suggestLayout(): SuggestLayout {
   const {size, focus, isInline} = uiStore.getState();
-  const {set, items, starting} = suggestStore.getState();
+  const {items, starting} = suggestStore.getState();
   const isStacked = size.width < NARROWEST_SIDE_BY_SIDE;
   const isRoomy = size.height >= LOWEST_ROOMY;
-  const hasRuns = starting !== undefined || (set?.suggestions.some(({run_count: runs}) => runs > 0) ?? false);
-  const isOnOutput = focus === 'run' || (focus === 'reader' && Boolean(chosen()?.item.run_count));
+  const item = chosen()?.item;
+  const hasOutput = item !== undefined && (item.run_count > 0 || item.uuid === starting);
+  const isOnOutput = focus === 'run' || (focus === 'reader' && hasOutput);
 
   const remarks = remarkRows(size.width - PADDING, themeStore.getState()).length;
   const aboutHeight = 1 + Math.min(remarks, isRoomy ? 5 : isStacked ? 1 : 3);
   const body = size.height - (isInline ? 1 : 2) - aboutHeight;
   let pickerHeight = Math.min(TALLEST_PICKER, Math.round(body * (isStacked ? 0.67 : 0.55)));
-  if (!isRoomy && !hasRuns) pickerHeight = body;
+  if (!isRoomy && !hasOutput) pickerHeight = body;
   else if (!isRoomy && isOnOutput) pickerHeight = 0;
 
   const list = isStacked

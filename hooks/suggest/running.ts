@@ -1,6 +1,6 @@
 import {whyNotRunnable} from '../../daemon-client/suggestion-text.ts';
 import {oneLine} from '../../daemon-client/text.ts';
-import {confirm, openMenu} from '../dialogs/menu.ts';
+import {openMenu} from '../dialogs/menu.ts';
 import {sheetViewer} from '../dialogs/sheet.ts';
 import {paragraph} from '../screen/cells.ts';
 import {notify} from '../stores/notice.ts';
@@ -15,13 +15,12 @@ import {acceptOrderFor} from './sight.ts';
 import {addressOf, chosen, reread, suggestStore, type Chosen} from './store.ts';
 
 /** Nothing runs unseen. */
-export async function runIfSeen(target: Chosen): Promise<void> {
-  if (acceptOrderFor(target.item.uuid)) return runOrAsk(target);
-  notify('This has only just come up. Read it, then press the key again.', 'warning');
+export function runIfSeen(target: Chosen): Promise<void> {
+  return runOrAsk(target, acceptOrderFor(target.item.uuid) ? [] : ['It has only just come up.']);
 }
 
-/** For the item under the cursor. */
-export async function runOrAsk(target: Chosen): Promise<void> {
+/** For the item under the cursor. `doubts` are reasons to ask that go unsaid beside a better one. */
+export async function runOrAsk(target: Chosen, doubts: readonly string[] = []): Promise<void> {
   const why = whyNotRunnable(target.item);
   if (why) return notify(`It cannot run: ${why}`, 'warning');
   const concerns = [
@@ -29,7 +28,7 @@ export async function runOrAsk(target: Chosen): Promise<void> {
     ...(isCommandInView() ? [] : ['Not all of the command was in view.']),
     ...(suggestStore.getState().asking ? ['It is from the earlier set, and a new one is on its way.'] : []),
   ];
-  if (concerns.length > 0) return askToRun(target, concerns);
+  if (concerns.length + doubts.length > 0) return askToRun(target, concerns.length > 0 ? concerns : doubts);
 
   await whileStarting(target, async () => {
     // Its agent may have changed since the last read.
@@ -48,24 +47,31 @@ export function isStillAt({item}: Chosen): boolean {
 }
 
 export function askToCancel(target: Chosen): void {
-  confirm(`End the run of ${oneLine(target.item.name)}?`, ['All its processes end. What it has done stays done.'], {
-    label: 'End it',
-    async run() {
-      await surroundings.daemon.call('suggest.cancel', addressOf(target));
-      await reread(target.set);
-    },
+  async function cancel(): Promise<void> {
+    await surroundings.daemon.call('suggest.cancel', addressOf(target));
+    await reread(target.set);
+  }
+  // The usual "Cancel" could mean either answer here.
+  openMenu({
+    title: `End the run of “${oneLine(target.item.name)}”?`,
+    lines: ['All its processes end. What it has done stays done.'],
+    isDangerous: true,
+    items: [
+      {label: 'Let it run', key: 'n'},
+      {label: 'End it', key: 'y', run: cancel},
+    ],
   });
 }
 
 function concernsOf({item: {caution, changed}}: Chosen): string[] {
-  return [...(changed ? [`Changed: ${changed}`] : []), ...(caution ? [`Caution: ${caution}`] : [])];
+  return [...(changed ? [`Changed: ${changed}`] : []), ...(caution ? [caution] : [])];
 }
 
 function askToRun(target: Chosen, concerns: readonly string[]): void {
   // Until the dialog has been painted, none of its text counts as read.
   sheetViewer.size = {...sheetViewer.size, height: 0};
   openMenu({
-    title: `Run ${oneLine(target.item.name)}?`,
+    title: `Run “${oneLine(target.item.name)}”?`,
     content: (width, theme) =>
       documentOf([
         ...concerns.flatMap((concern) => paragraph(`⚠ ${concern}`, width, theme.warning)),

@@ -6,6 +6,7 @@ import {currentCursor, goToRow} from '../review/cursor.ts';
 import {notify} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import {uiStore, type Focus} from '../stores/ui.ts';
+import {needsScrolling} from '../suggest/detail.ts';
 import {chosen} from '../suggest/store.ts';
 import {detailStore} from './detail.ts';
 import {findRow, textBetween} from './search.ts';
@@ -54,7 +55,7 @@ export function activeViewer(): Viewer {
 
 /** The output of a run is what gets read. It is scrolled too, unless the suggestion itself needs that. */
 function isOnOutput(): boolean {
-  const fits = suggestionViewer.document.length <= suggestionViewer.size.height;
+  const fits = !needsScrolling(suggestionViewer.size.height);
   return Boolean(chosen()?.item.run_count) && (fits || uiStore.getState().focus === 'reader');
 }
 
