@@ -43,6 +43,10 @@ async function play(steps: readonly Step[], paceMs: number, onProgress?: (amount
   await report('working');
   for (const [index, step] of steps.entries()) {
     if (index > 0) await delay(paceMs);
+    if ('crash' in step) {
+      onProgress?.(index + 1);
+      crash(step.crash);
+    }
     if ('hang' in step) await hang(step.hang);
     else if (!('ask' in step)) perform(step);
     else if (!(await ask(step.ask))) return;
@@ -50,7 +54,7 @@ async function play(steps: readonly Step[], paceMs: number, onProgress?: (amount
   }
 }
 
-function perform(step: Exclude<Step, {ask: string} | {hang: string}>): void {
+function perform(step: Exclude<Step, {ask: string} | {hang: string} | {crash: string}>): void {
   const announce = (verb: string, what: string) =>
     console.log(`\n${styleText('blue', '●')} ${styleText('bold', verb)} ${what}`);
   const show = (color: 'red' | 'green', sign: string, text: string) =>
@@ -93,6 +97,11 @@ async function ask(question: string): Promise<boolean> {
 async function hang(text: string): Promise<void> {
   console.log(`\n${styleText('dim', text)}`);
   await readLine('');
+}
+
+function crash(text: string): never {
+  console.log(`\n${styleText('red', text)}`);
+  process.exit(1);
 }
 
 /** The lines of a message arrive together, and are read as one. */

@@ -8,7 +8,9 @@ export type Step =
   /** A "no" skips the rest of the scene. */
   | {ask: string}
   /** It goes silent in the middle of its work, until something is typed. */
-  | {hang: string};
+  | {hang: string}
+  /** It exits with this error, and takes the next step when it is resumed. */
+  | {crash: string};
 
 export interface Scene {
   name: string;
@@ -122,6 +124,18 @@ export function visibleFrom(miles) {
       {edit: 'src/stations.js', from: 'range: 12', to: 'range: 14'},
       commit('Correct the range of Gull Rock'),
       {run: 'caco agent complete'},
+    ],
+  },
+  {
+    name: 'fetch-tides',
+    goal: "Fetch today's high water for each station",
+    paceMs: 300,
+    steps: [
+      {say: 'I will ask the tide service.'},
+      {crash: 'Error: the tide service reset the connection'},
+      {say: 'The tide service answers again.'},
+      {append: 'TIDES.md', text: '- North Point: 06:12\n- Gull Rock: 06:40\n- South Point: 07:05\n'},
+      commit('Add the times of high water'),
     ],
   },
 ];

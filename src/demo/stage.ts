@@ -14,6 +14,7 @@ import {sampleComment, scenes} from './scenes.ts';
 const CONFIG = `node: demo
 agent_defaults: {type: command, profile: scripted}
 agents: {stale_after_secs: 8, remediation: {enabled: true, cooldown_secs: 3}}
+suggest: {default_n: 10}
 projects:
   - name: lighthouse
     integration: {check: node check.js, approval: auto}

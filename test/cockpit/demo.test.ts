@@ -27,3 +27,33 @@ test('the demo shows a landing, the radar and a comment, and an agent that resol
   screen.press('q');
   expect(await screen.exits()).toMatchObject({exitCode: 0});
 }, 180_000);
+
+test('in the demo, 5 suggests an answer, a resume and a landing, and each of them works', async () => {
+  const fleet = newFleet();
+  const screen = openScreen(fleet, ['caco', 'demo'], {cwd: fleet.home, columns: 160, rows: 45});
+  await screen.shows('5 suggests what to do', 'Inbox (1)', /fetch-tides +failed/, '⚠ write-readme', '⚠ describe-data');
+  screen.press('5');
+  await screen.shows('from rules', /Answer fix-login +ready/, /Resume fetch-tides +ready/, /Land write-readme +ready/);
+
+  /** An item that is chosen as soon as it comes up always asks first. */
+  async function run(name) {
+    screen.press('/', name, KEY.enter, KEY.esc, KEY.enter);
+    await screen.shows(`Run “${name}”?`);
+    screen.press('y');
+  }
+
+  await run('Resume fetch-tides');
+  await screen.shows(/Resume fetch-tides +succeeded/);
+  await run('Answer fix-login');
+  await screen.shows('1. Yes', 'Your answer');
+  screen.press(KEY.enter, '1', KEY.enter);
+  await screen.shows('fix-login was answered', 'The run has ended');
+  screen.press(KEY.esc);
+  await run('Land write-readme');
+  await screen.shows(/Land write-readme +succeeded/, /write-readme landed [\da-f]{7} on main/);
+
+  screen.press('1', '/', 'fetch-tides', KEY.enter);
+  await screen.shows(/[\da-f]{7} Add the times of high water/);
+  screen.press('q');
+  expect(await screen.exits()).toMatchObject({exitCode: 0});
+}, 180_000);

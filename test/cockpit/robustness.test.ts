@@ -112,8 +112,9 @@ test('the demo runs scripted agents that really commit, one answered from the In
   const fleet = newFleet();
   const screen = openScreen(fleet, ['caco', 'demo'], {cwd: fleet.home});
   await screen.shows('the agents are scripted', 'NEEDS YOU', 'READY TO REVIEW');
+  await screen.shows(/fix-login +waiting/, /fetch-tides +failed/);
 
-  screen.press('w');
+  screen.press('/', 'fetch-tides', KEY.enter, KEY.esc, 'w');
   await screen.shows('FAIL test/login.js', 'pass test/login.js', 'Commit the fix? [Y/n]');
   screen.press('2');
   await screen.shows('Commit the fix?', '❯ Yes');
