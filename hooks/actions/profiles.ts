@@ -28,7 +28,7 @@ function chooseProfile(): Promise<void> {
         run: () => inBackground(showProfile(entry)),
       })),
       undefined,
-      {title: 'Profiles', hint: "a profile's name"},
+      {title: 'Profiles', hint: "a profile's name", verb: 'show'},
     ),
   );
 }
