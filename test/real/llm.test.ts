@@ -135,7 +135,7 @@ describe.each(CLI_PROVIDERS)('%s', (cli) => {
   });
 
   test('cancelling ends its processes', async () => {
-    let release = (_reply: FixtureResponse) => {};
+    let release: (reply: FixtureResponse) => void = () => {};
     script = [new Promise((resolve) => (release = resolve))];
     const caller = new AbortController();
     const failure = failureOf(askCli(cli, {}, {signal: caller.signal}));
@@ -162,7 +162,7 @@ test.each([
 });
 
 test.each(['claude', 'pi'] as const)('%s with no login says so', async (cli) => {
-  delete home.environment.ANTHROPIC_AUTH_TOKEN;
+  for (const name of Object.keys(home.environment)) if (/_(KEY|TOKEN)$/.test(name)) delete home.environment[name];
   rmSync(inHome('.pi'), {recursive: true});
   expect(await failureOf(askCli(cli))).toMatchObject({
     code: 'llm_unauthorized',

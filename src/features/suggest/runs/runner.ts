@@ -28,7 +28,7 @@ interface Needs {
 export class Runner {
   readonly #needs: Needs;
   readonly #turns = new KeyedQueue();
-  #timer: NodeJS.Timeout | undefined;
+  #isWatching = false;
 
   constructor(needs: Needs) {
     this.#needs = needs;
@@ -61,8 +61,10 @@ export class Runner {
   /** It ticks only while something runs. */
   watch(): void {
     const {runs, log} = this.#needs;
-    this.#timer ??= setTimeout(() => {
-      this.#timer = undefined;
+    if (this.#isWatching) return;
+    this.#isWatching = true;
+    setTimeout(() => {
+      this.#isWatching = false;
       const live = runs.live();
       if (live.length > 0) this.watch();
       for (const run of live.filter(({id}) => this.#turns.length(id) === 0)) {

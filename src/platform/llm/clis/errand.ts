@@ -8,7 +8,6 @@ import type {Question} from '../question.ts';
 import type {CliOutput} from './run-cli.ts';
 
 const OLD_PROGRAM = /unknown (option|configuration field)|unexpected argument|unrecognized subcommand/i;
-const NO_LOGIN = /^No (models available|model selected|API key found)/;
 const LAST_LINES = 4;
 
 /** Anyone can read a process's arguments, so the texts go in on standard input or in files. */
@@ -32,12 +31,11 @@ export function lastEvent<Event>(stdout: string, shape: z.ZodType<Event>): Event
 /** `output` is what the CLI said. Its warnings come first, so the end is what counts. */
 export function cliFailure(cli: CliProvider, output: string, kind?: ReturnType<typeof kindOfFailure>): ModelError {
   const lines = output.split('\n').filter((line) => line.trim());
-  const said =
-    lines.find((line) => OLD_PROGRAM.test(line) || NO_LOGIN.test(line)) ?? lines.slice(-LAST_LINES).join('\n');
+  const said = lines.find((line) => OLD_PROGRAM.test(line)) ?? lines.slice(-LAST_LINES).join('\n');
   if (OLD_PROGRAM.test(said)) {
     return new ModelError('llm_not_configured', quoting(`this version of ${cli} cannot be used`, said), 'Update it.');
   }
-  switch (kind ?? (NO_LOGIN.test(said) ? 'auth_failed' : kindOfFailure(said))) {
+  switch (kind ?? kindOfFailure(said)) {
     case 'auth_failed':
       return new ModelError(
         'llm_unauthorized',

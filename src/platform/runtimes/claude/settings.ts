@@ -24,6 +24,8 @@ export async function launchSettings(launch: Launch, own = '{}'): Promise<Settin
   const merged = await readSettings(own, launch.checkout);
   const hook = {hooks: [{type: 'command', command: shellCommand(launch.hookCommand)}]};
   for (const event of HOOK_EVENTS) merged.hooks[event] = [...(merged.hooks[event] ?? []), hook];
+  // For the deny list. `Monitor` runs a command in the background.
+  (merged.hooks.PreToolUse ??= []).push({matcher: 'Bash|Monitor', ...hook});
   merged.permissions.allow.push(`mcp__${MCP_SERVER}`);
   addTraitSettings(merged, launch);
   return merged;
