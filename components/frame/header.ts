@@ -46,9 +46,9 @@ export const header = bar([fleetStore, uiStore, clockStore, keymapStore], (width
 
   const facts = fleetFacts(theme).map((fact) => ({row: toRow(fact, span(' · ', theme.muted))}));
   const right = [...facts, {row: toRow(connection(theme), span(' '))}];
-  while (right.length > 1 && widthOf([...left, ...right]) + GAP > width) right.shift();
   // That the data is old matters more than anything at the left.
-  while (left.length > 1 && widthOf([...left, ...right]) >= width) left.pop();
+  while (left.length > 1 && widthOf([...left, ...right.slice(-1)]) >= width) left.pop();
+  while (right.length > 1 && widthOf([...left, ...right]) + GAP > width) right.shift();
   return spread(left, right, width);
 });
 

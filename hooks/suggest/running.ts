@@ -32,7 +32,7 @@ export async function runOrAsk(target: Chosen, doubts: readonly string[] = []): 
 
   await whileStarting(target, async () => {
     // Its agent may have changed since the last read.
-    const set = await reread(target.set);
+    const set = await reread(target.set, surroundings.daemon);
     const fresh = {set, item: set.suggestions.find(({uuid}) => uuid === target.item.uuid) ?? target.item};
     const news = concernsOf(fresh);
     if (news.length === 0) await start(fresh);

@@ -67,23 +67,24 @@ export function moveInSuggestions(steps: number): void {
   suggestStore.setState({uuid: items[Math.max(0, Math.min(items.length - 1, index))]?.uuid});
 }
 
-/** The cursor stays with its item. In another set, it starts on the first that waits for a decision. */
+/** The cursor stays with its item. In another set, it starts on a run, or on the first that waits for a decision. */
 export function showSet(set: SuggestionSet): void {
   const filter = valueOf(filterStore.getState().suggest);
   const wordsOf = (item: Suggestion) => [item.name, item.reason, item.command, standingOf(item)].join(' ');
   const items = set.suggestions.filter(compileFilter(filter, FILTER_FIELDS, wordsOf));
   const wanted =
     items.find(({uuid}) => uuid === suggestStore.getState().uuid) ??
-    items.find((item) => isRunning(item) || standingOf(item) === 'ready');
+    items.find(isRunning) ??
+    items.find((item) => standingOf(item) === 'ready');
   suggestStore.setState({set, items, uuid: (wanted ?? items[0])?.uuid});
 }
 
 const reads = {sent: 0, shown: 0};
 
 /** Reads a set again. If it is on the screen, that is brought up to date, unless a later read has done so. */
-export async function reread({uuid}: SuggestionSet): Promise<SuggestionSet> {
+export async function reread({uuid}: SuggestionSet, client = surroundings.reader): Promise<SuggestionSet> {
   const turn = (reads.sent += 1);
-  const fresh = await surroundings.reader.call('suggest.show', {set: uuid});
+  const fresh = await client.call('suggest.show', {set: uuid});
   const {set} = suggestStore.getState();
   if (set?.uuid !== uuid || turn < reads.shown) return fresh;
   reads.shown = turn;

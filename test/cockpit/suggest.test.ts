@@ -32,6 +32,9 @@ test('the operator reads a set, and only what is chosen, confirmed and allowed r
   const age = () => Number(/from smart · (\d+)s ago/.exec(screen.text)?.[1]);
   const ageAtFirst = age();
   await screen.until('time to read it', () => age() > ageAtFirst + 1);
+  // An order starts the daemon, as a command does.
+  await fleet.killDaemon();
+  await screen.shows('daemon away');
   screen.press(KEY.enter);
   await screen.shows(/Read keeper +succeeded/, 'the lamp is lit');
   screen.press(KEY.enter);
