@@ -32,6 +32,9 @@ test('`caco suggest` picks below the prompt and leaves only a summary, from whic
   await screen.shows('Run “Count”?');
   screen.press('y');
   await screen.shows(/Count +running/, '│ 42');
+  screen.press('v', '/', '41', KEY.enter, 'y');
+  await screen.shows('Copied 1 line');
+  expect(screen.output).toContain(`]52;c;${btoa('41')}`);
   screen.press('q');
 
   const set = (await fleet.json(['suggest', 'show'])).uuid.slice(0, 8);

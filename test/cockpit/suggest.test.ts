@@ -95,6 +95,22 @@ test('an item is dismissed, copied and edited, and its run is watched, typed int
   expect(original.count()).toBe(0);
 });
 
+test("control sequences from a model or a run never reach the operator's terminal", async () => {
+  const fleet = newFleet();
+  const model = await withModel(fleet);
+  const title = '\x1b]0;owned\x07';
+  const item = script("printf '\\033]0;owned\\007%s\\n' $((6 * 7)) # a\u200bb", {name: `Odd${title}`, reason: title});
+  await suggested(fleet, model, [item]);
+  const screen = await openCockpit(fleet);
+  screen.press('5');
+  await screen.shows('Odd', 'a<U+200B>b');
+  screen.press(KEY.enter);
+  await screen.shows('Run “Odd');
+  screen.press('y');
+  await screen.shows('succeeded', '│ 42');
+  expect(screen.output).not.toContain('\x1b]0;');
+});
+
 test('a failing model shows its error, Esc cancels an ask, and an earlier set can be reopened', async () => {
   const fleet = newFleet();
   const model = await withModel(fleet);
