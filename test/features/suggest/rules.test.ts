@@ -28,8 +28,8 @@ test('with no model, rules suggest answering, resuming, landing, rebasing and pr
 
   const set = await fleet.json(['suggest']);
   expect(set).toMatchObject({source: 'rules', model: null, notes: [expect.stringContaining('To ask a model')]});
-  const names = ['Answer asker', 'Resume flaky', 'Land writer', 'Rebase painter onto main', 'Prune 2 checkouts'];
-  expect(namesOf(set)).toEqual(names);
+  // No prune yet: it would take flaky's checkout too.
+  expect(namesOf(set)).toEqual(['Answer asker', 'Resume flaky', 'Land writer', 'Rebase painter onto main']);
   expect(set.suggestions.every((item) => item.parse_valid && !item.denied && !item.changed)).toBe(true);
   const run = (number, ...flags) => fleet.json(['suggest', 'run', set.uuid, String(number), ...flags]);
 
@@ -39,14 +39,15 @@ test('with no model, rules suggest answering, resuming, landing, rebasing and pr
   await untilChoices(fleet, 0);
   await untilMessage(fleet, asker, {body: 'The answer to "Which colour?" is: Green'});
 
-  for (const number of [2, 3, 4, 5]) await run(number, '--wait');
+  for (const number of [2, 3, 4]) await run(number, '--wait');
   expect(await fleet.agent('flaky')).toMatchObject({state: 'running'});
   expect(fleet.git(['show', 'main:notes.txt'])).toBe('hello');
   expect((await untilRun(fleet, set, 4, 'succeeded')).text).toContain('lamp.txt');
-  expect(existsSync(errand.checkout)).toBe(false);
 
   const next = await fleet.json(['suggest']);
-  expect(namesOf(next)).toEqual(['Ask painter to finish its rebase']);
+  expect(namesOf(next)).toEqual(['Ask painter to finish its rebase', 'Prune 2 checkouts']);
+  await fleet.json(['suggest', 'run', next.uuid, '2', '--wait']);
+  expect(existsSync(errand.checkout)).toBe(false);
   await fleet.json(['suggest', 'run', next.uuid, '1', '--wait']);
   await untilMessage(fleet, await fleet.agent('painter'), {
     body: 'Your checkout is in the middle of a rebase. Resolve it and finish it.',

@@ -23,12 +23,13 @@ type Seen = Pick<FleetView, 'scope' | 'agents' | 'choices'>;
 export function adviseByRules(view: Seen): object[] {
   const own = view.agents.filter((agent) => !agent.pruned && !agent.borrowed && !agent.in_progress);
   const free = own.filter((agent) => agent.choices === 0 && !hasHandedOff(agent) && !isLanding(agent));
+  const failed = free.filter(({state}) => state === 'failed');
   const advice = [
     ...view.choices.map(answering),
-    ...free.filter(({state}) => state === 'failed').map(resuming),
+    ...failed.map(resuming),
     ...free.filter((agent) => agent.unfinished && isIdle(agent)).map(finishing),
     ...free.filter(hasFinishedWork).flatMap((agent) => rebasing(agent) ?? landing(agent) ?? []),
-    ...pruning(own, view),
+    ...pruning(own, failed, view),
   ];
   return advice.map((item) => ({...item, type: 'caco_cli'}));
 }
@@ -50,7 +51,9 @@ function hasFinishedWork(agent: SeenAgent): boolean {
 /** A rule cannot know the answer, so the command asks for it. */
 function answering(choice: Seen['choices'][number]): Advice {
   const {id, agent_id: agentId, agent_name: name, question, options, takes_text: takesText} = choice;
-  const asked = oneLine(question.slice(0, LONGEST_QUESTION)) + (question.length > LONGEST_QUESTION ? '…' : '');
+  // Many programs draw a question mark in front of their prompt.
+  const start = oneLine(question.slice(0, LONGEST_QUESTION)).replace(/^\? /, '');
+  const asked = start + (question.length > LONGEST_QUESTION ? '…' : '');
   if (options.length > 0 || takesText) {
     const reason = `${name} waits for your answer to: ${asked}\nThe command shows the options and asks you for one.`;
     return {name: `Answer ${name}`, reason, args: ['choices', 'resolve', id], allow_multiple_runs: true};
@@ -97,9 +100,10 @@ function landing(agent: Agent): Advice | undefined {
   return {name: `Land ${name}`, reason: reason.filter(Boolean).join(' '), args};
 }
 
-function pruning(agents: readonly Agent[], {scope}: Seen): Advice[] {
+function pruning(agents: readonly Agent[], toResume: readonly Agent[], {scope}: Seen): Advice[] {
   const spent = agents.filter((agent) => hasEnded(agent.state) && !hasWork(agent) && !agent.persistent);
-  // One that failed or was stopped may be wanted again, so it is no reason to prune, though it would go too.
+  if (spent.some((agent) => toResume.includes(agent))) return [];
+  // One that was stopped may be wanted again, so it is no reason to prune, though it would go too.
   if (!spent.some(({state}) => state === 'completed' || state === 'discarded')) return [];
   const names = listed(spent.map(({name}) => name));
   return [
