@@ -8,10 +8,10 @@ import {ANSWER, ANSWER_TEXT, ask, failureOf} from '../platform/llm/support.ts';
 import {filesBelow} from '../support/files.ts';
 import {until} from '../support/until.ts';
 import {prepareHome, type Home} from './support/home.ts';
-import {startWiretap} from './support/wiretap.ts';
+import {recorded} from './support/recorder.ts';
 
 let model: LLMock;
-let wire: Awaited<ReturnType<typeof startWiretap>>;
+let wire: Awaited<ReturnType<typeof recorded>>;
 let home: Home;
 /** The last is repeated, since the CLIs retry. */
 let script: (FixtureResponse | Promise<FixtureResponse>)[];
@@ -23,7 +23,7 @@ beforeEach(async () => {
     match: {predicate: () => true},
     response: () => (script.length > 1 ? script.shift()! : script[0]!),
   });
-  wire = await startWiretap(await model.start());
+  wire = await recorded(await model.start());
   home = prepareHome(wire);
   // Caco's own limit on retries is under test.
   delete home.environment.CLAUDE_CODE_MAX_RETRIES;
@@ -35,6 +35,7 @@ afterEach(async () => {
   home.remove();
 });
 
+const bodies = () => wire.requests.map(({body}) => JSON.stringify(body));
 const inHome = (name: string) => join(home.path, name);
 const processes = async () => (await systemTable.read({variable: `HOME=${home.path}`})).filter(({marked}) => marked);
 
@@ -49,9 +50,8 @@ function write(name: string, content: string | object): void {
 
 /** Codex gives its newer models their tools among the messages. */
 function toolsOffered(): unknown[] {
-  expect(wire.bodies).not.toEqual([]);
-  const requests = wire.bodies.map((body) => JSON.parse(body) as {tools?: unknown[]; input?: {tools?: unknown[]}[]});
-  return requests.flatMap((request) => [request, ...(request.input ?? [])]).flatMap(({tools = []}) => tools);
+  expect(wire.requests).not.toEqual([]);
+  return wire.requests.flatMap(({body}) => [body, ...(body.input ?? [])]).flatMap(({tools = []}) => tools);
 }
 
 /** What a user has set up. Each program would leave the file `ran`, and each text has the word PERSONAL. */
@@ -91,8 +91,8 @@ describe.each(CLI_PROVIDERS)('%s', (cli) => {
     expect(await askCli(cli, {}, {prompt: 'What of the lighthouse?'})).toEqual(ANSWER);
 
     expect(toolsOffered()).toEqual([]);
-    expect(wire.bodies).toEqual([expect.stringMatching(/^(?=.*You advise an operator)(?=.*What of the lighthouse)/)]);
-    expect(wire.bodies[0]).not.toContain('PERSONAL');
+    expect(bodies()).toEqual([expect.stringMatching(/^(?=.*You advise an operator)(?=.*What of the lighthouse)/)]);
+    expect(bodies()[0]).not.toContain('PERSONAL');
     expect(existsSync(inHome('ran'))).toBe(false);
     expect(await processes()).toEqual([]);
     const keepers = Object.entries(filesBelow(home.path)).filter(([, text]) => text.includes('of the lighthouse'));
@@ -103,7 +103,7 @@ describe.each(CLI_PROVIDERS)('%s', (cli) => {
     customise[cli]('true');
     script = [{toolCalls: [shellCall[cli](`touch ${inHome('ran')}`)]}, {content: ANSWER_TEXT}];
     expect(await askCli(cli)).toEqual(ANSWER);
-    expect(wire.bodies[1]).toMatch(/No such tool|unsupported call|not found/);
+    expect(bodies()[1]).toMatch(/No such tool|unsupported call|not found/);
     expect(existsSync(inHome('ran'))).toBe(false);
   });
 
@@ -111,8 +111,8 @@ describe.each(CLI_PROVIDERS)('%s', (cli) => {
     write('diary.txt', 'Dear diary');
     const prompt = `!touch ${inHome('ran')}\nSee @${inHome('diary.txt')} and @~/diary.txt\n${'A line. '.repeat(25_000)}End.`;
     expect(await askCli(cli, {}, {prompt})).toEqual(ANSWER);
-    expect(wire.bodies[0]?.includes(JSON.stringify(prompt).slice(1, -1))).toBe(true);
-    expect(wire.bodies[0]?.includes('Dear diary')).toBe(false);
+    expect(bodies()[0]?.includes(JSON.stringify(prompt).slice(1, -1))).toBe(true);
+    expect(bodies()[0]?.includes('Dear diary')).toBe(false);
     expect(existsSync(inHome('ran'))).toBe(false);
   });
 
@@ -139,7 +139,7 @@ describe.each(CLI_PROVIDERS)('%s', (cli) => {
     script = [new Promise((resolve) => (release = resolve))];
     const caller = new AbortController();
     const failure = failureOf(askCli(cli, {}, {signal: caller.signal}));
-    await until('the request', () => wire.bodies[0]);
+    await until('the request', () => bodies()[0]);
     expect(await processes()).not.toEqual([]);
 
     caller.abort();
@@ -157,8 +157,14 @@ test.each([
   ['pi', 'scripted/other'],
 ] as const)('%s asks the model %s, with no tools', async (cli, name) => {
   expect(await askCli(cli, {model: name})).toEqual(ANSWER);
-  expect(JSON.parse(wire.bodies[0]!)).toMatchObject({model: name.replace('scripted/', '')});
+  expect(wire.requests[0].body).toMatchObject({model: name.replace('scripted/', '')});
   expect(toolsOffered()).toEqual([]);
+});
+
+test('codex still reads the AGENTS.md in its own home, as the docs say', async () => {
+  write('.codex/AGENTS.md', 'PERSONAL');
+  await askCli('codex');
+  expect(bodies()[0]).toContain('PERSONAL');
 });
 
 test.each(['claude', 'pi'] as const)('%s with no login says so', async (cli) => {
