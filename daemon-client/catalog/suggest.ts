@@ -8,7 +8,12 @@ export const LONGEST_SCRIPT_BYTES = 64 * 1024;
 
 const request = () =>
   z.object({
-    n: z.int().min(1).max(MOST_SUGGESTIONS).optional().describe('at most so many; default: `suggest.default_n`'),
+    n: z
+      .int()
+      .min(1, 'must be at least 1')
+      .max(MOST_SUGGESTIONS, `must be at most ${MOST_SUGGESTIONS}`)
+      .optional()
+      .describe('at most so many; default: `suggest.default_n`'),
     prompt: input.text(8192).optional().describe('what you want suggestions about'),
     scope: input
       .label()
@@ -23,6 +28,8 @@ const set = () => input.label().describe("a set's UUID, a unique prefix of it, o
 const oneItem = () =>
   z.object({set: set(), item: input.label().describe("an item's UUID, a unique prefix of it, or its number")});
 const onAnItem = {callers: 'operator', runsOn: 'node', command: {positional: ['set', 'item'] as string[]}} as const;
+
+const runWithOutput = () => z.object({text: z.string(), run: suggestionRunRecord()});
 
 const contextRecord = () =>
   z.object({scope: z.string(), model: z.string().nullable(), system: z.string(), prompt: z.string()});
@@ -112,7 +119,7 @@ export const suggestOperations = {
         run: z.int().min(1).optional().describe('which of its runs; default: the last'),
         color: input.flag('keep the colours'),
       }),
-    output: () => z.object({text: z.string(), run: suggestionRunRecord()}),
+    output: runWithOutput,
   }),
 
   'suggest.attach': operation({
@@ -120,7 +127,7 @@ export const suggestOperations = {
     ...onAnItem,
     runsOn: 'client',
     input: oneItem,
-    output: () => z.null(),
+    output: runWithOutput,
   }),
 
   'suggest.terminal': operation({

@@ -29,6 +29,8 @@ export const suggestionRecord = () =>
     denied: z.string().nullable(),
     /** Why a picker asks before it runs this. */
     caution: z.string().nullable(),
+    /** Its command is known to ask for an answer, so a picker hands it the keys. */
+    asks: z.boolean(),
     dismissed: z.boolean(),
     /** The agent that its command names. */
     agent_id: z.string().nullable(),

@@ -12,7 +12,8 @@ import {commandRows} from './command-rows.ts';
 import {isCommandInView, placeOf} from './detail.ts';
 import {suggestLayout} from './layout.ts';
 import {acceptOrderFor} from './sight.ts';
-import {addressOf, chosen, reread, suggestStore, type Chosen} from './store.ts';
+import {addressOf, chosen, isRunning, reread, suggestStore, type Chosen} from './store.ts';
+import {typeInto} from './typing.ts';
 
 /** Nothing runs unseen. */
 export function runIfSeen(target: Chosen): Promise<void> {
@@ -102,4 +103,5 @@ async function start(target: Chosen): Promise<void> {
   await surroundings.daemon.call('suggest.run', {...addressOf(target), ...size, environment: agentEnvironment()});
   suggestStore.setState(({ran}) => ({ran: [...ran.filter(({item}) => item.uuid !== target.item.uuid), target]}));
   await reread(target.set);
+  if (target.item.asks && isStillAt(target) && isRunning((chosen() ?? target).item)) typeInto(target);
 }

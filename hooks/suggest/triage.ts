@@ -11,6 +11,8 @@ const EDITOR_ROWS = {least: 6, most: 20};
 
 /** The UUIDs of the items that were dismissed from here, oldest first. */
 const dismissals: string[] = [];
+/** The last dismissal, until the set shows it. */
+let underWay: {target: Chosen; done: Promise<unknown>} | undefined;
 /** Edits that were left unfinished, by their item's UUID. */
 const drafts = new Map<string, string>();
 
@@ -19,13 +21,19 @@ export async function dismiss(target: Chosen): Promise<void> {
   const {items} = suggestStore.getState();
   const next = items.find((item) => item.number > target.item.number && standingOf(item) === 'ready');
   if (next) suggestStore.setState({uuid: next.uuid});
-  await surroundings.daemon.call('suggest.dismiss', addressOf(target));
   dismissals.push(target.item.uuid);
-  await reread(target.set);
+  const done = surroundings.daemon.call('suggest.dismiss', addressOf(target)).then(() => reread(target.set));
+  underWay = {target, done};
+  try {
+    await done;
+  } finally {
+    if (underWay?.done === done) underWay = undefined;
+  }
 }
 
 /** The dismissed item under the cursor, or else the one of this set that was dismissed last. */
 export function toBringBack(): Chosen | undefined {
+  if (underWay) return underWay.target;
   const {set, uuid: selected} = suggestStore.getState();
   const item = [...dismissals, selected]
     .map((wanted) => set?.suggestions.find(({uuid, dismissed}) => dismissed && uuid === wanted))
@@ -34,6 +42,7 @@ export function toBringBack(): Chosen | undefined {
 }
 
 export async function bringBack(target: Chosen): Promise<void> {
+  await underWay?.done;
   await surroundings.daemon.call('suggest.dismiss', {...addressOf(target), undo: true});
   await reread(target.set);
   const {items} = suggestStore.getState();

@@ -24,8 +24,11 @@ export async function confirmCommit(files: readonly string[]): Promise<boolean> 
   return confirm('Commit them and land?');
 }
 
-/** Resolves to nothing if the operator gives no answer, or the choice takes none. */
-export async function answerChoice(choice: Choice): Promise<{option: number} | {text: string} | undefined> {
+/** Resolves to nothing if the operator gives no answer, if the choice takes none, or once it is `over`. */
+export async function answerChoice(
+  choice: Choice,
+  over: AbortSignal,
+): Promise<{option: number} | {text: string} | undefined> {
   const {agent_name: name, question, detail, options, takes_text: takesText} = choice;
   const ways = [...(options.length > 0 ? [`1-${options.length}`] : []), ...(takesText ? ['your own words'] : [])];
   if (ways.length === 0) return undefined;
@@ -33,7 +36,7 @@ export async function answerChoice(choice: Choice): Promise<{option: number} | {
   const listed = options.map((label, index) => `  ${index + 1}. ${oneLine(label)}`);
   console.error(printable([`${name} asks: ${question}`, ...(detail ? [detail] : []), ...listed].join('\n')));
   for (;;) {
-    const answer = await ask(`Your answer [${ways.join(', or ')}] `);
+    const answer = await ask(`Your answer [${ways.join(', or ')}] `, over);
     const isNumber = /^\d+$/.test(answer) && options.length > 0;
     if (answer === '') return undefined;
     if (isNumber && options[Number(answer) - 1] !== undefined) return {option: Number(answer)};
@@ -45,10 +48,10 @@ export async function confirm(question: string): Promise<boolean> {
   return /^y(es)?$/i.test(await ask(`${question} [y/N] `));
 }
 
-/** Ctrl+C and Ctrl+D give an empty answer. */
-async function ask(question: string): Promise<string> {
+/** Ctrl+C, Ctrl+D and the signal give an empty answer. */
+async function ask(question: string, signal?: AbortSignal): Promise<string> {
   const {createInterface} = await import('node:readline');
-  const prompt = createInterface({input: process.stdin, output: process.stderr});
+  const prompt = createInterface({input: process.stdin, output: process.stderr, signal});
   return new Promise((resolve) => {
     prompt.once('close', () => resolve(''));
     prompt.question(question, (answer) => {

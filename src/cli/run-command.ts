@@ -4,7 +4,7 @@ import {isRefusal, Refusal} from '../../daemon-client/errors.ts';
 import {currentFolder} from '../platform/process/current-folder.ts';
 import type {CommandRequest} from './command-line.ts';
 import {printResult} from './print/result.ts';
-import {answerChoice, confirmCommit, pickAgent, type Candidate} from './prompts.ts';
+import {confirmCommit, pickAgent, type Candidate} from './prompts.ts';
 import type {Session} from './session.ts';
 
 export async function runCommand(request: CommandRequest, session: Session): Promise<void> {
@@ -34,8 +34,7 @@ async function askAbout(
   const {command, fields, input} = request;
   const {code, candidates, files} = error.body;
   if (command.name === 'choices.resolve' && code === 'invalid_request' && !('option' in input || 'text' in input)) {
-    const choice = (await client.call('choices.list', {})).find(({id}) => id.startsWith(String(input.choice)));
-    return choice && answerChoice(choice);
+    return (await import('./ask-choice.ts')).askChoice(String(input.choice), client);
   }
   if (code === 'agent_ambiguous') {
     const agent = await pickAgent(candidates as Candidate[]);

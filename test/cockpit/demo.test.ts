@@ -45,8 +45,8 @@ test('in the demo, 5 suggests an answer, a resume and a landing, and each of the
   await run('Resume fetch-tides');
   await screen.shows(/Resume fetch-tides +succeeded/);
   await run('Answer fix-login');
-  await screen.shows('1. Yes', 'Your answer');
-  screen.press(KEY.enter, '1', KEY.enter);
+  await screen.shows('1. Yes', 'Your answer', 'leaves the run');
+  screen.press('1', KEY.enter);
   await screen.shows('fix-login was answered', 'The run has ended');
   screen.press(KEY.esc);
   await run('Land write-readme');

@@ -81,18 +81,33 @@ test('an item is dismissed, copied and edited, and its run is watched, typed int
   expect(screen.output).toContain(`]52;c;${btoa(original.note)}`);
 
   screen.press('e', CLEAR_LINE, 'echo "$((6 * 7)) names?"; read name; echo "hello $name"; exec cat', KEY.enter);
-  await screen.shows('Run “Greet (edited)”?');
+  await screen.shows('Run “Edited: Greet”?');
   screen.press('y');
-  await screen.shows(/Greet \(edited\) +running/, '42 names?', 'enter types into it');
+  await screen.shows(/Edited: Greet +running/, '42 names?', 'enter types into it');
   screen.press(KEY.enter, 'q5x', KEY.enter);
   await screen.shows('hello q5x', 'leaves the run');
 
   screen.press(KEY.leave, 'x');
   await screen.shows('❯ Let it run');
   screen.press('y');
-  await screen.shows(/Greet \(edited\) +cancelled/, 'Output · cancelled', 'hello q5x');
+  await screen.shows(/Edited: Greet +cancelled/, 'Output · cancelled', 'hello q5x');
   expect(await itemOf(fleet, set, 3)).toMatchObject({last_run_status: 'cancelled', run_count: 1});
   expect(original.count()).toBe(0);
+});
+
+test('a dismissal is undone also before the daemon has confirmed it', async () => {
+  const fleet = newFleet();
+  const model = await withModel(fleet);
+  const set = await suggested(fleet, model, [script('true', {name: 'Wanted'}), script('false', {name: 'Other'})]);
+  const screen = await openCockpit(fleet);
+  screen.press('5');
+  await screen.shows('Suggest (2)', '$ true');
+
+  // The copy shows that the cursor had moved on, so it is the undo that brings it back.
+  screen.press('d', 'z', 'c');
+  await screen.shows('Copied the command', /▌○ Wanted +ready/);
+  expect(screen.output).toContain(`]52;c;${btoa('false')}`);
+  expect(await itemOf(fleet, set, 1)).toMatchObject({dismissed: false});
 });
 
 test("control sequences from a model or a run never reach the operator's terminal", async () => {

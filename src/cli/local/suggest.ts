@@ -25,7 +25,7 @@ export const suggestHandlers: Pick<LocalHandlers, 'suggest' | 'suggest.resume' |
     requireTerminal(session);
     const {error} = spawnSync(program, args, {stdio: 'inherit', env: {...process.env, TMUX: undefined}});
     if (error) throw error;
-    return null;
+    return session.client.call('suggest.logs', input);
   },
 };
 

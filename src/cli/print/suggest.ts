@@ -5,6 +5,7 @@ import type {Printers} from './result.ts';
 import {table} from './table.ts';
 
 const SHORT_UUID = 8;
+const LAST_LINES = 20;
 
 export const suggestPrinters: Printers = {
   suggest(output) {
@@ -17,6 +18,7 @@ export const suggestPrinters: Printers = {
   'suggest.list': setTable,
   'suggest.run': runText,
   'suggest.cancel': runText,
+  'suggest.attach': afterAttaching,
   'suggest.logs': ({text}) => text,
   'suggest.dismiss': ({name, dismissed}) => `"${name}" is ${dismissed ? 'dismissed' : 'back'}.`,
   'suggest.edit': itemText,
@@ -66,4 +68,10 @@ function runText({set_uuid: set, item_uuid: item, status, reason}: SuggestionRun
   const logs = `\`caco suggest logs ${named}\` prints its output`;
   if (status !== 'running') return `${status[0]?.toUpperCase()}${status.slice(1)}: ${reason}. ${logs}.`;
   return `It is running. ${logs}, and \`caco suggest attach ${named}\` lets you watch and type.`;
+}
+
+/** The terminal forgets a run's screen when the run ends. */
+function afterAttaching({text, run}: {text: string; run: SuggestionRun}): string {
+  const last = run.status === 'running' || !text ? [] : text.split('\n').slice(-LAST_LINES);
+  return [...last, runText(run)].join('\n');
 }

@@ -1,7 +1,7 @@
 import type {Suggestion, SuggestionRun, SuggestionSet} from '../../../daemon-client/records/suggestion.ts';
-import type {Backstop} from './backstop.ts';
+import {denialOf, type Backstop} from './backstop.ts';
 import type {Below} from './below.ts';
-import {cautionFor} from './items/caution.ts';
+import {asksForAnswer, cautionFor} from './items/caution.ts';
 import {changeSince, type Subject} from './items/subject.ts';
 import type {ItemRow, RunRow, SetRow} from './rows.ts';
 import {runFiles, sessionOf} from './runs/run-files.ts';
@@ -28,8 +28,9 @@ export function describer(sets: Sets, runs: RunTable, whyDenied: Backstop, below
       ...{run_count: last?.number ?? 0, last_run_at: last?.started_at ?? null, last_run_status: last?.status ?? null},
       parse_valid: type === 'bash' && parse_error === null ? null : parse_error === null,
       parse_error,
-      denied: (command && whyDenied(command, cwd)) || null,
+      denied: denialOf(row, cwd, whyDenied) ?? null,
       caution: (parse_error === null && cautionFor(row, below.choices)) || null,
+      asks: parse_error === null && asksForAnswer(row),
       dismissed: Boolean(row.dismissed),
       agent_id: subject?.id ?? null,
       changed: (subject && !isSpent && changeSince(subject, below)) || null,

@@ -65,6 +65,15 @@ test("an item's command, edited and left as it is, has the same words", () => {
   });
 });
 
+test('an item of an unknown type is invalid, and is not judged as shell text', async () => {
+  const fleet = newFleet();
+  const set = await suggested(fleet, await withModel(fleet), [script('print(1)', {type: 'python'})]);
+  expect(set.suggestions).toMatchObject([{parse_valid: false, denied: null}]);
+  await expect(fleet.client.call('suggest.run', {set: set.uuid, item: '1', environment: {}})).rejects.toMatchObject({
+    body: {code: 'suggest_item_invalid'},
+  });
+});
+
 test('an invalid item is stored and shown beside the valid ones', async () => {
   const fleet = newFleet();
   const items = [cacoItem('agent dance', {name: 'Dance\x1b]0;title\x07'}), 7, cacoItem('status')];

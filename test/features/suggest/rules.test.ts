@@ -76,3 +76,16 @@ test('rules keep to the count and the scope, and say what they cannot do', async
   expect(set.notes.join(' ')).toMatch(/first 1 of 2\. Rules cannot read a prompt\..*`suggest: {model: fast}`/);
   expect(namesOf(await fleet.json(['suggest', '--project', 'harbour']))).toEqual([]);
 });
+
+test('a run that asks for an answer ends when the choice is answered elsewhere', async () => {
+  const fleet = newFleet();
+  await fleet.spawn('asker');
+  const choice = await fleet.json(['choices', 'ask', 'asker', '--question', 'Which colour?', '--option', 'Red']);
+  const set = await fleet.json(['suggest']);
+  expect(set.suggestions).toMatchObject([{name: 'Answer asker', asks: true, caution: null}]);
+  await fleet.json(['suggest', 'run', set.uuid, '1']);
+  await untilRun(fleet, set, 1, /Your answer/);
+
+  await fleet.json(['choices', 'resolve', choice.id, '--option', '1']);
+  expect((await untilRun(fleet, set, 1, 'failed')).text).toMatch(/\n.*That choice has been answered/);
+});

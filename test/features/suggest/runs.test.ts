@@ -156,6 +156,13 @@ test('`suggest attach` watches a run and types into it, and leaving it ends noth
   screen.press('\x11');
   await screen.exits();
   expect(await itemOf(fleet, set, 1)).toMatchObject({last_run_status: 'running'});
+  expect(screen.text).toContain('It is running.');
+
+  const again = openCaco(fleet, ['suggest', 'attach', 'latest', '1']);
+  await again.shows('Hello keeper');
+  again.press(KEY.enter);
+  await again.exits();
+  expect(again.text).toMatch(/Hello keeper\s+Succeeded/);
 });
 
 test('cancelling ends every process, also one that detached or ignores the signal, and keeps the output', async () => {

@@ -26,17 +26,26 @@ export function cautionFor(item: ItemRow, choices: Choices): string | undefined 
   if (!line || line.wantsHelp || line.input.dry_run) return undefined;
 
   const {name, operation} = line.command;
-  if (name === 'choices.resolve') return answerCaution(line, choices);
+  if (name === 'choices.resolve') return hasAnswer(line) ? answerCaution(line, choices) : undefined;
   if (operation.destructive) return `It is destructive. ${operation.summary}`;
   const runsText = ['command', 'hooks', 'env', 'args', 'profile_path'].some((key) => key in line.input);
   if (runsText) return 'It decides what an agent runs, which may do whatever you can';
   return line.input.force ? 'It writes over what is there' : WEIGHTY[name];
 }
 
+/** Whether its command shows a question, and waits for the answer to be typed. */
+export function asksForAnswer({type, command}: ItemRow): boolean {
+  const [line] = type === 'bash' ? [] : cacoCommandsIn(command);
+  return line?.command.name === 'choices.resolve' && !line.wantsHelp && !hasAnswer(line);
+}
+
+function hasAnswer({input}: CommandLine): boolean {
+  return input.option !== undefined || input.text !== undefined;
+}
+
 /** The command shows only a number, and nothing is approved unseen. */
-function answerCaution({input}: CommandLine, choices: Choices): string | undefined {
+function answerCaution({input}: CommandLine, choices: Choices): string {
   const {choice: prefix = '', option, text} = input as {choice?: string; option?: number; text?: string};
-  if (option === undefined && text === undefined) return undefined;
   const open = choices.open().find(({id}) => id.startsWith(prefix));
   if (!open) return 'It answers a choice that is not open';
 

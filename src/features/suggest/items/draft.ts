@@ -62,11 +62,11 @@ export function draftOf(value: unknown): Draft {
 }
 
 /** Text that is one plain `caco` command stays such an item, and so is still held to the catalog. */
-export function draftOfText(text: string, original: {name: string; reason: string}): Draft {
+export function draftOfText(text: string, original: {name: string; number: number}): Draft {
   const [program, ...args] = plainWords(text.replaceAll('\r\n', '\n')) ?? [];
   const payload = program === 'caco' ? {type: 'caco_cli', args} : {type: 'bash', script: text};
-  const name = `${original.name.replace(/ \(edited\)$/, '')} (edited)`;
-  return draftOf({name, reason: original.reason || 'You wrote it.', ...payload});
+  const name = `Edited: ${original.name.replace(/^Edited: /, '')}`;
+  return draftOf({name, reason: `You changed the command of item ${original.number}.`, ...payload});
 }
 
 function scriptPayload(given: string): Payload {

@@ -4,7 +4,7 @@ import {Refusal} from '../../../../daemon-client/errors.ts';
 import {findProgram} from '../../../platform/process/find-program.ts';
 import type {Feed} from '../../../platform/store/feed.ts';
 import {inheritedFrom, withCaco} from '../../agents/environment.ts';
-import type {Backstop} from '../backstop.ts';
+import {denialOf, type Backstop} from '../backstop.ts';
 import type {ItemRow, RunRow, SetRow} from '../rows.ts';
 import {runFiles, writeRunFiles} from './run-files.ts';
 import type {RunTable} from './run-table.ts';
@@ -49,7 +49,7 @@ export function claimRun(order: Order, needs: Needs): RunRow {
 
 function refuseIfUnfit({set, item}: Order, {feed, whyDenied}: Needs): void {
   const edit = `caco suggest edit ${set.id} ${item.number} --script TEXT`;
-  const denial = item.command && whyDenied(item.command, set.cwd);
+  const denial = denialOf(item, set.cwd, whyDenied);
   if (denial) {
     feed.append('suggest.denied', `The suggestion "${item.name}" was refused: ${denial}`);
     throw new Refusal('suggest_run_denied_high_risk', `"${item.name}" is denied: ${denial}`, {
