@@ -14,6 +14,7 @@ const SYSTEM_FOLDERS = [
 ];
 const HOMES = list('/root /home/* /Users/*');
 const GITS_OWN = list('objects refs');
+const STORE_FILES = list('caco.db caco.db-wal');
 const MOST_MATCHES = 500;
 
 const partsOf = (path: string) => path.split('/').filter(Boolean);
@@ -37,6 +38,12 @@ export function landmarkAt(path: string, {place, disk}: Shell): string | undefin
   if (SYSTEM_FOLDERS.some((folder) => holds(path, folder))) return 'a system folder';
   if (holdsOwn(place.home) || HOMES.some((home) => holds(path, home))) return 'a home folder';
   return holdsOwn(place.stateFolder) ? "Caco's state folder" : undefined;
+}
+
+/** Whether an absolute path, which may be a pattern, names a file of Caco's store. */
+export function isStore(path: string, {place}: Shell): boolean {
+  const depth = partsOf(place.stateFolder).length + 1;
+  return partsOf(path).length === depth && STORE_FILES.some((file) => holds(path, join(place.stateFolder, file)));
 }
 
 function partOfLandmark(path: string, {place, disk}: Shell): string | undefined {

@@ -1,5 +1,5 @@
 import {Options} from '../options.ts';
-import {lossAt} from '../protected-paths.ts';
+import {isStore, lossAt} from '../protected-paths.ts';
 import {isKnown, mayBeCode, replaceUnknown} from '../shell/marks.ts';
 import type {Call, Rules} from './rule.ts';
 
@@ -29,6 +29,7 @@ export function remove(call: Call): string {
   const mayBeRecursive = options.operands.some((word) => mayBeCode(word.charAt(0)));
   for (const path of options.operands) {
     if (isRecursive || path.endsWith(EVERYTHING_BELOW) || (mayBeRecursive && isKnown(path))) judgeDelete(path, call);
+    else if (isKnown(path) && isStore(call.shell.path(path), call.shell)) call.refuse("deletes Caco's store");
   }
   return '';
 }
