@@ -7,7 +7,7 @@ import {Hosts} from '../../platform/hosts/hosts.ts';
 import {NoPaneHost} from '../../platform/hosts/none/no-pane-host.ts';
 import {TmuxHost} from '../../platform/hosts/tmux/tmux-host.ts';
 import {cacoCommand} from '../../platform/installation.ts';
-import {PiRpc} from '../../platform/runtimes/pi/rpc-protocol.ts';
+import {protocolFor} from '../../platform/turns/index.ts';
 import type {CheckoutsFeature} from '../checkouts/index.ts';
 import type {Feature, Foundation} from '../feature.ts';
 import {AgentTable} from './agent-table.ts';
@@ -67,7 +67,7 @@ export interface AgentsFeature extends Feature {
 
 export function agentsFeature(foundation: Foundation, {projects, checkouts, friends}: CheckoutsFeature): AgentsFeature {
   const {stateFolder, store, feed, config, log, publish} = foundation;
-  const noPane = new NoPaneHost(join(stateFolder, 'headless'), () => new PiRpc());
+  const noPane = new NoPaneHost(join(stateFolder, 'headless'), protocolFor);
   const tmux = new TmuxHost(() => shortRoute(stateFolder));
   const hosts = new Hosts(
     {none: noPane, tmux},

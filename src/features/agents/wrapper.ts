@@ -92,6 +92,8 @@ finish() {
   [ -e ${quote(run.ready)} ] || (. ${quote(run.variables)}; printf '  PWD=%s\\n  PATH=%s\\n' "$PWD" "$PATH" >>${quote(agent.bootstrapLog)})
   trap '' INT QUIT TSTP
   stty -echo 2>/dev/null
+  # Output that goes to a file is read in whole lines.
+  [ -t 1 ] || echo
   echo "$1" >${quote(run.exit)}
   trap - TERM
   [ ! -e ${quote(run.terminated)} ] || [ ! -e ${quote(run.ending)} ] || exit "$1"

@@ -26,10 +26,10 @@ function noTerminal(): never {
 export class NoPaneHost implements TerminalHost {
   /** Holds a link to the folder of each run that has not been closed. */
   readonly #links: string;
-  readonly #newProtocol: () => Protocol;
+  readonly #newProtocol: (folder: string) => Protocol;
   readonly #outputs = new Map<string, OutputFile>();
 
-  constructor(links: string, newProtocol: () => Protocol) {
+  constructor(links: string, newProtocol: (folder: string) => Protocol) {
     this.#links = links;
     this.#newProtocol = newProtocol;
   }
@@ -87,8 +87,10 @@ export class NoPaneHost implements TerminalHost {
     return isTaken ? {outcome: 'answered'} : {outcome: 'failed', reason: 'its program still asks'};
   }
 
-  interrupt(handle: PaneHandle): Promise<void> {
-    return this.#send(handle, this.#output(handle.pane).catchUp().interrupt);
+  async interrupt(handle: PaneHandle): Promise<void> {
+    const line = this.#output(handle.pane).catchUp().interrupt;
+    if (line === undefined) throw new HostError('its program cannot be interrupted', {guidance: 'Stop it instead.'});
+    await this.#send(handle, line);
   }
 
   /** What was said in a run, whether or not it is over. */

@@ -16,14 +16,14 @@ const savedPath = (folder: string) => join(folder, 'conversation.json');
 /** All that a run prints goes to a file, so that no daemon has to be there to read it. */
 export class OutputFile {
   readonly #folder: string;
-  readonly #newProtocol: () => Protocol;
+  readonly #newProtocol: (folder: string) => Protocol;
   #protocol: Protocol;
   #offset = 0;
 
-  constructor(folder: string, newProtocol: () => Protocol) {
+  constructor(folder: string, newProtocol: (folder: string) => Protocol) {
     this.#folder = folder;
     this.#newProtocol = newProtocol;
-    this.#protocol = newProtocol();
+    this.#protocol = newProtocol(folder);
   }
 
   /** Gives the protocol the whole lines that it has not had. */
@@ -53,7 +53,7 @@ export class OutputFile {
     } finally {
       closeSync(descriptor);
     }
-    this.#protocol = this.#newProtocol();
+    this.#protocol = this.#newProtocol(this.#folder);
     return this.catchUp();
   }
 

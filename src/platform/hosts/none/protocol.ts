@@ -15,8 +15,8 @@ export type Entry = z.infer<typeof entrySchema>;
 /** Follows what one run of a program prints, and knows the lines that steer it. */
 export interface Protocol {
   readonly entries: readonly Entry[];
-  /** The line that ends a turn early. */
-  readonly interrupt: string;
+  /** The line that ends a turn early, if the program takes one. */
+  readonly interrupt: string | undefined;
   take(line: string): void;
   /** While the program is at rest: one line that stands for all that has been taken. */
   summary(): string | undefined;
