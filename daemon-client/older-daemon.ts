@@ -14,6 +14,10 @@ const LATER_KEYS = {
   persistent: null,
   pr: null,
   friends: [],
+  role: null,
+  driven: false,
+  bead: null,
+  beads: [],
 } satisfies Partial<Agent>;
 
 /** After an upgrade, the daemon of an earlier release runs until it is restarted, and its records lack some keys. */

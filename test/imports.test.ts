@@ -11,6 +11,7 @@ const FEATURES = [
   'messages',
   'landing',
   'lineage',
+  'board',
   'supervision',
   'suggest',
 ];

@@ -5,6 +5,7 @@ import {diffRecord} from '../records/diff.ts';
 import {landingModes} from '../records/landing.ts';
 import {lineageReport} from '../records/lineage.ts';
 import {agentStates} from '../states.ts';
+import {beadId} from './bead-inputs.ts';
 import {forkNumber} from './forks.ts';
 import * as input from './inputs.ts';
 import {lineageFilters} from './lineage.ts';
@@ -40,6 +41,9 @@ export const agentOperations = {
     input: () =>
       z.object({
         goal: input.longText().optional().describe('the first prompt; a command agent finds it in CACO_GOAL'),
+        bead: beadId()
+          .optional()
+          .describe('a bead to claim and work on, which its landing closes; default goal: the bead'),
         type: z.enum(agentTypes).optional().describe("default: the profile's, the config's, or the first installed"),
         name: input.agentName().optional().describe('default: the first words of the goal'),
         profile: z

@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import {activityOperations} from './activity.ts';
 import {agentOperations} from './agents.ts';
+import {beadOperations} from './beads.ts';
 import {borrowingOperations} from './borrowing.ts';
 import {choiceOperations} from './choices.ts';
 import {compareOperations} from './compare.ts';
@@ -16,6 +17,7 @@ import {persistenceOperations} from './persistence.ts';
 import {profileOperations} from './profiles.ts';
 import {projectOperations} from './projects.ts';
 import {reviewOperations} from './review.ts';
+import {roleOperations} from './roles.ts';
 import {runOperations} from './run.ts';
 import {suggestOperations} from './suggest.ts';
 import {supervisionOperations} from './supervision.ts';
@@ -39,6 +41,8 @@ export const catalog = {
   ...landingOperations,
   ...compareOperations,
   ...upkeepOperations,
+  ...beadOperations,
+  ...roleOperations,
   ...supervisionOperations,
   ...suggestOperations,
   ...profileOperations,

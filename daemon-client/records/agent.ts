@@ -115,6 +115,14 @@ export const agentRecord = () =>
     heartbeat: z.boolean(),
     /** Its restart policy, if config.yaml declares it. */
     persistent: z.enum(restartPolicies).nullable(),
+    /** The role that it stands for. A bead's agent has the role whose turn came last. */
+    role: z.string().nullable(),
+    /** It has no pane, and runs only for the turns that the board gives it. */
+    driven: z.boolean(),
+    /** The bead that it was made for. */
+    bead: z.string().nullable(),
+    /** The beads that it holds. */
+    beads: z.array(z.string()),
     usage: usageRecord().nullable(),
     context: contextRecord().nullable(),
     parent: z.string().nullable(),

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import {agentRecord} from './agent.ts';
+import {boardSummaryRecord} from './bead.ts';
 import {allowRuleRecord, choiceRecord} from './choice.ts';
 import {feedEventRecord} from './feed.ts';
 import {incidentRecord} from './health.ts';
@@ -43,6 +44,7 @@ export const snapshotRecord = () =>
     conflicts: z.array(conflictRecord()),
     incidents: z.array(incidentRecord()),
     suggest: suggestSummaryRecord(),
+    board: boardSummaryRecord(),
     usage_today: usageRecord(),
   });
 export type Snapshot = z.infer<ReturnType<typeof snapshotRecord>>;

@@ -2,6 +2,7 @@ import type {Agent, AgentType, FailureCause} from '../../../daemon-client/record
 import type {AgentState} from '../../../daemon-client/states.ts';
 import type {ProfileHooks} from '../../platform/config/landing-schema.ts';
 import type {HostName} from '../../platform/hosts/terminal-host.ts';
+import type {DrivenTool} from '../../platform/turns/tools.ts';
 import type {ProfileOrder} from './profiles/settle.ts';
 
 export interface AgentRow {
@@ -29,6 +30,14 @@ export interface AgentRow {
   persistent: string | null;
   /** It has this in common with its rivals. */
   comparison: string | null;
+  /** The role on the board that it stands for. */
+  team_role: string | null;
+  /** The key of the bead that it was made for. */
+  bead: number | null;
+  /** The key of a bead that was taken from it, until it claims another. */
+  lost_bead: number | null;
+  /** Set for a driven agent, each of whose runs is one headless turn of this tool. */
+  driver: DrivenTool | null;
   state: AgentState;
   reason: string;
   state_since: string;
@@ -106,6 +115,8 @@ export interface RunRow {
   reported_at: string | null;
   /** What its hooks have said, as JSON. */
   signal: string | null;
+  /** For a driven turn: all that it is told. */
+  prompt: string | null;
   requested_at: string;
   launched_at: string | null;
   ready_at: string | null;

@@ -48,7 +48,11 @@ export async function workNow(checkout: CheckoutRow): Promise<Work> {
  * Gives a successor refs of its own to all that it needs, so that pruning the original takes nothing from it. Resolves
  * to the columns from which its checkout is then made.
  */
-export async function bequeath(source: CheckoutRow, point: Point, heirId: string): Promise<Partial<CheckoutRow>> {
+export async function bequeath(
+  source: CheckoutRow,
+  point: Pick<Point, 'kind' | 'checkpoint' | 'at'>,
+  heirId: string,
+): Promise<Partial<CheckoutRow>> {
   const inCanonical = ['--git-dir', source.canonical];
   const heir = {...source, id: heirId};
   const asCheckpoint = ['commit-tree', `${point.checkpoint}^{tree}`, '-p', point.checkpoint, '-m', 'Checkpoint'];

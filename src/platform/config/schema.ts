@@ -2,6 +2,7 @@ import {hostname} from 'node:os';
 import * as z from 'zod';
 import {cliOf, runtimes, type RuntimeType} from '../runtimes/index.ts';
 import {commandRuleSchema, screenRuleSchema} from '../screens/rule.ts';
+import {boardSchema, rolesSchema, turnsSchema} from './board-schema.ts';
 import {checkoutTypeSchema, friendSchema, gitSchema, noOwnFriend} from './git-schema.ts';
 import {guardSchema} from './guard-schema.ts';
 import {projectHooksSchema} from './hooks-schema.ts';
@@ -10,6 +11,7 @@ import {integrationSchema, remoteSchema} from './landing-schema.ts';
 import {llmSchema} from './llm-schema.ts';
 import {persistentSchema} from './persistent-schema.ts';
 import {profileNamesSchema, variablesSchema} from './profile-schema.ts';
+import {standSchema} from './stand-schema.ts';
 import {
   budgetSchema,
   governorSchema,
@@ -67,6 +69,10 @@ export const projectSettingsSchema = z.object({
   agent_defaults: agentDefaults(),
   integration: integrationSchema(),
   hooks: projectHooksSchema(),
+  board: boardSchema(),
+  roles: rolesSchema(),
+  turns: turnsSchema(),
+  stand: standSchema(),
 });
 export type ProjectSettings = z.infer<typeof projectSettingsSchema>;
 

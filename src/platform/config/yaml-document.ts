@@ -88,7 +88,7 @@ function tidy(schema: z.core.$ZodType, value: unknown, path: KeyPath, findings: 
     return value.map((item, index) => tidy(schema.element, item, [...path, index], findings));
   }
   if (typeof value !== 'object' || !value || Array.isArray(value)) return value;
-  if (schema instanceof z.ZodRecord && schema.valueType instanceof z.ZodObject) {
+  if (schema instanceof z.ZodRecord && [z.ZodObject, z.ZodPipe].some((kind) => schema.valueType instanceof kind)) {
     const entries = Object.entries(value);
     return Object.fromEntries(
       entries.map(([name, inner]) => [name, tidy(schema.valueType, inner, [...path, name], findings)]),

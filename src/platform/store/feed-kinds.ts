@@ -9,6 +9,7 @@ export const feedKinds = [
   ...kindsOf('agent', ['retrying', 'blocked', 'completed', 'failed', 'stopped', 'discarded']),
   ...kindsOf('agent', ['healthy', 'frozen', 'rate_limited', 'auth_failed', 'stuck_on_prompt', 'merge_conflict']),
   ...kindsOf('agent', ['child_exited', 'child_zombie']),
+  ...kindsOf('bead', ['created', 'imported', 'updated', 'claimed', 'released', 'moved', 'closed', 'unblocked', 'note']),
   ...kindsOf('choice', ['opened', 'answered']),
   ...kindsOf('config', ['reloaded', 'rejected']),
   ...kindsOf('conflict', ['found', 'cleared']),
@@ -25,8 +26,10 @@ export const feedKinds = [
   ...kindsOf('project', ['added', 'removed', 'trust']),
   ...kindsOf('provider', ['limited', 'lifting', 'holding', 'recovered']),
   ...kindsOf('remediation', ['observe', 'notify', 'nudge', 'dismiss', 'pause_resume', 'ask_restart']),
+  ...kindsOf('role', ['sent', 'woken', 'refused']),
   ...kindsOf('rule', ['added', 'revoked', 'used']),
   ...kindsOf('suggest', ['created', 'running', 'succeeded', 'failed', 'cancelled', 'interrupted', 'denied']),
+  ...kindsOf('turn', ['pending', 'started', 'done', 'interrupted', 'retry', 'escalated', 'refused']),
 ];
 
 export type FeedKind = (typeof feedKinds)[number];

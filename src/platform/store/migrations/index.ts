@@ -4,6 +4,7 @@ import {landing} from './003-landing.ts';
 import {projectHooks} from './004-project-hooks.ts';
 import {lifecycle} from './005-lifecycle.ts';
 import {suggestions} from './006-suggestions.ts';
+import {board} from './007-board.ts';
 
 /** Migration N brings the schema from version N - 1 to N. A released migration never changes. */
-export const migrations: readonly string[] = [fleet, attention, landing, projectHooks, lifecycle, suggestions];
+export const migrations: readonly string[] = [fleet, attention, landing, projectHooks, lifecycle, suggestions, board];
