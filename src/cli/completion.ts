@@ -1,10 +1,15 @@
 import type {Field} from '../../daemon-client/catalog/fields.ts';
 import {findCommand} from '../../daemon-client/catalog/read-arguments.ts';
-import {syntaxOf} from '../../daemon-client/catalog/syntax.ts';
+import {syntaxOf, type Flag} from '../../daemon-client/catalog/syntax.ts';
 import {isRefusal} from '../../daemon-client/errors.ts';
+import {currentFolder} from '../platform/process/current-folder.ts';
 import {CANDIDATES_COMMAND} from './command-line.ts';
 import {commandsBelow} from './help.ts';
 import type {Session} from './session.ts';
+
+const BEAD_FIELDS = ['bead', 'depends_on', 'remove_dependency'];
+/** Closed beads come last, so they are the ones left out. */
+const MOST_BEADS = 1000;
 
 /** Each script asks `caco` itself, so it never goes out of date. */
 export const completionScripts = {
@@ -46,9 +51,16 @@ async function candidates(before: readonly string[], current: string, session: S
 
   const {flags, positional} = syntaxOf(command);
   const awaiting = flags.find(({name, placeholder}) => placeholder && `--${name}` === before.at(-1));
-  if (awaiting) return valuesOf(awaiting.field, session).catch(noneIfRefused);
+  if (awaiting) return valuesOf(awaiting.field, before, session).catch(noneIfRefused);
   if (current.startsWith('-')) return [...flags.map(({name}) => `--${name}`), '--json', '--help'];
-  return [...nextWords, ...(await valuesOf(positional[0], session).catch(noneIfRefused))];
+  const next = positional[operandCount(before.slice(command.words.length), flags)];
+  return [...nextWords, ...(await valuesOf(next, before, session).catch(noneIfRefused))];
+}
+
+/** How many of these words are neither a flag nor the value of one. */
+function operandCount(words: readonly string[], flags: readonly Flag[]): number {
+  const takesValue = (word = '') => flags.some(({name, placeholder}) => placeholder && `--${name}` === word);
+  return words.filter((word, index) => !word.startsWith('-') && !takesValue(words[index - 1])).length;
 }
 
 function noneIfRefused(error: unknown): string[] {
@@ -56,8 +68,19 @@ function noneIfRefused(error: unknown): string[] {
   throw error;
 }
 
-async function valuesOf(field: Field | undefined, {quietClient}: Session): Promise<string[]> {
+async function valuesOf(
+  field: Field | undefined,
+  before: readonly string[],
+  {quietClient}: Session,
+): Promise<string[]> {
   if (field?.key === 'agent') return (await quietClient.call('agent.list', {all: true})).map(({name}) => name);
   if (field?.key === 'project') return (await quietClient.call('project.list', {})).map(({name}) => name);
-  return field?.choices ?? [];
+  if (field?.choices) return field.choices;
+
+  const project = before.find((_, index) => before[index - 1] === '--project');
+  const place = {project, cwd: currentFolder()};
+  if (field?.key === 'queue') return (await quietClient.call('bd.status', place)).queues.map(({name}) => name);
+  if (field?.key === 'role') return (await quietClient.call('role.list', place)).map(({name}) => name);
+  if (!field || !BEAD_FIELDS.includes(field.key)) return [];
+  return (await quietClient.call('bd.list', {...place, limit: MOST_BEADS})).map(({id}) => id);
 }

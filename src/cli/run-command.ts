@@ -46,8 +46,8 @@ async function askAbout(
 
 async function perform({command, json, requestId}: CommandRequest, input: object, session: Session): Promise<void> {
   const {name, operation} = command;
-  if (name === 'feed' && 'follow' in input) {
-    return (await import('./follow-feed.ts')).followFeed(input as ParsedInput<'feed'>, session, json);
+  if ((name === 'feed' || name === 'driven-log') && 'follow' in input) {
+    return (await import('./follow-feed.ts')).followFeed(name, input as ParsedInput<'feed'>, session, json);
   }
   if (operation.runsOn !== 'client') {
     const output = await session.client.call(name as DaemonOperationName, input, requestId);

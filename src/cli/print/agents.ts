@@ -2,11 +2,13 @@ import {friendText} from '../../../daemon-client/checkout-text.ts';
 import {withLaterKeys} from '../../../daemon-client/older-daemon.ts';
 import type {Agent, Changes} from '../../../daemon-client/records/agent.ts';
 import type {Diff} from '../../../daemon-client/records/diff.ts';
+import type {Role} from '../../../daemon-client/records/role.ts';
 import {age, count, oneLine} from '../../../daemon-client/text.ts';
 import {costText, usageFacts} from '../../../daemon-client/usage-text.ts';
 import {standing} from './landing.ts';
 import {lineageFacts} from './lineage-facts.ts';
 import type {Printers} from './result.ts';
+import {roleFacts} from './roles.ts';
 import {facts, table} from './table.ts';
 
 const PATCH_WAS_CUT = 'The patch was cut at its limit. Raise it with --max-diff-bytes.';
@@ -63,7 +65,7 @@ function lineCounts(changes: Changes | null): string {
   return changes?.files ? `+${changes.added} -${changes.removed}` : '';
 }
 
-function details(agent: Agent): string {
+function details(agent: Agent & {role_status?: Role | null}): string {
   const now = Date.now();
   return facts({
     name: agent.name,
@@ -77,6 +79,10 @@ function details(agent: Agent): string {
     warning: agent.warnings.join('\n'),
     type: [agent.type, agent.profile, agent.model].filter(Boolean).join(', '),
     goal: agent.goal,
+    role: agent.role,
+    ...roleFacts(agent.role_status),
+    bead: agent.bead,
+    holds: agent.beads.join(', '),
     branch: `${agent.branch}, from ${agent.base}`,
     checkout: agent.pruned ? 'pruned' : agent.checkout,
     'checkout type': [agent.checkout_type, agent.pr?.url].filter(Boolean).join(', '),

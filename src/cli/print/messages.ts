@@ -2,9 +2,8 @@ import type {Choice} from '../../../daemon-client/records/choice.ts';
 import type {Loop, Message} from '../../../daemon-client/records/message.ts';
 import {age, clockTime, duration, oneLine} from '../../../daemon-client/text.ts';
 import type {Printers} from './result.ts';
-import {table} from './table.ts';
+import {indented, table} from './table.ts';
 
-const indented = (text: string) => text.trimEnd().replace(/^/gm, '    ');
 const either = (text: string, otherwise: string) => text || otherwise;
 
 export const messagePrinters: Printers = {

@@ -2,6 +2,7 @@ import type {OperationName, Output} from '../../../daemon-client/catalog/index.t
 import type {Diff} from '../../../daemon-client/records/diff.ts';
 import {printable, printableWithColor} from '../../../daemon-client/text.ts';
 import {agentPrinters, pipePatch} from './agents.ts';
+import {beadPrinters} from './beads.ts';
 import {comparePrinters} from './compare.ts';
 import {decisionPointPrinters} from './decision-points.ts';
 import {gitPrinters} from './git.ts';
@@ -12,6 +13,7 @@ import {landingPrinters} from './landing.ts';
 import {messagePrinters} from './messages.ts';
 import {persistencePrinters} from './persistence.ts';
 import {profilePrinters} from './profiles.ts';
+import {rolePrinters} from './roles.ts';
 import {suggestPrinters} from './suggest.ts';
 import {systemPrinters} from './system.ts';
 import {upkeepPrinters} from './upkeep.ts';
@@ -20,6 +22,8 @@ export type Printers = {[Name in OperationName]?: (output: Output<Name>) => stri
 
 const printers: Printers = {
   ...agentPrinters,
+  ...beadPrinters,
+  ...rolePrinters,
   ...decisionPointPrinters,
   ...gitPrinters,
   ...healthPrinters,
@@ -53,5 +57,7 @@ export function toJson(value: unknown): string {
 }
 
 function forDisplay(name: OperationName, text: string): string {
-  return ['agent.logs', 'landing.log', 'suggest.logs'].includes(name) ? printableWithColor(text) : printable(text);
+  return ['agent.logs', 'landing.log', 'suggest.logs', 'driven-log'].includes(name)
+    ? printableWithColor(text)
+    : printable(text);
 }

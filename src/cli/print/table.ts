@@ -18,3 +18,7 @@ export function facts(values: Record<string, string | number | null | undefined>
     .map(([label, value]) => label.padEnd(width) + String(value).replaceAll('\n', `\n${' '.repeat(width)}`))
     .join('\n');
 }
+
+export function indented(text: string): string {
+  return text.trimEnd().replace(/^/gm, '    ');
+}
