@@ -3,8 +3,8 @@
 
 const {loadBundle} = require('./load-bundle.cjs');
 
-// The hook relay runs on every tool call of every agent, and the viewer for each pane shown, so they do not load the CLI.
-const entry = ['hook', 'pane-viewer'].includes(process.argv[2]) ? process.argv[2] : 'cli';
+// These run for every tool call, every pane shown and every driven turn, so they do not load the CLI.
+const entry = ['hook', 'pane-viewer', 'turn-runner'].includes(process.argv[2]) ? process.argv[2] : 'cli';
 
 loadBundle(entry)
   .then((bundle) => bundle.entry(process.argv.slice(2)))

@@ -1,9 +1,7 @@
 import {redactSecrets} from '../guard/redact.ts';
 import {Entries} from '../hosts/none/entries.ts';
 import type {Entry, Protocol} from '../hosts/none/protocol.ts';
-import type {Reading} from '../screens/reading.ts';
-
-const BODY_LENGTH = 400;
+import {turnReading} from './reading.ts';
 
 /** One turn of a `command`. All that it prints is its reply, and nothing steers it. */
 export class CommandOutput implements Protocol {
@@ -13,7 +11,7 @@ export class CommandOutput implements Protocol {
   #gap = '';
 
   constructor(prompt: string) {
-    this.#entries.add({kind: 'prompt', text: prompt.trim()});
+    this.#entries.add({kind: 'prompt', text: redactSecrets(prompt.trim())});
   }
 
   get entries(): readonly Entry[] {
@@ -28,12 +26,7 @@ export class CommandOutput implements Protocol {
     this.#gap = '';
   }
 
-  reading(): Reading {
-    const body = this.#reply?.text.slice(-BODY_LENGTH) ?? '';
-    const evidence = [{rule: 'turn', text: 'its turn is under way'}];
-    return {screen: 'working', evidence, isBusy: true, input: 'absent', body};
-  }
-
+  reading = () => turnReading(this.entries);
   summary = () => undefined;
   answer = () => undefined;
 }

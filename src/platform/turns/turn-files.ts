@@ -16,7 +16,14 @@ export function turnFiles(folder: string) {
   };
 }
 
-const turnSchema = z.object({tool: z.enum(drivenTools)});
+const turnSchema = z.object({
+  tool: z.enum(drivenTools),
+  argv: z.array(z.string()),
+  /** The prompt as the tool gets it. */
+  input: z.string(),
+  /** What a tool takes through its protocol rather than as arguments. */
+  settings: z.record(z.string(), z.unknown()).optional(),
+});
 
 export type Turn = z.infer<typeof turnSchema>;
 
