@@ -36,6 +36,8 @@ const common = {
   format: 'esm',
   target: 'node20',
   jsx: 'automatic',
+  // Its main file hides its imports from a bundler.
+  alias: {'jsonc-parser': 'jsonc-parser/lib/esm/main.js'},
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,

@@ -101,6 +101,7 @@ export const errorKinds = {
   move_not_allowed: {status: 409, meaning: "The bead's queue has no such move. `moves` lists those that it has."},
   evidence_missing: {status: 409, meaning: 'The move needs evidence. `missing` lists it.'},
   role_not_found: {status: 404, meaning: 'The project has no such role.'},
+  role_start_failed: {status: 422, meaning: 'A role could not start. `roles` has the `problem` of each.'},
   turn_not_found: {status: 404, meaning: 'The role has no log of such a turn.'},
   agent_driven: {status: 409, meaning: 'This cannot be done to an agent that the board drives.'},
 

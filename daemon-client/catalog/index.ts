@@ -22,6 +22,7 @@ import {runOperations} from './run.ts';
 import {suggestOperations} from './suggest.ts';
 import {supervisionOperations} from './supervision.ts';
 import {systemOperations} from './system.ts';
+import {teamOperations} from './team.ts';
 import {upkeepOperations} from './upkeep.ts';
 
 export const API_PREFIX = '/api/v1';
@@ -43,6 +44,7 @@ export const catalog = {
   ...upkeepOperations,
   ...beadOperations,
   ...roleOperations,
+  ...teamOperations,
   ...supervisionOperations,
   ...suggestOperations,
   ...profileOperations,

@@ -2,6 +2,7 @@ import {existsSync} from 'node:fs';
 import {basename, join, resolve} from 'node:path';
 import type {Output, ParsedInput} from '../../../daemon-client/catalog/index.ts';
 import {Refusal} from '../../../daemon-client/errors.ts';
+import {boardRules, type BoardSettings} from '../../platform/config/board-rules.ts';
 import {checkConfig, checkProjectSettings, configPath, PROJECT_FILE} from '../../platform/config/config-file.ts';
 import {redactedGitConfig} from '../../platform/config/git-schema.ts';
 import type {Config} from '../../platform/config/schema.ts';
@@ -21,6 +22,7 @@ export async function validateConfig(
   const warnings = checks.flatMap((checked) => checked.warnings);
   for (const [index, {value}] of checks.entries()) warnings.push(...(await keyWarnings(files[index] ?? '', value)));
   for (const {value} of checks) if (isConfig(value)) warnings.push(...checkVariables(value, stateFolder));
+  warnings.push(...boardWarnings(files, checks));
   const errors = [...checks.flatMap((checked) => checked.errors), ...(strict ? warnings : [])];
   if (errors.length > 0) throw invalid(errors);
   return {files, warnings};
@@ -33,6 +35,9 @@ export function showConfig(stateFolder: string): Output<'config.show'> {
     ...project,
     git: {...project.git, config: redactedGitConfig(project.git.config)},
     env: withoutValues(project.env),
+    roles: Object.fromEntries(
+      Object.entries(project.roles).map(([name, role]) => [name, {...role, env: withoutValues(role.env)}]),
+    ),
     remote: project.remote && redactUrls(project.remote),
     remotes: project.remotes.map((remote) => ({...remote, url: remote.url && redactUrls(remote.url)})),
   }));
@@ -64,6 +69,21 @@ function isConfig(settings: unknown): settings is Config {
   return typeof settings === 'object' && settings !== null && 'projects' in settings;
 }
 
+/** A board may be split between the two files, so what either of them mends in the other is no problem. */
+function boardWarnings(files: readonly string[], checks: readonly Checked<unknown>[]): string[] {
+  const boards = checks.flatMap(({value}, index) => {
+    const file = files[index];
+    if (!isConfig(value)) return value ? [{file, place: file, settings: value as BoardSettings}] : [];
+    return value.projects.map((settings) => ({file, place: `${file}: project ${settings.name}`, settings}));
+  });
+  return boards.flatMap(({file, place, settings}) => {
+    const joined = boards.filter((other) => other.file !== file).map((other) => boardRules([other.settings, settings]));
+    const {problems} = boardRules([settings]);
+    const lasting = problems.filter((problem) => joined.every((rules) => rules.problems.includes(problem)));
+    return lasting.map((problem) => `${place}: ${problem}`);
+  });
+}
+
 /** Only the cockpit knows its actions. */
 async function keyWarnings(file: string, settings: unknown): Promise<string[]> {
   const keys = (settings as Partial<Config> | undefined)?.cockpit?.keys ?? {};
@@ -72,6 +92,6 @@ async function keyWarnings(file: string, settings: unknown): Promise<string[]> {
   return cockpit.keyProblems(keys).map((problem) => `${file}: ${problem}`);
 }
 
-function invalid(errors: string[]): Refusal {
+export function invalid(errors: string[]): Refusal {
   return new Refusal('config_invalid', errors.join('\n'), {guidance: 'Correct the file and try again.', errors});
 }

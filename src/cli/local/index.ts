@@ -4,10 +4,12 @@ import type {Session} from '../session.ts';
 import {showConfig, validateConfig} from './config.ts';
 import {daemonHandlers} from './daemon.ts';
 import {doctor} from './doctor.ts';
+import {launch} from './launch.ts';
 import {serveMcp} from './mcp.ts';
 import {replay} from './replay.ts';
 import {serviceHandlers} from './service.ts';
 import {suggestHandlers} from './suggest.ts';
+import {initTeam} from './team.ts';
 import {attach, openDemo} from './terminal.ts';
 
 export type LocalHandlers = {
@@ -23,6 +25,8 @@ export const localHandlers: LocalHandlers = {
   'agent.replay': replay,
   'config.validate': validateConfig,
   'config.show': (_, {stateFolder}) => showConfig(stateFolder),
+  'team.init': initTeam,
+  launch,
   doctor: (_, session) => doctor(session),
   demo: (_, session) => openDemo(session),
   mcp: (_, session) => serveMcp(session),

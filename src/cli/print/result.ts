@@ -16,6 +16,7 @@ import {profilePrinters} from './profiles.ts';
 import {rolePrinters} from './roles.ts';
 import {suggestPrinters} from './suggest.ts';
 import {systemPrinters} from './system.ts';
+import {teamPrinters} from './team.ts';
 import {upkeepPrinters} from './upkeep.ts';
 
 export type Printers = {[Name in OperationName]?: (output: Output<Name>) => string | Promise<string>};
@@ -34,6 +35,7 @@ const printers: Printers = {
   ...comparePrinters,
   ...suggestPrinters,
   ...systemPrinters,
+  ...teamPrinters,
   ...persistencePrinters,
   ...profilePrinters,
   ...upkeepPrinters,

@@ -64,7 +64,7 @@ interface Findings {
 }
 
 /** `Max-Agents`, `maxAgents` and `max_agents` are one word. */
-function spelling(word: unknown): string {
+export function spelling(word: unknown): string {
   return String(word)
     .toLowerCase()
     .replace(/[-_\s]/g, '');
