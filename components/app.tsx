@@ -6,6 +6,7 @@ import {uiStore, type View} from '../hooks/stores/ui.ts';
 import {AgentsView} from './agents/agents-view.tsx';
 import {attachedStatus} from './agents/detail-bars.ts';
 import {DetailBody} from './agents/detail-body.tsx';
+import {BoardView} from './board/board-view.tsx';
 import {FeedView} from './feed/feed-view.tsx';
 import {footer} from './frame/footer.ts';
 import {header} from './frame/header.ts';
@@ -18,6 +19,7 @@ const VIEWS: Record<View, ComponentType> = {
   agents: AgentsView,
   inbox: InboxView,
   landing: LandingView,
+  board: BoardView,
   suggest: SuggestView,
   feed: FeedView,
 };

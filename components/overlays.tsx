@@ -4,6 +4,7 @@ import {useStore} from 'zustand';
 import {isTooSmall} from '../hooks/stores/layout.ts';
 import {noticeStore} from '../hooks/stores/notice.ts';
 import {uiStore, type Dialog} from '../hooks/stores/ui.ts';
+import {BeadDialog} from './dialogs/bead-form.tsx';
 import {MenuDialog} from './dialogs/menu.tsx';
 import {NoticeLines} from './dialogs/notice.tsx';
 import {PaletteDialog} from './dialogs/palette.tsx';
@@ -15,6 +16,7 @@ import {SearchDialog} from './history/search-dialog.tsx';
 
 const DIALOGS: Record<Dialog['kind'], ComponentType> = {
   spawn: SpawnDialog,
+  bead: BeadDialog,
   palette: PaletteDialog,
   menu: MenuDialog,
   prompt: PromptDialog,

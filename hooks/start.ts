@@ -2,6 +2,7 @@ import {watchFleet} from '../daemon-client/watch.ts';
 import {followKeySettings} from './actions/index.ts';
 import {followListing} from './agents/listing.ts';
 import {followSelection, select} from './agents/selection.ts';
+import {followBoard} from './board/follow.ts';
 import {followConversation} from './conversation/conversation.ts';
 import type {Showing} from './history/player.ts';
 import {replayAlone} from './history/replay.ts';
@@ -54,6 +55,7 @@ export async function startCockpit({attachTo, fork, banner, replay}: Opening, si
     follow();
   followDetail(signal);
   followLandingDetail(signal);
+  followBoard(signal);
   // A pane that is attached takes the size of this terminal, even behind a replay.
   if (!replay) livePane.follow(signal);
   followConversation(signal);

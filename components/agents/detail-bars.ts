@@ -91,10 +91,13 @@ function onlyLine(agent: Agent, theme: Theme): Row {
   return [...start, ...stateRow(agent, theme)];
 }
 
-function kindRow({type, model, profile, persistent, host, borrowed}: Agent, theme: Theme): Row {
+function kindRow({type, model, profile, persistent, host, borrowed, role, driven}: Agent, theme: Theme): Row {
   const place = borrowed ? `borrowed from ${host}` : host === 'herdr' && 'Herdr';
   return toRow(
-    span(` ${[type, model, profile, persistent && 'persistent', place].filter(Boolean).join(' · ')} · `, theme.muted),
+    span(
+      ` ${[type, model, profile, role && `${driven ? 'driven ' : ''}role ${role}`, persistent && 'persistent', place].filter(Boolean).join(' · ')} · `,
+      theme.muted,
+    ),
   );
 }
 

@@ -9,11 +9,19 @@ import {friendFlags, hasNews} from './friend-flags.ts';
 
 const NAMED = 3;
 
-export function hasFlags({landing, conflicts, comments, forks, friends}: Agent): boolean {
+/** Its role, unless its name says that, and its beads. */
+function boardText({name, role, bead, beads}: Agent): string {
+  const held = listed(beads.length > 0 ? beads : bead ? [bead] : []);
+  return [role !== name && role, held].filter(Boolean).join(' on ');
+}
+
+export function hasFlags(agent: Agent): boolean {
+  const {landing, conflicts, comments, forks, friends} = agent;
+  if (boardText(agent)) return true;
   return landing !== null || conflicts.length > 0 || comments > 0 || forks.length > 0 || friends.some(hasNews);
 }
 
-/** How an agent's work stands with the target branch: its landing, the radar, comments that wait, and its forks. */
+/** How an agent's work stands with the target branch: its landing, the radar, its bead, comments that wait, and its forks. */
 export function flagsRow(agent: Agent, theme: Theme, {inFull = false} = {}): Row {
   const {landing, conflicts, comments} = agent;
   const flags: Span[] = [];
@@ -29,6 +37,7 @@ export function flagsRow(agent: Agent, theme: Theme, {inFull = false} = {}): Row
     // A conflict matters more than a landing that is over, and a narrow column shows only the first.
     flags.splice(isOver ? 1 : 0, 0, span(words + where + why, theme[tone]));
   }
+  if (boardText(agent)) flags.push(span(boardText(agent), theme.literal));
   if (comments > 0) flags.push(span(count(comments, 'comment'), theme.muted));
   const asking = agent.forks.find(({activity}) => activity === 'asking');
   if (asking) flags.unshift(span(`fork ${asking.number} asks`, theme.warning));

@@ -19,7 +19,10 @@ import {boxInput, lineInput} from '../kit/text-input.ts';
 const WIDTH = 84;
 const LABEL_WIDTH = 11;
 
-const currentFields = () => formFields(spawnStore.getState().draft, optionsStore.getState().options);
+function currentFields(): FormField[] {
+  const {draft, bead} = spawnStore.getState();
+  return formFields(draft, optionsStore.getState().options, bead);
+}
 
 export function SpawnDialog() {
   const theme = useTheme();
@@ -28,10 +31,11 @@ export function SpawnDialog() {
     useShallow(() => currentFields().map(({name}) => name)),
   );
   const error = useStore(spawnStore, (form) => form.error);
+  const bead = useStore(spawnStore, (form) => form.bead?.id);
   const problem = useStore(optionsStore, ({options}) => options?.problem);
   const goalLines = Math.max(1, Math.min(4, useDialogRoom(WIDTH).height - names.length - 6));
   return (
-    <Dialog title="New agent" width={WIDTH}>
+    <Dialog title={bead ? `New agent for ${bead}` : 'New agent'} width={WIDTH}>
       {names.map((name) => (
         <Field key={name} name={name} height={name === 'goal' ? goalLines : 1} />
       ))}

@@ -1,6 +1,7 @@
 import {currentHints, type Hint} from '../../hooks/actions/hints.ts';
 import {keymapStore} from '../../hooks/actions/index.ts';
 import {selectionStore} from '../../hooks/agents/selection.ts';
+import {boardStore} from '../../hooks/board/store.ts';
 import {landingStore} from '../../hooks/landing/selection.ts';
 import {reviewStore} from '../../hooks/review/review.ts';
 import type {TextField} from '../../hooks/input/text-field.ts';
@@ -20,13 +21,14 @@ const FILTER_EXAMPLES = {
   agents: 'words, state:waiting, type:codex, project:NAME, -word',
   inbox: 'words, kind:permission, agent:NAME, project:NAME, -word',
   landing: 'words, status:rejected, agent:NAME, project:NAME, -word',
+  board: 'text in an ID, a title, a label or a holder',
   suggest: 'words, state:ready, type:bash, -word',
   feed: 'words, kind:agent.failed, agent:NAME, project:NAME, -word',
 };
 
 const WATCHED = [
   ...[uiStore, selectionStore, fleetStore, filterStore, keymapStore],
-  ...[reviewStore, landingStore, suggestStore, runPaneStore],
+  ...[reviewStore, landingStore, boardStore, suggestStore, runPaneStore],
 ];
 
 const hintBar = bar(WATCHED, (width, theme) => {

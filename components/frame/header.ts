@@ -18,10 +18,11 @@ const GAP = 2;
 
 export const header = bar([fleetStore, uiStore, clockStore, keymapStore], (width, theme) => {
   const {view, banner} = uiStore.getState();
-  const {choices, landings, suggest} = fleetStore.getState();
+  const {choices, landings, board, suggest} = fleetStore.getState();
   const counts: Partial<Record<View, number>> = {
     inbox: choices.length,
     landing: landings.filter(isUnderWay).length,
+    board: board?.unclosed,
     suggest: suggest?.open,
   };
   const tabs = views.map(({id, title}): Piece => {

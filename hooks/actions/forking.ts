@@ -1,4 +1,4 @@
-import {isHeadless, isPi} from '../../daemon-client/pi-types.ts';
+import {isPi} from '../../daemon-client/pi-types.ts';
 import {forkTypes, type Agent} from '../../daemon-client/records/agent.ts';
 import {isActive} from '../../daemon-client/states.ts';
 import {selectedAgent} from '../agents/selection.ts';
@@ -15,9 +15,9 @@ function showPane(agentId: string, number: number | undefined): void {
   uiStore.setState({tab: 'pane', zoomed: false});
 }
 
-function whyNotFork({type, state, borrowed}: Agent): string | undefined {
+function whyNotFork({host, state, borrowed}: Agent): string | undefined {
   if (borrowed) return 'is borrowed';
-  if (isHeadless(type)) return 'has no pane to fork';
+  if (host === 'none') return 'has no pane to fork';
   return isActive(state) ? undefined : `is ${state}`;
 }
 

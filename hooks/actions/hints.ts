@@ -1,5 +1,6 @@
+import {shownAgent} from '../agents/selection.ts';
 import {conversationStore} from '../conversation/conversation.ts';
-import {CONVERSATION_HINTS} from '../conversation/typing.ts';
+import {conversationHints} from '../conversation/typing.ts';
 import {paletteStore} from '../dialogs/palette.ts';
 import {promptStore} from '../dialogs/prompt.ts';
 import {REPLAY_HINTS} from '../history/replay.ts';
@@ -24,6 +25,7 @@ const FOOTER = [
     'type',
     'answer',
     'next_pane',
+    'agent_bead',
     'compare',
     'new',
     'back',
@@ -54,6 +56,11 @@ const IN_PLACE: Record<Place, string[]> = {
     ...['approve_landing', 'retry_landing', 'cancel_landing', 'landing_earlier', 'landing_later'],
     ...['landing_agent', 'landing_diff', 'back', 'scroll_down', 'scrollback', 'filter', 'quit'],
   ],
+  board: [
+    ...['bead_landing', 'new_bead', 'move_bead', 'edit_bead', 'assign_bead', 'bead_agent', 'note_bead', 'close_bead'],
+    ...['read_bead', 'release_bead', 'bead_diff', 'launch_roles', 'message_role', 'why_idle', 'board_project'],
+    ...['filter', 'back', 'scroll_down', 'quit'],
+  ],
   suggest: [
     ...['run_suggestion', 'cancel_suggestion', 'later_set', 'undo_dismiss', 'dismiss_suggestion', 'edit_suggestion'],
     ...['copy_suggestion', 'ask_again', 'ask_with_prompt', 'browse_sets', 'ask_in_scope', 'suggestion_agent'],
@@ -66,6 +73,7 @@ const ALWAYS_INLINE = ['quit', 'help'];
 
 const DIALOG_HINTS: Record<Dialog['kind'], Record<string, string>> = {
   spawn: {enter: 'start', tab: 'next field', '←→': 'choose', esc: 'close', 'ctrl+j': 'new line', '↑': 'earlier goal'},
+  bead: {enter: 'save', tab: 'next field', '←→': 'choose', esc: 'close', 'ctrl+j': 'new line'},
   palette: {enter: 'run', '↑↓': 'move', esc: 'close'},
   menu: {enter: 'choose', '↑↓': 'move', esc: 'cancel'},
   prompt: {enter: 'go ahead', esc: 'cancel'},
@@ -83,7 +91,7 @@ export function currentHints(): {hints: Hint[]; always: Hint[]} {
   if (dialog) return {hints: hintsOf(dialogHints(dialog)), always: []};
   switch (focus) {
     case 'pane':
-      if (conversationStore.getState().agentId) return {hints: hintsOf(CONVERSATION_HINTS), always: []};
+      if (conversationStore.getState().agentId) return {hints: hintsOf(conversationHints(shownAgent())), always: []};
       return {
         hints: [{key: LEAVE_KEYS.join(' or '), label: 'leaves the pane. Every other key goes to the agent.'}],
         always: [],

@@ -10,6 +10,7 @@ import {inBackground, notify} from '../stores/notice.ts';
 import {isShowingDiff, uiStore} from '../stores/ui.ts';
 import type {Action, ActionGroup, Place} from './action.ts';
 import {arrangingActions} from './arranging.ts';
+import {agentBeadAction, boardActions} from './board.ts';
 import {registerAction} from './borrowing.ts';
 import {fleetActions} from './fleet.ts';
 import {forkingActions} from './forking.ts';
@@ -35,7 +36,10 @@ const findingActions: Action[] = [
 ];
 
 export const actionGroups: readonly ActionGroup[] = [
-  {title: 'On the selected agent', actions: [...visitingActions, replayAction, ...forkingActions, ...lineageActions]},
+  {
+    title: 'On the selected agent',
+    actions: [...visitingActions, replayAction, ...forkingActions, ...lineageActions, agentBeadAction],
+  },
   {
     title: 'On the selected agent, or on every marked one',
     actions: [...orderActions, ...landingActions, ...messagingActions, refreshAction],
@@ -44,6 +48,7 @@ export const actionGroups: readonly ActionGroup[] = [
   {title: 'In a review', actions: reviewActions},
   {title: 'In the Lineage tab', actions: lineageTabActions},
   {title: 'In the Landing view', actions: queueActions},
+  {title: 'In the Board view', actions: boardActions},
   {title: 'In the Suggest view, and in `caco suggest`', actions: suggestActions},
   {
     title: 'Everywhere',
@@ -58,6 +63,7 @@ const PLACES: Record<Place, string> = {
   review: 'a review of a diff',
   lineage: 'the Lineage tab',
   landing: 'the Landing view',
+  board: 'the Board view',
   suggest: 'the Suggest view',
 };
 
@@ -93,7 +99,7 @@ export function keyFor(action: Action): string | undefined {
 
 export function currentPlace(): Place | undefined {
   const {view, focus} = uiStore.getState();
-  if (view === 'landing' || view === 'suggest') return view;
+  if (view === 'landing' || view === 'board' || view === 'suggest') return view;
   if (isShowingLineage()) return 'lineage';
   if (!isShowingDiff()) return undefined;
   return focus === 'review' ? 'review' : 'diff';

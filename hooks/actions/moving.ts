@@ -1,5 +1,6 @@
 import {needsYou} from '../agents/groups.ts';
 import {moveSelection, reveal, selectionStore} from '../agents/selection.ts';
+import {moveInColumn} from '../board/cursor.ts';
 import {conversationStore} from '../conversation/conversation.ts';
 import {inboxStore, moveInInbox, openEntry, turnEntry} from '../inbox/inbox.ts';
 import {moveInLandings} from '../landing/selection.ts';
@@ -22,6 +23,7 @@ function move(steps: number): void {
   if (view === 'feed') feedViewer.scrollBy(steps);
   else if (view === 'inbox') moveInInbox(steps);
   else if (view === 'landing') moveInLandings(steps);
+  else if (view === 'board') moveInColumn(steps);
   else if (view === 'suggest') moveInSuggestions(steps);
   else if (isReviewing()) moveCursor(steps);
   else if (uiStore.getState().focus === 'lineage') moveInOutline(steps);
@@ -123,7 +125,7 @@ export const movingActions: Action[] = [
     summary: 'Scroll the detail down',
     label() {
       const {view, tab, zoomed} = uiStore.getState();
-      return view !== 'landing' && (tab === 'pane' || zoomed) ? undefined : 'scroll';
+      return view !== 'landing' && view !== 'board' && (tab === 'pane' || zoomed) ? undefined : 'scroll';
     },
     isMotion: true,
     run: () => scroll(SCROLL_ROWS),

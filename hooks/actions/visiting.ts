@@ -2,6 +2,7 @@ import {existsSync} from 'node:fs';
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import {oneLine} from '../../daemon-client/text.ts';
 import {selectedAgent} from '../agents/selection.ts';
+import {selectedCard} from '../board/store.ts';
 import {openSpawnForm} from '../dialogs/spawn-form.ts';
 import {answerOpenEntry} from '../inbox/answer.ts';
 import {openEntry} from '../inbox/inbox.ts';
@@ -68,7 +69,7 @@ function copy(what: string, text: string): void {
 }
 
 export const visitingActions: Action[] = [
-  {id: 'new', keys: ['n'], summary: 'Start a new agent', label: 'new', run: openSpawnForm},
+  {id: 'new', keys: ['n'], summary: 'Start a new agent', label: 'new', run: () => openSpawnForm()},
   {
     id: 'type',
     keys: ['enter'],
@@ -105,6 +106,7 @@ export const visitingActions: Action[] = [
     label: () => (uiStore.getState().view === 'agents' && uiStore.getState().tab === 'pane' ? 'scrollback' : 'search'),
     whyNot() {
       const {view} = uiStore.getState();
+      if (view === 'board') return selectedCard() ? undefined : 'No bead is selected';
       if (view === 'suggest') return chosen() ? undefined : 'No suggestion is selected';
       return view !== 'agents' || selectedAgent() ? undefined : NO_AGENT;
     },

@@ -22,8 +22,13 @@ export function needsYou({state, choices, forks}: Agent): boolean {
   return state === 'waiting' || state === 'failed' || state === 'blocked' || isAsked;
 }
 
+/** Its work waits for the next role, not for the operator. */
+function isBetweenTurns({driven, bead, state, landing}: Agent): boolean {
+  return driven && bead !== null && state === 'dormant' && landing?.status !== 'awaiting_approval';
+}
+
 export function isReadyToReview(agent: Agent): boolean {
-  return hasWork(agent) && isAtEase(agent) && !isLanding(agent) && !hasHandedOff(agent);
+  return hasWork(agent) && !isBetweenTurns(agent) && isAtEase(agent) && !isLanding(agent) && !hasHandedOff(agent);
 }
 
 /** It makes no progress, though nothing is asked of the operator. */

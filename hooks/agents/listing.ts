@@ -13,6 +13,8 @@ const FILTER_FIELDS: Record<string, (agent: Agent) => string | null> = {
   type: ({type}) => type,
   project: ({project}) => project,
   profile: ({profile}) => profile,
+  role: ({role}) => role,
+  bead: ({bead, beads}) => beads[0] ?? bead,
   node: ({node}) => node,
   landing: ({landing}) => landing?.status ?? null,
 };

@@ -1,5 +1,4 @@
 import {createStore} from 'zustand/vanilla';
-import {isHeadless} from '../../daemon-client/pi-types.ts';
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import type {Conversation} from '../../daemon-client/records/conversation.ts';
 import {hasEnded, isActive} from '../../daemon-client/states.ts';
@@ -28,8 +27,8 @@ export const conversationStore = createStore<Shown>(() => ({
 }));
 
 /** An agent that has ended shows its logs, as any other does. */
-export function showsConversation({type, state}: Agent): boolean {
-  return isHeadless(type) && !hasEnded(state);
+export function showsConversation({host, state}: Agent): boolean {
+  return host === 'none' && !hasEnded(state);
 }
 
 let latest: {agent: Agent; next?: NodeJS.Timeout} | undefined;

@@ -13,14 +13,18 @@ const PAGE_LINES = 10;
 /** A path, such as `/etc/hosts`, is no command. */
 const SLASH_COMMAND = /^\/[\w:.-]+(?:\s|$)/;
 
-export const CONVERSATION_HINTS = {
+const HINTS = {
   'ctrl+q': 'leave',
   enter: 'send',
   esc: 'interrupt',
   'ctrl+j': 'new line',
   pageup: 'scrollback',
-  '/caco-help': 'commands',
 };
+
+/** A driven turn takes no commands. */
+export function conversationHints(agent: Agent | undefined): Record<string, string> {
+  return agent?.driven ? HINTS : {...HINTS, '/caco-help': 'commands'};
+}
 
 interface Typing {
   /** By agent, so that leaving loses nothing. */
@@ -94,10 +98,10 @@ function submit(agent: Agent, text: string): void {
   inBackground(sent);
 }
 
-function send({id: agent}: Agent, text: string, choice: Choice | undefined): Promise<unknown> {
+function send({id: agent, driven}: Agent, text: string, choice: Choice | undefined): Promise<unknown> {
   const {daemon} = surroundings;
   if (choice?.takes_text) return daemon.call('choices.resolve', {choice: choice.id, text});
-  return SLASH_COMMAND.test(text)
+  return SLASH_COMMAND.test(text) && !driven
     ? daemon.call('agent.slash', {agent, text})
     : daemon.call('msg.send', {agent, body: text});
 }

@@ -1,5 +1,6 @@
 import type {Input} from '../../daemon-client/catalog/index.ts';
 import {agentTypes, type AgentType} from '../../daemon-client/records/agent.ts';
+import type {Card} from '../../daemon-client/records/bead.ts';
 import {checkoutTypes} from '../../daemon-client/records/checkout.ts';
 import {fieldWith, valueOf, type TextField} from '../input/text-field.ts';
 import {fleetStore} from '../stores/fleet.ts';
@@ -57,8 +58,15 @@ export function emptyDraft(): Draft {
   };
 }
 
-/** The fields that the form shows, in order. */
-export function formFields(draft: Draft, options: SpawnOptions | undefined): FormField[] {
+/** The fields that the form shows, in order. A bead has one agent, in its own project. */
+export function formFields(draft: Draft, options: SpawnOptions | undefined, bead?: Card): FormField[] {
+  const fields = usualFields(draft, options);
+  if (!bead) return fields;
+  const others = fields.filter(({name}) => !['goal', 'project', 'count', 'versus'].includes(name));
+  return [{name: 'goal', placeholder: `the bead: ${bead.title}`}, ...others];
+}
+
+function usualFields(draft: Draft, options: SpawnOptions | undefined): FormField[] {
   const isCommand = (valueOf(draft.type) || options?.type) === 'command';
   const isPull = valueOf(draft.checkout) === 'pr_branch';
   const projects = fleetStore.getState().projects.map(({name}) => name);
@@ -84,9 +92,10 @@ export type SpawnOrders = {orders: Input<'agent.new'>[]} | {rivals: Input<'compa
 export function ordersOf(
   draft: Draft,
   options: SpawnOptions | undefined,
+  bead?: Card,
 ): SpawnOrders | {wrong: FieldName; why: string} {
   const text = (name: FieldName) => valueOf(draft[name]).trim() || undefined;
-  const amount = Number(text('count') ?? 1);
+  const amount = bead ? 1 : Number(text('count') ?? 1);
   const type = text('type') as AgentType | undefined;
   if (!Number.isInteger(amount) || amount < 1 || amount > MAX_COUNT) {
     return {wrong: 'count', why: `The count must be a whole number from 1 to ${MAX_COUNT}.`};
@@ -94,7 +103,7 @@ export function ordersOf(
   // A profile may bring the command.
   if (!text('profile')) {
     if (type === 'command' && !text('command')) return {wrong: 'command', why: 'Type the command to run.'};
-    if (type !== 'command' && !text('goal')) return {wrong: 'goal', why: 'Type a goal.'};
+    if (type !== 'command' && !text('goal') && !bead) return {wrong: 'goal', why: 'Type a goal.'};
   }
 
   const checkout = checkoutTypes.find((one) => one === text('checkout'));
@@ -102,7 +111,7 @@ export function ordersOf(
   if (checkout === 'pr_branch' && !pr) return {wrong: 'pr', why: 'Type the number of the pull request.'};
 
   const [name, versus, ownType] = [text('name'), text('versus'), type ?? options?.type];
-  if (versus && ownType !== 'command' && checkout !== 'pr_branch') {
+  if (versus && !bead && ownType !== 'command' && checkout !== 'pr_branch') {
     const goal = text('goal');
     if (!goal) return {wrong: 'goal', why: 'Type a goal.'};
     if (amount > 1) return {wrong: 'count', why: 'With rivals, the count is 1. A type may be named twice.'};
@@ -115,6 +124,7 @@ export function ordersOf(
     goal: text('goal'),
     profile: text('profile'),
     checkout_type: checkout,
+    ...(bead && {bead: bead.id, project: bead.project}),
     ...(checkout === 'pr_branch' ? {pr} : {base: text('base')}),
     ...(ownType === 'command' ? {command: text('command')} : {model: text('model')}),
   };

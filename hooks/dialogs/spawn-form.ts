@@ -1,5 +1,7 @@
 import {createStore} from 'zustand/vanilla';
+import type {Card} from '../../daemon-client/records/bead.ts';
 import {reveal} from '../agents/selection.ts';
+import {choiceAfter} from '../input/choice-field.ts';
 import {nameOf, type Typed} from '../input/input.ts';
 import {edit, fieldWith, valueOf, type TextField} from '../input/text-field.ts';
 import {whenKnown} from '../stores/fleet.ts';
@@ -23,24 +25,35 @@ interface SpawnForm {
   draft: Draft;
   active: FieldName;
   error: string | undefined;
+  /** The bead that the agent is to claim. */
+  bead: Card | undefined;
 }
 
 /** The draft outlasts Esc and a refusal, so no typed goal is lost. */
-export const spawnStore = createStore<SpawnForm>(() => ({draft: emptyDraft(), active: 'goal', error: undefined}));
+export const spawnStore = createStore<SpawnForm>(() => ({
+  draft: emptyDraft(),
+  active: 'goal',
+  error: undefined,
+  bead: undefined,
+}));
 
 /** Goals that were sent, oldest first. Up recalls them. */
 const sentGoals: string[] = [];
 
-export function openSpawnForm(): void {
-  spawnStore.setState({active: 'goal'});
+export function openSpawnForm(bead?: Card): void {
+  // A goal that was typed for another purpose must not become a bead's.
+  if (bead?.id !== spawnStore.getState().bead?.id) {
+    spawnStore.setState(({draft}) => ({draft: {...draft, goal: fieldWith(), name: fieldWith()}, error: undefined}));
+  }
+  spawnStore.setState({active: 'goal', bead});
   uiStore.setState({dialog: {kind: 'spawn', press}});
   // The branch that is checked out may have changed. While the daemon is away, the old options will do.
-  loadOptions().catch(() => undefined);
+  loadOptions(bead?.project).catch(() => undefined);
 }
 
 function press(input: Typed): void {
-  const {draft, active} = spawnStore.getState();
-  const fields = formFields(draft, optionsStore.getState().options);
+  const {draft, active, bead} = spawnStore.getState();
+  const fields = formFields(draft, optionsStore.getState().options, bead);
   const index = fields.findIndex(({name}) => name === active);
   const field = fields[index];
   const key = nameOf(input);
@@ -55,13 +68,8 @@ function press(input: Typed): void {
   else change(active, edit(draft[active], input, {multiline: active === 'goal'}));
 }
 
-/** The arrows go through the choices, and a letter goes to the next one that starts with it. */
 function pressOnChoice({name, placeholder, choices = []}: FormField, key: string): void {
-  const index = choices.indexOf(valueOf(spawnStore.getState().draft[name]) || placeholder);
-  const onward = [...choices.slice(index + 1), ...choices.slice(0, index + 1)];
-  let choice = onward.find((candidate) => key.length === 1 && candidate.toLowerCase().startsWith(key));
-  if (key === 'right' || key === 'space') choice = onward[0];
-  if (key === 'left') choice = choices.at(Math.max(index, 0) - 1);
+  const choice = choiceAfter(key, choices, valueOf(spawnStore.getState().draft[name]) || placeholder);
   if (choice === undefined) return;
 
   change(name, fieldWith(choice));
@@ -78,8 +86,8 @@ function change(name: FieldName, field: TextField): void {
 }
 
 function submit(): void {
-  const {draft} = spawnStore.getState();
-  const checked = ordersOf(draft, optionsStore.getState().options);
+  const {draft, bead} = spawnStore.getState();
+  const checked = ordersOf(draft, optionsStore.getState().options, bead);
   if ('wrong' in checked) return spawnStore.setState({active: checked.wrong, error: checked.why});
 
   const goal = valueOf(draft.goal);
@@ -91,7 +99,7 @@ function submit(): void {
   start(checked).catch((error: unknown) => {
     const isUntouched = spawnStore.getState().draft === next;
     if (isUntouched) spawnStore.setState({draft, error: explain(error)});
-    if (isUntouched && isAtRest()) openSpawnForm();
+    if (isUntouched && isAtRest()) openSpawnForm(bead);
     else notify(`The agent was not started. ${explain(error)}`, 'error');
   });
 }
@@ -107,7 +115,10 @@ async function start(wanted: SpawnOrders): Promise<void> {
     return first && showPaneOf(first);
   }
   for (const order of wanted.orders) {
-    showPaneOf(await daemon.call('agent.new', {...order, ...shared, async: true}).finally(withdrawNews));
+    const agent = await daemon.call('agent.new', {...shared, ...order, async: true}).finally(withdrawNews);
+    // The board shows how a bead's agent is doing.
+    if (order.bead) notify(`${agent.name} now holds ${order.bead}`);
+    else showPaneOf(agent);
   }
 }
 

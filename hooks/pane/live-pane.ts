@@ -1,4 +1,3 @@
-import {isHeadless} from '../../daemon-client/pi-types.ts';
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import {hasTerminal} from '../agents/groups.ts';
 import {selectionStore, shownAgent} from '../agents/selection.ts';
@@ -53,7 +52,7 @@ function terminalOf({id}: Agent, fork: number | undefined) {
 function wantedAgent(): Agent | undefined {
   const {view, tab, zoomed} = uiStore.getState();
   const agent = view === 'agents' && tab === 'pane' && !zoomed ? shownAgent() : undefined;
-  return agent && hasTerminal(agent) && !isHeadless(agent.type) ? agent : undefined;
+  return agent && hasTerminal(agent) && agent.host !== 'none' ? agent : undefined;
 }
 
 export const livePane = new LivePane();

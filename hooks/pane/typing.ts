@@ -1,4 +1,3 @@
-import {isHeadless} from '../../daemon-client/pi-types.ts';
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import {hasTerminal} from '../agents/groups.ts';
 import {shownAgent} from '../agents/selection.ts';
@@ -16,7 +15,7 @@ import {hasLostItsFork, showFork} from './shown-fork.ts';
 const UNSAFE_IN_PASTE = /[\x11\x1d\x1b]/g;
 
 export function whyNotType(agent: Agent): string | undefined {
-  if (isHeadless(agent.type)) return showsConversation(agent) ? undefined : `is ${agent.state}, and takes no messages`;
+  if (agent.host === 'none') return showsConversation(agent) ? undefined : `is ${agent.state}, and takes no messages`;
   if (agent.state === 'paused') return 'is paused, and takes no keys until it is unpaused';
   return hasTerminal(agent) ? undefined : `is ${agent.state}, and has no terminal`;
 }
@@ -50,7 +49,7 @@ export function pressInPane(input: Typed): void {
   const why = agent && (hasLostItsFork(agent) ? 'no longer has that fork' : whyNotType(agent));
   if (why && nameOf(input) === 'esc') return leavePane();
   if (why) return notify(`${agent.name} ${why}. Esc leaves it.`, 'warning');
-  if (agent && isHeadless(agent.type)) return pressInConversation(agent, input);
+  if (agent?.host === 'none') return pressInConversation(agent, input);
 
   livePane.session?.send(bytesOf(input));
 }

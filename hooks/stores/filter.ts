@@ -8,6 +8,7 @@ export const filterStore = createStore<Record<View, TextField>>(() => ({
   agents: fieldWith(),
   inbox: fieldWith(),
   landing: fieldWith(),
+  board: fieldWith(),
   suggest: fieldWith(),
   feed: fieldWith(),
 }));

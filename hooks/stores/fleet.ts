@@ -3,7 +3,7 @@ import {withLaterKeys} from '../../daemon-client/older-daemon.ts';
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import type {AllowRule, Choice} from '../../daemon-client/records/choice.ts';
 import type {FeedEvent} from '../../daemon-client/records/feed.ts';
-import type {Delta, NodeInfo} from '../../daemon-client/records/fleet.ts';
+import type {Delta, NodeInfo, Snapshot} from '../../daemon-client/records/fleet.ts';
 import type {Incident} from '../../daemon-client/records/health.ts';
 import type {Conflict, Landing} from '../../daemon-client/records/landing.ts';
 import type {Project} from '../../daemon-client/records/project.ts';
@@ -25,6 +25,8 @@ export interface Fleet {
   incidents: readonly Incident[];
   /** An older daemon has none. */
   suggest: SuggestSummary | undefined;
+  /** An older daemon has none. */
+  board: Snapshot['board'] | undefined;
   usageToday: Usage | undefined;
   /** When the daemon was last heard, while it is away. */
   awaySince: number | undefined;
@@ -42,6 +44,7 @@ export const fleetStore = createStore<Fleet>(() => ({
   conflicts: [],
   incidents: [],
   suggest: undefined,
+  board: undefined,
   usageToday: undefined,
   awaySince: undefined,
 }));
@@ -83,6 +86,7 @@ function withDelta(fleet: Fleet, {node, projects, agents, feed, ...delta}: Delta
     conflicts: delta.conflicts ?? fleet.conflicts,
     incidents: delta.incidents ?? fleet.incidents,
     suggest: delta.suggest ?? fleet.suggest,
+    board: delta.board ?? fleet.board,
     usageToday: delta.usage_today ?? fleet.usageToday,
     awaySince: undefined,
   };

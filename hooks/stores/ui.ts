@@ -7,6 +7,7 @@ export const views = [
   {id: 'agents', title: 'Agents', key: '1'},
   {id: 'inbox', title: 'Inbox', key: '2'},
   {id: 'landing', title: 'Landing', key: '3'},
+  {id: 'board', title: 'Board', key: '4'},
   {id: 'suggest', title: 'Suggest', key: '5'},
   {id: 'feed', title: 'Feed', key: '6'},
 ] as const;
@@ -25,7 +26,7 @@ export type Tab = (typeof tabs)[number]['id'];
 export type Focus = 'list' | 'review' | 'lineage' | 'pane' | 'run' | 'reader' | 'filter';
 
 export interface Dialog {
-  kind: 'spawn' | 'palette' | 'menu' | 'prompt' | 'letter' | 'sheet' | 'search' | 'replay';
+  kind: 'spawn' | 'bead' | 'palette' | 'menu' | 'prompt' | 'letter' | 'sheet' | 'search' | 'replay';
   press: (input: Typed) => void;
 }
 

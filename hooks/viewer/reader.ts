@@ -11,6 +11,7 @@ import {chosen} from '../suggest/store.ts';
 import {detailStore} from './detail.ts';
 import {findRow, textBetween} from './search.ts';
 import {
+  beadViewer,
   detailViewer,
   feedViewer,
   inboxViewer,
@@ -50,7 +51,7 @@ let waiting: (() => void)[] = [];
 export function activeViewer(): Viewer {
   const {view} = uiStore.getState();
   if (view === 'suggest') return isOnOutput() ? outputViewer : suggestionViewer;
-  return {agents: detailViewer, inbox: inboxViewer, landing: landingViewer, feed: feedViewer}[view];
+  return {agents: detailViewer, inbox: inboxViewer, landing: landingViewer, board: beadViewer, feed: feedViewer}[view];
 }
 
 /** The output of a run is what gets read. It is scrolled too, unless the suggestion itself needs that. */

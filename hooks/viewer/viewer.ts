@@ -77,5 +77,6 @@ export const detailViewer = new Viewer();
 export const feedViewer = new Viewer();
 export const inboxViewer = new Viewer();
 export const landingViewer = new Viewer();
+export const beadViewer = new Viewer();
 export const suggestionViewer = new Viewer();
 export const outputViewer = new Viewer();

@@ -2,7 +2,6 @@ import {spawnSync} from 'node:child_process';
 import {offerMissingPrograms} from '../../../bin/system-programs.cjs';
 import type {ParsedInput} from '../../../daemon-client/catalog/index.ts';
 import {Refusal} from '../../../daemon-client/errors.ts';
-import {isHeadless} from '../../../daemon-client/pi-types.ts';
 import {currentFolder} from '../../platform/process/current-folder.ts';
 import {findProgram} from '../../platform/process/find-program.ts';
 import {noticeOutdatedDaemon} from '../outdated.ts';
@@ -26,8 +25,8 @@ export async function openDemo(session: Session): Promise<null> {
 }
 
 export async function attach({raw, fork, ...selector}: ParsedInput<'agent.attach'>, session: Session): Promise<null> {
-  const {id, type} = await session.client.call('agent.status', selector);
-  const command = isHeadless(type) && !raw ? undefined : await session.client.call('agent.terminal', {agent: id, fork});
+  const {id, host} = await session.client.call('agent.status', selector);
+  const command = host === 'none' && !raw ? undefined : await session.client.call('agent.terminal', {agent: id, fork});
   requireTerminal(session);
   if (raw && command) {
     const {program, args} = command.raw ?? command;

@@ -1,0 +1,61 @@
+import type {Role} from '../../daemon-client/records/role.ts';
+import {groupOf, groups, stateLook} from '../../hooks/agents/groups.ts';
+import {asLine} from '../../hooks/board/look.ts';
+import {boardStore} from '../../hooks/board/store.ts';
+import {valueOf} from '../../hooks/input/text-field.ts';
+import type {Source} from '../../hooks/screen/area.ts';
+import {fit, span, toRow, type Row} from '../../hooks/screen/cells.ts';
+import type {Theme} from '../../hooks/screen/themes.ts';
+import {filterStore} from '../../hooks/stores/filter.ts';
+import {agentById, fleetStore} from '../../hooks/stores/fleet.ts';
+import {themeStore} from '../../hooks/stores/theme.ts';
+
+const MOST_PROBLEMS = 2;
+
+function problems(): string[] {
+  const {board, failure} = boardStore.getState();
+  return board ? [...(failure ? [failure] : []), ...board.problems] : [];
+}
+
+export function teamLineCount(): number {
+  return 1 + Math.min(MOST_PROBLEMS, problems().length);
+}
+
+/** The project, the filter and the roles, and then what is wrong with the board. */
+export const teamLines: Source = {
+  watches: [boardStore, fleetStore, filterStore, themeStore],
+  paint({width}) {
+    const [{board, project, roles}, theme] = [boardStore.getState(), themeStore.getState()];
+    const filter = valueOf(filterStore.getState().board);
+    const start = toRow(
+      span(` ${board?.project ?? project ?? ''}`, theme.strong),
+      span(filter && ` /${filter}`, theme.warning),
+    );
+    const [wordy, terse] = [true, false].map((isWordy) => roles.flatMap((role) => roleRow(role, isWordy, theme)));
+    const team = wordy && start.length + wordy.length <= width ? wordy : (terse ?? []);
+
+    const all = problems();
+    const warnings = all.slice(0, MOST_PROBLEMS).map((problem, index) => {
+      const more = index === MOST_PROBLEMS - 1 && all.length > MOST_PROBLEMS;
+      return toRow(
+        span(` ! ${more ? `(and ${all.length - MOST_PROBLEMS} more) ` : ''}${asLine(problem)}`, theme.warning),
+      );
+    });
+    return {rows: [[...start, ...team], ...warnings].map((row) => fit(row, width))};
+  },
+};
+
+/** A role looks as the most pressing of its agents does. */
+function roleRow({name, workers, unread, lifecycle}: Role, isWordy: boolean, theme: Theme): Row {
+  const [agent] = workers
+    .flatMap(({agent_id: id}) => agentById(id) ?? [])
+    .sort((one, other) => groups.indexOf(groupOf(one)) - groups.indexOf(groupOf(other)));
+  const unstarted = lifecycle === 'driven' ? {glyph: '○', word: 'dormant'} : {glyph: '·', word: 'not launched'};
+  const {glyph, word, tone} = agent ? stateLook(agent) : {...unstarted, tone: 'muted' as const};
+  return toRow(
+    span(`${isWordy ? '   ' : '  '}${glyph} `, theme[tone]),
+    span(name),
+    span(isWordy ? ` ${word}` : '', theme[tone]),
+    span(unread > 0 ? (isWordy ? `, ${unread} unread` : ` (${unread})`) : '', theme.accent),
+  );
+}
