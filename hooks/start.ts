@@ -2,6 +2,7 @@ import {watchFleet} from '../daemon-client/watch.ts';
 import {followKeySettings} from './actions/index.ts';
 import {followListing} from './agents/listing.ts';
 import {followSelection, select} from './agents/selection.ts';
+import {showProject} from './board/cursor.ts';
 import {followBoard} from './board/follow.ts';
 import {followConversation} from './conversation/conversation.ts';
 import type {Showing} from './history/player.ts';
@@ -35,10 +36,15 @@ export interface Opening {
   replay?: Showing;
   /** Words that stay in the header. */
   banner?: string;
+  /** The project that the Board view opens on, and what is to happen when it first does. */
+  board?: {project: string; onOpen: () => Promise<void>};
 }
 
 /** Links the stores to each other and to the daemon. It resolves when the first snapshot is in. */
-export async function startCockpit({attachTo, fork, banner, replay}: Opening, signal: AbortSignal): Promise<void> {
+export async function startCockpit(
+  {attachTo, fork, banner, replay, board}: Opening,
+  signal: AbortSignal,
+): Promise<void> {
   for (const follow of [
     followListing,
     followSelection,
@@ -61,6 +67,7 @@ export async function startCockpit({attachTo, fork, banner, replay}: Opening, si
   followConversation(signal);
   followSuggestions(signal);
   uiStore.setState({banner});
+  if (board) awaitBoard(board);
   if (!(await connect(signal))) return;
 
   if (replay) await replayAlone(replay);
@@ -69,6 +76,15 @@ export async function startCockpit({attachTo, fork, banner, replay}: Opening, si
     select(attachTo);
     enterPane('from_shell');
   } else inBackground(loadOptions());
+}
+
+function awaitBoard({project, onOpen}: NonNullable<Opening['board']>): void {
+  showProject(project);
+  const unsubscribe = uiStore.subscribe(({view}) => {
+    if (view !== 'board') return;
+    unsubscribe();
+    inBackground(onOpen());
+  });
 }
 
 /** As `startCockpit`, for the Suggest view alone. */

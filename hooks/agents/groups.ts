@@ -23,8 +23,8 @@ export function needsYou({state, choices, forks}: Agent): boolean {
 }
 
 /** Its work waits for the next role, not for the operator. */
-function isBetweenTurns({driven, bead, state, landing}: Agent): boolean {
-  return driven && bead !== null && state === 'dormant' && landing?.status !== 'awaiting_approval';
+function isBetweenTurns({driven, bead, state}: Agent): boolean {
+  return driven && bead !== null && state === 'dormant';
 }
 
 export function isReadyToReview(agent: Agent): boolean {

@@ -14,24 +14,30 @@ const TITLE_MARGIN = 8;
 const MOST_EVENTS = 60;
 const LONGEST_EVENT = 4000;
 
-/** A bead in full. Where there is room, its history is beside the rest. */
+/** A bead in full. Where there is room, its description is beside the rest. */
 export function beadContent(bead: BeadDetail): Content {
   return (width, theme) => {
     const isTitleCut = toRow(span(bead.id + bead.title)).length + TITLE_MARGIN > width;
-    const about = (room: number) => [
-      ...(isTitleCut ? paragraph(asLine(bead.title), room, theme.strong) : []),
-      ...aboutRows(bead, room, theme),
-    ];
-    if (width < NARROWEST_SIDE_BY_SIDE) return documentOf([...about(width), [], ...historyRows(bead, width, theme)]);
+    const isWide = width >= NARROWEST_SIDE_BY_SIDE;
+    const room = isWide ? Math.floor((width - GUTTER) / 2) : width;
+    const description = bead.description.trim();
+    const left = spaced([
+      isTitleCut ? paragraph(asLine(bead.title), room, theme.strong) : [],
+      description ? paragraph(description, room) : [],
+    ]);
+    const right = spaced([factRows(bead, room, theme), historyRows(bead, room, theme)]);
+    if (!isWide || left.length === 0) return documentOf(spaced([left, right]));
 
-    const half = Math.floor((width - GUTTER) / 2);
-    const [left, right] = [about(half), historyRows(bead, half, theme)];
     const length = Math.max(left.length, right.length);
-    return documentOf(Array.from({length}, (_, y) => [...fit(left[y] ?? [], half + GUTTER), ...(right[y] ?? [])]));
+    return documentOf(Array.from({length}, (_, y) => [...fit(left[y] ?? [], room + GUTTER), ...(right[y] ?? [])]));
   };
 }
 
-function aboutRows(bead: BeadDetail, width: number, theme: Theme): Row[] {
+function spaced(blocks: readonly Row[][]): Row[] {
+  return blocks.flatMap((rows) => (rows.length > 0 ? [[], ...rows] : [])).slice(1);
+}
+
+function factRows(bead: BeadDetail, width: number, theme: Theme): Row[] {
   const dependency = (id: string) => (bead.blocked_by.includes(id) ? id : `${id} ✓`);
   const facts = {
     labels: bead.labels.join(', '),
@@ -39,14 +45,12 @@ function aboutRows(bead: BeadDetail, width: number, theme: Theme): Row[] {
     blocks: bead.dependents.join(', '),
     moves: bead.moves.map(({to, needs}) => (needs.length > 0 ? `${to} (${needsText(needs)})` : to)).join(', '),
   };
-  const factRows = Object.entries(facts).flatMap(([label, text]) =>
+  return Object.entries(facts).flatMap(([label, text]) =>
     (text ? paragraph(text, width - LABEL_WIDTH) : []).map((row, index) => [
       ...fit(toRow(span(index === 0 ? label : '', theme.muted)), LABEL_WIDTH),
       ...row,
     ]),
   );
-  const description = bead.description.trim();
-  return [...factRows, ...(description ? [[], ...paragraph(description, width)] : [])];
 }
 
 /** The latest first. */

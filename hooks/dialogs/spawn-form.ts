@@ -41,9 +41,9 @@ export const spawnStore = createStore<SpawnForm>(() => ({
 const sentGoals: string[] = [];
 
 export function openSpawnForm(bead?: Card): void {
-  // A goal that was typed for another purpose must not become a bead's.
+  // What was typed for another purpose, or another project, must not become a bead's.
   if (bead?.id !== spawnStore.getState().bead?.id) {
-    spawnStore.setState(({draft}) => ({draft: {...draft, goal: fieldWith(), name: fieldWith()}, error: undefined}));
+    spawnStore.setState(({draft: {type}}) => ({draft: {...emptyDraft(), type}, error: undefined}));
   }
   spawnStore.setState({active: 'goal', bead});
   uiStore.setState({dialog: {kind: 'spawn', press}});

@@ -11,14 +11,17 @@ import {nodeTransport} from '../../daemon-client/node-transport.ts';
 import {printable} from '../../daemon-client/text.ts';
 import {GIT_ENVIRONMENT} from './sample-repository.ts';
 import {stepsFor} from './requests.ts';
-import {scenes, type Step} from './scenes.ts';
+import {scenes, type Deed, type Step} from './scenes.ts';
+import {stepsOfTurn} from './team.ts';
 
 const IMPROVISED_PACE_MS = 400;
+const TURN_PACE_MS = 900;
 const REST_OF_MESSAGE_MS = 300;
 
 /** A scripted agent: it plays the scene for its goal in its checkout, and then takes requests. */
 export async function act(): Promise<void> {
-  const {CACO_GOAL: goal, CACO_RESULT_DIR: resultFolder} = process.env;
+  const {CACO_GOAL: goal, CACO_RESULT_DIR: resultFolder, CACO_ROLE: role} = process.env;
+  if (role) return takeTurn(role);
   if (goal === undefined || !resultFolder) throw new Error('Only `caco demo` starts a scripted agent');
   console.log(styleText('dim', 'A scripted agent of the Caco demo. No model is involved.\n'));
   console.log(`${styleText('bold', '>')} ${printable(goal)}`);
@@ -39,6 +42,14 @@ export async function act(): Promise<void> {
   }
 }
 
+async function takeTurn(role: string): Promise<void> {
+  const {CACO_BEAD: id} = process.env;
+  for (const step of stepsOfTurn(role, id ? await client().call('bd.show', {bead: id}) : undefined)) {
+    await delay(TURN_PACE_MS);
+    perform(step);
+  }
+}
+
 async function play(steps: readonly Step[], paceMs: number, onProgress?: (amount: number) => void): Promise<void> {
   await report('working');
   for (const [index, step] of steps.entries()) {
@@ -54,7 +65,7 @@ async function play(steps: readonly Step[], paceMs: number, onProgress?: (amount
   }
 }
 
-function perform(step: Exclude<Step, {ask: string} | {hang: string} | {crash: string}>): void {
+function perform(step: Deed): void {
   const announce = (verb: string, what: string) =>
     console.log(`\n${styleText('blue', '●')} ${styleText('bold', verb)} ${what}`);
   const show = (color: 'red' | 'green', sign: string, text: string) =>
@@ -121,8 +132,13 @@ async function readLine(prompt: string): Promise<string> {
 
 /** What `caco agent status set --activity` does. */
 async function report(activity: 'working' | 'idle' | 'asking', text = ''): Promise<void> {
-  const {CACO_TOKEN: token, CACO_AGENT_ID: agent = ''} = process.env;
-  const daemon = new DaemonClient({stateFolder: stateFolder(), transport: nodeTransport, token});
+  const {CACO_AGENT_ID: agent = ''} = process.env;
   // Agents outlive the daemon.
-  await daemon.call('agent.status.set', {agent, activity, text}).catch(() => undefined);
+  await client()
+    .call('agent.status.set', {agent, activity, text})
+    .catch(() => undefined);
+}
+
+function client(): DaemonClient {
+  return new DaemonClient({stateFolder: stateFolder(), transport: nodeTransport, token: process.env.CACO_TOKEN});
 }

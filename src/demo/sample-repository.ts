@@ -13,7 +13,7 @@ export const GIT_ENVIRONMENT = {
   GIT_COMMITTER_EMAIL: 'demo@example.com',
 };
 
-const FILES = {
+export const LIGHTHOUSE_FILES = {
   'package.json': '{"name": "lighthouse", "type": "module"}\n',
   'README.md': '# Lighthouse\n\nA register of lighthouses and their keepers.\n',
   'src/login.js': `const keepers = new Map([['keeper@example.com', {station: 'North Point'}]]);
@@ -50,8 +50,20 @@ for (const file of readdirSync('test')) {
 `,
 };
 
-export function makeSampleRepository(folder: string): void {
-  for (const [name, text] of Object.entries(FILES)) writeFile(join(folder, name), text, {mode: 0o644});
+export const HARBOUR_FILES = {
+  'package.json': '{"name": "harbour", "type": "module"}\n',
+  'README.md': '# Harbour\n\nA register of berths and the boats in them.\n',
+  'src/berths.js': "export const berths = [{name: 'Quay', depth: 4}, {name: 'Pontoon', depth: 2}];\n",
+  'test/berths.js': `import assert from 'node:assert';
+import {berths} from '../src/berths.js';
+
+assert.ok(berths.every(({depth}) => depth > 0));
+`,
+  'check.js': LIGHTHOUSE_FILES['check.js'],
+};
+
+export function makeSampleRepository(folder: string, files: Record<string, string>): void {
+  for (const [name, text] of Object.entries(files)) writeFile(join(folder, name), text, {mode: 0o644});
   const env = {PATH: process.env.PATH, ...GIT_ENVIRONMENT};
   const git = (...args: string[]) => execFileSync('git', args, {cwd: folder, env});
   git('init', '--quiet', '--initial-branch=main');

@@ -1,10 +1,14 @@
-export type Step =
+/** A step that waits for nobody. */
+export type Deed =
   | {say: string}
   | {run: string}
   | {append: string; text: string}
   | {edit: string; from: string; to: string}
   /** It resolves each conflict by keeping both sides. */
-  | {keepBoth: true}
+  | {keepBoth: true};
+
+export type Step =
+  | Deed
   /** A "no" skips the rest of the scene. */
   | {ask: string}
   /** It goes silent in the middle of its work, until something is typed. */
@@ -20,8 +24,8 @@ export interface Scene {
   steps: Step[];
 }
 
-export const check: Step = {run: 'node check.js'};
-export const commit = (message: string): Step => ({
+export const check: Deed = {run: 'node check.js'};
+export const commit = (message: string): Deed => ({
   run: `git add -A && git commit -qm '${message}' && git log --oneline -1`,
 });
 

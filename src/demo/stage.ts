@@ -7,8 +7,10 @@ import {startDaemon, stopDaemon} from '../../daemon-client/daemon-process.ts';
 import {nodeTransport} from '../../daemon-client/node-transport.ts';
 import {writeFile} from '../platform/files/write-file.ts';
 import {cacoCommand} from '../platform/installation.ts';
-import {makeSampleRepository} from './sample-repository.ts';
+import {HARBOUR_FILES, LIGHTHOUSE_FILES, makeSampleRepository} from './sample-repository.ts';
 import {sampleComment, scenes} from './scenes.ts';
+import {prepareTeam, teamConfig} from './team-stage.ts';
+import {TEAM_PROJECT} from './team.ts';
 
 /** Minutes are cut to seconds, so that the stuck agent is noticed and nudged while the operator watches. */
 const CONFIG = `node: demo
@@ -19,7 +21,7 @@ projects:
   - name: lighthouse
     integration: {check: node check.js, approval: auto}
 `;
-const BANNER = 'demo: the agents are scripted. 5 suggests what to do';
+const BANNER = 'demo: the agents are scripted. 5 suggests what to do. 4 shows a team';
 const COMMENT_TRIES = 60;
 const PROFILE = '---\ntype: command\ncommand: exec caco __scripted-agent\n---\n';
 
@@ -47,13 +49,16 @@ export async function runDemo(): Promise<void> {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => (isInterrupted = true));
 
   try {
-    makeSampleRepository(cwd);
-    writeFile(join(stateFolder, 'config.yaml'), CONFIG);
+    makeSampleRepository(cwd, LIGHTHOUSE_FILES);
+    makeSampleRepository(join(folder, TEAM_PROJECT), HARBOUR_FILES);
+    writeFile(join(stateFolder, 'config.yaml'), CONFIG + teamConfig(join(folder, TEAM_PROJECT), PATH));
     writeFile(join(stateFolder, 'profiles', 'scripted.md'), PROFILE);
     for (const {name, goal} of scenes) await daemon.call('agent.new', {name, goal, cwd, environment, async: true});
     void leaveComment(new DaemonClient({stateFolder, transport: nodeTransport}));
+    // The team waits until it is watched.
+    const board = {project: TEAM_PROJECT, onOpen: await prepareTeam(daemon)};
     const {entry: cockpit} = await import('../cockpit/main.tsx');
-    if (!isInterrupted) await cockpit.open({stateFolder, cwd, environment, banner: BANNER});
+    if (!isInterrupted) await cockpit.open({stateFolder, cwd, environment, banner: BANNER, board});
   } finally {
     await daemon.call('fleet.stop', {});
     await stopDaemon(stateFolder);
