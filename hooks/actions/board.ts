@@ -6,9 +6,9 @@ import {openBeadForm} from '../board/bead-form.ts';
 import {askToRelease, chooseAssignee} from '../board/claim-dialogs.ts';
 import {moveAcross, revealBead, showProject} from '../board/cursor.ts';
 import {asLine} from '../board/look.ts';
-import {askToClose, chooseMove, withDetail} from '../board/move-dialogs.ts';
+import {askToClose, chooseMove} from '../board/move-dialogs.ts';
 import {chooseNote} from '../board/note-dialogs.ts';
-import {offer} from '../board/offer.ts';
+import {offer, withDetail} from '../board/asking.ts';
 import {askToLaunch, askWhyIdle, writeToRole} from '../board/role-dialogs.ts';
 import {agentOfCard, boardStore, selectedCard} from '../board/store.ts';
 import {openSheet} from '../dialogs/sheet.ts';
@@ -60,7 +60,7 @@ function showLandingOf(id: string): void {
   uiStore.setState({view: 'landing'});
 }
 
-function showInFull(card: Card): Promise<void> {
+function showInFull(card: Card): void | Promise<void> {
   const title = `${card.id} ${asLine(card.title)}`;
   return withDetail(title, card, (bead) => openSheet(title, beadContent(bead), SHEET_WIDTH));
 }

@@ -9,7 +9,7 @@ import {notify} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import {isAtRest} from '../stores/ui.ts';
 import {aboutBead} from './move-dialogs.ts';
-import {offer} from './offer.ts';
+import {offer} from './asking.ts';
 import {selectorOf} from './store.ts';
 
 export function chooseAssignee(card: Card): void {

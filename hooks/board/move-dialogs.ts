@@ -1,6 +1,6 @@
 import {isRefusal, type Refusal} from '../../daemon-client/errors.ts';
-import type {BeadDetail, Card} from '../../daemon-client/records/bead.ts';
-import {confirm, openMenu, whileWaiting} from '../dialogs/menu.ts';
+import type {Card} from '../../daemon-client/records/bead.ts';
+import {confirm, openMenu} from '../dialogs/menu.ts';
 import {paragraph} from '../screen/cells.ts';
 import {notify} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
@@ -8,7 +8,7 @@ import {isAtRest} from '../stores/ui.ts';
 import {documentOf} from '../viewer/document.ts';
 import {asLine, needsText} from './look.ts';
 import {NOTE_KINDS, writeNote} from './note-dialogs.ts';
-import {askForText, offer, type Option} from './offer.ts';
+import {askForText, offer, withDetail, type Option} from './asking.ts';
 import {boardStore, selectorOf} from './store.ts';
 
 const TITLE_CHARACTERS = 120;
@@ -21,10 +21,6 @@ interface Order {
   force?: boolean;
 }
 
-export function withDetail(title: string, card: Card, then: (bead: BeadDetail) => void): Promise<void> {
-  return whileWaiting(title, surroundings.daemon.call('bd.show', selectorOf(card)), then);
-}
-
 /** The lines that name a bead in a question. */
 export function aboutBead({title, assignee}: Card): string[] {
   return [asLine(title).slice(0, TITLE_CHARACTERS), ...(assignee ? [`${assignee} holds it, and will lose it.`] : [])];
@@ -34,7 +30,7 @@ function effectOf(queue: string): string {
   return EFFECTS[boardStore.getState().queues.find(({name}) => name === queue)?.kind ?? 'work'];
 }
 
-export function chooseMove(card: Card): Promise<void> {
+export function chooseMove(card: Card): void | Promise<void> {
   return withDetail(`Move ${card.id}`, card, (bead) => {
     const allowed = bead.moves.map(({to, needs}): Option => ({
       name: to,
@@ -86,7 +82,7 @@ function showRefusal(card: Card, order: Order, {message, body}: Refusal): void {
   });
 }
 
-export function askToClose(card: Card): Promise<void> {
+export function askToClose(card: Card): void | Promise<void> {
   return withDetail(`Close ${card.id}?`, card, (bead) => {
     const {id, dependents, head} = bead;
     const more = dependents.length > NAMED_DEPENDENTS ? ` and ${dependents.length - NAMED_DEPENDENTS} more` : '';

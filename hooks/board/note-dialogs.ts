@@ -2,7 +2,7 @@ import type {Input} from '../../daemon-client/catalog/index.ts';
 import type {Card} from '../../daemon-client/records/bead.ts';
 import {notify} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
-import {askForText, offer} from './offer.ts';
+import {askForText, offer} from './asking.ts';
 import {selectorOf} from './store.ts';
 
 interface NoteKind {

@@ -10,7 +10,7 @@ import {surroundings} from '../stores/surroundings.ts';
 import {documentOf, type Content} from '../viewer/document.ts';
 import {factsContent} from '../viewer/facts-document.ts';
 import {asLine} from './look.ts';
-import {askForText, offer} from './offer.ts';
+import {askForText, offer} from './asking.ts';
 import {boardStore, selectedColumn} from './store.ts';
 
 /** The owner of the selected column is chosen to begin with. */

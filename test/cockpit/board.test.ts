@@ -28,7 +28,7 @@ test('a bead is written, edited, given to agents, released and closed, and its t
   await screen.shows('lighthouse has no beads yet', 'Press n');
   screen.press('n', 'Paint the tower', KEY.tab, 'Red\nand white', KEY.tab, '1', KEY.tab, KEY.tab, 'paint, big job');
   screen.press(KEY.tab, 'bd-none', KEY.enter);
-  await screen.shows('New bead', 'There is no bead bd-none', 'Paint the tower');
+  await screen.shows('New bead', 'has no bead bd-none', 'Paint the tower');
   screen.press(CLEAR, KEY.enter);
   await screen.shows(/▌bd-\w+ P1 #paint/, 'open 1', '4 Board (1)');
   const [{id, ...made}] = await fleet.json(['bd', 'list']);
@@ -43,13 +43,14 @@ test('a bead is written, edited, given to agents, released and closed, and its t
   screen.press('+');
   await screen.shows('operator note first', 'last');
   screen.press(KEY.esc, 'k', 'e');
-  await screen.shows(`Edit ${id}`);
+  await screen.shows(`Edit ${id}`, '❯ title');
   screen.press(' twice', KEY.shiftTab, KEY.shiftTab, CLEAR, 'paint, urgent', KEY.enter);
   await screen.shows('▌Paint the tower twice');
   expect(await show(fleet, id)).toMatchObject({description: 'Red\nand white', labels: ['paint', 'urgent']});
 
   await fleet.spawn('painter');
-  await screen.until('the notice to go', () => screen.press('k') ?? !screen.has('is saved'));
+  screen.press('k');
+  await screen.drops('is saved');
   expect(brokenBorders(screen)).toEqual([]);
   expect(screen.output).not.toMatch(/\x1b\]0;hijacked|\x9b|\u202e/);
   screen.press('a');

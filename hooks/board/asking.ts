@@ -1,9 +1,12 @@
+import type {BeadDetail, Card} from '../../daemon-client/records/bead.ts';
 import {oneLine} from '../../daemon-client/text.ts';
-import {openMenu} from '../dialogs/menu.ts';
+import {openMenu, whileWaiting} from '../dialogs/menu.ts';
 import {openPalette} from '../dialogs/palette.ts';
 import {openPrompt} from '../dialogs/prompt.ts';
 import {inBackground} from '../stores/notice.ts';
+import {surroundings} from '../stores/surroundings.ts';
 import {uiStore} from '../stores/ui.ts';
+import {boardStore, selectorOf} from './store.ts';
 
 /** What a menu needs besides its items and its text. */
 const MENU_ROWS = 8;
@@ -27,6 +30,13 @@ export function offer(title: string, options: readonly Option[], {lines = [] as 
     run,
   }));
   openMenu({title, lines, items, index: Math.max(0, index)});
+}
+
+/** At once if the bead on the screen is current, so that keys typed ahead reach the dialog. */
+export function withDetail(title: string, card: Card, then: (bead: BeadDetail) => void): void | Promise<void> {
+  const {detail} = boardStore.getState();
+  if (detail?.id === card.id && detail.updated_at === card.updated_at) return then(detail);
+  return whileWaiting(title, surroundings.daemon.call('bd.show', selectorOf(card)), then);
 }
 
 /** By title: what was typed and has not been taken, so that neither Esc nor a refusal loses it. */
