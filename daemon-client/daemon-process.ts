@@ -55,7 +55,7 @@ function launch(stateFolder: string, [program, ...args]: readonly [string, ...st
     .spawn(program, [...args, 'daemon', 'start', '--foreground'], {
       cwd: '/',
       // Started from a suggestion's run, it must not count among the processes of that run.
-      env: {...process.env, CACOPHONY_DIR: stateFolder, CACO_RUN_ID: undefined},
+      env: {...process.env, CACOPHONY_DIR: stateFolder, CACO_RUN_ID: undefined, CACO_STAND_MARK: undefined},
       detached: true,
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });

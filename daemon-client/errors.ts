@@ -105,6 +105,14 @@ export const errorKinds = {
   turn_not_found: {status: 404, meaning: 'The role has no log of such a turn.'},
   agent_driven: {status: 409, meaning: 'This cannot be done to an agent that the board drives.'},
 
+  stand_profile_not_found: {status: 404, meaning: 'The project has no stand, or its stand has no such profile.'},
+  stand_not_held: {status: 409, meaning: "There is no such lease, or it is another's."},
+  stand_not_ready: {status: 409, meaning: 'The lease is still queued, or being deployed.'},
+  stand_lease_ended: {
+    status: 409,
+    meaning: 'It ended before it was ready. `lease` has its record, and `log` its output.',
+  },
+
   llm_not_configured: {status: 422, meaning: 'The model has no entry under `llm`, or its key or program is missing.'},
   llm_unauthorized: {status: 502, meaning: "The model's provider refused the key or the login."},
   llm_rate_limited: {status: 503, retryable: true, meaning: "The model's provider asks for a pause."},

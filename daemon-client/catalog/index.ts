@@ -19,6 +19,7 @@ import {projectOperations} from './projects.ts';
 import {reviewOperations} from './review.ts';
 import {roleOperations} from './roles.ts';
 import {runOperations} from './run.ts';
+import {standOperations} from './stand.ts';
 import {suggestOperations} from './suggest.ts';
 import {supervisionOperations} from './supervision.ts';
 import {systemOperations} from './system.ts';
@@ -45,6 +46,7 @@ export const catalog = {
   ...beadOperations,
   ...roleOperations,
   ...teamOperations,
+  ...standOperations,
   ...supervisionOperations,
   ...suggestOperations,
   ...profileOperations,

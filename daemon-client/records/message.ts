@@ -5,7 +5,7 @@ export const messageRecord = () =>
     id: z.string(),
     agent_id: z.string(),
     agent_name: z.string(),
-    kind: z.enum(['message', 'nudge', 'heartbeat', 'loop', 'answer', 'review', 'landing', 'hook', 'command']),
+    kind: z.enum(['message', 'nudge', 'heartbeat', 'loop', 'answer', 'review', 'landing', 'hook', 'command', 'stand']),
     from: z.string(),
     body: z.string(),
     status: z.enum(['queued', 'sent', 'accepted', 'undelivered']),

@@ -14,6 +14,7 @@ import {messagePrinters} from './messages.ts';
 import {persistencePrinters} from './persistence.ts';
 import {profilePrinters} from './profiles.ts';
 import {rolePrinters} from './roles.ts';
+import {standPrinters} from './stand.ts';
 import {suggestPrinters} from './suggest.ts';
 import {systemPrinters} from './system.ts';
 import {teamPrinters} from './team.ts';
@@ -33,6 +34,7 @@ const printers: Printers = {
   ...conversationPrinters,
   ...landingPrinters,
   ...comparePrinters,
+  ...standPrinters,
   ...suggestPrinters,
   ...systemPrinters,
   ...teamPrinters,
@@ -59,7 +61,7 @@ export function toJson(value: unknown): string {
 }
 
 function forDisplay(name: OperationName, text: string): string {
-  return ['agent.logs', 'landing.log', 'suggest.logs', 'driven-log'].includes(name)
+  return ['agent.logs', 'landing.log', 'stand.log', 'suggest.logs', 'driven-log'].includes(name)
     ? printableWithColor(text)
     : printable(text);
 }

@@ -3,6 +3,7 @@ import {beadHandlers} from './beads/handlers.ts';
 import {beadParts, type BeadParts} from './beads/index.ts';
 import type {Below} from './below.ts';
 import {Publisher} from './publisher.ts';
+import {standPart} from './stand/index.ts';
 
 export interface BoardFeature extends Feature, Pick<BeadParts, 'beads' | 'records' | 'listing' | 'rulebook'> {}
 
@@ -26,7 +27,7 @@ export function boardFeature(below: Below): BoardFeature {
     beads: beads.heldBy(id).map((held) => held.id),
   }));
 
-  const parts: Pick<Feature, 'handlers' | 'start'>[] = [{handlers: beadHandlers(board)}];
+  const parts: Pick<Feature, 'handlers' | 'start'>[] = [{handlers: beadHandlers(board)}, standPart(board)];
 
   return {
     ...{beads, records, listing, rulebook},

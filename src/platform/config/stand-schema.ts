@@ -2,6 +2,8 @@ import * as z from 'zod';
 import {boardNameSchema} from './board-schema.ts';
 import {seconds} from './supervision-schema.ts';
 
+export const USUAL_LEASE_SECS = 4 * 3600;
+
 const profileSchema = () =>
   z.object({
     deploy: z.string().trim().min(1),

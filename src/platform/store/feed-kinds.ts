@@ -28,6 +28,7 @@ export const feedKinds = [
   ...kindsOf('remediation', ['observe', 'notify', 'nudge', 'dismiss', 'pause_resume', 'ask_restart']),
   ...kindsOf('role', ['sent', 'woken', 'refused']),
   ...kindsOf('rule', ['added', 'revoked', 'used']),
+  ...kindsOf('stand', ['queued', 'preparing', 'ready', 'released', 'failed', 'expired', 'cancelled', 'down', 'up']),
   ...kindsOf('suggest', ['created', 'running', 'succeeded', 'failed', 'cancelled', 'interrupted', 'denied']),
   ...kindsOf('turn', ['pending', 'started', 'done', 'interrupted', 'retry', 'escalated', 'refused']),
 ];

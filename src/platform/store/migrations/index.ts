@@ -5,6 +5,16 @@ import {projectHooks} from './004-project-hooks.ts';
 import {lifecycle} from './005-lifecycle.ts';
 import {suggestions} from './006-suggestions.ts';
 import {board} from './007-board.ts';
+import {stand} from './008-stand.ts';
 
 /** Migration N brings the schema from version N - 1 to N. A released migration never changes. */
-export const migrations: readonly string[] = [fleet, attention, landing, projectHooks, lifecycle, suggestions, board];
+export const migrations: readonly string[] = [
+  fleet,
+  attention,
+  landing,
+  projectHooks,
+  lifecycle,
+  suggestions,
+  board,
+  stand,
+];
