@@ -1,4 +1,5 @@
 import type {Role} from '../../daemon-client/records/role.ts';
+import type {Stand} from '../../daemon-client/records/stand.ts';
 import {groupOf, groups, stateLook} from '../../hooks/agents/groups.ts';
 import {asLine} from '../../hooks/board/look.ts';
 import {boardStore} from '../../hooks/board/store.ts';
@@ -11,21 +12,27 @@ import {agentById, fleetStore} from '../../hooks/stores/fleet.ts';
 import {themeStore} from '../../hooks/stores/theme.ts';
 
 const MOST_PROBLEMS = 2;
+const STAND_LOOKS = {
+  free: ['○', 'muted'],
+  preparing: ['◌', 'accent'],
+  ready: ['●', 'good'],
+  down: ['✗', 'bad'],
+} as const;
 
 function problems(): string[] {
-  const {board, failure} = boardStore.getState();
-  return board ? [...(failure ? [failure] : []), ...board.problems] : [];
+  const {board, failure, stand} = boardStore.getState();
+  return board ? [...(failure ? [failure] : []), ...board.problems, ...(stand?.problems ?? [])] : [];
 }
 
 export function teamLineCount(): number {
-  return 1 + Math.min(MOST_PROBLEMS, problems().length);
+  return (boardStore.getState().stand ? 2 : 1) + Math.min(MOST_PROBLEMS, problems().length);
 }
 
-/** The project, the filter and the roles, and then what is wrong with the board. */
+/** The project, the filter and the roles, then the stand, and then what is wrong with the board. */
 export const teamLines: Source = {
   watches: [boardStore, fleetStore, filterStore, themeStore],
   paint({width}) {
-    const [{board, project, roles}, theme] = [boardStore.getState(), themeStore.getState()];
+    const [{board, project, roles, stand}, theme] = [boardStore.getState(), themeStore.getState()];
     const filter = valueOf(filterStore.getState().board);
     const start = toRow(
       span(` ${board?.project ?? project ?? ''}`, theme.strong),
@@ -41,7 +48,11 @@ export const teamLines: Source = {
         span(` ! ${more ? `(and ${all.length - MOST_PROBLEMS} more) ` : ''}${asLine(problem)}`, theme.warning),
       );
     });
-    return {rows: [[...start, ...team], ...warnings].map((row) => fit(row, width))};
+    return {
+      rows: [[...start, ...team], ...(stand ? [standRow(stand, theme)] : []), ...warnings].map((row) =>
+        fit(row, width),
+      ),
+    };
   },
 };
 
@@ -58,4 +69,15 @@ function roleRow({name, workers, unread, lifecycle}: Role, isWordy: boolean, the
     span(isWordy ? ` ${word}` : '', theme[tone]),
     span(unread > 0 ? (isWordy ? `, ${unread} unread` : ` (${unread})`) : '', theme.accent),
   );
+}
+
+function standRow({state, reason, port, lease, queue, last}: Stand, theme: Theme): Row {
+  const [glyph, tone] = STAND_LOOKS[state];
+  const facts = [
+    reason,
+    lease ? `${lease.holder} has it for ${lease.bead}` : last && `last ${last.bead}: ${last.result ?? last.status}`,
+    queue.length > 0 && `next ${queue.map(({bead}) => bead).join(', ')}`,
+    port && `port ${port}`,
+  ].flatMap((fact) => (fact ? ` · ${asLine(fact)}` : []));
+  return toRow(span(' stand '), span(`${glyph} ${state}`, theme[tone]), span(facts.join(''), theme.muted));
 }

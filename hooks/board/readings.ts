@@ -113,4 +113,15 @@ const roles: Reading = {
   },
 };
 
-export const readings: readonly Reading[] = [board, detail, roles];
+const stand: Reading = {
+  subject: () => (shownProject() ? [revision(), shownProject()] : undefined),
+  async read() {
+    const project = shownProject();
+    const found = await surroundings.reader.call('stand.status', {project}).catch(() => undefined);
+    if (!found || project !== shownProject()) return;
+    const isUnused = found.state === 'free' && found.port === null && !found.last && found.queue.length === 0;
+    boardStore.setState({stand: isUnused ? undefined : found});
+  },
+};
+
+export const readings: readonly Reading[] = [board, detail, roles, stand];

@@ -3,6 +3,7 @@ import type {Output} from '../../daemon-client/catalog/index.ts';
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import type {BeadDetail, Card} from '../../daemon-client/records/bead.ts';
 import type {Role} from '../../daemon-client/records/role.ts';
+import type {Stand} from '../../daemon-client/records/stand.ts';
 import {agentById} from '../stores/fleet.ts';
 
 export type Board = Output<'bd.board'>;
@@ -28,6 +29,8 @@ interface BoardState {
   cursor: Cursor;
   detail: BeadDetail | undefined;
   roles: readonly Role[];
+  /** Only one that has a port, or has been used. */
+  stand: Stand | undefined;
 }
 
 /** The board as it was last read, and the operator's place on it. */
@@ -39,6 +42,7 @@ export const boardStore = createStore<BoardState>(() => ({
   cursor: {queue: undefined, index: 0, id: undefined},
   detail: undefined,
   roles: [],
+  stand: undefined,
 }));
 
 export function shownColumns(): readonly Column[] {

@@ -37,6 +37,7 @@ async function leaveComment(daemon: DaemonClient): Promise<void> {
 export async function runDemo(): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), 'caco-demo-'));
   const [stateFolder, cwd] = [join(folder, 'state'), join(folder, 'lighthouse')];
+  const teamFolder = join(folder, TEAM_PROJECT);
   const PATH = [dirname(process.execPath), process.env.PATH].join(delimiter);
   const environment = {...process.env, PATH, CACOPHONY_DIR: stateFolder, CACO_TOKEN: ''};
   const daemon = new DaemonClient({
@@ -50,13 +51,13 @@ export async function runDemo(): Promise<void> {
 
   try {
     makeSampleRepository(cwd, LIGHTHOUSE_FILES);
-    makeSampleRepository(join(folder, TEAM_PROJECT), HARBOUR_FILES);
-    writeFile(join(stateFolder, 'config.yaml'), CONFIG + teamConfig(join(folder, TEAM_PROJECT), PATH));
+    makeSampleRepository(teamFolder, HARBOUR_FILES);
+    writeFile(join(stateFolder, 'config.yaml'), CONFIG + teamConfig(PATH));
     writeFile(join(stateFolder, 'profiles', 'scripted.md'), PROFILE);
     for (const {name, goal} of scenes) await daemon.call('agent.new', {name, goal, cwd, environment, async: true});
     void leaveComment(new DaemonClient({stateFolder, transport: nodeTransport}));
     // The team waits until it is watched.
-    const board = {project: TEAM_PROJECT, onOpen: await prepareTeam(daemon)};
+    const board = {project: TEAM_PROJECT, onOpen: await prepareTeam(daemon, teamFolder)};
     const {entry: cockpit} = await import('../cockpit/main.tsx');
     if (!isInterrupted) await cockpit.open({stateFolder, cwd, environment, banner: BANNER, board});
   } finally {

@@ -1,5 +1,5 @@
 import {fleetMaker} from '../support/fleet.ts';
-import {KEY, openCockpit} from '../support/screen.ts';
+import {KEY, openCaco, openCockpit} from '../support/screen.ts';
 
 const newFleet = fleetMaker();
 
@@ -10,7 +10,7 @@ const show = (fleet, bead) => fleet.client.call('bd.show', {bead});
 
 async function fleetWith(settings) {
   const fleet = newFleet();
-  fleet.configure(JSON.stringify({projects: [{name: 'lighthouse', path: fleet.repository, ...settings}]}));
+  fleet.configure(JSON.stringify({projects: [{name: 'lighthouse', ...settings}]}));
   await fleet.json(['up']);
   return fleet;
 }
@@ -141,4 +141,44 @@ test('a move asks for its evidence or can be forced, and the cursor follows its 
   await screen.shows('❯ lighthouse');
   screen.press('j', KEY.enter);
   await screen.shows('▌Dredge the channel', 'in_progress 0');
+});
+
+test('roles are launched, written to and asked why they wait, and a driven agent shows its conversation', async () => {
+  const turn = `echo "turn of $CACO_ROLE"; [ -z "$CACO_BEAD" ] || {
+    echo work >work.txt; caco bd move "$CACO_BEAD" review --commit; }`;
+  const fleet = await fleetWith({
+    board: {default_queue: 'dev', queues: {dev: {moves: {review: 'commit'}}, review: {}}},
+    roles: {
+      planner: {lifecycle: 'interactive', queues: ['review'], type: 'command', command: 'exec cat'},
+      developer: {queues: ['dev'], type: 'command', command: turn},
+    },
+    stand: {profiles: {plain: {deploy: 'true'}}},
+  });
+  const {id} = await create(fleet, 'Clean the lens');
+  const screen = await openCockpit(fleet, {columns: 160, rows: 40});
+  screen.press('4');
+  await screen.shows('planner not launched', 'review 1', '▌○ dormant');
+  await fleet.json(['stand', 'lease', id]);
+  await screen.shows(`stand ● ready · operator has it for ${id}`);
+
+  screen.press('i');
+  await screen.shows('❯ planner');
+  screen.press(KEY.enter);
+  await screen.shows('What keeps planner from its work?', '✗', 'caco launch');
+  screen.press(KEY.esc, 'L');
+  await screen.shows(/planner +interactive/, '❯ Cancel');
+  screen.press('y');
+  await screen.shows('planner running');
+  screen.press('s', 'j', KEY.enter, 'Mind the gulls', KEY.enter);
+  await screen.shows('developer has the message in its inbox');
+  const letters = await fleet.client.call('role.inbox', {role: 'developer', project: 'lighthouse', all: true});
+  expect(letters).toMatchObject([{body: 'Mind the gulls'}]);
+
+  screen.press(KEY.enter);
+  await screen.shows(`developer on ${id}`, 'turn of developer', 'Enter, to type a message', 'IDLE');
+  expect(screen.text).not.toContain('READY TO REVIEW');
+  screen.press('f');
+  await screen.shows('has no pane to fork');
+  const attached = openCaco(fleet, ['agent', 'attach', (await show(fleet, id)).agent_id]);
+  await attached.shows('turn of developer', 'A message wakes it');
 });

@@ -57,3 +57,22 @@ test('in the demo, 5 suggests an answer, a resume and a landing, and each of the
   screen.press('q');
   expect(await screen.exits()).toMatchObject({exitCode: 0});
 }, 180_000);
+
+test("in the demo, 4 shows a team that passes beads on, rejects one, and waits for a landing's approval", async () => {
+  const fleet = newFleet();
+  const screen = openScreen(fleet, ['caco', 'demo'], {cwd: fleet.home, columns: 200, rows: 50});
+  await screen.shows('4 Board (4)');
+  screen.press('4');
+  await screen.shows('harbour', '▌Refuse a boat', /‖ waits for bd-/, '● running developer');
+  await screen.shows('● running tester');
+  await screen.shows('test → dev: node check.js fails');
+  await screen.shows('tester test pass');
+  await screen.shows('in verified', 'y to approval');
+  screen.press('y');
+  await screen.shows('y approve');
+  screen.press('y', '4');
+  await screen.shows('closed 1', /▌✓ .*[\da-f]{7}/);
+
+  screen.press('q');
+  expect(await screen.exits()).toMatchObject({exitCode: 0});
+}, 180_000);
