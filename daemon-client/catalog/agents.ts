@@ -4,6 +4,7 @@ import {checkoutTypes} from '../records/checkout.ts';
 import {diffRecord} from '../records/diff.ts';
 import {landingModes} from '../records/landing.ts';
 import {lineageReport} from '../records/lineage.ts';
+import {roleRecord} from '../records/role.ts';
 import {agentStates} from '../states.ts';
 import {beadId} from './bead-inputs.ts';
 import {forkNumber} from './forks.ts';
@@ -108,7 +109,7 @@ export const agentOperations = {
     runsOn: 'agent_node',
     command: {positional: ['agent']},
     input: () => oneAgent().extend(lineageFilters()),
-    output: () => agentRecord().extend(lineageReport().shape),
+    output: () => agentRecord().extend({...lineageReport().shape, role_status: roleRecord().optional()}),
   }),
 
   'agent.status.set': operation({

@@ -3,13 +3,14 @@ import type {Feature, Foundation} from '../feature.ts';
 import {diagnoseAgent, diagnoseScreen} from './diagnose.ts';
 import {ForkWatch} from './fork-watch.ts';
 import {dayOf, Ledger} from './ledger.ts';
-import {meter} from './meter.ts';
+import {meter, type Meter} from './meter.ts';
 import {Rounds} from './rounds.ts';
 import {Watcher} from './watcher.ts';
 
 export interface ActivityFeature extends Feature {
   watcher: Watcher;
   ledger: Ledger;
+  readMeterNow: Meter['now'];
 }
 
 export function activityFeature(foundation: Foundation, below: AgentsFeature): ActivityFeature {
@@ -18,7 +19,7 @@ export function activityFeature(foundation: Foundation, below: AgentsFeature): A
   const watcher = new Watcher({stateFolder, config, agents, hosts});
   const rounds = new Rounds({log, agents, hosts, watcher});
   const ledger = new Ledger(store, config);
-  const readMeter = meter(agents, ledger, log);
+  const {soon: readMeter, now: readMeterNow} = meter(agents, ledger, log);
 
   reports.on('report', (id, report) => watcher.hear(id, report));
   monitor.on('surveyed', rounds.make);
@@ -39,6 +40,7 @@ export function activityFeature(foundation: Foundation, below: AgentsFeature): A
   return {
     watcher,
     ledger,
+    readMeterNow,
     snapshot: () => ({usage_today: ledger.today()}),
     handlers: {
       async 'agent.diagnose'(input, {caller}) {

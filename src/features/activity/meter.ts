@@ -7,8 +7,15 @@ import {readSignal} from './signal.ts';
 /** A CLI writes its transcript a little after its hook has fired. */
 const DELAY_MS = 1000;
 
-/** Returns a function to call when an agent may have used its model. What its transcript has gained is read soon after. */
-export function meter(agents: AgentTable, ledger: Ledger, log: Logger): (id: string) => void {
+export interface Meter {
+  /** To be called when an agent may have used its model. */
+  soon: (id: string) => void;
+  /** To be called before an agent is given another transcript. */
+  now: (id: string) => void;
+}
+
+/** Reads what an agent's transcript has gained. */
+export function meter(agents: AgentTable, ledger: Ledger, log: Logger): Meter {
   const due = new Set<string>();
 
   function read(id: string): void {
@@ -34,5 +41,5 @@ export function meter(agents: AgentTable, ledger: Ledger, log: Logger): (id: str
     due.add(id);
     setTimeout(read, delayMs, id);
   }
-  return (id) => schedule(id);
+  return {soon: (id) => schedule(id), now: read};
 }

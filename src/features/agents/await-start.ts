@@ -9,7 +9,7 @@ export async function awaitStart(agents: AgentTable, id: string, describe: (id: 
   while (agents.get(id).state === 'starting' && !isSlowToStart(agents, id)) await once(agents, 'changed');
 
   const run = agents.runOf(id);
-  if (run.phase !== 'ended' || run.ready_at) return;
+  if (run.phase !== 'ended' || run.ready_at || agents.get(id).driver) return;
   const agent = describe(id);
   const guidance = `\`caco agent resume ${id}\` tries again`;
   if (agent.state !== 'failed') {

@@ -1,3 +1,4 @@
+import type {Output} from '../../../daemon-client/catalog/index.ts';
 import {Refusal} from '../../../daemon-client/errors.ts';
 import type {Agent} from '../../../daemon-client/records/agent.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
@@ -21,6 +22,10 @@ export interface Selector {
 export class Directory {
   /** Higher features add what they know of an agent. */
   readonly additions: ((agent: AgentRow) => Partial<Agent>)[] = [];
+  /** As `additions`, for what only `agent status` shows. */
+  readonly details: ((agent: AgentRow) => Partial<Output<'agent.status'>>)[] = [];
+  /** By agent: when it last called this daemon, itself or through a hook. */
+  readonly calledAt = new Map<string, number>();
   readonly #agents: AgentTable;
   readonly #forks: ForkTable;
   readonly #projects: Projects;
@@ -76,7 +81,9 @@ export class Directory {
     const hash = tokenHash(token);
     const [run] = this.#agents.runsWhere("token_hash = ? AND phase != 'ended'", hash);
     const id = (run ?? this.#forks.open().find((fork) => fork.token_hash === hash))?.agent_id;
-    return id === undefined ? undefined : {kind: 'agent', id, project: this.#agents.get(id).project};
+    if (id === undefined) return undefined;
+    this.calledAt.set(id, Date.now());
+    return {kind: 'agent', id, project: this.#agents.get(id).project};
   }
 
   async #projectOf(caller: Caller, cwd: string | undefined): Promise<string | undefined> {

@@ -11,6 +11,8 @@ export interface Ending {
   retryAt?: string;
   /** What to show as its last output, where it never had a pane. */
   output?: string;
+  /** Called in the transaction that records the ending. */
+  whenRecorded?: () => void;
 }
 
 export const DORMANT = {state: 'dormant', reason: 'idle, with no process; a message wakes it'} as const;

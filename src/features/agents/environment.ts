@@ -37,6 +37,7 @@ export function commandEnvironment(stateFolder: string, agent: AgentRow): Enviro
     CACO_NODE: agent.node,
     CACO_GOAL: agent.goal,
     ...(agent.brief && {CACO_BRIEF: agent.brief}),
+    ...(agent.team_role && {CACO_ROLE: agent.team_role}),
     CACO_RESULT_DIR: files.result,
   };
 }

@@ -39,6 +39,7 @@ import {Reports} from './reports.ts';
 import type {RunRow} from './rows.ts';
 import {closeRun, type FailurePolicy} from './run-closer.ts';
 import {RunObserver} from './run-observer.ts';
+import type {Errands} from './spawn.ts';
 import {Starter} from './starter.ts';
 import {Turns} from './turns.ts';
 
@@ -56,6 +57,8 @@ export interface AgentsFeature extends Feature {
   monitor: Monitor;
   reports: Reports;
   failurePolicies: FailurePolicy[];
+  turnPolicies: FailurePolicy[];
+  errands: Errands;
   refreshSteps: RefreshStep[];
   /** What `down` waits for before it ends the tmux server. */
   downSteps: (() => Promise<void>)[];
@@ -85,6 +88,8 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts, frie
     termsOf(checkouts.get(agent.checkout_id), friends.wantedBy(agent.project)),
   );
   const failurePolicies: FailurePolicy[] = [];
+  const turnPolicies: FailurePolicy[] = [];
+  const errands: Errands = [];
   const downSteps: AgentsFeature['downSteps'] = [];
   const close = async (id: string, ending: Ending) => {
     await forkPanes.closeAll(id);
@@ -95,6 +100,7 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts, frie
       checkouts,
       hosts,
       failurePolicies,
+      turnPolicies,
       describe: directory.describe,
     });
   };
@@ -145,6 +151,8 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts, frie
     monitor,
     reports,
     failurePolicies,
+    turnPolicies,
+    errands,
     refreshSteps: refresher.steps,
     downSteps,
     fleetPids: guardFleet(foundation, tmux),
@@ -157,7 +165,18 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts, frie
     handlers: {
       ...readingHandlers({stateFolder, feed, agents, directory, checkouts, hosts, forkPanes}),
       ...forkHandlers({stateFolder, agents, directory, forks, forkPanes, lineage, launcher, hosts, turns}),
-      ...orderHandlers({stateFolder, config, agents, directory, projects, checkouts, starter, lifecycle, refresher}),
+      ...orderHandlers({
+        stateFolder,
+        config,
+        agents,
+        directory,
+        projects,
+        checkouts,
+        starter,
+        lifecycle,
+        refresher,
+        errands,
+      }),
       ...profileHandlers({stateFolder, projects, directory, refresher}),
       ...lineageHandlers({config, agents, directory, starter, lineage, recreator}),
       ...reportHandlers(agents, directory, reports, changes),

@@ -6,6 +6,7 @@ import {HostError, type PaneHandle} from '../../platform/hosts/terminal-host.ts'
 import {piExtensionPath} from '../../platform/installation.ts';
 import {runtimes} from '../../platform/runtimes/index.ts';
 import type {Conversation, Launch} from '../../platform/runtimes/runtime.ts';
+import {planTurn} from '../../platform/turns/index.ts';
 import type {Projects} from '../checkouts/projects.ts';
 import {agentFiles, runFiles, type AgentFiles, type RunFiles} from './agent-files.ts';
 import type {AgentTable} from './agent-table.ts';
@@ -61,7 +62,7 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
   async launch(agent: AgentRow, run: RunRow, signal: AbortSignal): Promise<void> {
     const files = agentFiles(this.#stateFolder, agent);
     const {memory, conversation} = await this.recall(agent);
-    const prompt = firstPrompt([agent.goal, agent.brief].filter(Boolean).join('\n\n'), run.kind, memory);
+    const prompt = run.prompt ?? firstPrompt([agent.goal, agent.brief].filter(Boolean).join('\n\n'), run.kind, memory);
     const prepared = await this.prepare(agent, files, runFiles(files, run), {prompt, conversation});
     const {plan, token, environment} = prepared;
     const request = withRecording(prepared.request, {config: this.#config.current, agent, run, files, environment});
@@ -94,12 +95,13 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
       bootstrap: sharedBootstrap,
       columns,
       rows,
+      roleInstructions,
       ...settings
     } = JSON.parse(agent.launch_settings) as LaunchSettings;
-    const plan = await runtimes[agent.type].plan({
+    const launch: Launch = {
       ...settings,
       ...start,
-      instructions: [settings.instructions, ...terms.notes].filter(Boolean).join('\n\n'),
+      instructions: [settings.instructions, roleInstructions, ...terms.notes].filter(Boolean).join('\n\n'),
       traits,
       checkout: files.checkout,
       runFolder: ownFiles.folder,
@@ -109,7 +111,8 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
       hookCommand: [cacoShim(this.#stateFolder), 'hook'],
       mcpCommand: [cacoShim(this.#stateFolder), 'mcp'],
       piExtension: piExtensionPath,
-    });
+    };
+    const plan = await (agent.driver ? planTurn(agent.driver, launch) : runtimes[agent.type].plan(launch));
     const bootstrap = this.#projects.declared(agent.project)?.checkout_bootstrap ?? sharedBootstrap;
     const program = {
       argv: plan.argv,
@@ -140,6 +143,8 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
     if (conversation && (await runtime.canReopen(conversation, {checkout, environment}))) {
       return {memory: 'kept' as Memory, conversation};
     }
+    // Each role of a driven agent begins a conversation of its own.
+    if (agent.driver && !conversation) return {memory: 'none' as Memory, conversation};
     const hasSpoken = this.#agents.runsWhere('agent_id = ? AND reported_at IS NOT NULL', agent.id).length > 0;
     return {memory: (runtime.program && hasSpoken ? 'lost' : 'none') as Memory, conversation: undefined};
   }

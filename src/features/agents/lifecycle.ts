@@ -159,9 +159,10 @@ export class Lifecycle {
     turns.inBackground(id, () => grace().then(() => this.finishIntent(id)));
   }
 
-  /** Ends a live run that cannot work. */
-  fail(id: string, ending: Omit<Ending, 'state'>): Promise<void> {
+  /** Ends a live run that cannot work. Given `runId`, it ends no other. */
+  fail(id: string, ending: Omit<Ending, 'state'>, runId?: string): Promise<void> {
     return this.#inTurn(id, async (agent) => {
+      if (agent.run_id !== (runId ?? agent.run_id)) return;
       if (isActive(agent.state) && !isBorrowed(agent)) await this.#needs.close(id, {...ending, state: 'failed'});
     });
   }
@@ -240,16 +241,16 @@ export class Lifecycle {
     if (Object.keys(variables).length > 0) saveEnvironment(files, {...savedEnvironment(files), ...variables});
 
     agents.together(() => {
+      const afresh = {failure_cause: null, last_output: null, note: null, warnings: '[]', resume_on_up: 0};
+      const change = {...afresh, diagnosis: 'healthy', name: this.#freeName(agent)} as const;
+      // Only the board knows whether it has a turn to take.
+      if (agent.driver) return agents.changeState(agent.id, 'dormant', 'ready for its next turn', change);
+
       agents.queueRun(agent.id, kind);
       const isRetry = agent.state === 'retrying' || (agent.state === 'failed' && kind === 'restart');
       const reason = agent.state === 'retrying' ? agent.reason : `it was ${agent.state}: ${agent.reason}`;
       lineage.record({transition: isRetry ? 'retry' : 'resume', from: agent.id, source, reason});
-      const afresh = {failure_cause: null, last_output: null, note: null, warnings: '[]', resume_on_up: 0};
-      agents.changeState(agent.id, 'pending', 'resumed', {
-        ...afresh,
-        diagnosis: 'healthy',
-        name: this.#freeName(agent),
-      });
+      agents.changeState(agent.id, 'pending', 'resumed', change);
     });
     starter.admitQueue();
   }

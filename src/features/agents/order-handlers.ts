@@ -14,7 +14,7 @@ import type {Lifecycle} from './lifecycle.ts';
 import {createRivals} from './rivals.ts';
 import type {Refresher} from './profiles/refresh.ts';
 import {spawnOptions} from './spawn-plan.ts';
-import {createAgent} from './spawn.ts';
+import {createAgent, type Errands} from './spawn.ts';
 import type {Starter} from './starter.ts';
 
 interface Needs {
@@ -27,6 +27,7 @@ interface Needs {
   starter: Starter;
   lifecycle: Lifecycle;
   refresher: Refresher;
+  errands: Errands;
 }
 
 export function orderHandlers(needs: Needs): Handlers {
@@ -43,7 +44,7 @@ export function orderHandlers(needs: Needs): Handlers {
   return {
     async 'agent.new'(order, {requestId}) {
       const waits = checkStart(order, needs);
-      const id = await createAgent(order, requestId, {...surroundings(), agents, checkouts});
+      const id = await createAgent(order, requestId, {...surroundings(), agents, checkouts}, needs.errands);
       starter.admitQueue();
       if (waits) await awaitStart(agents, id, directory.describe);
       return directory.describe(id);
@@ -51,7 +52,7 @@ export function orderHandlers(needs: Needs): Handlers {
 
     async 'agent.run'({wait_secs: seconds, ...order}, {requestId}) {
       checkStart({}, needs);
-      const id = await createAgent(order, requestId, {...surroundings(), agents, checkouts});
+      const id = await createAgent(order, requestId, {...surroundings(), agents, checkouts}, needs.errands);
       starter.admitQueue();
       return awaitCompletion(agents, id, seconds, directory.describe);
     },

@@ -76,6 +76,8 @@ export interface AgentRow {
 /** What was settled at the spawn, or at the latest refresh, and holds for every run. */
 export interface LaunchSettings {
   instructions: string;
+  /** What its role on the board adds to them. */
+  roleInstructions?: string;
   permissions: 'default' | 'bypass';
   command?: string | undefined;
   /** The repository's own. That of config.yaml is read at each launch, so that it can be corrected. */

@@ -7,6 +7,7 @@ import {redactKeys} from '../../platform/guard/redact-keys.ts';
 import type {Hosts} from '../../platform/hosts/hosts.ts';
 import {ProcessTree} from '../../platform/process/process-tree.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
+import {TURN} from '../checkouts/kept-checkpoints.ts';
 import {agentFiles, runFiles, runMark, type AgentFiles} from './agent-files.ts';
 import type {AgentTable} from './agent-table.ts';
 import type {Ending} from './endings.ts';
@@ -24,6 +25,8 @@ export type FailurePolicy = (agent: AgentRow, ending: Ending) => Ending;
 
 interface Needs {
   failurePolicies: readonly FailurePolicy[];
+  /** For a driven agent they take the others' place, and are asked about every ending of a turn. */
+  turnPolicies: readonly FailurePolicy[];
   stateFolder: string;
   config: LiveConfig;
   agents: AgentTable;
@@ -45,9 +48,11 @@ export async function closeRun(id: string, proposed: Ending, needs: Needs): Prom
 
   const output = wasLive ? ((await clearPane(agent, run, files, needs)) ?? proposed.output) : undefined;
   let ending = proposed;
-  if (ending.state === 'failed') for (const policy of needs.failurePolicies) ending = policy(agent, ending);
+  const ofFailure = ending.state === 'failed' ? needs.failurePolicies : [];
+  for (const policy of agent.driver && wasLive ? needs.turnPolicies : ofFailure) ending = policy(agent, ending);
   const isInvoluntary = ['failed', 'retrying', 'dormant'].includes(ending.state);
-  await keepWork(needs, agent, ending.state, {automatic: isInvoluntary});
+  const endsTurn = agent.driver !== null && ending.state === 'dormant';
+  await keepWork(needs, agent, endsTurn ? TURN : ending.state, {automatic: isInvoluntary});
 
   const {exitCode = null} = readSentinels(runFiles(files, run));
   const endedAt = new Date().toISOString();
@@ -76,6 +81,7 @@ export async function closeRun(id: string, proposed: Ending, needs: Needs): Prom
       ...(!keepsIntent && {intent: null}),
       ...(wasLive && {failure_cause: ending.cause ?? null, last_output: (ending.cause && lastOutput) || null}),
     });
+    ending.whenRecorded?.();
   });
 }
 

@@ -14,11 +14,21 @@ const GOAL_IN_FEED = 120;
 
 export type SpawnNeeds = Surroundings & {agents: AgentTable; checkouts: Checkouts};
 
+type Order = ParsedInput<'agent.new'>;
+
+/** What a higher feature makes of an order. `whenStored` runs in the transaction that stores the agent, and may refuse. */
+export interface Errand {
+  order: Order;
+  whenStored: () => void;
+}
+export type Errands = ((order: Order, agentId: string) => Promise<Errand | undefined>)[];
+
 /** Stores a new agent, queued, and resolves to its ID. A refused order leaves nothing behind. */
 export async function createAgent(
   {id, reintegration, ...given}: ParsedInput<'agent.new'>,
   requestId: string | undefined,
   needs: SpawnNeeds,
+  errands: Errands,
 ): Promise<string> {
   const {agents, checkouts, ...surroundings} = needs;
   // The daemon that took this order may have died before it could answer.
@@ -26,16 +36,24 @@ export async function createAgent(
   if (earlier) return earlier.id;
 
   const {node} = surroundings.config;
-  const order = {...given, mode: given.mode ?? reintegration?.mode};
+  let order: Order = {...given, mode: given.mode ?? reintegration?.mode};
   if (order.node !== undefined && order.node !== node && order.node !== 'localhost') {
     throw new Refusal('node_not_found', `There is no node named ${order.node}`, {guidance: `This node is ${node}.`});
+  }
+
+  const agentId = id ?? newId();
+  const steps: Errand['whenStored'][] = [];
+  for (const errandOf of errands) {
+    const errand = await errandOf(order, agentId);
+    order = errand?.order ?? order;
+    if (errand) steps.push(errand.whenStored);
   }
 
   const plan = await planSpawn(order, surroundings);
   if (id && agents.where('id = ?', id).length > 0) {
     throw new Refusal('agent_name_taken', `An agent has the ID ${id} already`, {guidance: 'Leave the ID out.'});
   }
-  return storeAgent(order, plan, requestId, needs, id ?? undefined);
+  return storeAgent(order, plan, requestId, needs, agentId, () => steps.forEach((step) => step()));
 }
 
 /** It may be part of a larger transaction. */
@@ -45,6 +63,7 @@ export function storeAgent(
   requestId: string | undefined,
   {stateFolder, config: {node}, projects, agents, checkouts}: SpawnNeeds,
   id = newId(),
+  whenStored?: () => void,
 ): string {
   const [project, goal] = [plan.project.id, order.goal ?? ''];
   const name = chooseName(agents, project, order.name, goal, plan.type);
@@ -79,6 +98,7 @@ export function storeAgent(
       const purpose = goal && `: ${[...oneLine(goal)].slice(0, GOAL_IN_FEED).join('')}`;
       agents.tell(agents.get(id), 'agent.created', `created (${plan.type}, from ${plan.checkout.target})${purpose}`);
       for (const warning of plan.warnings) agents.warn(id, warning);
+      whenStored?.();
     });
   } catch (error) {
     rmSync(files.folder, {recursive: true, force: true});

@@ -7,20 +7,20 @@ const FROM_LIVE = [...LIVE, 'paused', 'dormant', 'retrying', 'blocked', ...ENDIN
 
 /** Every change of state that may happen. Each launch goes through `pending`, so that none escapes the ceilings. */
 export const transitions: Record<AgentState, readonly AgentState[]> = {
-  pending: ['starting', 'blocked', ...ENDINGS],
-  starting: [...LIVE, 'retrying', ...ENDINGS],
+  pending: ['starting', 'dormant', 'blocked', ...ENDINGS],
+  starting: [...LIVE, 'dormant', 'retrying', ...ENDINGS],
   running: FROM_LIVE,
   waiting: FROM_LIVE,
   stale: FROM_LIVE,
   recovering: FROM_LIVE,
   dormant: ['pending', 'running', 'paused', ...ENDINGS],
   paused: [...LIVE, 'dormant', ...ENDINGS],
-  retrying: ['pending', ...ENDINGS],
+  retrying: ['pending', 'dormant', ...ENDINGS],
   blocked: ['pending', 'running', ...ENDINGS],
-  completed: ['pending', 'discarded'],
-  failed: ['pending', 'retrying', 'completed', 'discarded'],
-  stopped: ['pending', 'completed', 'discarded'],
-  discarded: ['pending', 'stopped'],
+  completed: ['pending', 'dormant', 'discarded'],
+  failed: ['pending', 'dormant', 'retrying', 'completed', 'discarded'],
+  stopped: ['pending', 'dormant', 'completed', 'discarded'],
+  discarded: ['pending', 'dormant', 'stopped'],
 };
 
 export function mayChange(from: AgentState, to: AgentState): boolean {

@@ -1,3 +1,4 @@
+import type {ActivityFeature} from '../activity/index.ts';
 import type {AgentsFeature} from '../agents/index.ts';
 import type {CheckoutsFeature} from '../checkouts/index.ts';
 import type {Foundation} from '../feature.ts';
@@ -10,5 +11,6 @@ type Offered<Lower> = Omit<Lower, 'handlers' | 'snapshot' | 'start'>;
 export type Below = Foundation &
   Offered<CheckoutsFeature> &
   Offered<AgentsFeature> &
+  Offered<ActivityFeature> &
   Offered<MessagesFeature> &
   Offered<LandingFeature>;

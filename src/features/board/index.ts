@@ -1,11 +1,19 @@
+import type {Finding} from '../../../daemon-client/records/health.ts';
 import type {Feature, Handlers} from '../feature.ts';
 import {beadHandlers} from './beads/handlers.ts';
 import {beadParts, type BeadParts} from './beads/index.ts';
 import type {Below} from './below.ts';
+import {boardFindings} from './findings.ts';
 import {Publisher} from './publisher.ts';
+import {roleHandlers} from './roles/handlers.ts';
+import {beadErrand} from './spawning.ts';
 import {standPart} from './stand/index.ts';
+import {assembleTeam} from './team.ts';
 
-export interface BoardFeature extends Feature, Pick<BeadParts, 'beads' | 'records' | 'listing' | 'rulebook'> {}
+export interface BoardFeature extends Feature, Pick<BeadParts, 'beads' | 'records' | 'listing' | 'rulebook'> {
+  /** For the watchdog. */
+  findings: () => Finding[];
+}
 
 /** What each part of the board is handed. */
 export type Board = Below & BeadParts & {publisher: Publisher};
@@ -27,10 +35,18 @@ export function boardFeature(below: Below): BoardFeature {
     beads: beads.heldBy(id).map((held) => held.id),
   }));
 
-  const parts: Pick<Feature, 'handlers' | 'start'>[] = [{handlers: beadHandlers(board)}, standPart(board)];
+  below.errands.push(beadErrand(board));
+
+  const {team, start} = assembleTeam(board);
+  const parts: (Pick<Feature, 'handlers' | 'start'> & Partial<Pick<BoardFeature, 'findings'>>)[] = [
+    {handlers: beadHandlers(board)},
+    {handlers: roleHandlers(team), start, findings: () => boardFindings(team, Date.now())},
+    standPart(board),
+  ];
 
   return {
     ...{beads, records, listing, rulebook},
+    findings: () => parts.flatMap((part) => part.findings?.() ?? []),
     async start() {
       for (const part of parts) await part.start?.();
     },

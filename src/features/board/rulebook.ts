@@ -22,7 +22,7 @@ interface Needs {
 }
 
 /** Each project's queues and roles: those of its own project.yaml, under those of config.yaml. */
-export class Rulebook extends EventEmitter<{changed: []}> {
+export class Rulebook extends EventEmitter<{changed: []; read: [project: string]}> {
   readonly #needs: Needs;
   readonly #shared = new Map<string, Shared>();
   readonly #rules = new Map<string, BoardRules>();
@@ -49,6 +49,7 @@ export class Rulebook extends EventEmitter<{changed: []}> {
     if (shared && !isDeepStrictEqual(shared, this.#shared.get(project))) {
       this.#shared.set(project, shared);
       this.#forget();
+      this.emit('read', project);
     }
     return this.of(project);
   }

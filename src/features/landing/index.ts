@@ -8,6 +8,8 @@ import {followForObservers} from './observers.ts';
 import {withPackageCache} from './package-cache.ts';
 import {mergeQueue} from './queue/index.ts';
 import {Landings} from './queue/landings.ts';
+import type {Orders} from './queue/orders.ts';
+import type {Steering} from './queue/steering.ts';
 import {conflictRadar} from './radar/index.ts';
 import {review} from './review/index.ts';
 import {TargetWatch} from './target-watch.ts';
@@ -15,6 +17,8 @@ import {upkeep} from './upkeep/index.ts';
 
 export interface LandingFeature extends Feature {
   landings: Landings;
+  orders: Orders;
+  steering: Steering;
 }
 
 export function landingFeature(
@@ -40,6 +44,8 @@ export function landingFeature(
 
   return {
     landings,
+    orders: queue.orders,
+    steering: queue.steering,
     async start() {
       targets.start();
       for (const part of parts) await part.start?.();

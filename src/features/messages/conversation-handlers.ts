@@ -1,5 +1,5 @@
 import {Refusal} from '../../../daemon-client/errors.ts';
-import {isHeadless, isPi} from '../../../daemon-client/pi-types.ts';
+import {isPi} from '../../../daemon-client/pi-types.ts';
 import {isActive} from '../../../daemon-client/states.ts';
 import {redactSecrets} from '../../platform/guard/redact.ts';
 import type {NoPaneHost} from '../../platform/hosts/none/no-pane-host.ts';
@@ -81,6 +81,6 @@ function redacted({text, output, ...rest}: Entry): Entry {
   return {...rest, text: redactSecrets(text), output: output && redactSecrets(output)};
 }
 
-function refuseIfInPane({name, type}: AgentRow, guidance: string): void {
-  if (!isHeadless(type)) throw new Refusal('invalid_request', `${name} runs ${type} in a pane`, {guidance});
+function refuseIfInPane({name, type, host}: AgentRow, guidance: string): void {
+  if (host !== 'none') throw new Refusal('invalid_request', `${name} runs ${type} in a pane`, {guidance});
 }

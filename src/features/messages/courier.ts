@@ -35,6 +35,8 @@ export class Courier {
   /** Does whatever can be done now for the agent's messages. */
   visit = (id: string): void => {
     if (this.#busy.has(id) || !this.#needs.mailbox.addressees.has(id)) return;
+    // A driven agent gets its messages with the prompt of its next turn.
+    if (this.#needs.agents.get(id).driver) return;
     this.#busy.add(id);
     this.#work(id)
       .catch(unlessHostError)

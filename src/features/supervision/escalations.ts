@@ -46,7 +46,10 @@ export function escalations({agents, lifecycle, choices, mailbox}: Needs): (id: 
       const question = `${agent.name} cannot go on: ${reason}. Log in again, in its pane or in another terminal.`;
       const options = ['Have it try again', 'Restart it', 'Leave it'];
       choices.ask(agent, {source: LOGIN, key, kind: 'login', question, options}, 'needs you to log in');
-    } else if (state === 'failed' && (diagnosis === 'auth_failed' || agents.runOf(id).kind === 'revive')) {
+    } else if (
+      state === 'failed' &&
+      (diagnosis === 'auth_failed' || agent.driver || agents.runOf(id).kind === 'revive')
+    ) {
       const question = `It has failed: ${reason}`;
       const options = ['Resume it', 'Leave it'];
       choices.ask(

@@ -1,4 +1,5 @@
 import type {ParsedInput} from '../../../daemon-client/catalog/index.ts';
+import type {Finding} from '../../../daemon-client/records/health.ts';
 import {hasEnded} from '../../../daemon-client/states.ts';
 import type {Feed} from '../../platform/store/feed.ts';
 import type {AgentsFeature} from '../agents/index.ts';
@@ -18,6 +19,7 @@ interface Needs
   remediator: Remediator;
   governor: Governor;
   keeper: Keeper;
+  boardFindings: () => Finding[];
 }
 
 export function supervisionHandlers(needs: Needs): Handlers {
@@ -62,7 +64,7 @@ export function supervisionHandlers(needs: Needs): Handlers {
         declarations: needs.keeper.list(),
         checkouts: checkoutsOnDisk(stateFolder),
       };
-      return findings(fleet, Date.now());
+      return [...findings(fleet, Date.now()), ...needs.boardFindings()];
     },
   };
 }

@@ -1,6 +1,7 @@
 import type {ActivityFeature} from '../activity/index.ts';
 import {declarationOf} from '../agents/declarations.ts';
 import type {AgentsFeature} from '../agents/index.ts';
+import type {BoardFeature} from '../board/index.ts';
 import type {CheckoutsFeature} from '../checkouts/index.ts';
 import type {Feature, Foundation} from '../feature.ts';
 import type {LandingFeature} from '../landing/index.ts';
@@ -24,6 +25,7 @@ export function supervisionFeature(
   {watcher, ledger}: ActivityFeature,
   {mailbox, choices}: MessagesFeature,
   {landings}: LandingFeature,
+  board: BoardFeature,
 ): Feature {
   const recovery = new Recovery({config, agents, lifecycle});
   const heartbeats = new Heartbeats({stateFolder, store, config, agents, mailbox});
@@ -94,6 +96,7 @@ export function supervisionFeature(
       remediator,
       governor,
       keeper,
+      boardFindings: board.findings,
     }),
   };
 }

@@ -71,11 +71,18 @@ export function checkoutsOnDisk(stateFolder: string): Fleet['checkouts'] {
 
 type Remark = [kind: string, text: string, guidance: string];
 
-function inState({id, state, reason, diagnosis}: AgentRow): Remark[] {
+function inState({id, state, reason, diagnosis, driver}: AgentRow): Remark[] {
   const look = `See \`caco agent diagnose ${id}\`.`;
   if (state === 'failed')
     return [['dead_process', `has failed: ${reason}`, `Resume or discard it. See \`caco agent logs ${id}\`.`]];
-  if (state === 'retrying') return [['backoff', `has crashed: ${reason}`, `Wait, or run \`caco agent resume ${id}\`.`]];
+  if (state === 'retrying')
+    return [
+      [
+        'backoff',
+        `${driver ? 'is in backoff' : 'has crashed'}: ${reason}`,
+        `Wait, or run \`caco agent resume ${id}\`.`,
+      ],
+    ];
   if (state === 'stale')
     return [[diagnosis === 'child_zombie' ? 'dead_process' : 'no_progress', `is stale: ${reason}`, look]];
   return [];

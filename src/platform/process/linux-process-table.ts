@@ -4,7 +4,7 @@ import {MARK_DESCRIPTOR, stateOfLetter, type ProcessEntry, type ProcessTable, ty
 export const linuxProcessTable: ProcessTable = {
   states(pids) {
     const found = pids.flatMap((pid) => {
-      const [letter] = statFields(pid) ?? [];
+      const [, letter] = statFields(pid) ?? [];
       return letter ? [[pid, stateOfLetter(letter)] as const] : [];
     });
     return Promise.resolve(new Map(found));
@@ -20,16 +20,17 @@ export const linuxProcessTable: ProcessTable = {
 function statFields(pid: number): string[] | undefined {
   const stat = ifReadable(() => readFileSync(`/proc/${pid}/stat`, 'latin1'));
   // The name, in brackets, may itself hold spaces and brackets.
-  return stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
+  const [, name, rest] = /\((.*)\) (.*)/s.exec(stat ?? '') ?? [];
+  return rest === undefined ? undefined : [name ?? '', ...rest.split(' ')];
 }
 
 function readEntry(pid: number): ProcessEntry | undefined {
-  const fields = statFields(pid);
-  if (!fields || fields[0] === 'Z' || fields[0] === 'X') return undefined;
+  const [name, ...fields] = statFields(pid) ?? [];
+  if (name === undefined || fields[0] === 'Z' || fields[0] === 'X') return undefined;
 
   const [state, parent, , session] = fields;
   const frozen = state === 'T' || state === 't';
-  return {pid, parent: Number(parent), session: Number(session), startedAt: fields[19] ?? '', frozen};
+  return {pid, name, parent: Number(parent), session: Number(session), startedAt: fields[19] ?? '', frozen};
 }
 
 function carries(pid: number, {variable, file}: RunMark): boolean {

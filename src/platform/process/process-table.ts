@@ -1,6 +1,8 @@
 export interface ProcessEntry {
   pid: number;
   parent: number;
+  /** Of its program. */
+  name: string;
   /** The pid of its session's leader, where the system tells it. */
   session: number | undefined;
   /** With the pid, this names one process for ever: pids are used again. */

@@ -1,3 +1,4 @@
+import {basename} from 'node:path';
 import {execa} from 'execa';
 import {stateOfLetter, type ProcessTable} from './process-table.ts';
 
@@ -23,7 +24,8 @@ export const psProcessTable: ProcessTable = {
       const [, pid, parent, state = 'Z', startedAt = '', command = ''] = ROW.exec(line) ?? [];
       if (state.startsWith('Z')) return [];
       const [frozen, marked] = [state.startsWith('T'), command.includes(variable)];
-      return {pid: Number(pid), parent: Number(parent), session: undefined, startedAt, frozen, marked};
+      const name = basename(command.split(' ')[0] ?? '');
+      return {pid: Number(pid), name, parent: Number(parent), session: undefined, startedAt, frozen, marked};
     });
   },
 };

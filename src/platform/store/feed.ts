@@ -18,6 +18,8 @@ interface FeedQuery {
   after?: number | undefined;
   agentId?: string | undefined;
   project?: string | undefined;
+  /** What a kind has before its dot. */
+  subject?: string;
 }
 
 /** The durable record of what happened. Append inside the transaction of the change that the event tells of. */
@@ -45,11 +47,12 @@ export class Feed extends EventEmitter<{appended: [FeedRow]}> {
   }
 
   /** The first events after a `seq`, or else the latest ones. Either way, oldest first. */
-  read({limit, after, agentId, project}: FeedQuery): FeedRow[] {
+  read({limit, after, agentId, project, subject}: FeedQuery): FeedRow[] {
     const filters = Object.entries<Value | undefined>({
       'seq > ?': after ?? 0,
       'agent_id = ?': agentId,
       'project = ?': project,
+      'kind LIKE ?': subject && `${subject}.%`,
     }).filter((filter): filter is [string, Value] => filter[1] !== undefined);
 
     const where = filters.map(([condition]) => condition).join(' AND ');

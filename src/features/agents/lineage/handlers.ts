@@ -22,7 +22,9 @@ export function lineageHandlers({config, agents, directory, starter, lineage, re
   return {
     async 'agent.status'(input, {caller}) {
       const id = await directory.find(input, caller);
-      return {...directory.describe(id), ...reportLineage(agents, lineage, id, input)};
+      const status = {...directory.describe(id), ...reportLineage(agents, lineage, id, input)};
+      for (const add of directory.details) Object.assign(status, add(agents.get(id)));
+      return status;
     },
 
     async 'agent.recreate'({agent, project, cwd, reason, sync, async, ...differences}, {caller, requestId}) {

@@ -9,6 +9,14 @@ put it right, and ask again. Do not ask to land work that is unfinished, or when
 Do not push, and do not switch branches.
 If you start a server, use the ten ports from $CACO_PORT upwards.`;
 
+export const ROLE_PROFILE = 'role';
+
+const ROLE = `You are one role in a team of agents, which passes work along a board of beads.
+Work only in your checkout. Commit on its branch. Do not push, and do not switch branches.
+Each \`caco\` command is also an MCP tool: \`caco bd move\` is bd_move. Use the tools if your shell cannot reach Caco.
+When a command prints a marker line, end your reply with it.
+If you start a server, use the ten ports from $CACO_PORT upwards.`;
+
 /** The runtime of pi acts on these names. They change nothing for any other. */
 export const PI_MIXINS: Record<string, string> = {
   'pi-home-override': 'A mixin: pi uses your own pi home',
@@ -22,6 +30,7 @@ const described = (description: string, prompt = '') => `---\ndescription: ${des
 /** Each profile's text, by its name. */
 export const BUILT_IN_PROFILES: Record<string, string> = {
   [DEFAULT_PROFILE]: described('Does one task on its own branch, and asks to land it', WORKER),
+  [ROLE_PROFILE]: described('Takes its work from the board, as one role of a team', ROLE),
   ...Object.fromEntries(Object.entries(PI_MIXINS).map(([name, description]) => [name, described(description)])),
 };
 

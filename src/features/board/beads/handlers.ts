@@ -106,7 +106,7 @@ export function beadHandlers(needs: Needs): Handlers {
       if (!order.force) claims.refuseUnlessClaimable(beads.get(key), actor, false);
       return beads.together(() => {
         const bead = claims.claim(key, actorFor(agent), {force: true, by: actor});
-        const body = `You now hold this bead. Work on it next.\n\n${briefing(records.detail(bead))}`;
+        const body = `You now hold a bead, and are to work on it next: ${bead.title}\n\n${briefing(records.detail(bead))}`;
         mailbox.post(agent.id, {kind: 'message', sender: 'the operator', body});
         return claimed(bead);
       });

@@ -48,7 +48,12 @@ export class Approvals implements ChoiceSource {
 
     agents.together(() => {
       steering.cancel(landing, 'the operator declined it');
-      if (isBeyondReach(agents.get(landing.agent_id))) return;
+      const why = 'text' in answer && `the operator declined to land it: ${answer.text}`;
+      if (why && landings.takers.some((takes) => takes(landings.get(key), why))) return;
+
+      const agent = agents.get(landing.agent_id);
+      // It would cost a driven agent a turn to be told to wait.
+      if (isBeyondReach(agent) || (agent.driver && !why)) return;
       const advice = 'text' in answer ? `They say:\n\n${answer.text}` : 'Wait for their next instruction.';
       const body = `The operator has declined to land your work as it is. ${advice}`;
       mailbox.post(landing.agent_id, {kind: 'landing', sender: 'caco', body});

@@ -21,7 +21,7 @@ export function mergeQueue(
   below: Below,
   targets: TargetWatch,
   landings: Landings,
-): Required<Feature> & {complete: Complete} {
+): Required<Feature> & {complete: Complete; orders: Orders; steering: Steering} {
   const {stateFolder, config, log, feed, publish, projects, checkouts, agents, directory, lifecycle, announce} = below;
   const {watcher, mailbox, choices} = below;
   const checker = new Checker(stateFolder, 'landing');
@@ -87,6 +87,8 @@ export function mergeQueue(
   });
 
   return {
+    orders,
+    steering,
     start() {
       // An earlier daemon may have died between a change and what follows from it.
       for (const {agent_id: id} of landings.where('status_before_discard IS NOT NULL')) steering.followDiscard(id);

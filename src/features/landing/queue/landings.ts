@@ -70,6 +70,10 @@ const NEWS = {
 
 /** The stored landings. Every write is announced once it has committed. */
 export class Landings extends EventEmitter<{changed: [landing: LandingRow]}> {
+  /** Each is called in the transaction that gives a landing a new status. */
+  readonly steps: ((landing: LandingRow) => void)[] = [];
+  /** Each may take charge of work that has to be done again, in place of its agent. It returns whether it has. */
+  readonly takers: ((landing: LandingRow, why: string) => boolean)[] = [];
   readonly #store: Store;
   readonly #agents: AgentTable;
 
@@ -164,6 +168,7 @@ export class Landings extends EventEmitter<{changed: [landing: LandingRow]}> {
     if (isNews && status !== 'checking' && status !== 'publishing') {
       this.#agents.tell(this.#agents.get(landing.agent_id), `landing.${status}`, NEWS[status] + oneLine(reason));
     }
+    if (isNews) for (const step of this.steps) step(landing);
     this.#store.afterCommit(() => this.emit('changed', landing));
     return landing;
   }

@@ -59,6 +59,8 @@ interface Needs {
 
 /** Checks an order to land, and puts it in its queue. An agent has one landing there at a time. */
 export class Orders {
+  /** Each may refuse, by throwing, an agent's own order to land its own checkout. */
+  readonly gates: ((agentId: string) => void)[] = [];
   readonly #needs: Needs;
   readonly #turns = new KeyedQueue();
 
@@ -162,6 +164,8 @@ export class Orders {
     const {agents, landings, steering} = this.#needs;
     const {mode, askedBy} = order;
     refuseIfDiscarded(agents.get(id));
+
+    if (askedBy === 'agent' && !order.head && !checkout.friend) for (const gate of this.gates) gate(id);
 
     return agents.together(() => {
       const open = landings.where('agent_id = ?', id).find(({status}) => isInQueue(status));

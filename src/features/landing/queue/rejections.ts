@@ -105,9 +105,13 @@ export class Rejections implements ChoiceSource {
   }
 
   #sendBack(landing: LandingRow): void {
-    const {agents, checkouts, checker, mailbox} = this.#needs;
+    const {agents, checkouts, checker, landings, mailbox} = this.#needs;
     const agent = agents.get(landing.agent_id);
-    const body = rejectionLetter(landing, checkouts.get(landing.checkout_id), checker.logOf(agent, landing.id));
+    const log = checker.logOf(agent, landing.id);
+    const why = [`it did not land: ${landing.reason}`, evidenceOf(landing, log)].filter(Boolean).join('\n');
+    if (landings.takers.some((takes) => takes(landing, why))) return;
+
+    const body = rejectionLetter(landing, checkouts.get(landing.checkout_id), log);
     // One that is on its way holds the topic, and was about an earlier landing.
     const topic = mailbox.waitingOn(agent.id, TOPIC) ? undefined : TOPIC;
     mailbox.post(agent.id, {kind: 'landing', sender: 'caco', body, topic});

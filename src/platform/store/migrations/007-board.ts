@@ -102,6 +102,7 @@ CREATE INDEX role_letters_by_role ON role_letters (project, role, read_at);
 
 CREATE TABLE role_wakes (
   id TEXT PRIMARY KEY REFERENCES agents (id),
+  run_id TEXT NOT NULL,
   offered INTEGER NOT NULL,
   letter INTEGER NOT NULL,
   at TEXT NOT NULL

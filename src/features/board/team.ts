@@ -1,0 +1,124 @@
+import {hasEnded} from '../../../daemon-client/states.ts';
+import {AGENT_SOURCE} from '../messages/choice-handlers.ts';
+import {Backlog} from './backlog.ts';
+import {BeadLandings} from './bead-landings.ts';
+import type {BeadRow} from './beads/rows.ts';
+import type {Board} from './index.ts';
+import {Crew} from './roles/crew.ts';
+import {Letters} from './roles/letters.ts';
+import {RolePlans} from './roles/role-plans.ts';
+import {roleDescriber} from './roles/role-records.ts';
+import {Waker} from './roles/waker.ts';
+import {Rounds} from './rounds.ts';
+import {tidy} from './tidying.ts';
+import {Dispatcher} from './turns/dispatcher.ts';
+import {Jobs} from './turns/jobs.ts';
+import {Timekeeper} from './turns/timekeeper.ts';
+import {TurnEnder} from './turns/turn-ender.ts';
+import {TurnTable} from './turns/turn-table.ts';
+
+export interface Team extends Board {
+  letters: Letters;
+  turns: TurnTable;
+  plans: RolePlans;
+  crew: Crew;
+  jobs: Jobs;
+  waker: Waker;
+  rounds: Rounds;
+  describeRole: ReturnType<typeof roleDescriber>;
+}
+
+/** What moves beads along with nobody asking: the roles, their turns and wakes, and the landings at the end. */
+export function assembleTeam(board: Board): {team: Team; start: () => Promise<void>} {
+  const {stateFolder, store, feed, log, projects, agents, lifecycle, monitor, mailbox, choices, landings, orders} =
+    board;
+  const {rulebook, beads, claims, records, publisher} = board;
+  const tables = {letters: new Letters(store, feed), turns: new TurnTable(stateFolder, store, agents)};
+  const staff = {...board, ...tables, plans: new RolePlans(board), crew: new Crew(board)};
+  const parts = {...staff, jobs: new Jobs(staff), waker: new Waker(staff), rounds: new Rounds(log, round)};
+  const team: Team = {...parts, describeRole: roleDescriber(parts)};
+  const {rounds, letters, waker} = team;
+  const dispatcher = new Dispatcher(team);
+  const beadLandings = new BeadLandings(board);
+  const backlog = new Backlog({
+    ...board,
+    lookOver(project) {
+      beadLandings.tryAgain();
+      rounds.ask(project);
+    },
+  });
+
+  async function round(project: string): Promise<number | undefined> {
+    backlog.plan();
+    await tidy(team, project);
+    const {roles} = projects.find(project) ? await rulebook.known(project) : rulebook.of(project);
+    const delays = await Promise.all(
+      [...roles.values()].map(async (role) =>
+        role.lifecycle === 'driven' ? void (await dispatcher.drive(project, role)) : waker.wake(project, role),
+      ),
+    );
+    await beadLandings.orderLandings(project);
+    const wanted = delays.filter((delay) => delay !== undefined);
+    return wanted.length > 0 ? Math.min(...wanted) : undefined;
+  }
+
+  /** By agent: what the board last showed of it. */
+  const shown = new Map<string, string>();
+  function noteAgent(id: string): void {
+    const {project, team_role: role, state, activity} = agents.get(id);
+    if (role === null && beads.where('holder_id = ? OR agent_id = ? LIMIT 1', id, id).length === 0) return;
+    rounds.ask(project);
+    const sight = [state, activity, landings.latestOf(id)?.status, choices.of(id, AGENT_SOURCE).length].join();
+    if (sight !== shown.get(id)) publisher.noteChange();
+    shown.set(id, sight);
+  }
+
+  function endTurnOf(bead: BeadRow, id: string): void {
+    const {driver, intent, state} = agents.get(id);
+    if (!driver || bead.holder_id !== id || intent || hasEnded(state) || agents.runOf(id).phase === 'ended') return;
+    store.afterCommit(() => lifecycle.sleep(id));
+  }
+
+  function remarkOn({holder_id: holder, agent_id: workplace, key}: BeadRow): string | undefined {
+    const agent = (holder ?? workplace) && agents.get(String(holder ?? workplace));
+    const isHeldUp = agent && ['paused', 'stopped', 'failed', 'retrying'].includes(agent.state);
+    return isHeldUp && (holder || (agent.driver && agent.bead === key))
+      ? `its agent is ${agent.state}: ${agent.reason}`
+      : undefined;
+  }
+
+  board.turnPolicies.push(new TurnEnder(team).policy);
+  monitor.on('surveyed', new Timekeeper(team).tick);
+  landings.steps.push(beadLandings.closeBeads);
+  landings.takers.push(beadLandings.sendBack);
+  orders.gates.push(beadLandings.gate);
+  claims.oustingSteps.push(beadLandings.withdraw, endTurnOf);
+  records.waits.push(beadLandings.waitOf, ({holder_id: id}) =>
+    id && choices.of(id, AGENT_SOURCE).length > 0 ? 'waits for your answer' : undefined,
+  );
+  records.remarks.push(remarkOn);
+  board.directory.details.push(({project, team_role: name, bead}) => {
+    const role = name !== null && bead === null && rulebook.of(project).roles.get(name);
+    return role ? {role_status: team.describeRole(project, role)} : {};
+  });
+
+  beads.on('changed', (_, {project}) => rounds.ask(project));
+  letters.on('changed', rounds.ask).on('changed', publisher.noteChange);
+  agents.on('changed', noteAgent);
+  mailbox.on('changed', noteAgent);
+  choices.on('changed', noteAgent);
+  landings.on('changed', ({agent_id: id}) => noteAgent(id));
+  feed.on('appended', ({kind}) => /^(turn|role)\./.test(kind) && publisher.noteChange());
+  board.config.on('reloaded', backlog.check);
+  projects.on('changed', backlog.check);
+  rulebook.on('read', rounds.ask);
+
+  return {
+    team,
+    start() {
+      rounds.begin();
+      backlog.check();
+      return Promise.resolve();
+    },
+  };
+}
