@@ -7,7 +7,7 @@ interface ErrorKind {
 export const errorKinds = {
   usage: {status: 400, meaning: 'The command line is wrong. The exit status is 2.'},
   invalid_request: {status: 400, meaning: 'An input is missing, malformed or past its limit. The exit status is 2.'},
-  request_too_large: {status: 413, meaning: 'The request body is over 2 MiB.'},
+  request_too_large: {status: 413, meaning: 'The request body is over 2 MiB, or 64 MiB for an import.'},
   request_id_reused: {status: 409, meaning: 'This request ID was first used for another request.'},
   route_not_found: {status: 404, meaning: 'The daemon has no such route.'},
   unauthorized: {status: 401, meaning: 'The token is missing or unknown.'},
@@ -97,6 +97,7 @@ export const errorKinds = {
   bead_closed: {status: 409, meaning: 'The bead is closed, or is landing.'},
   bead_changed: {status: 409, retryable: true, meaning: 'The bead was moved while this was checked.'},
   bead_cycle: {status: 409, meaning: 'The dependency would make a cycle. `cycle` has it.'},
+  import_invalid: {status: 422, meaning: 'The text to import has a fault. The message names its line.'},
   queue_not_found: {status: 404, meaning: 'The board has no such queue.'},
   move_not_allowed: {status: 409, meaning: "The bead's queue has no such move. `moves` lists those that it has."},
   evidence_missing: {status: 409, meaning: 'The move needs evidence. `missing` lists it.'},

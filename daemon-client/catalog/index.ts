@@ -9,6 +9,7 @@ import {forkOperations} from './forks.ts';
 import {gitOperations} from './git.ts';
 import {conversationOperations} from './conversation.ts';
 import {historyOperations} from './history.ts';
+import {interchangeOperations} from './interchange.ts';
 import {landingOperations} from './landing.ts';
 import {lineageOperations} from './lineage.ts';
 import {messageOperations} from './messages.ts';
@@ -44,6 +45,7 @@ export const catalog = {
   ...compareOperations,
   ...upkeepOperations,
   ...beadOperations,
+  ...interchangeOperations,
   ...roleOperations,
   ...teamOperations,
   ...standOperations,

@@ -21,6 +21,8 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Output exten
   callers: 'operator' | 'self' | 'anyone';
   runsOn: 'client' | 'node' | 'agent_node' | 'project_home';
   destructive?: true;
+  /** For a request that may be larger than the usual 2 MiB. */
+  maxBodyBytes?: number;
   /** The operation's name, with spaces for dots, is its command. `false` means that it has none. */
   command?: false | {positional?: string[]; agentFlags?: string[]; afterDashes?: string; file?: FileFlag};
   /** A repeat does no harm and is not worth remembering, so request IDs are ignored. */

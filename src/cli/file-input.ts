@@ -17,7 +17,8 @@ export async function readFileFlag({flag, maxBytes}: FileFlag, path: string): Pr
   } catch (error) {
     throw refuse(`cannot be read: ${messageOf(error)}`, 'Check the path.');
   }
-  if (length > maxBytes) throw refuse(`is longer than the limit of ${maxBytes / 1024} KiB`, 'Give less.');
+  const limit = maxBytes > 2 ** 20 ? `${maxBytes / 2 ** 20} MiB` : `${maxBytes / 1024} KiB`;
+  if (length > maxBytes) throw refuse(`is longer than the limit of ${limit}`, 'Give less.');
 
   try {
     return new TextDecoder('utf-8', {fatal: true}).decode(Buffer.concat(chunks));

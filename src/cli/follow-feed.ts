@@ -3,7 +3,7 @@ import {isRefusal} from '../../daemon-client/errors.ts';
 import type {FeedEvent} from '../../daemon-client/records/feed.ts';
 import {watchFleet} from '../../daemon-client/watch.ts';
 import {currentFolder} from '../platform/process/current-folder.ts';
-import {toJson} from './print/result.ts';
+import {toJson} from './print/json.ts';
 import {turnLine} from './print/roles.ts';
 import {feedLine} from './print/system.ts';
 import type {Session} from './session.ts';

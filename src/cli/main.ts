@@ -3,7 +3,8 @@ import {printable} from '../../daemon-client/text.ts';
 import {build} from '../platform/installation.ts';
 import {parseCommandLine, type Request} from './command-line.ts';
 import {noticeOutdatedDaemon} from './outdated.ts';
-import {printResult, toJson} from './print/result.ts';
+import {toJson} from './print/json.ts';
+import {printResult} from './print/result.ts';
 import {runCommand} from './run-command.ts';
 import {openSession, type Session} from './session.ts';
 

@@ -63,12 +63,16 @@ async function perform({command, json, requestId}: CommandRequest, input: object
   await printResult(name, await handler(input, {...session, isInteractive, requestId}), json);
 }
 
-async function withFileText({command, input}: CommandRequest): Promise<CommandRequest['input']> {
+async function withFileText({command, fields, input}: CommandRequest): Promise<CommandRequest['input']> {
   const {file} = command.operation.command || {};
   if (!file || input[file.flag] === undefined) return input;
   if (file.into in input) {
     throw new Refusal('usage', `--${file.into} and --${file.flag} were both given`, {guidance: 'Give one of them.'});
   }
   const {[file.flag]: path, ...rest} = input;
-  return {...rest, [file.into]: await (await import('./file-input.ts')).readFileFlag(file, String(path))};
+  const takesItsName = fields.some(({key}) => key === file.flag);
+  return {
+    ...(takesItsName ? input : rest),
+    [file.into]: await (await import('./file-input.ts')).readFileFlag(file, String(path)),
+  };
 }

@@ -76,7 +76,7 @@ export function createApi({handlers, access, outcomes, log, beforeEach, watch}: 
 
     const input = parseInput(
       route.schema,
-      await gatherInput(request, {...found.searchParams, ...found.params}, route.fields),
+      await gatherInput(request, {...found.searchParams, ...found.params}, route.fields, route.operation.maxBodyBytes),
     );
     await access.permit(caller, route.operation, input);
     beforeEach();

@@ -4,19 +4,20 @@ import {valueFromText, type Field} from '../../daemon-client/catalog/fields.ts';
 import {REQUEST_ID_HEADER} from '../../daemon-client/client.ts';
 import {messageOf, Refusal} from '../../daemon-client/errors.ts';
 
-const MAX_BODY_BYTES = 2 * 1024 * 1024;
+const MIB = 1024 * 1024;
 
 /** The body of a request, with the values of its query and path laid over it. */
 export async function gatherInput(
   request: IncomingMessage,
   textValues: Record<string, unknown>,
   fields: readonly Field[],
+  maxBodyBytes = 2 * MIB,
 ): Promise<object> {
   const values = Object.entries(textValues).map(([key, text]): [string, unknown] => {
     const field = fields.find((known) => known.key === key);
     return [key, typeof text === 'string' ? valueFromText(field, text) : text];
   });
-  return {...(await readJson(request)), ...Object.fromEntries(values)};
+  return {...(await readJson(request, maxBodyBytes)), ...Object.fromEntries(values)};
 }
 
 export function requestIdOf(request: IncomingMessage): string | undefined {
@@ -25,14 +26,16 @@ export function requestIdOf(request: IncomingMessage): string | undefined {
   throw malformed('A request ID must be 1 to 128 letters, digits, dots, colons, dashes or underscores');
 }
 
-async function readJson(request: IncomingMessage): Promise<object> {
+async function readJson(request: IncomingMessage, limit: number): Promise<object> {
   let body: unknown;
   try {
-    const bytes = await readBody(request, {limit: MAX_BODY_BYTES, length: request.headers['content-length']});
+    const bytes = await readBody(request, {limit, length: request.headers['content-length']});
     body = JSON.parse(new TextDecoder().decode(bytes) || '{}');
   } catch (error) {
     if ((error as {type?: string}).type === 'entity.too.large') {
-      throw new Refusal('request_too_large', 'The request is larger than the limit of 2 MiB', {guidance: 'Send less.'});
+      throw new Refusal('request_too_large', `The request is larger than the limit of ${limit / MIB} MiB`, {
+        guidance: 'Send less.',
+      });
     }
     throw malformed(`The body is not JSON: ${messageOf(error)}`);
   }

@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 import {age, oneLine, printable, printableWithColor, simpleWidth} from '../../daemon-client/text.ts';
-import {toJson} from '../../src/cli/print/result.ts';
+import {toJson} from '../../src/cli/print/json.ts';
 import {awkwardText, forAll} from '../support/seeded.ts';
 
 const CONTROL = /[^\P{Cc}\n\t]|\p{Bidi_Control}/u;

@@ -5,7 +5,7 @@ import {messageOf, Refusal} from '../../../daemon-client/errors.ts';
 import {asciicast, secondsOf} from '../../../daemon-client/replay/asciicast.ts';
 import {loadRecording} from '../../../daemon-client/replay/recording.ts';
 import {currentFolder} from '../../platform/process/current-folder.ts';
-import {toJson} from '../print/result.ts';
+import {toJson} from '../print/json.ts';
 import type {Session} from '../session.ts';
 
 export async function replay(input: ParsedInput<'agent.replay'>, session: Session): Promise<Output<'agent.replay'>> {

@@ -9,6 +9,8 @@ import {gitPrinters} from './git.ts';
 import {conversationPrinters} from './conversation.ts';
 import {healthPrinters} from './health.ts';
 import {historyPrinters} from './history.ts';
+import {interchangePrinters} from './interchange.ts';
+import {toJson} from './json.ts';
 import {landingPrinters} from './landing.ts';
 import {messagePrinters} from './messages.ts';
 import {persistencePrinters} from './persistence.ts';
@@ -25,6 +27,7 @@ export type Printers = {[Name in OperationName]?: (output: Output<Name>) => stri
 const printers: Printers = {
   ...agentPrinters,
   ...beadPrinters,
+  ...interchangePrinters,
   ...rolePrinters,
   ...decisionPointPrinters,
   ...gitPrinters,
@@ -51,13 +54,6 @@ export async function printResult(name: OperationName, output: unknown, json: bo
   const printer = printers[name] as ((output: unknown) => string | Promise<string>) | undefined;
   const text = await printer?.(output);
   if (text) console.log(forDisplay(name, text));
-}
-
-/** JSON leaves C1 controls and the marks that reorder text as they are, and a terminal would obey them. */
-export function toJson(value: unknown): string {
-  return JSON.stringify(value).replace(/[^ -~]/g, (character) =>
-    printable(character) === character ? character : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
 }
 
 function forDisplay(name: OperationName, text: string): string {

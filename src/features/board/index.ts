@@ -4,6 +4,7 @@ import {beadHandlers} from './beads/handlers.ts';
 import {beadParts, type BeadParts} from './beads/index.ts';
 import type {Below} from './below.ts';
 import {boardFindings} from './findings.ts';
+import {interchangeHandlers} from './interchange/handlers.ts';
 import {Publisher} from './publisher.ts';
 import {roleHandlers} from './roles/handlers.ts';
 import {beadErrand} from './spawning.ts';
@@ -40,6 +41,7 @@ export function boardFeature(below: Below): BoardFeature {
   const {team, start} = assembleTeam(board);
   const parts: (Pick<Feature, 'handlers' | 'start'> & Partial<Pick<BoardFeature, 'findings'>>)[] = [
     {handlers: beadHandlers(board)},
+    {handlers: interchangeHandlers(board)},
     {handlers: roleHandlers(team), start, findings: () => boardFindings(team, Date.now())},
     standPart(board),
   ];

@@ -1,0 +1,17 @@
+import {hash} from 'node:crypto';
+
+/** Names the items of one file that have no ID, by their words. The second with the same words gets another name. */
+export function fingerprinter(): (words: string) => string {
+  const seen = new Map<string, number>();
+  return (words) => {
+    const plain = words.normalize().toLowerCase().replace(/\s+/g, ' ').trim();
+    const number = (seen.get(plain) ?? 0) + 1;
+    seen.set(plain, number);
+    return hash('sha256', `${number} ${plain}`).slice(0, 20);
+  };
+}
+
+/** Short enough to type. Two that clash are told apart as any others are. */
+export function idFrom(fingerprint: string): string {
+  return `bd-${fingerprint.slice(0, 6)}`;
+}
