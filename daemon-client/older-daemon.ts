@@ -18,6 +18,8 @@ const LATER_KEYS = {
   driven: false,
   bead: null,
   beads: [],
+  blocker: null,
+  residue: null,
 } satisfies Partial<Agent>;
 
 /** After an upgrade, the daemon of an earlier release runs until it is restarted, and its records lack some keys. */

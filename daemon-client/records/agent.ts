@@ -123,6 +123,10 @@ export const agentRecord = () =>
     bead: z.string().nullable(),
     /** The beads that it holds. */
     beads: z.array(z.string()),
+    /** It is idle, with commits for those beads that it has handed to nobody. Its `state` is not affected. */
+    blocker: z.enum(['unlanded_commits']).nullable(),
+    /** It lives on, and the bead that it was made for is closed. Nothing acts on this. */
+    residue: z.enum(['stale_closed_bead_assignment']).nullable(),
     usage: usageRecord().nullable(),
     context: contextRecord().nullable(),
     parent: z.string().nullable(),

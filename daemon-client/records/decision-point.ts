@@ -11,6 +11,8 @@ export const decisionPointRecord = () =>
     turn: z.int().nullable(),
     /** The turn's prompt, the commit's subject, the capture's note or the checkpoint's reason. */
     summary: z.string(),
+    /** The bead that the agent was working on. */
+    bead: z.string().nullable(),
     branch: z.string(),
     /** The agent's own last commit. */
     head: z.string(),
@@ -44,6 +46,8 @@ export const successionRecord = () =>
       head: z.string(),
       /** The first hundred of the files that the successor finds uncommitted. */
       uncommitted: z.array(z.string()),
+      /** The beads whose claims pass to the successor. */
+      beads: z.array(z.string()),
       stops_original: z.boolean(),
     }),
     /** What the successor is told after its goal. */

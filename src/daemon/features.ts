@@ -2,6 +2,7 @@ import {activityFeature} from '../features/activity/index.ts';
 import {agentsFeature} from '../features/agents/index.ts';
 import {sparingBorrowed} from '../features/agents/borrowed/refusals.ts';
 import type {Directory} from '../features/agents/directory.ts';
+import {sparingDriven} from '../features/agents/driven-refusals.ts';
 import {boardFeature} from '../features/board/index.ts';
 import {checkoutsFeature} from '../features/checkouts/index.ts';
 import type {Feature, Foundation} from '../features/feature.ts';
@@ -21,11 +22,21 @@ export function assembleFeatures(foundation: Foundation): {features: Feature[]; 
   const messages = messagesFeature(foundation, checkouts, agents, activity);
   const landing = landingFeature(foundation, checkouts, agents, activity, messages);
   const lineage = lineageFeature(foundation, checkouts, agents);
-  const board = boardFeature({...foundation, ...checkouts, ...agents, ...activity, ...messages, ...landing});
+  const board = boardFeature({
+    ...foundation,
+    ...checkouts,
+    ...agents,
+    ...activity,
+    ...messages,
+    ...landing,
+    ...lineage,
+  });
   const supervision = supervisionFeature(foundation, checkouts, agents, activity, messages, landing, board);
-  const suggest = suggestFeature(foundation, checkouts, agents, messages, landing);
+  const suggest = suggestFeature(foundation, checkouts, agents, messages, landing, board);
   const features = [checkouts, agents, activity, history, messages, landing, lineage, board, supervision, suggest];
-  for (const feature of features) feature.handlers = sparingBorrowed(feature.handlers, agents.agents, agents.directory);
+  for (const spare of [sparingBorrowed, sparingDriven]) {
+    for (const feature of features) feature.handlers = spare(feature.handlers, agents.agents, agents.directory);
+  }
   return {
     features,
     directory: agents.directory,

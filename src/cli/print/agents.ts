@@ -83,6 +83,8 @@ function details(agent: Agent & {role_status?: Role | null}): string {
     ...roleFacts(agent.role_status),
     bead: agent.bead,
     holds: agent.beads.join(', '),
+    blocker: agent.blocker && `blocked:${agent.blocker}`,
+    residue: agent.residue && `${agent.residue} (watch only)`,
     branch: `${agent.branch}, from ${agent.base}`,
     checkout: agent.pruned ? 'pruned' : agent.checkout,
     'checkout type': [agent.checkout_type, agent.pr?.url].filter(Boolean).join(', '),

@@ -18,12 +18,12 @@ function list(points: readonly DecisionPoint[]): string {
   if (!first)
     return 'No decision points yet. Each turn and commit makes one, and so does `caco decision-point capture`.';
   const now = Date.now();
-  const rows = points.map(({id, at, head, changes, summary}) => [
+  const rows = points.map(({id, at, head, changes, bead, summary}) => [
     id,
     age(at, now),
     head.slice(0, 7),
     changes?.files ? `${count(changes.files, 'file')}, +${changes.added} -${changes.removed}` : '',
-    summary,
+    bead ? `${bead}: ${summary}` : summary,
   ]);
   const excerpts = points.length === 1 ? [first.session_excerpt, first.diff_excerpt.trimEnd()] : [];
   return [table([['ID', 'AGE', 'HEAD', 'CHANGES', 'SUMMARY'], ...rows]), ...excerpts].filter(Boolean).join('\n\n');
@@ -35,6 +35,9 @@ function succession({successor, decision_point: point, plan, brief}: Succession)
     successor: plan.name,
     type: [plan.type, plan.profile, plan.model].filter(Boolean).join(', '),
     from: point ? `${point.id} ${point.summary}` : 'the files as they are now',
+    bead: point?.bead,
+    // A daemon of an earlier release leaves them out.
+    'takes over': (plan.beads as string[] | undefined)?.join(', '),
     head: `${plan.head.slice(0, 7)} on ${plan.branch}`,
     uncommitted: oneLine(plan.uncommitted.join(', ')),
     original: plan.stops_original ? 'is stopped, and keeps its checkout' : 'is left as it is',

@@ -59,6 +59,8 @@ export function toRecord(agent: AgentRow, run: RunRow, checkout: CheckoutRow): A
     driven: agent.driver !== null,
     bead: null,
     beads: [],
+    blocker: null,
+    residue: null,
     usage: null,
     context: null,
     parent: null,

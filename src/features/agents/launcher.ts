@@ -23,6 +23,8 @@ type Start = Pick<Launch, 'prompt' | 'conversation' | 'fork'>;
 
 /** Opens the pane of a run whose checkout is there. */
 export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt: string]}> {
+  /** The IDs of the beads that an agent holds. A higher feature can tell. */
+  beadsOf: (agent: AgentRow) => string[] = () => [];
   readonly #stateFolder: string;
   readonly #config: LiveConfig;
   readonly #agents: AgentTable;
@@ -62,7 +64,8 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
   async launch(agent: AgentRow, run: RunRow, signal: AbortSignal): Promise<void> {
     const files = agentFiles(this.#stateFolder, agent);
     const {memory, conversation} = await this.recall(agent);
-    const prompt = run.prompt ?? firstPrompt([agent.goal, agent.brief].filter(Boolean).join('\n\n'), run.kind, memory);
+    const goal = [agent.goal, agent.brief].filter(Boolean).join('\n\n');
+    const prompt = run.prompt ?? firstPrompt(goal, run.kind, memory, {role: agent.role, beads: this.beadsOf(agent)});
     const prepared = await this.prepare(agent, files, runFiles(files, run), {prompt, conversation});
     const {plan, token, environment} = prepared;
     const request = withRecording(prepared.request, {config: this.#config.current, agent, run, files, environment});

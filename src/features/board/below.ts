@@ -3,6 +3,7 @@ import type {AgentsFeature} from '../agents/index.ts';
 import type {CheckoutsFeature} from '../checkouts/index.ts';
 import type {Foundation} from '../feature.ts';
 import type {LandingFeature} from '../landing/index.ts';
+import type {LineageFeature} from '../lineage/index.ts';
 import type {MessagesFeature} from '../messages/index.ts';
 
 type Offered<Lower> = Omit<Lower, 'handlers' | 'snapshot' | 'start'>;
@@ -13,4 +14,5 @@ export type Below = Foundation &
   Offered<AgentsFeature> &
   Offered<ActivityFeature> &
   Offered<MessagesFeature> &
-  Offered<LandingFeature>;
+  Offered<LandingFeature> &
+  Offered<LineageFeature>;

@@ -1,9 +1,11 @@
 import type {Finding} from '../../../daemon-client/records/health.ts';
+import type {AgentRow} from '../agents/rows.ts';
 import type {Feature, Handlers} from '../feature.ts';
 import {beadHandlers} from './beads/handlers.ts';
 import {beadParts, type BeadParts} from './beads/index.ts';
 import type {Below} from './below.ts';
 import {boardFindings} from './findings.ts';
+import {fleetPart} from './fleet/index.ts';
 import {interchangeHandlers} from './interchange/handlers.ts';
 import {Publisher} from './publisher.ts';
 import {roleHandlers} from './roles/handlers.ts';
@@ -14,6 +16,8 @@ import {assembleTeam} from './team.ts';
 export interface BoardFeature extends Feature, Pick<BeadParts, 'beads' | 'records' | 'listing' | 'rulebook'> {
   /** For the watchdog. */
   findings: () => Finding[];
+  /** For a heartbeat. */
+  unpublishedWork: (agent: AgentRow) => string | undefined;
 }
 
 /** What each part of the board is handed. */
@@ -39,15 +43,18 @@ export function boardFeature(below: Below): BoardFeature {
   below.errands.push(beadErrand(board));
 
   const {team, start} = assembleTeam(board);
+  const fleet = fleetPart(board);
   const parts: (Pick<Feature, 'handlers' | 'start'> & Partial<Pick<BoardFeature, 'findings'>>)[] = [
     {handlers: beadHandlers(board)},
     {handlers: interchangeHandlers(board)},
     {handlers: roleHandlers(team), start, findings: () => boardFindings(team, Date.now())},
     standPart(board),
+    fleet,
   ];
 
   return {
     ...{beads, records, listing, rulebook},
+    unpublishedWork: fleet.unpublishedWork,
     findings: () => parts.flatMap((part) => part.findings?.() ?? []),
     async start() {
       for (const part of parts) await part.start?.();

@@ -4,6 +4,7 @@ import {runtimes} from '../../platform/runtimes/index.ts';
 import type {Excerpter} from './excerpt.ts';
 
 const MOST_LISTED = 20;
+const MOST_BEADS = 3;
 const LONGEST_LINE = 100;
 const LONGEST_REASON = 1024;
 
@@ -15,13 +16,15 @@ export interface Briefing {
   /** The subjects of the commits that have not landed, oldest first. */
   commits: readonly string[];
   uncommitted: readonly string[];
+  /** The IDs of the beads that pass to the successor. */
+  beads: readonly string[];
   /** Already redacted and cut short. */
   session: string;
 }
 
 /** What a successor is told after its goal. It has at most 10,000 characters, whatever its predecessor did. */
 export function writeBrief(briefing: Briefing, excerpt: Excerpter): string {
-  const {predecessor, rewoundTo, reason, commits, uncommitted, session} = briefing;
+  const {predecessor, rewoundTo, reason, commits, uncommitted, beads, session} = briefing;
   const who = `${predecessor.name} (${runtimes[predecessor.type].title})`;
   const opening = rewoundTo
     ? `[caco-rewind] You continue the work of ${who} from an earlier point, ${rewoundTo}. Nothing that it did later is here.`
@@ -34,6 +37,7 @@ export function writeBrief(briefing: Briefing, excerpt: Excerpter): string {
 
   return [
     `${opening} Your checkout has its files, uncommitted ones included. Look at \`git status\` and \`git log\` before you go on.`,
+    beads.length > 0 && holdingNotice(beads),
     reason && `The operator says: ${excerpt(reason, LONGEST_REASON)}`,
     list('Its commits:', commits),
     list('Not yet committed:', uncommitted),
@@ -41,4 +45,9 @@ export function writeBrief(briefing: Briefing, excerpt: Excerpter): string {
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+export function holdingNotice(beads: readonly string[]): string {
+  const named = beads.length > MOST_BEADS ? `${beads.slice(0, MOST_BEADS).join(', ')} and more` : beads.join(', ');
+  return `You have taken over the claim on ${named}. \`caco bd show ID\` has a bead's history.`;
 }

@@ -35,6 +35,8 @@ interface Needs {
   hosts: Hosts;
 }
 
+export type Moment = Pick<Point, 'at' | 'kind'>;
+
 type CaptureReason = typeof CAPTURE | typeof HANDOFF;
 
 interface CaptureRow {
@@ -45,6 +47,8 @@ interface CaptureRow {
 
 /** The points to which an agent's work can be taken back. They are its checkpoints and commits, so little is stored here. */
 export class DecisionPoints {
+  /** The ID of the bead that an agent was working on. A higher feature can tell. */
+  beadAt: (agent: AgentRow, moment: Moment) => string | null = () => null;
   readonly #needs: Needs;
   readonly #capturing = new KeyedQueue();
   readonly #diffing = pLimit(DIFFS_AT_ONCE);
@@ -110,6 +114,7 @@ export class DecisionPoints {
       return {
         ...shown,
         agent_id: agent.id,
+        bead: this.beadAt(agent, point),
         summary: oneLine(excerpt(summary, LONGEST_SUMMARY)),
         branch: checkout.branch,
         diff_excerpt: '',

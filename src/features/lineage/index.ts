@@ -15,12 +15,17 @@ const MOST_PATCH_BYTES = 2 * 1024 * 1024;
 const LANDED_IN_FAMILY = `checkout_id IN (SELECT id FROM checkouts WHERE pruned_at IS NULL AND landed != '[]'
   AND (parent_id IS NOT NULL OR id IN (SELECT parent_id FROM checkouts)))`;
 
+export interface LineageFeature extends Feature {
+  points: DecisionPoints;
+  successors: Successors;
+}
+
 /** Decision points, and the successors that start from them. */
 export function lineageFeature(
   foundation: Foundation,
   ofCheckouts: CheckoutsFeature,
   ofAgents: AgentsFeature,
-): Feature {
+): LineageFeature {
   const below = {...foundation, ...ofCheckouts, ...ofAgents};
   const {agents, checkouts, directory} = below;
   const points = new DecisionPoints(below);
@@ -47,6 +52,8 @@ export function lineageFeature(
   }
 
   return {
+    points,
+    successors,
     start() {
       shareMissedLandings().catch((err: unknown) => foundation.log.warn({err}, 'a landing could not be shared'));
       handoffs.recover().catch((err: unknown) => foundation.log.warn({err}, 'a handoff could not be finished'));

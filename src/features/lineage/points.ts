@@ -13,7 +13,10 @@ const MOST_COMMITS = 1000;
 const ID_DIGITS = 12;
 
 /** A decision point as the store and git know it, before its texts are made. */
-export interface Point extends Omit<DecisionPoint, 'agent_id' | 'branch' | 'diff_excerpt' | 'session_excerpt'> {
+export interface Point extends Omit<
+  DecisionPoint,
+  'agent_id' | 'bead' | 'branch' | 'diff_excerpt' | 'session_excerpt'
+> {
   /** That of its kept checkpoint. A commit has none. */
   number: number | undefined;
 }

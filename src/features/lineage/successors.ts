@@ -6,6 +6,7 @@ import type {Succession} from '../../../daemon-client/records/decision-point.ts'
 import type {LiveConfig} from '../../platform/config/config-file.ts';
 import type {Store} from '../../platform/store/store.ts';
 import {newId, type AgentTable} from '../agents/agent-table.ts';
+import type {Directory} from '../agents/directory.ts';
 import type {LineageTable} from '../agents/lineage/lineage-table.ts';
 import {orderOf, planSuccessor, type Order} from '../agents/lineage/successor-order.ts';
 import {nameFromGoal} from '../agents/naming.ts';
@@ -50,6 +51,7 @@ interface Needs {
   config: LiveConfig;
   store: Store;
   agents: AgentTable;
+  directory: Directory;
   projects: Projects;
   checkouts: Checkouts;
   lineage: LineageTable;
@@ -62,6 +64,8 @@ interface Needs {
  * is made from. What comes before it can be repeated, and what comes after is the usual start.
  */
 export class Successors {
+  /** Each may refuse, by throwing, to take an agent's work back to a point. */
+  readonly rewindGates: ((agent: AgentRow, point: Point) => void)[] = [];
   readonly #needs: Needs;
 
   constructor(needs: Needs) {
@@ -74,6 +78,7 @@ export class Successors {
     refuseIfObserver(checkouts.get(agent.checkout_id));
     if (!wanted.dry_run) await checkouts.refresh(agent.checkout_id);
     const point = await points.find(agent, pointId);
+    this.#refuseRewind(id, point);
     return this.succeed(id, point, await this.plan(id, wanted), wanted, {isRewind: true, stops: false});
   }
 
@@ -120,6 +125,7 @@ export class Successors {
     const outcome = outcomeFor(id);
     const {name, type} = outcome.plan;
     agents.together(() => {
+      if (isRewind) this.#refuseRewind(predecessor, point);
       const needs = {...this.#surroundings(), agents, checkouts};
       storeAgent({...planned.order, name}, planned.plan, wanted.requestId, needs, id);
       store.update('checkouts', agents.get(id).checkout_id, inheritance);
@@ -183,11 +189,18 @@ export class Successors {
     return {
       ...{name: this.#nameFor(agent, planned), type, profile: profile.name, model, goal: planned.order.goal ?? ''},
       ...{base: target, branch, head, uncommitted: uncommitted.slice(0, MOST_PATHS), stops_original: stops},
+      beads: this.#needs.directory.describe(agent.id).beads,
     };
   }
 
   #brief(predecessor: AgentRow, work: Work, session: string, rewoundTo: string | undefined, {reason}: Wanted): string {
-    return writeBrief({...work, predecessor, session, rewoundTo, reason}, this.#needs.points.excerpterFor(predecessor));
+    const {directory, points} = this.#needs;
+    const {beads} = directory.describe(predecessor.id);
+    return writeBrief({...work, predecessor, beads, session, rewoundTo, reason}, points.excerpterFor(predecessor));
+  }
+
+  #refuseRewind(id: string, point: Point): void {
+    for (const gate of this.rewindGates) gate(this.#needs.agents.get(id), point);
   }
 
   #refuseIfUnmade({name, checkout_id: id}: AgentRow): void {

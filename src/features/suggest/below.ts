@@ -1,5 +1,6 @@
 import type {Snapshot} from '../../../daemon-client/records/fleet.ts';
 import type {AgentsFeature} from '../agents/index.ts';
+import type {BoardFeature} from '../board/index.ts';
 import type {CheckoutsFeature} from '../checkouts/index.ts';
 import type {Foundation} from '../feature.ts';
 import type {LandingFeature} from '../landing/index.ts';
@@ -10,4 +11,5 @@ export type Below = Foundation &
   Pick<CheckoutsFeature, 'projects' | 'checkouts'> &
   Pick<AgentsFeature, 'agents' | 'directory' | 'fleetPids'> &
   Pick<MessagesFeature, 'choices' | 'mailbox'> &
+  Pick<BoardFeature, 'beads' | 'records'> &
   Pick<LandingFeature, 'landings'> & {landingSnapshot: () => Pick<Partial<Snapshot>, 'landings' | 'conflicts'>};

@@ -3,6 +3,7 @@ import type {SuggestSummary} from '../../../daemon-client/records/suggestion.ts'
 import {standingOf} from '../../../daemon-client/suggestion-text.ts';
 import {writeJson} from '../../platform/files/write-file.ts';
 import type {AgentsFeature} from '../agents/index.ts';
+import type {BoardFeature} from '../board/index.ts';
 import type {CheckoutsFeature} from '../checkouts/index.ts';
 import type {Feature, Foundation} from '../feature.ts';
 import type {LandingFeature} from '../landing/index.ts';
@@ -26,11 +27,12 @@ export function suggestFeature(
   {agents, directory, hosts, downSteps, fleetPids}: AgentsFeature,
   {choices, mailbox}: MessagesFeature,
   landing: LandingFeature,
+  {beads, records}: BoardFeature,
 ): Feature {
   const {stateFolder, store, feed, config, log, publish} = foundation;
   const below: Below = {
     ...foundation,
-    ...{projects, checkouts, agents, directory, fleetPids, choices, mailbox},
+    ...{projects, checkouts, agents, directory, fleetPids, choices, mailbox, beads, records},
     ...{landings: landing.landings, landingSnapshot: () => landing.snapshot()},
   };
   const tmux = hosts.of({host: 'tmux', host_server: null});

@@ -31,8 +31,9 @@ export function tickOutcome(
   return body ? {outcome: 'queued a message', body} : {outcome: RECEIPT_ONLY, isReceipt: true};
 }
 
-export function whySuppressed({enabled}: HeartbeatSetting, {state, diagnosis, type}: AgentRow): string | null {
+export function whySuppressed({enabled}: HeartbeatSetting, {state, diagnosis, type, driver}: AgentRow): string | null {
   if (!enabled) return 'it is off';
+  if (driver) return 'the board drives it';
   // The heartbeat that wakes an agent must not be withdrawn while it starts.
   const isBetweenTurns = isOnDemand(type) && ['dormant', 'pending', 'starting'].includes(state);
   if (!['running', 'waiting', 'stale'].includes(state) && !isBetweenTurns) return `the agent is ${state}`;

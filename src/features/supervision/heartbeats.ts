@@ -40,6 +40,8 @@ interface Needs {
 export class Heartbeats {
   /** Each feature that knows of a condition says here whether it holds. */
   readonly conditions = new Map<HeartbeatSetting['conditions'][number], (agent: AgentRow) => boolean>();
+  /** Each may add a line to a heartbeat that reaches its agent. */
+  readonly reminders: ((agent: AgentRow) => string | undefined)[] = [];
   readonly #needs: Needs;
   readonly #rows: Map<string, HeartbeatRow>;
   /** Each tick asks for every agent's setting, which holds until its row, the config or a switch changes. */
@@ -121,7 +123,9 @@ export class Heartbeats {
     });
     store.transaction(() => {
       this.#save(agent.id, {counted_from: at, last_at: at, last_outcome: outcome});
-      if (body) mailbox.post(agent.id, {kind: 'heartbeat', sender: 'caco', body, topic: TOPIC});
+      if (!body) return;
+      const lines = [body, ...this.reminders.flatMap((remind) => remind(agent) ?? [])];
+      mailbox.post(agent.id, {kind: 'heartbeat', sender: 'caco', body: lines.join('\n'), topic: TOPIC});
     });
     if (isReceipt) offerHeartbeat(stateFolder, agent, agents.runOf(agent.id));
   }

@@ -53,6 +53,8 @@ export function supervisionFeature(
     'unmerged_prs',
     ({id}) => landings.where("agent_id = ? AND status = 'pr_open'", id).length > 0,
   );
+  heartbeats.conditions.set('claimed_beads', ({id}) => board.beads.heldBy(id).length > 0);
+  heartbeats.reminders.push(board.unpublishedWork);
   directory.additions.push((agent) => ({heartbeat: heartbeats.settingOf(agent).enabled}));
   config.on('reloaded', () => agents.unfinished().forEach(({id}) => announce(id)));
 

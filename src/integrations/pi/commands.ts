@@ -1,10 +1,12 @@
 import {execFile} from 'node:child_process';
 import {promisify} from 'node:util';
+import type {Agent} from '../../../daemon-client/records/agent.ts';
 import type {Loop} from '../../../daemon-client/records/message.ts';
 import {duration, oneLine, printable} from '../../../daemon-client/text.ts';
 import type {Context, Pi} from './api.ts';
 
 const DEADLINE_MS = 10_000;
+const MOST_BEADS = 50;
 const LOOP_USAGE = 'Use /loop 10m PROMPT to start a loop, /loop to list them, and /loop stop [ID] to end them.';
 
 interface Command {
@@ -24,6 +26,12 @@ const COMMANDS: Record<string, Command> = {
   inbox,
   'caco-help': {description: 'List the commands that Caco adds', run: () => Promise.resolve(help())},
   'caco-agent-status': {description: "Show this agent's status", run: () => caco('agent', 'status')},
+  'caco-bd-list': {
+    description: "List this project's beads: /caco-bd-list [TEXT]",
+    run: (text) => caco('bd', 'list', `--limit=${MOST_BEADS}`, ...(text ? [`--search=${text}`] : [])),
+  },
+  'caco-bd-ready': {description: 'List the beads that can be claimed', run: () => caco('bd', 'ready')},
+  'caco-bd-show': {description: 'Show a bead, or those that this agent holds: /caco-bd-show [ID]', run: showBeads},
   'caco-msg-inbox': inbox,
   'caco-choices-current': {
     description: 'Show what waits for an answer in this project',
@@ -72,6 +80,14 @@ function help(): string {
   return Object.entries(COMMANDS)
     .map(([name, {description}]) => `${`/${name}`.padEnd(23)}${description}`)
     .join('\n');
+}
+
+async function showBeads(id: string): Promise<string> {
+  if (id.startsWith('-')) throw new Error('Use /caco-bd-show ID.');
+  if (id) return caco('bd', 'show', id);
+  const {data} = JSON.parse(await caco('agent', 'status', '--json')) as {data: Agent};
+  if (data.beads.length === 0) return 'This agent holds no bead. Use /caco-bd-show ID.';
+  return (await Promise.all(data.beads.map((held) => caco('bd', 'show', held)))).join('\n\n');
 }
 
 /** The daemon keeps the loop, so it outlasts this process and wakes a dormant agent. */

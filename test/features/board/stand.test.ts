@@ -181,3 +181,36 @@ test('a deploy that fails, hangs or meets a foreign server frees the stand, and 
   expect((await fleet.refusal(['stand', 'release', '--result', 'pass'], ada.as)).code).toBe('stand_not_held');
   expect((await call('bd.show', {bead: ada.bead})).history.map(({kind}) => kind)).not.toContain('test');
 });
+
+test('a driven role ends its turn while it waits, and the stand causes its next', async () => {
+  const fleet = makeFleet();
+  const command = `if caco stand status | grep -q '^state *ready'; then
+  caco stand release --result pass && caco bd move "$CACO_BEAD" done
+else
+  echo lamp >lamp.txt && git add -A && git commit -qm Lamp && caco stand lease
+fi`;
+  const project = {
+    name: 'lighthouse',
+    board: {queues: {test: {moves: {done: ['test']}}, done: {}}},
+    roles: {tester: {queues: ['test'], command}},
+    stand: {profiles: {default: {deploy: 'until [ -e "$HOME/go" ]; do sleep 0.05; done'}}},
+  };
+  fleet.configure(JSON.stringify({projects: [project]}));
+  const {id: bead} = await fleet.json(['bd', 'create', '--title', 'Lamp', '--queue', 'test', '--label', 'stand']);
+  const turns = () => fleet.client.call('role.turns', {role: 'tester', project: 'lighthouse'});
+  const untilTurns = (wanted) =>
+    until(
+      `the turns to be ${wanted}`,
+      async () => (await turns()).map(({status}) => status).join() === wanted,
+      async () => JSON.stringify(await turns()),
+    );
+
+  await untilTurns('done');
+  expect((await fleet.client.call('bd.show', {bead})).reason).toBe('waits for its deploy to the stand');
+  fleet.write(join(fleet.home, 'go'), '');
+  await untilTurns('done,done');
+  expect((await fleet.client.call('bd.show', {bead})).queue).toBe('done');
+
+  await fleet.json(['stand', 'down']);
+  expect(await fleet.client.call('watchdog', {})).toMatchObject([{kind: 'stand_down'}]);
+});

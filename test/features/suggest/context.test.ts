@@ -135,7 +135,7 @@ describe('quoting', () => {
       ...{messages: many(() => ({body: long})), feed: many(() => ({text: long}))},
     };
     const text = fleetText(view, quote);
-    expect(Buffer.byteLength(text)).toBeLessThan(52 * 1024);
+    expect(Buffer.byteLength(text)).toBeLessThan(58 * 1024);
     expect(text).toMatch(/# agents, most in need first \(\d+ of 2000\)\n{"id":"a7"/);
   });
 });

@@ -1,9 +1,9 @@
-import type {DaemonOperationName} from '../../../../daemon-client/catalog/index.ts';
 import {Refusal} from '../../../../daemon-client/errors.ts';
 import {isBorrowed} from '../../../platform/hosts/terminal-host.ts';
-import type {Call, Handlers} from '../../feature.ts';
+import type {Handlers} from '../../feature.ts';
 import type {AgentTable} from '../agent-table.ts';
-import type {Directory, Selector} from '../directory.ts';
+import type {Directory} from '../directory.ts';
+import {guarded, type Refused} from '../guarded-handlers.ts';
 import type {AgentRow} from '../rows.ts';
 
 const INSTEAD = {
@@ -12,8 +12,7 @@ const INSTEAD = {
   checkout: 'Its checkout is your own, and Caco only reads it: use git there.',
 };
 
-/** What cannot be done to a borrowed agent: in which words, and what to do instead. */
-const REFUSED = {
+const REFUSED: Refused = {
   'agent.pause': ['paused', INSTEAD.pane],
   'agent.fork': ['forked', INSTEAD.pane],
   'agent.refresh': ['refreshed', 'It has no profile.'],
@@ -27,27 +26,17 @@ const REFUSED = {
   'agent.reintegrate': ['landed', INSTEAD.checkout],
   'landing.plan': ['landed', INSTEAD.checkout],
   'compare.land': ['landed', INSTEAD.checkout],
-} as const satisfies Partial<Record<DaemonOperationName, readonly [string, string]>>;
+};
 
 export function refuseIfBorrowed(agent: AgentRow, done: string, guidance = INSTEAD.pane): void {
   if (!isBorrowed(agent)) return;
   throw new Refusal('agent_borrowed', `${agent.name} is borrowed, and cannot be ${done}`, {guidance});
 }
 
-type Handler = (input: Selector, call: Call) => unknown;
-
-/** Puts the check in front of each of those operations, whichever feature has it. */
 export function sparingBorrowed(handlers: Handlers, agents: AgentTable, directory: Directory): Handlers {
-  const guarded = Object.entries(REFUSED).flatMap(([name, [done, guidance]]) => {
-    const handler = handlers[name as keyof Handlers] as Handler | undefined;
-    const guard: Handler = async (input, call) => {
-      // Looking an agent up may wait, which would let a later order pass this one.
-      if (agents.where("host LIKE 'borrowed%'").length > 0) {
-        refuseIfBorrowed(agents.get(await directory.find(input, call.caller)), done, guidance);
-      }
-      return handler?.(input, call);
-    };
-    return handler ? [[name, guard]] : [];
+  return guarded(handlers, agents, directory, {
+    refused: REFUSED,
+    kind: "host LIKE 'borrowed%'",
+    refuse: refuseIfBorrowed,
   });
-  return {...handlers, ...(Object.fromEntries(guarded) as Handlers)};
 }

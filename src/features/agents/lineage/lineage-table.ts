@@ -22,6 +22,8 @@ export interface LineageEntry {
 
 /** Where each agent came from. Records are added, and never changed. */
 export class LineageTable {
+  /** Each is called in the transaction that stores a successor. */
+  readonly successionSteps: ((entry: LineageEntry & {to: string}) => void)[] = [];
   readonly #store: Store;
   readonly #announce: (id: string) => void;
 
@@ -41,6 +43,7 @@ export class LineageTable {
       to_agent_id: to,
       decision_point_id: decisionPoint ?? null,
     });
+    if (to !== from) for (const step of this.successionSteps) step({transition, from, to, source, reason});
     this.#store.afterCommit(() => [from, to].forEach(this.#announce));
   }
 

@@ -7,7 +7,7 @@ import type {Quote} from './quoting.ts';
 const KIB = 1024;
 const LONGEST_LIST = 10;
 
-/** Chosen fields of the fleet, one JSON object a line, in under 52 KiB. No terminal output, log or file is among them. */
+/** Chosen fields of the fleet, one JSON object a line, in under 58 KiB. No terminal output, log or file is among them. */
 export function fleetText(view: FleetView, quote: Quote): string {
   const section = <Row>(title: string, kib: number, rows: readonly Row[], fields: (row: Row) => object) =>
     sectionText(title, kib * KIB, rows, (row) => line(fields(row), quote));
@@ -25,6 +25,10 @@ export function fleetText(view: FleetView, quote: Quote): string {
       return {id, agent_id, target, mode, status, reason, cause, files, updated_at};
     }),
     section('conflicts', 3, view.conflicts, ({agents, target, files}) => ({agents, target, files})),
+    section('beads, latest change first', 6, view.beads, (bead) => {
+      const {id, project, title, status, queue, priority, labels, assignee, holder_id, reason, updated_at} = bead;
+      return {id, project, title, status, queue, priority, labels, assignee, holder_id, reason, updated_at};
+    }),
     section('messages, newest first', 4, view.messages, ({agent_id, from, kind, status, body, created_at}) => {
       return {to: agent_id, from, kind, status, body, created_at};
     }),
@@ -37,6 +41,7 @@ function agentFields(agent: SeenAgent): object {
   return {
     ...{id, name, project, node, type, goal, state, reason, state_since, activity, diagnosis, note, muted},
     ...{target: agent.base, unlanded: agent.changes, unfinished_in_git: agent.unfinished, persistent: agent.persistent},
+    blocker: agent.blocker,
   };
 }
 

@@ -38,7 +38,8 @@ Your reply is {"suggestions": [ITEM, ...]}. An item has:
 - "script": for bash, the script. Otherwise null.
 - "allow_multiple_runs": true only if it changes nothing, so that it may be run again.
 
-Name an agent by its id. \`choices resolve ID\` with no answer asks the operator for one. Whatever raises privileges,
+Name an agent by its id, and give a \`bd\` command its --project.
+\`choices resolve ID\` with no answer asks the operator for one. Whatever raises privileges,
 force-pushes, resets hard, deletes a home or a repository, writes to a disk, pipes a download into a shell, or stops
 Caco's daemon is refused.
 

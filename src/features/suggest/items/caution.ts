@@ -14,6 +14,9 @@ const WEIGHTY: Partial<Record<OperationName, string>> = {
   'agent.reintegrate': LANDS,
   'landing.approve': LANDS,
   'landing.retry': LANDS,
+  'bd.move': 'It may land work, or set a role to work',
+  'bd.close': 'It closes the bead, and lands nothing',
+  'bd.release': 'It takes the bead from its holder',
   'agent.recreate': 'It ends the agent, and puts a fresh one in its place',
   'project.trust': "It lets the commands in a repository's own files run",
   'daemon.install': 'It writes a service that starts at login',
@@ -30,6 +33,7 @@ export function cautionFor(item: ItemRow, choices: Choices): string | undefined 
   if (operation.destructive) return `It is destructive. ${operation.summary}`;
   const runsText = ['command', 'hooks', 'env', 'args', 'profile_path'].some((key) => key in line.input);
   if (runsText) return 'It decides what an agent runs, which may do whatever you can';
+  if (line.input.force && name.startsWith('bd.')) return "It passes over the bead's holder and the board's rules";
   return line.input.force ? 'It writes over what is there' : WEIGHTY[name];
 }
 
