@@ -26,9 +26,10 @@ export function cardRows(card: Card, width: number, titleRows: number, theme: Th
 
 function statusRows(card: Card, theme: Theme): Row[] {
   const agent = card.status === 'closed' ? undefined : agentOfCard(card);
+  const reason = agent ? card.reason.replace(`its agent is ${agent.state}: `, '') : card.reason;
   const isSaid = MERELY_READY.test(card.reason) || (agent && card.reason === `held by ${card.assignee}`);
   return [
     ...(agent ? [toRow(agentStateSpan(agent, theme), span(` ${card.assignee ?? agent.name}`))] : []),
-    ...(isSaid ? [] : [toRow(reasonSpan(card, theme))]),
+    ...(isSaid ? [] : [toRow(reasonSpan({...card, reason}, theme))]),
   ];
 }

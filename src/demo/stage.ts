@@ -55,9 +55,10 @@ export async function runDemo(): Promise<void> {
     writeFile(join(stateFolder, 'config.yaml'), CONFIG + teamConfig(PATH));
     writeFile(join(stateFolder, 'profiles', 'scripted.md'), PROFILE);
     for (const {name, goal} of scenes) await daemon.call('agent.new', {name, goal, cwd, environment, async: true});
-    void leaveComment(new DaemonClient({stateFolder, transport: nodeTransport}));
-    // The team waits until it is watched.
-    const board = {project: TEAM_PROJECT, onOpen: await prepareTeam(daemon, teamFolder)};
+    // What goes on in the background must not start the daemon again once the demo is over.
+    const stagehand = new DaemonClient({stateFolder, transport: nodeTransport});
+    void leaveComment(stagehand);
+    const board = {project: TEAM_PROJECT, onOpen: prepareTeam(stagehand, teamFolder)};
     const {entry: cockpit} = await import('../cockpit/main.tsx');
     if (!isInterrupted) await cockpit.open({stateFolder, cwd, environment, banner: BANNER, board});
   } finally {

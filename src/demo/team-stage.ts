@@ -22,8 +22,22 @@ export function teamConfig(PATH: string): string {
 `;
 }
 
-/** Writes down the team's beads, and resolves to the function that sets it to work on them. */
-export async function prepareTeam(daemon: DaemonClient, repository: string): Promise<() => Promise<void>> {
+/** Writes down the team's beads, and returns the function that sets it to work: it waits until it is watched. */
+export function prepareTeam(daemon: DaemonClient, repository: string): () => Promise<void> {
+  const written = writeBeads(daemon, repository);
+  // A failure is shown when the board is.
+  written.catch(() => undefined);
+  return async () => {
+    for (const [index, bead] of (await written).entries()) {
+      const plan = teamScenes[index]?.plan;
+      if (!plan) continue;
+      await daemon.call('bd.note', {project: TEAM_PROJECT, bead, kind: 'plan', text: plan});
+      await daemon.call('bd.move', {project: TEAM_PROJECT, bead, queue: 'dev'});
+    }
+  };
+}
+
+async function writeBeads(daemon: DaemonClient, repository: string): Promise<string[]> {
   const {name: project} = await daemon.call('project.add', {repository});
   const ids: string[] = [];
   for (const {title, description, priority, label, after} of teamScenes) {
@@ -31,12 +45,5 @@ export async function prepareTeam(daemon: DaemonClient, repository: string): Pro
     const order = {project, title, description, priority, label, depends_on: dependencies};
     ids.push((await daemon.call('bd.create', order)).id);
   }
-  return async () => {
-    for (const [index, bead] of ids.entries()) {
-      const plan = teamScenes[index]?.plan;
-      if (!plan) continue;
-      await daemon.call('bd.note', {project, bead, kind: 'plan', text: plan});
-      await daemon.call('bd.move', {project, bead, queue: 'dev'});
-    }
-  };
+  return ids;
 }
