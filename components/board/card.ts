@@ -1,35 +1,39 @@
+import type {Agent} from '../../daemon-client/records/agent.ts';
 import type {Card} from '../../daemon-client/records/bead.ts';
 import {agentStateSpan, asLine, prioritySpan, reasonSpan} from '../../hooks/board/look.ts';
 import {agentOfCard} from '../../hooks/board/store.ts';
-import {fit, paragraph, span, toRow, type Row} from '../../hooks/screen/cells.ts';
+import {BLANK, fit, paragraph, span, toRow, type Row} from '../../hooks/screen/cells.ts';
+import type {Span} from '../../hooks/screen/style.ts';
 import type {Theme} from '../../hooks/screen/themes.ts';
 
 /** The column already says as much. */
 const MERELY_READY = /^ready( for [\w, -]+)?$/;
 
-export function cardRows(card: Card, width: number, titleRows: number, theme: Theme): Row[] {
+/** The title and the reason may each take `textRows`. */
+export function cardRows(card: Card, width: number, textRows: number, theme: Theme): Row[] {
+  const {id, title, status, assignee} = card;
   const labels = span(asLine(card.labels.map((label) => `#${label}`).join(' ')), theme.literal);
-  const [first = [], ...rest] = paragraph(asLine(card.title), width, card.status === 'closed' ? theme.muted : {});
-  const title = [first, ...rest.slice(0, titleRows - 1)];
-  const last = title.pop() ?? [];
-  const isCut = rest.length >= titleRows;
+  const agent = status === 'closed' ? undefined : agentOfCard(card);
+  const reason = agent ? card.reason.replace(`its agent is ${agent.state}: `, '') : card.reason;
+  const isSaid = MERELY_READY.test(reason) || (agent && reason === `held by ${assignee}`);
   return [
-    toRow(span(card.id, {...theme.name, bold: true}), span(' '), prioritySpan(card, theme), span(' '), labels),
-    ...title,
-    // What is left of the title fills its last row, up to the ellipsis.
-    isCut
-      ? fit([...last, ...toRow(span(last.at(-1)?.text === ' ' ? '' : ' ')), ...rest.slice(titleRows - 1).flat()], width)
-      : last,
-    ...statusRows(card, theme),
+    toRow(span(id, {...theme.name, bold: true}), span(' '), prioritySpan(card, theme), span(' '), labels),
+    ...clamped(span(asLine(title), status === 'closed' ? theme.muted : {}), width, textRows),
+    ...(agent ? [toRow(agentStateSpan(agent, theme), span(` ${assignee ?? formerHolder(agent)}`))] : []),
+    ...(isSaid ? [] : clamped(reasonSpan({...card, reason}, theme), width, textRows)),
   ];
 }
 
-function statusRows(card: Card, theme: Theme): Row[] {
-  const agent = card.status === 'closed' ? undefined : agentOfCard(card);
-  const reason = agent ? card.reason.replace(`its agent is ${agent.state}: `, '') : card.reason;
-  const isSaid = MERELY_READY.test(card.reason) || (agent && card.reason === `held by ${card.assignee}`);
-  return [
-    ...(agent ? [toRow(agentStateSpan(agent, theme), span(` ${card.assignee ?? agent.name}`))] : []),
-    ...(isSaid ? [] : [toRow(reasonSpan({...card, reason}, theme))]),
-  ];
+/** A driven agent is named after its bead, so only a turn that has yet to end is worth naming. */
+function formerHolder({name, driven, state, role}: Agent): string {
+  if (!driven) return name;
+  return state === 'running' ? (role ?? '') : '';
+}
+
+/** What does not fit fills the last row, up to an ellipsis. */
+function clamped({text, style}: Span, width: number, most: number): Row[] {
+  const rows = paragraph(text, width, style);
+  if (rows.length <= most) return rows;
+  const rest = rows.slice(most - 1, most + 1).flatMap((row) => (row.at(-1)?.text === ' ' ? row : [...row, BLANK]));
+  return [...rows.slice(0, most - 1), fit(rest, width)];
 }

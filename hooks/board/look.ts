@@ -1,10 +1,11 @@
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import type {Card} from '../../daemon-client/records/bead.ts';
 import {oneLine} from '../../daemon-client/text.ts';
-import {stateLook} from '../agents/groups.ts';
+import {needsYou, stateLook} from '../agents/groups.ts';
 import {span} from '../screen/cells.ts';
 import type {Span} from '../screen/style.ts';
 import type {Theme} from '../screen/themes.ts';
+import {agentOfCard} from './store.ts';
 
 /** More of a text than any line has room for. */
 const LINE_CHARACTERS = 600;
@@ -38,9 +39,12 @@ export function agentStateSpan(agent: Agent, theme: Theme): Span {
 }
 
 /** Its reason, with a glyph and a colour. */
-export function reasonSpan({status, reason, commit, blocked_by: blockers, assignee}: Card, theme: Theme): Span {
+export function reasonSpan(card: Card, theme: Theme): Span {
+  const {status, reason, commit, blocked_by: blockers, assignee} = card;
+  const agent = agentOfCard(card);
   const text = asLine(reason);
   if (status === 'closed') return commit ? span(`✓ ${text}`, theme.good) : span(`■ ${text}`, theme.muted);
   if (blockers.length > 0) return span(`‖ ${text}`, theme.warning);
+  if (agent && needsYou(agent)) return span(text, theme.warning);
   return assignee ? span(`◆ ${text}`, theme.accent) : span(text, theme.muted);
 }

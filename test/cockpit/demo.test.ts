@@ -64,9 +64,8 @@ test("in the demo, 4 shows a team that passes beads on, rejects one, and waits f
   await screen.shows('4 Board (4)');
   screen.press('4');
   await screen.shows('harbour', '▌Refuse a boat', /‖ waits for bd-/, '● running developer');
-  await screen.shows('● running tester');
-  await screen.shows('test → dev: node check.js fails');
-  await screen.shows('tester test pass');
+  const history = ['dev → test', 'tester test fail', 'test → dev: node check.js fails', /dev → test[^]*dev → test/];
+  for (const event of [...history, 'tester test pass', 'reviewer approval']) await screen.shows(event);
   await screen.shows('in verified', 'y to approval');
   screen.press('y');
   await screen.shows('y approve');
