@@ -93,12 +93,9 @@ function onlyLine(agent: Agent, theme: Theme): Row {
 
 function kindRow({type, model, profile, persistent, host, borrowed, role, driven}: Agent, theme: Theme): Row {
   const place = borrowed ? `borrowed from ${host}` : host === 'herdr' && 'Herdr';
-  return toRow(
-    span(
-      ` ${[type, model, profile, role && `${driven ? 'driven ' : ''}role ${role}`, persistent && 'persistent', place].filter(Boolean).join(' · ')} · `,
-      theme.muted,
-    ),
-  );
+  const part = role ? `${driven ? 'driven ' : ''}role ${role}` : profile;
+  const words = [type, model, part, persistent && 'persistent', place].filter(Boolean);
+  return toRow(span(` ${words.join(' · ')} · `, theme.muted));
 }
 
 function stateRow(agent: Agent, theme: Theme): Row {
