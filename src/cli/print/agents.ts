@@ -1,8 +1,8 @@
+import type {Output} from '../../../daemon-client/catalog/index.ts';
 import {friendText} from '../../../daemon-client/checkout-text.ts';
 import {withLaterKeys} from '../../../daemon-client/older-daemon.ts';
 import type {Agent, Changes} from '../../../daemon-client/records/agent.ts';
 import type {Diff} from '../../../daemon-client/records/diff.ts';
-import type {Role} from '../../../daemon-client/records/role.ts';
 import {age, count, oneLine} from '../../../daemon-client/text.ts';
 import {costText, usageFacts} from '../../../daemon-client/usage-text.ts';
 import {standing} from './landing.ts';
@@ -65,7 +65,7 @@ function lineCounts(changes: Changes | null): string {
   return changes?.files ? `+${changes.added} -${changes.removed}` : '';
 }
 
-function details(agent: Agent & {role_status?: Role | null}): string {
+function details(agent: Agent & Pick<Output<'agent.status'>, 'role_status'>): string {
   const now = Date.now();
   return facts({
     name: agent.name,

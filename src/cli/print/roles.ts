@@ -36,7 +36,7 @@ export function turnLine({at, kind, text}: FeedEvent): string {
 }
 
 /** What `agent status` adds for a role's own agent. */
-export function roleFacts(role: Role | null | undefined) {
+export function roleFacts(role: Role | undefined) {
   if (!role) return {};
   const workers = role.workers.map(({name, bead, state, reason, pid, session_id: session}) => {
     const particulars = [bead, pid !== null && `pid ${pid}`, session && `session ${session}`].filter(Boolean);
