@@ -105,7 +105,8 @@ function turnLog(turn: Output<'role.log'>): string {
     started: `${clockTime(turn.started_at)}, for ${timeTaken(turn)}`,
     status: [turn.status, turn.detail].filter(Boolean).join(': '),
   });
-  return [heading, `Prompt:\n${indented(turn.prompt)}`, `Log:\n${indented(turn.text || '(nothing)')}`].join('\n\n');
+  // The conversation begins with the prompt, unless the turn ended before it was given.
+  return `${heading}\n\n${turn.text.trimEnd() || `Prompt:\n${indented(turn.prompt)}`}`;
 }
 
 function toolLines(tools: readonly ToolReport[]): string {
