@@ -132,6 +132,7 @@ describe('quoting', () => {
       agents: many((index) => ({...agent, id: `a${index}`, state: index === 7 ? 'failed' : 'running'})),
       choices: many(() => ({question: long, options: many(() => long)})),
       ...{landings: many(() => ({reason: long})), conflicts: many(() => ({files: many(() => long)}))},
+      beads: many(() => ({title: long, labels: many(() => long)})),
       ...{messages: many(() => ({body: long})), feed: many(() => ({text: long}))},
     };
     const text = fleetText(view, quote);
