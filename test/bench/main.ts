@@ -3,6 +3,8 @@ import {spawnSync} from 'node:child_process';
 import {setTimeout as delay} from 'node:timers/promises';
 import {Fleet} from '../support/fleet.ts';
 import {KEY, openCaco, openCockpit, openScreen} from '../support/screen.ts';
+import {boardViewMs} from './board-view.ts';
+import {fillBoard, timeOfReady, turnDelays} from './board.ts';
 import {FILES, landingTimes, RADAR_AGENTS, radarDelays} from './landing.ts';
 import {median, medians, timeOfKey, timeUntilWritten, usage} from './measure.ts';
 import {promptDelays, relayTimes} from './prompts.ts';
@@ -119,7 +121,37 @@ async function measureRadar(fleet) {
   amount(`slowest conflict, ${RADAR_AGENTS} agents`, Math.max(...delays), 2000, ' ms', `median ${ms(median(delays))}`);
 }
 
-const parts = {fleet: measureFleet, landing: measureLanding, radar: measureRadar};
+async function measureTurns(fleet) {
+  const {byMessage, byMove, withClone} = await turnDelays(fleet);
+  amount('turn start, after a message', byMessage.median, 100, ' ms', `slowest ${ms(byMessage.slowest)}`);
+  amount('turn start, after a move', byMove.median, 100, ' ms', `slowest ${ms(byMove.slowest)}`);
+  amount('turn start, with a new clone', withClone.median, 1000, ' ms', `slowest ${ms(withClone.slowest)}`);
+}
+
+async function measureBoard(small) {
+  const large = new Fleet();
+  try {
+    await fillBoard(small, 1000);
+    await fillBoard(large, 10_000);
+    for (const [what, rounds, timeOf] of [
+      ['bd ready', 101, timeOfReady],
+      ['the Board view', 3, boardViewMs],
+    ]) {
+      const [time, atScale] = await medians(rounds, [() => timeOf(small), () => timeOf(large)]);
+      ratio(`${what}, 10,000 beads`, atScale, {name: '1,000 beads', time}, 2);
+    }
+  } finally {
+    await large.remove();
+  }
+}
+
+const parts = {
+  fleet: measureFleet,
+  landing: measureLanding,
+  radar: measureRadar,
+  turns: measureTurns,
+  board: measureBoard,
+};
 const wanted = process.argv.slice(2).filter((word) => word in parts);
 try {
   for (const name of wanted.length > 0 ? wanted : Object.keys(parts)) {

@@ -1,6 +1,6 @@
 import {errorBody, Refusal} from '../../../daemon-client/errors.ts';
 import {isInQueue} from '../../../daemon-client/records/landing.ts';
-import {CLOSED} from '../../platform/config/board-rules.ts';
+import {CLOSED, type BoardRules} from '../../platform/config/board-rules.ts';
 import type {Feed} from '../../platform/store/feed.ts';
 import type {AgentTable} from '../agents/agent-table.ts';
 import type {LandingRow, Landings} from '../landing/queue/landings.ts';
@@ -93,7 +93,7 @@ export class BeadLandings {
     const bead = beads
       .where('agent_id = ? AND head = ?', landing.agent_id, landing.head)
       .find((one) => this.#isLanding(one));
-    const queue = bead && rulebook.of(bead.project).queues.get(bead.work_queue ?? bead.previous_queue ?? '');
+    const queue = bead && reworkQueue(bead, rulebook.of(bead.project));
     if (!bead || !queue) return false;
     moves.enter(bead, queue, CACO, landing.status === 'rejected' ? `${why}\n${REBASE}` : why);
     return true;
@@ -173,6 +173,12 @@ export class BeadLandings {
   #isLanding({project, queue}: BeadRow): boolean {
     return this.#needs.rulebook.of(project).queues.get(queue)?.kind === 'landing';
   }
+}
+
+/** A bead that was forced past its queues has none of its own, and goes to the first that hands in commits. */
+function reworkQueue({work_queue: own, previous_queue: previous}: BeadRow, {queues}: BoardRules) {
+  const usual = [...queues.values()].find(({moves}) => [...(moves?.values() ?? [])].flat().includes('commit'));
+  return queues.get(own ?? '') ?? usual ?? queues.get(previous ?? '');
 }
 
 function requestOf({key, entered}: BeadRow): string {

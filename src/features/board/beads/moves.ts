@@ -58,12 +58,12 @@ export class Moves {
     }
     this.#refuseGaps(bead, aim, {needs, work, order});
 
-    const isNewWork = work?.hasChanges && work.head !== bead.head;
+    const isNewWork = work?.hasChanges && work.head !== bead.head && !rules.queues.get(bead.queue)?.moves;
     const moved = beads.together(() => {
       if (aim.name !== IN_PROGRESS) claims.oust(bead, actor);
       return this.enter(bead, aim, actor, order.note, {
         ...(work?.hasChanges && {head: work.head, agent_id: work.agentId}),
-        ...((needs.includes('commit') || (isNewWork && !bead.work_queue)) && {work_queue: bead.queue}),
+        ...((needs.includes('commit') || isNewWork) && {work_queue: bead.queue}),
         ...(needs.includes('test') && {was_tested: 1}),
       });
     });

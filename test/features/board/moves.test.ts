@@ -1,0 +1,133 @@
+import {join} from 'node:path';
+import {configureBoard, createBead, linesOf, onBoard, untilBead} from '../../support/board.ts';
+import {fleetMaker} from '../../support/fleet.ts';
+import {asAgent, SHARES_TOKEN} from '../../support/landing.ts';
+import {until} from '../../support/until.ts';
+
+const newFleet = fleetMaker();
+
+const QUEUES = {
+  inbox: {moves: {dev: ['plan']}},
+  dev: {moves: {test: ['commit'], blocked: ['reason']}},
+  test: {moves: {review: ['test'], dev: ['reason']}},
+  review: {moves: {verified: ['still_tested', 'approval'], test: []}},
+  blocked: {moves: {back: ['dependencies']}},
+  verified: {kind: 'landing'},
+};
+const board = {default_queue: 'inbox', queues: QUEUES};
+
+test('a refused move says what is missing, and evidence lapses with the next commit', async () => {
+  const fleet = newFleet();
+  configureBoard(fleet, {board, integration: {approval: 'auto'}});
+  const {id} = await createBead(fleet, 'Wind the clock');
+  const agent = await fleet.spawn('winder', SHARES_TOKEN, ['--bead', id]);
+  const asWinder = await asAgent(fleet, agent);
+  const missing = async (...words) => (await fleet.refusal(['bd', 'move', id, ...words], asWinder)).missing;
+  async function move(...words) {
+    const {marker} = await fleet.json(['bd', 'move', id, ...words], asWinder);
+    if (words[0] !== 'verified') await onBoard(fleet, 'bd.assign', {bead: id, agent: 'winder', force: true});
+    return marker;
+  }
+  const note = (...words) => fleet.json(['bd', 'note', id, ...words, 'Words'], asWinder);
+
+  expect(await fleet.refusal(['bd', 'close', id], asWinder)).toMatchObject({
+    code: 'move_not_allowed',
+    moves: [{to: 'dev'}],
+  });
+  expect((await fleet.refusal(['bd', 'move', id, 'dev'], asWinder)).message).toContain(
+    `caco bd note ${id} --kind plan`,
+  );
+  await note('--kind', 'plan');
+  await move('dev');
+
+  const key = await createBead(fleet, 'Find the key');
+  await fleet.json(['bd', 'update', id, '--depends-on', key.id], asWinder);
+  await move('blocked', '--note', 'No key');
+  expect(await missing('back')).toEqual(['dependencies']);
+  await fleet.json(['bd', 'close', key.id]);
+  await move('back');
+
+  expect(await missing('test')).toEqual(['commit']);
+  fleet.write(join(agent.checkout, 'clock'), 'wound\n');
+  expect((await fleet.refusal(['bd', 'move', id, 'test'], asWinder)).message).toContain('a commit of clock');
+  expect(await fleet.refusal(['bd', 'note', id, '--result', 'pass', 'Trust me'], asWinder)).toMatchObject({
+    code: 'forbidden',
+  });
+  expect(await move('test', '--commit')).toBe(`🟢 FINISHED ${id} dev → test: Wind the clock`);
+  expect(await fleet.refusal(['agent', 'complete'], asWinder)).toMatchObject({code: 'move_not_allowed'});
+
+  expect((await note('--result', 'partial')).marker).toMatch(/^🔴 REJECTED/);
+  expect([await missing('review'), await missing('dev')]).toEqual([['test'], ['reason']]);
+  await note('--result', 'pass');
+  await move('review');
+  await note('--kind', 'approval');
+  fleet.commit({clock: 'overwound\n'}, agent.checkout);
+  expect(await missing('verified')).toEqual(['still_tested', 'approval']);
+
+  fleet.git(['reset', '--hard', 'HEAD^'], agent.checkout);
+  expect(await move('verified')).toMatch(/^🟩 ACCEPTED/);
+  await untilBead(fleet, {id}, 'closed');
+  expect(fleet.git(['show', 'main:clock'])).toBe('wound');
+});
+
+test('work from a pane goes on to the driven roles, and a landing that fails or is declined goes back through them', async () => {
+  const fleet = newFleet();
+  const roles = {
+    developer: {
+      queues: ['dev'],
+      command: `grep -o 'too dim\\|Brighter' | tail -n 1 >>"$HOME/told"; echo more >>lamp; caco bd move $CACO_BEAD test --commit`,
+    },
+    tester: {
+      queues: ['test'],
+      command: 'caco bd note $CACO_BEAD --result pass "$(wc -l <lamp)"; caco bd move $CACO_BEAD review',
+    },
+    reviewer: {
+      queues: ['review'],
+      command: 'caco bd note $CACO_BEAD --kind approval Good; caco bd move $CACO_BEAD verified',
+    },
+  };
+  configureBoard(fleet, {board, roles, integration: {check: 'grep -q more lamp || { echo too dim; exit 1; }'}});
+  const bead = await createBead(fleet, 'Light the lamp');
+  const agent = await fleet.spawn('lighter', 'exec cat', ['--bead', bead.id]);
+  fleet.commit({lamp: 'lit\n'}, agent.checkout);
+  await fleet.json(['bd', 'move', bead.id, 'test', '--force']);
+
+  async function answer(...flags) {
+    await untilBead(fleet, bead, ({reason}) => reason === 'awaits your approval to land');
+    const {id} = await until('its choice', async () => (await fleet.client.call('choices.list', {}))[0]);
+    await fleet.json(['choices', 'resolve', id, ...flags]);
+  }
+  await answer('--option', '1');
+  await answer('--text', 'Brighter');
+  await answer('--option', '1');
+
+  const {history} = await untilBead(fleet, bead, 'closed');
+  expect(linesOf(fleet, 'told')).toEqual(['too dim', 'Brighter']);
+  expect(history.filter(({kind}) => kind === 'test').map(({text}) => text)).toEqual(['1', '2', '3']);
+  expect(fleet.git(['show', 'main:lamp'])).toBe('lit\nmore\nmore');
+  expect(await fleet.agent('lighter')).toMatchObject({state: 'running', beads: []});
+});
+
+test("a repository's own queues hold at once, and its roles once it is trusted", async () => {
+  const fleet = newFleet();
+  const settings =
+    '\ufeffBoard:\r\n  Queues:\r\n    Dev:\r\n      Moves: {Done: }\r\n    Done:\r\nroles:\r\n  Developer:\r\n    queues: Dev\r\n';
+  fleet.commit({'.cacophony/project.yaml': `${settings}    command: caco bd move $CACO_BEAD done\r\n`});
+  const bead = await createBead(fleet, 'Shared', ['--queue', 'dev']);
+  expect((await fleet.json(['bd', 'status'])).problems).toEqual([
+    expect.stringContaining('caco project trust lighthouse'),
+  ]);
+  expect(await fleet.json(['agent', 'list'])).toEqual([]);
+
+  await fleet.json(['project', 'trust', 'lighthouse']);
+  await untilBead(fleet, bead, 'done');
+  fleet.commit({'.cacophony/project.yaml': 'roles: {developer: {workers: many}}'});
+  expect((await fleet.json(['bd', 'status'])).problems).toEqual([
+    expect.stringMatching(/project.yaml:1: roles.developer.workers/),
+  ]);
+  const waiting = await createBead(fleet, 'Written with the last good queues', ['--queue', 'dev']);
+  expect((await fleet.json(['role', 'why', 'developer'])).problem.text).toContain('roles.developer.workers');
+  fleet.git(['revert', '--no-edit', 'HEAD']);
+  await fleet.json(['bd', 'status']);
+  await untilBead(fleet, waiting, 'done');
+});
