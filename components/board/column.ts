@@ -5,8 +5,8 @@ import type {Theme} from '../../hooks/screen/themes.ts';
 import {withCursor} from '../kit/table.ts';
 import {cardRows} from './card.ts';
 
-/** From this height, a title may wrap and cards have a line between them. */
-const AIRY_HEIGHT = 18;
+/** From this height, or with this many rows for each card, a title may wrap and cards have a line between them. */
+const AIRY = {height: 18, rowsPerCard: 6};
 const KINDS = {work: '', landing: 'lands', closed: ''};
 
 export interface PaintedColumn {
@@ -26,7 +26,8 @@ interface Place {
 /** One queue in its border. Only the cards on the screen are laid out. */
 export function paintColumn(column: Column, {width, height}: Size, place: Place, theme: Theme): PaintedColumn {
   const {selected} = place;
-  const [room, isAiry] = [{width: width - 2, height: height - 2}, height >= AIRY_HEIGHT];
+  const room = {width: width - 2, height: height - 2};
+  const isAiry = height >= AIRY.height || column.count * AIRY.rowsPerCard <= room.height;
   const rowsAt = (index: number): Row[] => {
     const card = cardAt(column, index);
     const rows = card ? cardRows(card, room.width - 1, isAiry ? 2 : 1, theme) : [toRow(span('…', theme.muted)), []];

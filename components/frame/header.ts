@@ -15,6 +15,8 @@ import {bar, spread, widthOf, type Piece} from '../kit/bar.ts';
 
 /** Any closer, and a fact would read as part of the last tab. */
 const GAP = 2;
+/** Below this width the tabs close up, so that all of them fit with their counts. */
+const ROOMY = 100;
 
 export const header = bar([fleetStore, uiStore, clockStore, keymapStore], (width, theme) => {
   const {view, banner} = uiStore.getState();
@@ -30,7 +32,7 @@ export const header = bar([fleetStore, uiStore, clockStore, keymapStore], (width
     const style = id === view ? {...theme.accent, bold: true, underline: true} : undefined;
     return {
       row: toRow(
-        span(`  ${keyFor(action) ?? ''} `, theme.muted),
+        span(`${width < ROOMY ? ' ' : '  '}${keyFor(action) ?? ''} `, theme.muted),
         span(title, style),
         span(counts[id] ? ` (${counts[id]})` : '', id === 'inbox' ? theme.warning : theme.accent),
       ),

@@ -10,7 +10,7 @@ const LABEL_WIDTH = 10;
 const NARROWEST_SIDE_BY_SIDE = 120;
 const GUTTER = 3;
 /** What the panel's border takes from a title, besides the ID. */
-const TITLE_MARGIN = 8;
+const TITLE_MARGIN = 3;
 const MOST_EVENTS = 60;
 const LONGEST_EVENT = 4000;
 

@@ -15,7 +15,7 @@ import {scenes, type Deed, type Step} from './scenes.ts';
 import {stepsOfTurn} from './team.ts';
 
 const IMPROVISED_PACE_MS = 400;
-const TURN_PACE_MS = 900;
+const TURN_PACE_MS = 700;
 const REST_OF_MESSAGE_MS = 300;
 
 /** A scripted agent: it plays the scene for its goal in its checkout, and then takes requests. */
