@@ -44,6 +44,14 @@ const SUGGEST_COMMANDS = commandLines(`agent new --name keeper --command cat, ch
   suggest edit latest 1 --script cat, suggest run latest 2, suggest logs latest 2, suggest cancel latest 2,
   suggest check --script pwd`);
 
+const BOARD_COMMANDS =
+  commandLines(`team init --print, bd import ../beads.jsonl, bd create --title Paint, bd list, bd ready,
+  bd show lens, bd update lens --priority 1, bd claim lens, bd release lens, agent new --name keeper --command cat,
+  bd assign lens keeper, bd note lens Hello, stand profiles, stand lease lens --wait, stand status, stand log, stand release,
+  stand down, stand up, bd move lens open, bd close lens, bd status, bd export, launch, role send developer --body Hello,
+  role list, role inbox developer, role why developer, role turns developer, role log developer, driven-log,
+  agent tools --used, agent status developer`);
+
 function commandLines(text) {
   return text.split(/,\s+/).map((line) => line.split(' '));
 }
@@ -82,7 +90,7 @@ async function expectDeclaredData(fleet, lines, before) {
 
 describe('with --json, a command prints one object whose data is what the catalog declares', () => {
   test('no command is left out', () => {
-    const covered = [...BASIC_COMMANDS, ...LIFECYCLE_COMMANDS, ...SUGGEST_COMMANDS].map(
+    const covered = [...BASIC_COMMANDS, ...LIFECYCLE_COMMANDS, ...SUGGEST_COMMANDS, ...BOARD_COMMANDS].map(
       (args) => findCommand(args).name,
     );
     expect(new Set([...covered, ...PRINT_NO_OBJECT])).toEqual(new Set(commands.map(({name}) => name)));
@@ -97,6 +105,13 @@ describe('with --json, a command prints one object whose data is what the catalo
   }, 180_000);
 
   test('suggestions', () => expectDeclaredData(newFleet(), SUGGEST_COMMANDS, () => undefined));
+
+  test('the board', async () => {
+    const fleet = newFleet();
+    configureProject(fleet, {roles: {developer: {command: 'true'}}, stand: {profiles: {default: {deploy: 'true'}}}});
+    fleet.write('../beads.jsonl', '{"id": "lens", "title": "Grind the lens"}');
+    await expectDeclaredData(fleet, BOARD_COMMANDS, () => undefined);
+  });
 
   test('profiles, rivals, successors and history', async () => {
     const fleet = installPiStandIn(installLookalike(newFleet()));
