@@ -15,9 +15,15 @@ export function toolName({words}: Command): string {
   return words.join('_').replaceAll('-', '_');
 }
 
-export function listTools(isAgent: boolean): Tool[] {
+export function isOfBoard({words: [group = '']}: Command): boolean {
+  return ['bd', 'role', 'stand', 'driven-log'].includes(group);
+}
+
+/** Where there is no board yet, an agent is offered only the tool that begins one. */
+export function listTools(isAgent: boolean, hasBoard = true): Tool[] {
   return toolCommands
     .filter(({operation}) => !isAgent || operation.callers !== 'operator')
+    .filter((command) => hasBoard || !isOfBoard(command) || command.name === 'bd.create')
     .map((command) => ({
       name: toolName(command),
       description: descriptionOf(command.operation),
@@ -43,6 +49,9 @@ function inputSchemaOf(operation: Operation, isAgent: boolean): Tool['inputSchem
   const {properties, required} = parametersOf(operation);
   if (!isAgent) return {type: 'object', properties, required};
 
+  // An agent works on its own project's board, under its own name.
+  if (operation.runsOn === 'project_home')
+    for (const key of ['project', 'as', 'fence', 'force']) delete properties[key];
   const {agent, project, ...others} = properties;
   if (agent && required.includes('agent')) agent.description += '; default: you';
   return {

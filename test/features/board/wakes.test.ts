@@ -55,6 +55,10 @@ test('an interactive role is launched once, and a burst of work wakes it once', 
   await fleet.json(['launch', 'planner']);
   await untilLines(fleet, 'wakes', 4);
   expect(await fleet.agent('planner')).toMatchObject({id, role_status: {ready: 6, unread: 1}});
+
+  const successor = await fleet.json(['agent', 'recreate', 'planner']);
+  expect(await fleet.json(['role', 'list'])).toMatchObject([{agent_id: successor.id}]);
+  await untilLines(fleet, 'wakes', 5);
 });
 
 test('a self-loop role has its sleep interrupted, and nothing else is signalled', async () => {

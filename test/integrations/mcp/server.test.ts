@@ -79,14 +79,20 @@ test("the operator has a tool for each of the daemon's commands, and the first c
 test('an agent has only its own tools, acts as itself, and never starts the daemon', async () => {
   const fleet = newFleet();
   const mate = await fleet.spawn('mate');
-  const {keeper, call, tools} = await connectAsAgent(fleet);
+  const {keeper, client, call, tools} = await connectAsAgent(fleet);
 
   const allowed = commands.filter(({operation}) => operation.route && operation.callers !== 'operator');
-  expect(Object.keys(tools)).toEqual(allowed.map(({name}) => name.replace(/[.-]/g, '_')));
+  const names = allowed.map(({name}) => name.replace(/[.-]/g, '_'));
+  expect(Object.keys(tools)).toEqual(names.filter((name) => !/^(bd_(?!create)|role_|stand_|driven_)/.test(name)));
   expect(inputsOf(tools.agent_status_set)).toEqual(['text', 'activity']);
   expect(tools.msg_send.inputSchema.required).toEqual(['body']);
   // Some clients put the whole list in every request to the model.
   expect(JSON.stringify(tools).length).toBeLessThan(20_000);
+
+  await call('bd_create', {title: 'The first bead'});
+  const withBoard = (await client.listTools()).tools;
+  expect(withBoard.map(({name}) => name)).toEqual(names);
+  expect(JSON.stringify(withBoard).length - JSON.stringify(tools).length).toBeLessThan(10_000);
 
   expect((await call('agent_status_set', {text: 'Trimming'})).data).toMatchObject({id: keeper.id, note: 'Trimming'});
   await call('msg_send', {agent: 'mate', body: 'Ahoy, 灯台'});

@@ -1,6 +1,6 @@
 import {Refusal} from '../../../../daemon-client/errors.ts';
 import type {LineageEntry} from '../../agents/lineage/lineage-table.ts';
-import type {AgentRow} from '../../agents/rows.ts';
+import type {AgentRow, LaunchSettings} from '../../agents/rows.ts';
 import {holdingNotice} from '../../lineage/brief.ts';
 import type {Moment} from '../../lineage/decision-points.ts';
 import {actorFor, CACO} from '../beads/actor.ts';
@@ -60,6 +60,7 @@ export class Succession {
     const {bead: ownKey} = agents.get(from);
     const startsAfresh = transition === 'recreate' || transition === 'replace';
     const held = beads.heldBy(from);
+    this.#passRole(agents.get(from), agents.get(to));
     // Work that it has handed in stays where the next role, or its landing, looks for it.
     const notBegun = beads.where("key = ? AND status = 'open' AND head IS NULL", ownKey);
 
@@ -74,4 +75,13 @@ export class Succession {
     // The others have it in their brief.
     if (startsAfresh && held.length > 0) agents.update(to, {brief: holdingNotice(held.map(({id}) => id))});
   };
+
+  #passRole(from: AgentRow, to: AgentRow): void {
+    if (from.team_role === null) return;
+    const {agents} = this.#needs;
+    const {roleInstructions} = JSON.parse(from.launch_settings) as LaunchSettings;
+    const settings = {...(JSON.parse(to.launch_settings) as LaunchSettings), roleInstructions};
+    agents.update(from.id, {team_role: null});
+    agents.update(to.id, {team_role: from.team_role, launch_settings: JSON.stringify(settings)});
+  }
 }
