@@ -36,7 +36,7 @@ test("Cursor's turn shows its replies and calls, and has a scope only where syst
     {type: 'assistant', message: {content: [{type: 'text', text: 'HTTP 429, says the file'}]}},
     {type: 'result', subtype: 'success', is_error: false, result: 'HTTP 429, says the file'},
   );
-  standIn('systemd-run', 'exit 1');
+  chmodSync(scratch.write('bin/systemd-run', '#!/bin/sh\nexit 1\n'), 0o755);
   const launch = standIn('cursor-agent', stream, {model: 'auto'});
   const {entries, failure} = await (await startTurn('cursor', launch)).over();
   expect(failure).toBeUndefined();
