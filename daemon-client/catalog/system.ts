@@ -126,7 +126,8 @@ export const systemOperations = {
     summary: 'Say what is missing or broken, and how to fix it',
     callers: 'anyone',
     runsOn: 'client',
-    input: nothing,
+    input: () =>
+      z.object({probe: input.flag('have the tool of each driven role take a tiny turn, which costs a model request')}),
     output: () =>
       z.array(
         z.object({

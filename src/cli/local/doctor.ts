@@ -22,7 +22,7 @@ const warning = (name: string, detail: string, fix: string): Check => ({name, st
 const problem = (name: string, detail: string, fix: string): Check => ({name, status: 'problem', detail, fix});
 
 /** It changes nothing, and does not start the daemon. */
-export async function doctor(session: Session): Promise<Check[]> {
+export async function doctor({probe}: {probe?: boolean}, session: Session): Promise<Check[]> {
   const checks = [
     ok('node', process.version),
     ...systemPrograms(),
@@ -33,7 +33,7 @@ export async function doctor(session: Session): Promise<Check[]> {
     await nativeModules(),
     stateFolder(session.stateFolder),
     await config(session),
-    await daemon(session),
+    ...(await daemonAndTools(session, Boolean(probe))),
   ];
   const problems = checks.filter(({status}) => status === 'problem');
   if (problems.length === 0) return checks;
@@ -100,13 +100,31 @@ async function config(session: Session): Promise<Check> {
   }
 }
 
-async function daemon({quietClient}: Session): Promise<Check> {
+async function daemonAndTools(session: Session, probe: boolean): Promise<Check[]> {
   try {
-    const {pid, version, build: id} = (await quietClient.call('status', {})).daemon;
+    const {pid, version, build: id} = (await session.quietClient.call('status', {})).daemon;
     const why = whyOutdated({version, id}, build);
-    return why ? warning('daemon', why, 'caco daemon restart') : ok('daemon', `${version}, pid ${pid}`);
+    if (why) return [warning('daemon', why, 'caco daemon restart'), ...notProbed(probe, 'caco daemon restart')];
+    return [ok('daemon', `${version}, pid ${pid}`), ...(await drivenTools(session, probe))];
   } catch (error) {
-    if (isRefusal(error, 'daemon_not_running')) return ok('daemon', 'not running; it starts on demand');
-    return problem('daemon', messageOf(error), errorBody(error).guidance);
+    if (!isRefusal(error, 'daemon_not_running'))
+      return [problem('daemon', messageOf(error), errorBody(error).guidance)];
+    return [ok('daemon', 'not running; it starts on demand'), ...notProbed(probe, 'caco daemon start')];
   }
+}
+
+/** A turn has the daemon's PATH and logins, which need not be this shell's. */
+async function drivenTools({quietClient, token}: Session, probe: boolean): Promise<Check[]> {
+  if (token) return notProbed(probe, 'Ask the operator to run `caco doctor --probe`.');
+  const reports = await quietClient.call('agent.tools', {used: true, probe});
+  return reports.map(({tool, roles, path, version, problem: fault, fix}) => {
+    const name = `driven ${tool}`;
+    const users = `for ${roles.join(', ')}`;
+    if (!fault) return ok(name, [version, path, users].filter(Boolean).join(', '));
+    return problem(name, `in the daemon's environment, ${fault} (${users})`, fix ?? '');
+  });
+}
+
+function notProbed(probe: boolean, fix: string): Check[] {
+  return probe ? [warning('driven tools', 'not probed, which only a current daemon does, for the operator', fix)] : [];
 }

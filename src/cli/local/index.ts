@@ -27,7 +27,7 @@ export const localHandlers: LocalHandlers = {
   'config.show': (_, {stateFolder}) => showConfig(stateFolder),
   'team.init': initTeam,
   launch,
-  doctor: (_, session) => doctor(session),
+  doctor,
   demo: (_, session) => openDemo(session),
   mcp: (_, session) => serveMcp(session),
   completion: ({shell}) => ({text: completionScripts[shell]}),
