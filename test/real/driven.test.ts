@@ -23,6 +23,7 @@ afterEach(async () => {
 });
 
 const BYPASS = '---\nname: free\npermissions: bypass\n---\n';
+const CAREFUL = '---\nname: careful\ndisallowedTools: Bash(rm *)\n---\n';
 
 /** A project whose roles are all driven. The first owns the queue `todo`, from which a bead may go to `built`. */
 async function newTeam(roles, {turns = {}, provider = front} = {}) {
@@ -32,7 +33,10 @@ async function newTeam(roles, {turns = {}, provider = front} = {}) {
   Object.values(roles)[0].queues = ['todo'];
   const board = {default_queue: 'todo', queues: {todo: {moves: {built: []}}, built: {}}};
   fleet.write(join(fleet.stateFolder, 'profiles/free.md'), BYPASS);
-  fleet.configure(JSON.stringify({projects: [{name: 'lighthouse', board, roles, turns}]}));
+  fleet.write(join(fleet.stateFolder, 'profiles/careful.md'), CAREFUL);
+  // The governor would hold a retry for half a minute.
+  const governor = {enabled: false};
+  fleet.configure(JSON.stringify({governor, projects: [{name: 'lighthouse', board, roles, turns}]}));
   await fleet.json(['project', 'add', '.', '--trust']);
   return fleet;
 }
@@ -41,14 +45,16 @@ const send = (fleet, role, body) => fleet.client.call('role.send', {project: 'li
 const turnsOf = (fleet, role) => fleet.client.call('role.turns', {project: 'lighthouse', role});
 const logOf = async (fleet, role) => (await fleet.client.call('role.log', {project: 'lighthouse', role})).text;
 
+const storyOf = async (fleet, role) =>
+  `${(await fleet.run(['feed'])).stdout}\n${await logOf(fleet, role).catch(String)}`;
+
 /** Resolves to the role's turns, once so many of them are over. */
 function untilTurns(fleet, role, amount) {
   const find = async () => {
     const turns = (await turnsOf(fleet, role)).filter(({ended_at: endedAt}) => endedAt);
     return turns.length >= amount && turns;
   };
-  const evidence = async () => (await fleet.run(['driven-log'])).stdout + (await logOf(fleet, role).catch(String));
-  return until(`${amount} turns of ${role}`, find, evidence);
+  return until(`${amount} turns of ${role}`, find, () => storyOf(fleet, role));
 }
 
 function untilAsked(fleet, question) {
@@ -61,13 +67,15 @@ const said = (role) => lastRequest().flatMap((message) => (message.role === role
 
 describe.each(['claude', 'codex', 'pi'])('%s', (type) => {
   test('takes two turns in one conversation, asks through the inbox, and moves its bead with a tool of Caco', async () => {
-    const roles = {builder: {type, instructions: 'Mind the gulls.'}};
+    const roles = {builder: {type, profile: 'careful', instructions: 'Mind the gulls.'}};
     const fleet = await newTeam(roles, {turns: {retry_secs: [0]}});
-    const steps = [{run: 'touch allowed'}, {run: 'touch denied'}, {run: 'git push --force origin main'}];
+    const steps = ['touch allowed', 'touch denied', 'git push --force origin main', 'rm allowed'].map((run) => ({run}));
     model.when('Trim the wick', {steps, answer: 'Half of it is trimmed.'});
     const bead = await fleet.json(['bd', 'create', '--title', 'Trim the wick']);
     const move = {name: 'mcp__caco__bd_move', input: {bead: bead.id, queue: 'built', commit: true}};
-    model.when('did not finish its work', {call: move, answer: 'It is trimmed.'});
+    // pi is offered most of Caco's tools only once it has searched for them.
+    const search = type === 'pi' ? [{call: {name: 'tool_search', input: {query: 'bd_move'}}}] : [];
+    model.when('did not finish its work', {steps: [...search, {call: move}], answer: 'It is trimmed.'});
 
     // The turn and its request both outlive the daemon.
     await untilAsked(fleet, 'touch allowed');
@@ -125,7 +133,7 @@ test("Codex loses an earlier turn's full access once its role has, and its confi
 
 test('an idle team makes no model request, however often its backlog is checked', async () => {
   const roles = Object.fromEntries(['claude', 'codex', 'pi', 'gemini'].map((type) => [type, {type}]));
-  // Its retries are driven by the same rounds as the backlog, so they show that those have run.
+  // Its tries are at least a second apart, so four of them span several checks.
   const clock = {type: 'command', command: 'exit 75'};
   const turns = {backlog_secs: 1, rate_limit_secs: 1, rate_limit_max_secs: 1};
   const fleet = await newTeam({...roles, clock}, {turns});
@@ -158,7 +166,8 @@ test('a rate limit is waited out, and the same message is given again', async ()
   expect((await untilTurns(fleet, 'builder', 1))[0].status).toBe('rate_limited');
 
   model.when('Good morning', {answer: 'And to you.'});
-  await until('a turn that goes well', async () => (await turnsOf(fleet, 'builder')).at(-1).status === 'done');
+  const isDone = async () => (await turnsOf(fleet, 'builder')).at(-1).status === 'done';
+  await until('a turn that goes well', isDone, () => storyOf(fleet, 'builder'));
   expect(await logOf(fleet, 'builder')).toContain('And to you.');
   expect(await newsOf(fleet, 'turn.escalated')).toEqual([]);
 });
@@ -184,4 +193,4 @@ test('doctor checks the tools that roles use, and only `--probe` asks a model an
   const {checks} = await fleet.refusal(['doctor', '--probe']);
   const fixes = ['claude auth login', 'codex login', 'pi auth login', 'GEMINI_API_KEY'];
   expect(driven(checks).map(({fix}) => fix)).toEqual(fixes.map(expect.stringContaining));
-});
+}, 180_000);

@@ -4,6 +4,7 @@ import {asText} from '../../../src/platform/hosts/none/protocol.ts';
 import {shellQuote} from '../../../src/platform/process/shell-quote.ts';
 import type {Launch} from '../../../src/platform/runtimes/runtime.ts';
 import {planTurn, probeTool} from '../../../src/platform/turns/index.ts';
+import {savedTurn} from '../../../src/platform/turns/turn-files.ts';
 import {until} from '../../support/until.ts';
 import {scratchForEachTest} from '../runtimes/support.ts';
 import {endTurns, startTurn} from './support.ts';
@@ -85,6 +86,15 @@ test('a turn that would get more than the operator has granted is refused', asyn
   await expect(planTurn('codex', scratch.launch({args: ['-mx', '--profile=strict']}))).rejects.toThrow(
     'take --profile',
   );
+});
+
+test("Claude Code gets a project's own settings only once the project is trusted", async () => {
+  for (const trusted of [false, true]) {
+    const launch = scratch.launch({trusted});
+    const {warning = ''} = await planTurn('claude', launch);
+    expect(savedTurn(launch.runFolder)?.argv.includes('--setting-sources=user')).toBe(!trusted);
+    expect(warning.includes('Until this project is trusted')).toBe(!trusted);
+  }
 });
 
 test('a tool that is missing, quits early or is interrupted fails its turn with the reason', async () => {

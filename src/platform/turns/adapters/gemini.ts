@@ -25,8 +25,9 @@ export const gemini: Adapter = {
   async plan(launch) {
     const {laterPrompt, ...plan} = await runtime.plan(launch);
     if (plan.environment?.GEMINI_CLI_TRUST_WORKSPACE === 'false') throw untrusted('Gemini CLI');
-    const input = laterPrompt ?? plan.argv.pop()?.slice(FIRST_PROMPT.length) ?? '';
-    return {...plan, argv: [...plan.argv, STREAM], input};
+    const first = plan.argv.findLast((arg) => arg.startsWith(FIRST_PROMPT));
+    const input = laterPrompt ?? first?.slice(FIRST_PROMPT.length) ?? '';
+    return {...plan, argv: [...plan.argv.filter((arg) => arg !== first), STREAM], input};
   },
 
   follow({input, tool, narrator}) {
