@@ -68,7 +68,8 @@ function historyRows({id, history}: BeadDetail, width: number, theme: Theme): Ro
 
 function eventRows(event: BeadEvent, width: number, theme: Theme): Row[] {
   const text = event.text.length > LONGEST_EVENT ? `${event.text.slice(0, LONGEST_EVENT)}…` : event.text;
-  const [first = '', ...rest] = event.kind === 'created' || text === `by ${event.actor}` ? [] : text.trim().split(/\r?\n/);
+  const [first = '', ...rest] =
+    event.kind === 'created' || text === `by ${event.actor}` ? [] : text.trim().split(/\r?\n/);
   const room = width - LABEL_WIDTH;
   const head = toRow(span(`${event.actor} `, theme.strong), kindSpan(event, theme), span(` ${first}`));
   const rows = [...wrap(head, room, {atWords: true}), ...rest.flatMap((line) => paragraph(line, room))];
