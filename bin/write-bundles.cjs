@@ -13,7 +13,7 @@ const ENTRIES = {
   cli: 'src/cli/main.ts',
   hook: 'src/cli/hook.ts',
   'pane-viewer': 'src/cli/pane-viewer.ts',
-  'turn-runner': 'src/platform/turns/runner/main.ts',
+  'turn-runner': 'src/cli/turn-runner.ts',
   gate: 'src/cli/gate/main.ts',
   guard: 'src/cli/guard/main.ts',
   daemon: 'src/daemon/main.ts',

@@ -1,7 +1,6 @@
 import {mkdtemp, rm} from 'node:fs/promises';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
-import {messageOf} from '../../../daemon-client/errors.ts';
 import {redactKeys} from '../guard/redact-keys.ts';
 import {findProgram} from '../process/find-program.ts';
 import {inheritedFrom} from '../runtimes/inherited.ts';
@@ -39,7 +38,7 @@ export async function probeTool(tool: DrivenTool, environment: Environment, {liv
   try {
     return {...probe, ...(await examine(tool, path, {folder, environment: inheritedFrom(environment)}, live))};
   } catch (error) {
-    return {...probe, problem: `${name} does not start: ${messageOf(error)}`, fix: install};
+    return {...probe, problem: `${name} does not start: ${(error as Error).message}`, fix: install};
   } finally {
     await rm(folder, {recursive: true, force: true, maxRetries: 3});
   }

@@ -27,6 +27,8 @@ export type Ask = (args: string[], exchange?: {send: object[]; until: RegExp}) =
 export interface Following extends Pick<Turn, 'input' | 'settings'> {
   tool: ToolProcess;
   narrator: Narrator;
+  /** Tells the daemon what a hook would. A trial has no daemon to tell. */
+  report?: ((payload: object) => Promise<unknown>) | undefined;
 }
 
 export interface Follower {

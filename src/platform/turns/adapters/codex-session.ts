@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import {relayReport} from '../../../../daemon-client/relay.ts';
 import {kindOfFailure} from '../../runtimes/trouble.ts';
 import type {TurnFailure} from '../turn-files.ts';
 import {text, type Follower, type Following} from './adapter.ts';
@@ -20,7 +19,7 @@ const ofTurn = z.object({turn: z.object({id: text, status: text, error: fault.nu
 const retry = z.object({error: fault, willRetry: z.literal(true)});
 
 /** One turn of `codex app-server`, which speaks JSON-RPC. */
-export function followCodex({input, settings = {}, tool, narrator}: Following): Follower {
+export function followCodex({input, settings = {}, tool, narrator, report}: Following): Follower {
   const items = new CodexItems(narrator);
   const replies = new Map<unknown, (reply: z.infer<typeof rpcMessage>) => void>();
   const ids = {threadId: '', turnId: ''};
@@ -39,7 +38,7 @@ export function followCodex({input, settings = {}, tool, narrator}: Following): 
     const {id, path} = await openThread(call, settings);
     ids.threadId = id;
     // The thread must be known even where Codex's own hooks are off.
-    if (path) await relayReport({hook_event_name: 'SessionStart', session_id: id, transcript_path: path});
+    if (path) await report?.({hook_event_name: 'SessionStart', session_id: id, transcript_path: path});
     if (narrator.failure) return;
     const params = {threadId: id, input: [{type: 'text', text: input}]};
     ids.turnId = ofTurn.parse(await call({method: 'turn/start', params})).turn.id;

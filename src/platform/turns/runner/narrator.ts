@@ -1,4 +1,3 @@
-import {printable} from '../../../../daemon-client/text.ts';
 import {redactKeys} from '../../guard/redact-keys.ts';
 import {inBrief} from '../../runtimes/reports.ts';
 import {kindOfFailure} from '../../runtimes/trouble.ts';
@@ -8,6 +7,8 @@ import type {TurnFailure} from '../turn-files.ts';
 
 const LONGEST = {text: 64 * 1024, call: 2000, output: 16 * 1024, detail: 300};
 const PROGRESS_MS = 250;
+/** They are marked, and not dropped, so that nothing is approved unseen. */
+const HIDDEN = /[^\P{Cc}\n\t]|[\p{Bidi_Control}\u2028\u2029]/gu;
 
 type Kind = TurnFailure['kind'];
 
@@ -117,7 +118,9 @@ export class Narrator {
 
   #ask(id: string, dialog: TurnDialog): Promise<Answer> {
     const isCut = dialog.text.length > 2 * LONGEST.text;
-    const text = printable(dialog.text.slice(0, 2 * LONGEST.text)) + (isCut ? '\n… [cut: the rest is not shown]' : '');
+    const text =
+      dialog.text.slice(0, 2 * LONGEST.text).replace(HIDDEN, '\ufffd') +
+      (isCut ? '\n… [cut: the rest is not shown]' : '');
     this.#tell({caco: 'ask', id, dialog: {...dialog, text}});
     return new Promise((resolve) => this.#waiting.set(id, resolve));
   }

@@ -1,6 +1,6 @@
-import {messageOf} from '../../../../daemon-client/errors.ts';
 import {redactKeys} from '../../guard/redact-keys.ts';
 import {findProgram} from '../../process/find-program.ts';
+import type {Following} from '../adapters/adapter.ts';
 import {adapters, type AdaptedTool} from '../adapters/index.ts';
 import {jsonOf, turnOrder} from '../events.ts';
 import type {Turn, TurnFailure} from '../turn-files.ts';
@@ -9,7 +9,7 @@ import {ToolProcess, type Surroundings} from './tool-process.ts';
 
 const LAST_ERROR_LINES = 3;
 
-interface Needs extends Surroundings {
+interface Needs extends Surroundings, Pick<Following, 'report'> {
   /** The daemon's lines. */
   orders?: {on(event: 'line', listener: (line: string) => void): unknown};
   print: (line: string) => void;
@@ -26,7 +26,7 @@ export async function runTurn(turn: Turn & {tool: AdaptedTool}, needs: Needs): P
   }
 
   const tool = new ToolProcess(turn.argv, needs);
-  const follower = adapter.follow({...turn, tool, narrator});
+  const follower = adapter.follow({...turn, tool, narrator, report: needs.report});
   const lastErrors: string[] = [];
   tool.on('output', (line) => {
     narrator.showProgress();
@@ -60,6 +60,6 @@ export async function runTurn(turn: Turn & {tool: AdaptedTool}, needs: Needs): P
     const kind = adapter.exitCodes?.[code ?? 0] ?? narrator.kindOf(said);
     return narrator.fail(`${name} ${ending}${early}${said && `: ${said}`}`, kind);
   } catch (error) {
-    return narrator.fail(`${name} could not start: ${messageOf(error)}`, 'error');
+    return narrator.fail(`${name} could not start: ${(error as Error).message}`, 'error');
   }
 }

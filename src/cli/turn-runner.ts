@@ -1,8 +1,9 @@
 import {rmSync} from 'node:fs';
 import {createInterface} from 'node:readline';
-import {writeJson} from '../../files/write-file.ts';
-import {savedTurn, turnFiles, type TurnFailure} from '../turn-files.ts';
-import {runTurn} from './run-turn.ts';
+import {relayReport} from '../../daemon-client/relay.ts';
+import {writeJson} from '../platform/files/write-file.ts';
+import {runTurn} from '../platform/turns/runner/run-turn.ts';
+import {savedTurn, turnFiles, type TurnFailure} from '../platform/turns/turn-files.ts';
 
 /** `caco turn-runner FOLDER`: runs the turn that is planned there, and exits with 0 if it went well. It needs no daemon. */
 export async function entry([, folder = '']: readonly string[]): Promise<void> {
@@ -20,6 +21,7 @@ export async function entry([, folder = '']: readonly string[]): Promise<void> {
       environment: process.env,
       orders: createInterface({input: process.stdin}),
       print: (line) => process.stdout.write(`${line}\n`),
+      report: relayReport,
       // Kept at once, since a tool that retries may be killed for taking too long.
       onTrouble: keep,
     },
