@@ -10,7 +10,7 @@ const TURNS = 21;
 const QUEUES = ['inbox', 'dev', 'test', 'review'];
 
 /**
- * From just before the request that is the event, until the first command of the turn's own program has run: for a
+ * From the time that the store gives the event, until the first command of the turn's own program has run: for a
  * message, for a bead that has its checkout, and for one that first needs a clone.
  */
 export async function turnDelays(fleet) {
@@ -22,10 +22,9 @@ export async function turnDelays(fleet) {
   await fleet.json(['role', 'list']);
 
   async function timeOf(event) {
-    const rung = once(createReadStream(bell), 'data').then(() => performance.now());
-    const start = performance.now();
+    const rung = once(createReadStream(bell), 'data').then(() => Date.now());
     const outcome = await event();
-    const delay = (await rung) - start;
+    const delay = (await rung) - Date.parse(outcome.updated_at ?? outcome.created_at);
     const isAtRest = async () => (await fleet.client.call('agent.list', {})).every(({state}) => state === 'dormant');
     await until('the turn to end', isAtRest);
     return {delay, outcome};

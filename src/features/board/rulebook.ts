@@ -5,9 +5,8 @@ import {boardRules, type BoardRules, type BoardSettings} from '../../platform/co
 import type {QueueRules, RoleRules} from '../../platform/config/board-rules.ts';
 import {PROJECT_FILE, type LiveConfig} from '../../platform/config/config-file.ts';
 import {GitError} from '../../platform/git/git.ts';
-import {canonicalFolder, rememberedTarget, targetRef} from '../checkouts/canonical.ts';
 import type {ProjectRow, Projects} from '../checkouts/projects.ts';
-import {findTarget, Target} from '../checkouts/target.ts';
+import {Targets} from './targets.ts';
 
 interface Shared {
   /** The last that could be read. */
@@ -23,6 +22,7 @@ interface Needs {
 
 /** Each project's queues and roles: those of its own project.yaml, under those of config.yaml. */
 export class Rulebook extends EventEmitter<{changed: []; read: [project: string]}> {
+  readonly targets: Targets;
   readonly #needs: Needs;
   readonly #shared = new Map<string, Shared>();
   readonly #rules = new Map<string, BoardRules>();
@@ -30,6 +30,7 @@ export class Rulebook extends EventEmitter<{changed: []; read: [project: string]
   constructor(needs: Needs) {
     super();
     this.#needs = needs;
+    this.targets = new Targets(needs.stateFolder);
     needs.config.on('reloaded', () => this.#forget());
     needs.projects.on('changed', () => this.#forget());
   }
@@ -64,18 +65,9 @@ export class Rulebook extends EventEmitter<{changed: []; read: [project: string]
     return !trusted || this.#shared.get(id)?.settings !== undefined;
   }
 
-  /** The branch that settings and profiles are read from. A remote is fetched only if it never has been. */
-  async targetOf(project: ProjectRow, base?: string): Promise<Target> {
-    const {stateFolder} = this.#needs;
-    const canonical = canonicalFolder(stateFolder, project.id, project.remote);
-    const branch = project.path ? undefined : await rememberedTarget(canonical, base);
-    if (branch) return new Target(branch, canonical, targetRef(branch));
-    return findTarget(stateFolder, {project, folder: undefined}, base);
-  }
-
   async #readShared(project: ProjectRow, before: Shared | undefined): Promise<Shared> {
     try {
-      const {board, roles, turns, stand} = await (await this.targetOf(project)).settings();
+      const {board, roles, turns, stand} = await (await this.targets.of(project)).settings();
       return {settings: {board, roles, turns, stand}, problem: undefined};
     } catch (error) {
       if (!isRefusal(error) && !(error instanceof GitError)) throw error;

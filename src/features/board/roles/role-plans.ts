@@ -81,7 +81,7 @@ export class RolePlans {
     const given = {project, profile, model, base, checkout_type, args, env, environment, goal: goalOf(role)};
     const program = oneShot ? {type: 'command', command: oneShot} : {type, command};
     const order = parseInput(this.#orderSchema, {...given, ...program}) as Order;
-    const target = await rulebook.targetOf(projects.get(project), base);
+    const target = await rulebook.targets.of(projects.get(project), base);
     const plan = await planSpawn(order, {stateFolder, config: config.current, projects, target});
     plan.settings.roleInstructions = instructionsOf(role);
     if (!isDriven) return {role, order, plan, driver: null};
