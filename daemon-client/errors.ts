@@ -96,6 +96,7 @@ export const errorKinds = {
   bead_blocked: {status: 409, meaning: 'The bead waits for others. `blocked_by` lists them.'},
   bead_closed: {status: 409, meaning: 'The bead is closed, or is landing.'},
   bead_changed: {status: 409, retryable: true, meaning: 'The bead was moved while this was checked.'},
+  bead_stacked: {status: 409, meaning: 'The commit contains the work of another bead, which has not landed.'},
   bead_cycle: {status: 409, meaning: 'The dependency would make a cycle. `cycle` has it.'},
   import_invalid: {status: 422, meaning: 'The text to import has a fault. The message names its line.'},
   queue_not_found: {status: 404, meaning: 'The board has no such queue.'},

@@ -18,6 +18,11 @@ const common = {callers: 'anyone', runsOn: 'project_home'} as const;
 const labels = (description: string) => z.array(bead.label()).max(bead.MOST_LABELS).default([]).describe(description);
 const beads = (description: string) =>
   z.array(bead.beadId()).max(bead.MOST_DEPENDENCIES).default([]).describe(description);
+/** Lists show it as `P1`. */
+const priority = () => {
+  const written = z.string().regex(/^p?[0-4]$/i, 'must be from 0 to 4');
+  return z.union([bead.priority(), written.transform((text) => Number(text.slice(-1)))], 'must be from 0 to 4');
+};
 const force = (description: string) => input.flag(`${description} (operator only)`);
 
 const filters = () => ({
@@ -44,7 +49,7 @@ export const beadOperations = {
         title: bead.title().describe('one line'),
         description: bead.description().default('').describe('what is to be done, in up to 64 KiB'),
         queue: bead.boardName().optional().describe("default: the board's `default_queue`"),
-        priority: bead.priority().default(2).describe('from 0, the most urgent, to 4'),
+        priority: priority().default(2).describe('from 0, the most urgent, to 4'),
         label: labels('a label; may be repeated'),
         depends_on: beads('a bead that must close first; may be repeated'),
         ...bead.projectScope(),
@@ -94,7 +99,7 @@ export const beadOperations = {
         ...bead.beadSelector(),
         title: bead.title().optional().describe('one line'),
         description: bead.description().optional().describe('it takes the place of the old one'),
-        priority: bead.priority().optional().describe('from 0, the most urgent, to 4'),
+        priority: priority().optional().describe('from 0, the most urgent, to 4'),
         label: labels('a label to add; may be repeated'),
         remove_label: labels('a label to take off; may be repeated'),
         depends_on: beads('a bead that must close first; may be repeated'),

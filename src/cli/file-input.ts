@@ -3,9 +3,9 @@ import type {FileFlag} from '../../daemon-client/catalog/operation.ts';
 import {messageOf, Refusal} from '../../daemon-client/errors.ts';
 
 /** The text of the file that a flag names, or of standard input for `-`. It stops reading at the limit. */
-export async function readFileFlag({flag, maxBytes}: FileFlag, path: string): Promise<string> {
+export async function readFileFlag({flag, maxBytes}: FileFlag, path: string, isOperand = false): Promise<string> {
   const refuse = (why: string, guidance: string) =>
-    new Refusal('invalid_request', `--${flag} ${path} ${why}`, {guidance});
+    new Refusal('invalid_request', `${isOperand ? '' : `--${flag} `}${path} ${why}`, {guidance});
   const chunks: Buffer[] = [];
   let length = 0;
   try {

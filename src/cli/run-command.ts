@@ -73,6 +73,6 @@ async function withFileText({command, fields, input}: CommandRequest): Promise<C
   const takesItsName = fields.some(({key}) => key === file.flag);
   return {
     ...(takesItsName ? input : rest),
-    [file.into]: await (await import('./file-input.ts')).readFileFlag(file, String(path)),
+    [file.into]: await (await import('./file-input.ts')).readFileFlag(file, String(path), takesItsName),
   };
 }

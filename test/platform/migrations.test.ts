@@ -5,7 +5,7 @@ import {DatabaseSync} from '@photostructure/sqlite';
 import {migrations} from '../../src/platform/store/migrations/index.ts';
 import {Store} from '../../src/platform/store/store.ts';
 
-test.each([1, 2, 3, 4, 5])('a store of schema %i opens whole, with its diagnoses and checkpoints', (version) => {
+test.each([1, 2, 3, 4, 5, 6])('a store of schema %i opens whole, with its diagnoses and checkpoints', (version) => {
   const folder = mkdtempSync(join(tmpdir(), 'caco-test-'));
   const file = join(folder, 'caco.db');
   const old = new DatabaseSync(file);
@@ -24,12 +24,13 @@ test.each([1, 2, 3, 4, 5])('a store of schema %i opens whole, with its diagnoses
   const store = new Store(file);
   try {
     expect(store.all('SELECT * FROM agents')).toMatchObject([
-      {...before, diagnosis: 'child_exited', muted: 0, role: 'worker', host: 'tmux', persistent: null},
+      {...before, diagnosis: 'child_exited', muted: 0, role: 'worker', host: 'tmux', persistent: null, driver: null},
     ]);
     expect(store.all('SELECT * FROM checkouts')).toMatchObject([{restore_point: 'c0ffee', pruned_at: null}]);
     expect(store.all('SELECT * FROM checkpoints')).toMatchObject([{commit_id: 'c0ffee', turn: null}]);
     expect(store.all('SELECT * FROM messages')).toEqual([]);
     expect(store.all('SELECT * FROM suggestions')).toEqual([]);
+    expect(store.all('SELECT * FROM beads')).toEqual([]);
   } finally {
     store.close();
     rmSync(folder, {recursive: true});

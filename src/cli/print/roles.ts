@@ -2,6 +2,7 @@ import {Chalk, type ForegroundColorName} from 'chalk';
 import type {Output} from '../../../daemon-client/catalog/index.ts';
 import type {FeedEvent} from '../../../daemon-client/records/feed.ts';
 import type {Letter, Role, ToolReport, Turn} from '../../../daemon-client/records/role.ts';
+import {hasEnded} from '../../../daemon-client/states.ts';
 import {age, clockTime, count, oneLine} from '../../../daemon-client/text.ts';
 import {withMarker} from './beads.ts';
 import type {Printers} from './result.ts';
@@ -59,7 +60,7 @@ function roleTable(roles: readonly Role[]): string {
     role.lifecycle,
     role.tool ?? '',
     role.queues.join(','),
-    `${role.workers.filter(({bead}) => bead !== null).length}/${role.max_workers}`,
+    `${role.workers.filter(({state}) => state !== 'dormant' && !hasEnded(state)).length}/${role.max_workers}`,
     String(role.ready),
     String(role.unread),
     role.heartbeat_at ? age(role.heartbeat_at, now) : '',

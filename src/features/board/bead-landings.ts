@@ -1,22 +1,28 @@
-import {errorBody, Refusal} from '../../../daemon-client/errors.ts';
+import {errorBody} from '../../../daemon-client/errors.ts';
 import {isInQueue} from '../../../daemon-client/records/landing.ts';
 import {CLOSED, type BoardRules} from '../../platform/config/board-rules.ts';
 import type {Feed} from '../../platform/store/feed.ts';
 import type {AgentTable} from '../agents/agent-table.ts';
 import type {LandingRow, Landings} from '../landing/queue/landings.ts';
 import type {Orders} from '../landing/queue/orders.ts';
+import {REJECTION_SOURCE} from '../landing/queue/rejections.ts';
 import type {Steering} from '../landing/queue/steering.ts';
+import type {Choices} from '../messages/choices.ts';
+import type {Mailbox} from '../messages/mailbox.ts';
 import {CACO} from './beads/actor.ts';
 import type {BeadTable} from './beads/bead-table.ts';
-import {describeMoves, movesFrom, type Moves} from './beads/moves.ts';
+import type {Moves} from './beads/moves.ts';
 import type {BeadRow} from './beads/rows.ts';
 import {queueIn, type Rulebook} from './rulebook.ts';
 
+export const ABOUT_TO_LAND = 'is about to land';
 const REBASE = 'Run `caco agent rebase` first, since it has to work with the latest target.';
 
 interface Needs {
   feed: Feed;
   agents: AgentTable;
+  mailbox: Mailbox;
+  choices: Choices;
   landings: Landings;
   orders: Orders;
   steering: Steering;
@@ -72,7 +78,8 @@ export class BeadLandings {
 
     for (const bead of beads.where("(holder_id = ? OR agent_id = ?) AND status != 'closed'", agent.id, agent.id)) {
       const isHeld = bead.holder_id === agent.id && String(bead.claimed_at) <= landing.created_at;
-      const isItsWork = agent.bead === bead.key ? agent.lost_bead !== bead.key : bead.head === landing.head;
+      const isItsWork =
+        agent.bead === bead.key ? agent.lost_bead !== bead.key || this.#isLanding(bead) : bead.head === landing.head;
       const isHandedOn = bead.agent_id === agent.id && bead.assignee === null && isItsWork;
       const hasDoneNothing = status === 'skipped' && !endsAgent && !this.#isLanding(bead);
       if (!(isHeld || isHandedOn) || hasDoneNothing) continue;
@@ -89,51 +96,44 @@ export class BeadLandings {
 
   /** Work that came through the queues goes back to the one in which it was done, and through them all again. */
   sendBack = (landing: LandingRow, why: string): boolean => {
-    const {beads, moves, rulebook} = this.#needs;
-    const bead = beads
+    const bead = this.#needs.beads
       .where('agent_id = ? AND head = ?', landing.agent_id, landing.head)
       .find((one) => this.#isLanding(one));
-    const queue = bead && reworkQueue(bead, rulebook.of(bead.project));
-    if (!bead || !queue) return false;
-    moves.enter(bead, queue, CACO, landing.status === 'rejected' ? `${why}\n${REBASE}` : why);
-    return true;
+    return bead !== undefined && this.#toRework(bead, landing.status === 'rejected' ? `${why}\n${REBASE}` : why);
   };
 
-  /** An agent lands nothing for a bead that it has lost, and cannot land its way round the board's moves. */
-  gate = (agentId: string): void => {
-    const {agents, beads, rulebook} = this.#needs;
-    const {name, bead: own, lost_bead: lost} = agents.get(agentId);
-    const [gone] = beads.where(
-      "key = ? OR (key = ? AND status != 'closed' AND holder_id IS NOT ?)",
-      lost,
-      own,
-      agentId,
-    );
-    if (gone) {
-      throw new Refusal('bead_not_held', `${name} no longer holds ${gone.id}, so its work for that does not land`, {
-        guidance: `Its branch is kept, and the operator can land it: \`caco agent complete ${agentId}\`.`,
-        assignee: gone.assignee,
+  /** A review asks for another commit, which only the queues can pass. */
+  sendBackReviewed(project: string): void {
+    const {agents, beads, mailbox, steering} = this.#needs;
+    for (const id of [...mailbox.addressees]) {
+      const {driver, bead: key} = agents.get(id);
+      const bead = driver && key !== null ? beads.get(key) : undefined;
+      if (bead?.project !== project || !this.#isLanding(bead)) continue;
+      const landing = this.#undecidedLandingOf(id);
+      const isTooLate = landing?.status === 'publishing' || landing?.status === 'pr_open';
+      if (isTooLate || mailbox.where("agent_id = ? AND settled = 0 AND kind = 'review'", id).length === 0) continue;
+      beads.together(() => {
+        if (landing) steering.cancel(landing, 'the operator has sent a review');
+        this.#toRework(bead, 'the operator has sent a review');
       });
     }
-    for (const bead of beads.heldBy(agentId)) {
-      const rules = rulebook.of(bead.project);
-      if (!rules.queues.get(bead.queue)?.moves) continue;
-      const moves = movesFrom(bead, rules);
-      throw new Refusal('move_not_allowed', `${bead.id} is in ${bead.queue}, and lands only by way of the board`, {
-        guidance: `Use \`caco bd move ${bead.id} QUEUE\`. It can go to ${describeMoves(moves)}.`,
-        moves,
-      });
-    }
-  };
+  }
+
+  /** The board has its own way with work that comes back, and with a driven agent that fails. */
+  isSeenTo = ({agent_id: agentId, request_id: requestId}: LandingRow): boolean =>
+    this.#needs.agents.get(agentId).driver !== null || Boolean(requestId?.startsWith('bead '));
 
   /** Refuses if it is too late, since the bead would then be done twice. */
   withdraw = (bead: BeadRow, agentId: string): void => {
-    const {steering} = this.#needs;
-    const landing = this.#openLandingOf(agentId);
+    const {steering, choices} = this.#needs;
+    const landing = this.#undecidedLandingOf(agentId);
     const isForBead = this.#isLanding(bead)
       ? landing?.head === bead.head
       : String(bead.claimed_at) <= String(landing?.created_at);
     if (landing && isForBead) steering.cancel(landing, `${bead.id} was taken from it`);
+    if (!this.#isLanding(bead)) return;
+    for (const choice of choices.of(agentId, REJECTION_SOURCE))
+      choices.withdraw(choice, `${bead.id} has left ${bead.queue}`);
   };
 
   /** While its landing is undecided, or is the operator's to decide about, a bead needs no turn. */
@@ -142,7 +142,7 @@ export class BeadLandings {
     const isLanding = this.#isLanding(bead);
     const agentId = isLanding ? bead.agent_id : bead.holder_id;
     if (!agentId) return undefined;
-    if (isLanding && !this.#ordered(bead)) return this.#refusals.get(requestOf(bead)) ?? 'is about to land';
+    if (isLanding && !this.#ordered(bead)) return this.#refusals.get(requestOf(bead)) ?? ABOUT_TO_LAND;
 
     const landing = landings.latestOf(agentId);
     if (!landing || (!isLanding && landing.created_at < String(bead.claimed_at))) return undefined;
@@ -152,8 +152,22 @@ export class BeadLandings {
     const agent = agents.get(agentId);
     const isUnanswered = isLanding || (agent.driver && landing.updated_at > agents.runOf(agentId).requested_at);
     const isTurnedDown = landing.status === 'rejected' || landing.status === 'cancelled';
-    return isTurnedDown && isUnanswered ? `its landing is ${landing.status}: ${landing.reason}` : undefined;
+    const remedy = agent.state === 'discarded' ? `agent restore ${agent.id}` : `landing retry ${landing.id}`;
+    const wait = `its landing is ${landing.status}: ${landing.reason}. Run \`caco ${remedy}\`, or move the bead`;
+    return isTurnedDown && isUnanswered ? wait : undefined;
   };
+
+  #toRework(bead: BeadRow, why: string): boolean {
+    const {moves, rulebook} = this.#needs;
+    const queue = reworkQueue(bead, rulebook.of(bead.project));
+    if (queue) moves.enter(bead, queue, CACO, why);
+    return queue !== undefined;
+  }
+
+  #undecidedLandingOf(agentId: string): LandingRow | undefined {
+    const {landings} = this.#needs;
+    return this.#openLandingOf(agentId) ?? landings.where("agent_id = ? AND status = 'pr_open'", agentId).at(-1);
+  }
 
   #cancel(id: string, why: string): void {
     const {landings, steering} = this.#needs;

@@ -2,6 +2,7 @@ import type {Finding} from '../../../daemon-client/records/health.ts';
 import {hasEnded} from '../../../daemon-client/states.ts';
 import {age, count} from '../../../daemon-client/text.ts';
 import type {BoardRules} from '../../platform/config/board-rules.ts';
+import {ABOUT_TO_LAND} from './bead-landings.ts';
 import type {Team} from './team.ts';
 
 const BEADS_NAMED = 5;
@@ -56,7 +57,12 @@ function ofTurns({agents, turns}: Team, project: string, rules: BoardRules, now:
     );
 }
 
-function ofBeads({agents, beads, records}: Team, project: string, {queues}: BoardRules, now: number): Finding[] {
+function ofBeads(
+  {agents, beads, landings, records}: Team,
+  project: string,
+  {queues}: BoardRules,
+  now: number,
+): Finding[] {
   const abandoned = beads.where('holder_id IS NOT NULL AND +project = ?', project).flatMap((bead) => {
     const {id, name, state, driver} = agents.get(String(bead.holder_id));
     // The failure of a driven agent is a finding of its own.
@@ -83,7 +89,24 @@ function ofBeads({agents, beads, records}: Team, project: string, {queues}: Boar
     const text = `${count(found.length, 'bead')} in ${name} untouched for up to ${age(oldest.updated_at, now)}: ${named}`;
     return finding('stale_bead', oldest.holder_id, text, `See \`caco bd show ${oldest.id}\`.`);
   });
-  return [...abandoned, ...stale];
+  const stranded = [...queues.values()]
+    .filter(({kind}) => kind === 'landing')
+    .flatMap(({name}) => beads.where('project = ? AND queue = ?', project, name))
+    .filter(({agent_id: id}) => {
+      const landing = id === null ? undefined : landings.latestOf(id);
+      return !landing || landing.status === 'cancelled' || landing.status === 'rejected';
+    })
+    // An earlier landing says nothing of one that is still to be ordered.
+    .filter((bead) => records.waitOf(bead) !== ABOUT_TO_LAND)
+    .map((bead) =>
+      finding(
+        'stranded_bead',
+        bead.agent_id,
+        `${bead.id} does not land: ${records.card(bead).reason}`,
+        `See \`caco bd show ${bead.id}\`.`,
+      ),
+    );
+  return [...abandoned, ...stranded, ...stale];
 }
 
 function finding(kind: string, agentId: string | null, text: string, guidance: string): Finding {

@@ -28,7 +28,9 @@ export function beadErrand(needs: Needs): Errands[number] {
       claims.claim(key, actorFor(agents.get(agentId)), {force: true, by: OPERATOR});
       const bead = records.detail(beads.amend(key, {agent_id: agentId, ...(!inheritance.inherited && {head: null})}));
       const about = order.goal ? `${title}\n\n${briefing(bead)}` : briefing(bead);
-      const next = rules.queues.get(bead.queue)?.moves ? howToHandOn(bead) : 'It closes when your work lands.';
+      const next = rules.queues.get(bead.queue)?.moves
+        ? howToHandOn(bead, {isFree: false})
+        : 'It closes when your work lands.';
       agents.update(agentId, {bead: key, brief: `${about}\n\n${next}`});
       store.update('checkouts', agents.get(agentId).checkout_id, inheritance);
     }

@@ -1,9 +1,9 @@
-import {hasEnded} from '../../../daemon-client/states.ts';
 import {AGENT_SOURCE} from '../messages/choice-handlers.ts';
+import {tieBeadsToAgents} from './agent-ties.ts';
 import {Backlog} from './backlog.ts';
 import {BeadLandings} from './bead-landings.ts';
-import type {BeadRow} from './beads/rows.ts';
 import type {Board} from './index.ts';
+import {refuseShortCut} from './landing-gate.ts';
 import {Crew} from './roles/crew.ts';
 import {Letters} from './roles/letters.ts';
 import {RolePlans} from './roles/role-plans.ts';
@@ -30,8 +30,7 @@ export interface Team extends Board {
 
 /** What moves beads along with nobody asking: the roles, their turns and wakes, and the landings at the end. */
 export function assembleTeam(board: Board): {team: Team; start: () => Promise<void>} {
-  const {stateFolder, store, feed, log, projects, agents, lifecycle, monitor, mailbox, choices, landings, orders} =
-    board;
+  const {stateFolder, store, feed, log, projects, agents, monitor, mailbox, choices, landings, orders} = board;
   const {rulebook, beads, claims, records, publisher} = board;
   const tables = {letters: new Letters(store, feed), turns: new TurnTable(stateFolder, store, agents)};
   const staff = {...board, ...tables, plans: new RolePlans(board), crew: new Crew(board)};
@@ -52,6 +51,7 @@ export function assembleTeam(board: Board): {team: Team; start: () => Promise<vo
     backlog.plan();
     await tidy(team, project);
     const {roles} = projects.find(project) ? await rulebook.known(project) : rulebook.of(project);
+    beadLandings.sendBackReviewed(project);
     const delays = await Promise.all(
       [...roles.values()].map(async (role) =>
         role.lifecycle === 'driven' ? void (await dispatcher.drive(project, role)) : waker.wake(project, role),
@@ -73,30 +73,16 @@ export function assembleTeam(board: Board): {team: Team; start: () => Promise<vo
     shown.set(id, sight);
   }
 
-  function endTurnOf(bead: BeadRow, id: string): void {
-    const {driver, intent, state} = agents.get(id);
-    if (!driver || bead.holder_id !== id || intent || hasEnded(state) || agents.runOf(id).phase === 'ended') return;
-    store.afterCommit(() => lifecycle.sleep(id));
-  }
-
-  function remarkOn({holder_id: holder, agent_id: workplace, key}: BeadRow): string | undefined {
-    const agent = (holder ?? workplace) && agents.get(String(holder ?? workplace));
-    const isHeldUp = agent && ['paused', 'stopped', 'failed', 'retrying'].includes(agent.state);
-    return isHeldUp && (holder || (agent.driver && agent.bead === key))
-      ? `its agent is ${agent.state}: ${agent.reason}`
-      : undefined;
-  }
-
   board.turnPolicies.push(new TurnEnder(team).policy);
   monitor.on('surveyed', new Timekeeper(team).tick);
   landings.steps.push(beadLandings.closeBeads);
   landings.takers.push(beadLandings.sendBack);
-  orders.gates.push(beadLandings.gate);
-  claims.oustingSteps.push(beadLandings.withdraw, endTurnOf);
-  records.waits.push(beadLandings.waitOf, ({holder_id: id}) =>
-    id && choices.of(id, AGENT_SOURCE).length > 0 ? 'waits for your answer' : undefined,
-  );
-  records.remarks.push(remarkOn);
+  landings.guardians.push(beadLandings.isSeenTo);
+  orders.gates.push((id) => refuseShortCut(id, board));
+  orders.commitGates.push((id, head) => board.handIns.refuseIfStacked(id, head));
+  claims.oustingSteps.push(beadLandings.withdraw);
+  records.waits.push(beadLandings.waitOf);
+  tieBeadsToAgents(board);
   board.directory.details.push(({project, team_role: name, bead}) => {
     const role = name !== null && bead === null && rulebook.of(project).roles.get(name);
     return role ? {role_status: team.describeRole(project, role)} : {};

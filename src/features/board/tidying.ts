@@ -24,8 +24,10 @@ export async function tidy(
     const role = roles.get(String(agent.team_role));
     if (agents.runOf(agent.id).phase !== 'ended' && agent.driver) continue;
     if (agent.bead === null) {
-      // One in a pane that has merely ended waits for `caco launch`.
-      const isKept = !agent.driver && role && role.lifecycle !== 'driven';
+      // A role may be missing only because an older branch is checked out, so what the operator has begun or halted stays.
+      // One in a pane that has ended waits for `caco launch`.
+      const isHalted = agent.state === 'paused' || agent.state === 'stopped';
+      const isKept = agent.driver ? !role && isHalted : role?.lifecycle !== 'driven';
       if (knowsRoles && !isKept && !crew.fits(agent, role)) await crew.dismiss(agent);
       continue;
     }

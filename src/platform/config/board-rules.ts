@@ -58,14 +58,26 @@ export function boardRules(layers: readonly BoardSettings[]): BoardRules {
     queues,
     roles,
     defaultQueue: queues.has(wantedDefault) ? wantedDefault : OPEN,
-    turns: {...USUAL_TURNS, ...merged(({turns}) => turns)} as TurnPolicy,
+    turns: {...USUAL_TURNS, ...merged(({turns}) => turns)},
     stand: {...merged(({stand}) => stand), profiles: merged(({stand}) => stand.profiles)},
     problems: [
       ...(queues.has(wantedDefault) ? [] : [`board.default_queue is ${wantedDefault}, which is no queue`]),
       ...(named.includes(BACK) ? [`no queue can be named ${BACK}, which means where a bead came from`] : []),
       ...[...queues.values()].flatMap((queue) => problemsOf(queue, names)),
+      ...unreached(queues, new Set([...declared.keys(), wantedDefault])),
     ],
   };
+}
+
+/** On a board with moves, a queue that only a role names is most likely misspelt. */
+function unreached(queues: BoardRules['queues'], declared: ReadonlySet<string>): string[] {
+  const aims = [...queues.values()].flatMap(({moves}) => [...(moves?.keys() ?? [])]);
+  return [...queues.values()]
+    .filter(({name, isBuiltIn}) => aims.length > 0 && !isBuiltIn && !declared.has(name) && !aims.includes(name))
+    .map(
+      ({name, owners}) =>
+        `${owners.join(', ')} has the queue ${name}, which is not in board.queues, and no move leads to`,
+    );
 }
 
 function problemsOf({name, kind, moves, owners}: QueueRules, names: ReadonlySet<string>): string[] {

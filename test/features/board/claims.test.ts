@@ -10,7 +10,7 @@ test('the plain board needs no config: open, in progress, closed', async () => {
   const fleet = newFleet();
   const lens = await createBead(fleet, 'Grind the lens', ['--label', 'Optics']);
   const lamp = await createBead(fleet, 'Light the lamp', ['--depends-on', lens.id, '--priority', '0']);
-  const stairs = await createBead(fleet, 'Sweep the stairs', ['--priority', '3']);
+  const stairs = await createBead(fleet, 'Sweep the stairs', ['--priority', 'P3']);
   expect(lens).toMatchObject({status: 'open', queue: 'open', assignee: null});
   const ready = async (...flags) => (await fleet.json(['bd', 'ready', ...flags])).map(({id}) => id);
   expect([await ready(), await ready('--label', 'optics')]).toEqual([[lens.id, stairs.id], [lens.id]]);

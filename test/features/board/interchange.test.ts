@@ -180,6 +180,15 @@ test.each([
   expect(board.outline()).toContain('Paint | closed');
 });
 
+test('items with the same words stay apart when one is moved, ticked or deleted', () => {
+  const board = newBoard();
+  const [front, back] = ['## Front\n- [ ] Add docs\n  of the door\n', '## Back\n- [ ] Add docs\n'];
+  board.import(front + back);
+  expect(board.import(`${back}## Done\n- [x] Add docs\n  of the door\n`)).toMatchObject({created: 0, updated: 1});
+  expect(board.import(back)).toMatchObject({created: 0, unchanged: 1});
+  expect(board.outline()).toEqual(['Add docs | closed | of the door', 'Add docs | open']);
+});
+
 const GOOD = jsonl({id: 'a', title: 'Good', dependencies: needing('b')});
 
 test.each([

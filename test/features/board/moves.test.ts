@@ -75,7 +75,7 @@ test('work from a pane goes on to the driven roles, and a landing that fails or 
   const roles = {
     developer: {
       queues: ['dev'],
-      command: `grep -o 'too dim\\|Brighter' | tail -n 1 >>"$HOME/told"; echo more >>lamp; caco bd move $CACO_BEAD test --commit`,
+      command: `grep -o 'too dim\\|Brighter\\|Warmer' | tail -n 1 >>"$HOME/told"; echo more >>lamp; caco bd move $CACO_BEAD test --commit`,
     },
     tester: {
       queues: ['test'],
@@ -99,13 +99,71 @@ test('work from a pane goes on to the driven roles, and a landing that fails or 
   }
   await answer('--option', '1');
   await answer('--text', 'Brighter');
-  await answer('--option', '1');
+  const {agent_id: workplace} = await untilBead(fleet, bead, ({reason}) => reason === 'awaits your approval to land');
+  await fleet.json(['review', 'send', workplace, '--body', 'Warmer']);
+  await untilBead(fleet, bead, ({queue}) => queue !== 'verified');
+  await answer('--option', '2');
+  const [{kind, text}] = await fleet.json(['watchdog']);
+  expect(kind).toBe('stranded_bead');
+  await fleet.json(/`caco (.*?)`/.exec(text)[1].split(' '));
 
   const {history} = await untilBead(fleet, bead, 'closed');
-  expect(linesOf(fleet, 'told')).toEqual(['too dim', 'Brighter']);
-  expect(history.filter(({kind}) => kind === 'test').map(({text}) => text)).toEqual(['1', '2', '3']);
-  expect(fleet.git(['show', 'main:lamp'])).toBe('lit\nmore\nmore');
+  expect(linesOf(fleet, 'told')).toEqual(['too dim', 'Brighter', 'Warmer']);
+  expect(history.filter(({kind}) => kind === 'test').map(({text}) => text)).toEqual(['1', '2', '3', '4']);
+  expect(fleet.git(['show', 'main:lamp'])).toBe('lit\nmore\nmore\nmore');
   expect(await fleet.agent('lighter')).toMatchObject({state: 'running', beads: []});
+});
+
+test('a commit that is still to be tested does not land beneath a later one, nor by its own agent', async () => {
+  const fleet = newFleet();
+  configureBoard(fleet, {board, integration: {approval: 'auto'}});
+  const [first, second] = [
+    await createBead(fleet, 'First', ['--queue', 'dev']),
+    await createBead(fleet, 'Second', ['--queue', 'dev']),
+  ];
+  const agent = await fleet.spawn('busy', SHARES_TOKEN);
+  const asBusy = await asAgent(fleet, agent);
+  await fleet.json(['bd', 'claim', first.id], asBusy);
+  fleet.commit({first: '1\n'}, agent.checkout);
+  await fleet.json(['bd', 'move', first.id, 'test'], asBusy);
+  expect(await fleet.refusal(['agent', 'reintegrate'], asBusy)).toMatchObject({code: 'bead_stacked', bead: first.id});
+
+  await fleet.json(['bd', 'claim', second.id], asBusy);
+  fleet.commit({second: '2\n'}, agent.checkout);
+  const {code, guidance} = await fleet.refusal(['bd', 'move', second.id, 'test'], asBusy);
+  expect(code).toBe('bead_stacked');
+  fleet.git(/`git (.*)`/.exec(guidance)[1].split(' '), agent.checkout);
+  await fleet.json(['bd', 'move', second.id, 'test'], asBusy);
+
+  for (const [bead, files] of [
+    [second, 'README.md\nsecond'],
+    [first, 'README.md\nfirst\nsecond'],
+  ]) {
+    await fleet.json(['bd', 'move', bead.id, 'verified', '--force']);
+    await untilBead(fleet, bead, 'closed');
+    expect(fleet.git(['ls-tree', '--name-only', 'main'])).toBe(files);
+  }
+});
+
+test('a turn that fails after a rejection offers no old landing, and a bead that is moved from under it lands and closes', async () => {
+  const fleet = newFleet();
+  const command =
+    'echo more >>lamp; git add lamp; git commit -m More; [ $(wc -l <lamp) = 1 ] && caco bd move $CACO_BEAD verified';
+  const queues = {dev: {moves: {verified: ['commit']}}, verified: {kind: 'landing'}};
+  const integration = {approval: 'auto', check: '[ $(wc -l <lamp) = 2 ]'};
+  configureBoard(fleet, {
+    board: {queues},
+    roles: {developer: {queues: ['dev'], command}},
+    turns: {retry_secs: []},
+    integration,
+  });
+  const bead = await createBead(fleet, 'Light the lamp', ['--queue', 'dev']);
+  await untilBead(fleet, bead, ({reason}) => reason.startsWith('its agent is failed'));
+  expect((await fleet.json(['choices', 'list'])).map(({options}) => options[0])).toEqual(['Resume it']);
+
+  await fleet.json(['bd', 'move', bead.id, 'verified']);
+  await fleet.untilAgent((await untilBead(fleet, bead, 'closed')).agent_id, 'completed');
+  expect(await fleet.json(['choices', 'list'])).toEqual([]);
 });
 
 test("a repository's own queues hold at once, and its roles once it is trusted", async () => {

@@ -74,7 +74,9 @@ test('a role named by a profile takes a turn for a bead, and none while there is
   await untilTurns(fleet, 'developer', ['done']);
   await fleet.untilAgent(closed.agent_id, 'completed');
 
-  expect(linesOf(fleet, 'prompt').join('\n')).toMatch(/Build well.*Polish the \$\(lens\).*Use a `soft` cloth/s);
+  expect(linesOf(fleet, 'prompt').join('\n')).toMatch(
+    /Build well.*Polish the \$\(lens\).*Use a `soft` cloth.*caco agent complete/s,
+  );
   expect(JSON.parse(linesOf(fleet, 'claim')[0]).data).toMatchObject({id: bead.id, assignee: 'developer', fence: 1});
   expect((await fleet.json(['role', 'log', 'developer'])).text).toContain('worked as developer');
   expect((await fleet.json(['driven-log'])).map(({kind}) => kind)).toEqual(['turn.started', 'turn.done']);
@@ -132,16 +134,17 @@ test('messages that come during a turn cause one more, and old logs go', async (
 
 test('an error and a turn that leaves its bead are tried twice more, and then the operator is asked', async () => {
   const fleet = withDeveloper(
-    `cat >>"$HOME/prompts"; [ -e "$HOME/fixed" ] && exec ${HAND_ON}; [ -e once ] || { touch once; exit 3; }`,
+    `cat >>"$HOME/prompts"; [ -e "$HOME/fixed" ] && exec ${HAND_ON}; [ -e once ] || { touch once; echo No oil; exit 3; }`,
   );
   const bead = await createBead(fleet, 'Hard');
   const choice = await escalation(fleet);
   await untilTurns(fleet, 'developer', ['error', 'stalled', 'stalled']);
   expect(linesOf(fleet, 'prompts').join('\n')).toContain(
-    'Your last turn did not finish its work: the command exited with code 3',
+    'Your last turn did not finish its work: the command exited with code 3 (No oil)',
   );
   expect((await onBoard(fleet, 'bd.show', {bead: bead.id})).reason).toMatch(/its agent is failed: .* that was try 3/);
   expect((await why(fleet)).guidance).toContain('caco agent resume');
+  expect((await onBoard(fleet, 'role.list'))[0].reason).toMatch(/^idle, with 1 failed agent/);
 
   open(fleet, 'fixed');
   await fleet.json(['choices', 'resolve', choice.id, '--option', '1']);
@@ -197,6 +200,23 @@ test('moving a bead away ends its turn, pausing a role holds it, and a bead that
   open(fleet, 'go');
   await fleet.json(['agent', 'resume', 'tester']);
   expect((await escalation(fleet)).question).toContain(`${bead.id} has had 4 turns`);
+
+  // The turn that was not taken is the developer's, and so is the one that a resume begins.
+  await fleet.json(['agent', 'resume', (await escalation(fleet)).agent_id]);
+  const started = async () => (await fleet.client.call('driven-log', {})).filter(({kind}) => kind === 'turn.started');
+  const fifth = await until('a fifth turn', async () => (await started())[4]);
+  expect(fifth.text).toMatch(/^developer takes a turn/);
+});
+
+test('roles that answer each other are stopped, and pruning does not lift the hold on a role', async () => {
+  const fleet = newFleet();
+  const answers = (other) => ({command: `caco role send ${other} --body Thanks`});
+  configureBoard(fleet, {roles: {ping: answers('pong'), pong: answers('ping')}, turns: {max_per_bead: 2}});
+  await fleet.json(['role', 'send', 'ping', '--body', 'Hello']);
+  expect((await escalation(fleet)).question).toContain('have caused 2 turns within an hour');
+
+  await fleet.json(['agent', 'stop', 'ping']);
+  expect((await fleet.json(['prune', 'run'])).removed).toEqual([]);
 });
 
 test('a role whose tool is missing says so, and runs once its settings are put right', async () => {

@@ -87,17 +87,21 @@ test('a self-loop role has its sleep interrupted, and nothing else is signalled'
 
 test('the watchdog names untouched beads and claims whose agents have ended', async () => {
   const fleet = newFleet();
-  configureBoard(fleet, {board: {queues: {review: {stale_after_secs: 1, moves: {nowhere: []}}}}});
+  configureBoard(fleet, {
+    board: {queues: {review: {stale_after_secs: 1, moves: {nowhere: []}}}},
+    roles: {reviewer: {lifecycle: 'interactive', queues: ['reveiw']}},
+  });
   const [old, held] = [await createBead(fleet, 'Old', ['--queue', 'review']), await createBead(fleet, 'Held')];
   await fleet.spawn('quitter', waitFor('never'), ['--bead', held.id]);
   await fleet.json(['agent', 'stop', 'quitter']);
 
-  const findings = await until('three findings', async () => {
+  const findings = await until('four findings', async () => {
     const found = await fleet.client.call('watchdog', {});
-    return found.length === 3 && found;
+    return found.length === 4 && found;
   });
   expect(findings.map(({kind, text}) => `${kind}: ${text}`)).toEqual([
     'board_settings: lighthouse: the queue review has a move to nowhere, which is no queue',
+    expect.stringContaining('reviewer has the queue reveiw'),
     `orphan_claim: ${held.id} is held by quitter, which is stopped`,
     expect.stringMatching(`stale_bead: 1 bead in review untouched .*: ${old.id}`),
   ]);

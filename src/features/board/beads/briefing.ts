@@ -1,4 +1,5 @@
 import type {BeadDetail, BeadEvent} from '../../../../daemon-client/records/bead.ts';
+import {CLOSED, IN_PROGRESS, OPEN} from '../../../platform/config/board-rules.ts';
 import type {EvidenceKind} from '../../../platform/config/board-schema.ts';
 
 const LONGEST_DESCRIPTION = 24 * 1024;
@@ -34,11 +35,19 @@ export function briefing(bead: BeadDetail): string {
     .join('\n\n');
 }
 
-export function howToHandOn({id, queue, moves}: BeadDetail): string {
-  const lines = moves.map(({to, needs}) => {
+/** A queue that `isFree` lists no moves, so its work may land at once. */
+export function howToHandOn({id, queue, moves}: BeadDetail, {isFree}: {isFree: boolean}): string {
+  const onwards = isFree ? moves.filter(({to}) => ![OPEN, IN_PROGRESS, CLOSED].includes(to)) : moves;
+  const lines = onwards.map(({to, needs}) => {
     const hints = needs.map((need) => HINTS[need as EvidenceKind].replace('ID', id));
     return `- \`caco bd move ${id} ${to}\`${hints.length > 0 ? `, which needs ${hints.join('; and ')}` : ''}`;
   });
+  if (isFree) {
+    lines.push(
+      '- `caco agent complete`, which lands your commits and then closes the bead (`--commit` commits for you)',
+      `- \`caco bd close ${id} --reason 'TEXT'\`, only if there is nothing to land`,
+    );
+  }
   return `When your part is done, hand the bead on from ${queue} with one of these, and end your turn:\n${lines.join('\n')}`;
 }
 

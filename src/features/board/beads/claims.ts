@@ -111,10 +111,11 @@ export class Claims {
 
     const where =
       bead.status === 'closed' ? 'it is closed' : assignee ? `${assignee} holds it` : `it is in ${bead.queue}`;
+    const fenceNow = isStale && assignee !== null ? `, under the fence ${fence}` : '';
     const isOver = isStale || isOusted;
     throw new Refusal(
       'bead_not_held',
-      `${actor.name} ${isOver ? 'no longer holds' : 'does not hold'} ${id}: ${where}`,
+      `${actor.name} ${isOver ? 'no longer holds' : 'does not hold'} ${id}: ${where}${fenceNow}`,
       {
         guidance:
           isOver || assignee || agent?.driver || bead.status !== 'open'

@@ -5,6 +5,7 @@ import {BeadTable} from './bead-table.ts';
 import {Claims} from './claims.ts';
 import {Dependencies} from './dependencies.ts';
 import {Editor} from './editor.ts';
+import {HandIns} from './hand-ins.ts';
 import {Listing} from './listing.ts';
 import {Moves} from './moves.ts';
 import {Notes} from './notes.ts';
@@ -22,14 +23,15 @@ export function beadParts(
   const beads = new BeadTable(store, feed);
   const dependencies = new Dependencies(store, beads);
   const workplaces = new Workplaces(agents, checkouts);
+  const handIns = new HandIns({agents, checkouts, beads});
   const claims = new Claims({agents, beads, rulebook});
   const records = new BeadRecords(beads, rulebook);
   return {
-    ...{rulebook, beads, dependencies, workplaces, claims, records},
+    ...{rulebook, beads, dependencies, workplaces, handIns, claims, records},
     scope: new Scope(projects, beads),
     listing: new Listing(store, beads, records),
     editor: new Editor({beads, claims, dependencies}),
-    moves: new Moves({beads, claims, rulebook, workplaces}),
+    moves: new Moves({beads, claims, rulebook, workplaces, handIns}),
     notes: new Notes({beads, claims, rulebook, workplaces}),
   };
 }

@@ -6,6 +6,7 @@ import {holds, type Actor} from './actor.ts';
 import type {BeadChange, BeadTable} from './bead-table.ts';
 import {UNCLAIMED, type Claims} from './claims.ts';
 import {missingEvidence, type Work} from './evidence.ts';
+import type {HandIns} from './hand-ins.ts';
 import {marker, type MarkerKind} from './markers.ts';
 import {statusIn, type BeadRow} from './rows.ts';
 import type {Workplaces} from './workplaces.ts';
@@ -27,6 +28,7 @@ interface Needs {
   claims: Claims;
   rulebook: Pick<Rulebook, 'of'>;
   workplaces: Pick<Workplaces, 'of' | 'in'>;
+  handIns: HandIns;
 }
 
 /** Takes beads from queue to queue, by the moves that the board allows. */
@@ -38,7 +40,7 @@ export class Moves {
   }
 
   async move(key: number, actor: Actor, order: MoveOrder): Promise<{bead: BeadRow; marker: string | null}> {
-    const {beads, claims, rulebook} = this.#needs;
+    const {beads, claims, rulebook, handIns} = this.#needs;
     const before = beads.get(key);
     const rules = rulebook.of(before.project);
     const aim = queueIn(rules, order.queue === BACK ? queueBefore(before) : order.queue);
@@ -47,8 +49,17 @@ export class Moves {
 
     claims.refuseUnlessEntitled(before, actor);
     if (aim.name === before.queue) return {bead: before, marker: null};
+    // Settings that have lost its queue have lost its rules too, as on an older branch.
+    if (actor.agent) queueIn(rules, before.queue);
     const needs = order.force ? [] : needsOf(before, aim, rules);
     const work = await this.#workFor(before, actor, {...order, needs});
+    this.#refuseGaps(before, aim, {needs, work, order});
+    const isJudged =
+      aim.kind === 'landing' || (aim.kind === 'work' && (aim.moves !== undefined || aim.owners.length > 0));
+    if (isJudged && work?.hasChanges && work.head !== before.head) {
+      if (!order.force) await handIns.refuseIfStacked(work.agentId, work.head, key);
+      await handIns.keep(key, work);
+    }
 
     // Reading the work took time, in which the claim may have passed to another.
     const bead = beads.get(key);
@@ -56,7 +67,6 @@ export class Moves {
     if (bead.entered !== before.entered || bead.fence !== before.fence) {
       throw new Refusal('bead_changed', `${bead.id} has changed hands meanwhile`, {guidance: 'Look at it again.'});
     }
-    this.#refuseGaps(bead, aim, {needs, work, order});
 
     const isNewWork = work?.hasChanges && work.head !== bead.head && !rules.queues.get(bead.queue)?.moves;
     const moved = beads.together(() => {

@@ -12,6 +12,8 @@ export interface Entry {
   place: string;
   /** What a later import knows it by. */
   source: string;
+  /** What it was known by, if another had the same words at an earlier import. */
+  sourceAsTwin?: string | undefined;
   issue: Issue;
   /** A field that it lacks was not asked for, and may well have a value. */
   isPartial?: boolean;

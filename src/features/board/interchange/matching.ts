@@ -29,7 +29,8 @@ export function matchEntries(entries: readonly Entry[], beads: readonly BeadRow[
   refuseRepeats(read);
 
   /** Two trackers may use one ID, so the second's source gets a number. */
-  function find({source, meaning}: (typeof read)[number]) {
+  function find({sourceAsTwin, meaning, ...entry}: (typeof read)[number]) {
+    const source = sourceAsTwin && bySource.has(sourceAsTwin) ? sourceAsTwin : entry.source;
     const kin: BeadRow[] = [];
     for (let next = bySource.get(source); next; next = bySource.get(`${source} ${kin.length + 1}`)) kin.push(next);
     const namesake = byId.get(lower(meaning.id ?? ''));

@@ -1,5 +1,5 @@
 import type {Role} from '../../../../daemon-client/records/role.ts';
-import {hasEnded} from '../../../../daemon-client/states.ts';
+import {count} from '../../../../daemon-client/text.ts';
 import type {RoleRules} from '../../../platform/config/board-rules.ts';
 import type {AgentTable} from '../../agents/agent-table.ts';
 import type {Directory} from '../../agents/directory.ts';
@@ -37,14 +37,15 @@ export function roleDescriber({agents, directory, beads, listing, letters, crew,
     if (problem) return `cannot run: ${problem}`;
     if (role.lifecycle !== 'driven') {
       if (!own) return 'not launched';
-      return hasEnded(own.state) || own.state !== 'running' ? `${own.state}: ${own.reason}` : own.reason;
+      return own.state !== 'running' ? `${own.state}: ${own.reason}` : own.reason;
     }
     const hindrance = jobs.hindrance(project, role);
     if (hindrance && hindrance.kind !== 'busy') return hindrance.text;
     const running = turns.running().filter((turn) => turn.project === project && turn.role === role.name);
-    return running.length > 0
-      ? `working on ${running.map((turn) => turns.record(turn).bead ?? 'its inbox').join(', ')}`
-      : 'idle';
+    const subjects = running.map((turn) => turns.record(turn).bead ?? 'its inbox');
+    const doing = running.length > 0 ? `working on ${subjects.join(', ')}` : 'idle';
+    const failed = crew.of(project, role.name).filter(({state}) => state === 'failed');
+    return failed[0] ? `${doing}, with ${count(failed.length, 'failed agent')}: ${failed[0].reason}` : doing;
   }
 
   return (project: string, role: RoleRules): Role => {

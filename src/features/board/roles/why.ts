@@ -16,8 +16,9 @@ const OF_EVERY_ROLE: Check[] = [
   ['the daemon takes work', ({starter}) => starter.closed && ['the fleet is going down', 'Run `caco up`.']],
   [
     'its settings are sound',
-    ({config, rulebook}, project) => {
-      const [problem = config.error] = rulebook.of(project).problems;
+    ({config, rulebook}, project, {name}) => {
+      const strayKeys = config.warnings.filter((warning) => warning.toLowerCase().includes(`.roles.${name}.`));
+      const [problem = config.error] = [...rulebook.of(project).problems, ...strayKeys];
       return problem !== null && [problem, 'Correct that. `caco config validate` checks the files.'];
     },
   ],
@@ -28,7 +29,8 @@ const OF_DRIVEN: Check[] = [
     'its profile and its tool are usable',
     async ({plans}, project, role) => {
       const planned = await plans.of(project, role);
-      if (!planned?.driver) return [String(plans.problemOf(project, role.name)), "Correct the role's settings."];
+      if (!planned?.driver)
+        return [String(plans.problemOf(project, role.name)), 'It is tried again at the next event or backlog check.'];
       const {problem, fix} = await probeTool(planned.driver, {...daemonEnvironment(), ...role.env}, {live: false});
       return (
         problem !== null && [

@@ -10,6 +10,7 @@ import type {Crew} from '../roles/crew.ts';
 import type {Letters} from '../roles/letters.ts';
 import type {RolePlan, RolePlans} from '../roles/role-plans.ts';
 import type {Job, Jobs} from './jobs.ts';
+import {runaway} from './runaway.ts';
 import {firstThatFit, turnPrompt} from './turn-prompt.ts';
 import type {TurnTable} from './turn-table.ts';
 
@@ -88,20 +89,19 @@ export class Dispatcher {
     starter.admitQueue();
   }
 
-  /** Roles that keep passing a bead back and forth would spend without end. Resuming its agent allows as many turns again. */
-  #stopsRunaway({id, bead: key, project, run_id: runId}: AgentRow, {role}: RolePlan, job: Job): boolean {
-    const {agents, beads, feed, rulebook, turns} = this.#needs;
-    const all = turns.where('agent_id = ?', id);
-    const taken = all
-      .slice(all.findLastIndex(({escalated}) => escalated) + 1)
-      .filter(({status}) => status !== 'rate_limited');
-    if (key === null || taken.length < rulebook.of(project).turns.max_per_bead) return false;
+  /** Resuming the agent allows as many turns again. */
+  #stopsRunaway({id, bead: key, project, run_id: runId}: AgentRow, planned: RolePlan, job: Job): boolean {
+    const {agents, beads, crew, feed, rulebook, turns} = this.#needs;
+    const bead = key === null ? undefined : beads.get(key).id;
+    const reason = runaway(turns.where('agent_id = ?', id), bead, rulebook.of(project).turns.max_per_bead, Date.now());
+    if (!reason) return false;
 
-    const reason = `${beads.get(key).id} has had ${taken.length} turns, and is not done`;
-    if (job.bead) this.#claim(id, key, role);
+    // It is this role's turn that a resume begins.
+    crew.equip(id, planned);
+    if (job.bead) this.#claim(id, job.bead.key, planned.role);
     turns.update(runId, {escalated: 1});
     agents.changeState(id, 'failed', reason);
-    feed.append('turn.escalated', `${role.name} takes no further turn: ${reason}`, {project, agentId: id});
+    feed.append('turn.escalated', `${planned.role.name} takes no further turn: ${reason}`, {project, agentId: id});
     return true;
   }
 
@@ -112,7 +112,7 @@ export class Dispatcher {
   }
 
   #begin(id: string, job: Job, planned: RolePlan): void {
-    const {agents, beads, crew, feed, letters, mailbox, records, turns} = this.#needs;
+    const {agents, beads, crew, feed, letters, mailbox, records, rulebook, turns} = this.#needs;
     const {project, bead: key} = agents.get(id);
     const role = planned.role.name;
     crew.equip(id, planned, key === null ? {} : {CACO_BEAD: beads.get(key).id});
@@ -123,6 +123,7 @@ export class Dispatcher {
     const last = turns.where('agent_id = ?', id).at(-1);
     const agenda = {
       ...{role, bead: bead && records.detail(bead), holdsBead: fence !== null},
+      isFree: !rulebook.of(project).queues.get(bead?.queue ?? '')?.moves,
       setback: last?.fence === fence && last.status !== 'done' ? String(last.detail) : undefined,
       messages: firstThatFit(mailbox.where('agent_id = ? AND settled = 0', id)),
       letters: bead ? [] : firstThatFit(letters.unread(project, role)),

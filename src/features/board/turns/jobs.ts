@@ -93,7 +93,10 @@ export class Jobs {
     const {mailbox, letters, beads, records, rulebook} = this.#needs;
     const mail = mailbox.head(agent.id);
     const message = mail && `a message from ${mail.sender}`;
-    if (agent.bead === null) return letters.count(agent.project, name).unread > 0 ? 'its inbox' : message;
+    if (agent.bead === null) {
+      const letter = letters.count(agent.project, name).unread > 0 && letters.unread(agent.project, name)[0];
+      return letter ? `its inbox has a message from ${letter.from}` : message;
+    }
 
     const bead = beads.get(agent.bead);
     if (bead.holder_id === agent.id) return message ?? (records.waitOf(bead) ? undefined : `${bead.id} is unfinished`);

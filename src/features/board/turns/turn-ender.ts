@@ -1,10 +1,14 @@
 import type {FailureCause} from '../../../../daemon-client/records/agent.ts';
 import type {TurnStatus} from '../../../../daemon-client/records/role.ts';
+import {redactKeys} from '../../../platform/guard/redact-keys.ts';
+import type {NoPaneHost} from '../../../platform/hosts/none/no-pane-host.ts';
+import {inBrief} from '../../../platform/runtimes/reports.ts';
 import type {Feed} from '../../../platform/store/feed.ts';
 import {secondsAfter} from '../../../platform/time.ts';
 import {turnFailure, type DrivenTool} from '../../../platform/turns/index.ts';
 import type {Ending} from '../../agents/endings.ts';
 import {isEnding, type AgentRow} from '../../agents/rows.ts';
+import {lastLines} from '../../agents/run-output.ts';
 import {readSentinels} from '../../agents/wrapper.ts';
 import type {Mailbox} from '../../messages/mailbox.ts';
 import type {BeadTable} from '../beads/bead-table.ts';
@@ -20,10 +24,12 @@ const CAUSES: Partial<Record<TurnStatus, FailureCause>> = {
   auth_failed: 'provider_credentials_invalid',
   model_unavailable: 'provider_model_unavailable',
 };
+const LONGEST_CLUE = 160;
 const FEED_KINDS = {rest: 'turn.done', retry: 'turn.retry', escalate: 'turn.escalated'} as const;
 
 interface Needs {
   feed: Feed;
+  noPane: NoPaneHost;
   mailbox: Mailbox;
   rulebook: Rulebook;
   beads: BeadTable;
@@ -74,7 +80,11 @@ export class TurnEnder {
     const {pid, exitCode, wasTerminated} = readSentinels(files);
     if (pid === undefined || wasTerminated) return {status: 'error', detail: reason};
     const failure = turnFailure(turn.tool as DrivenTool, {folder: files.folder, exitCode});
-    return failure && {status: failure.kind, detail: failure.detail};
+    if (!failure) return undefined;
+    // A command has no error field, so its last line is the best clue.
+    const said = turn.tool === 'command' && this.#needs.noPane.conversation(turn.id, files.folder).at(-1);
+    const clue = said && said.kind !== 'prompt' ? inBrief(redactKeys(lastLines(said.text, 1)), LONGEST_CLUE) : '';
+    return {status: failure.kind, detail: clue ? `${failure.detail} (${clue})` : failure.detail};
   }
 
   #successOf(turn: TurnRow): Outcome {

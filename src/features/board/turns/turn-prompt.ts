@@ -10,6 +10,8 @@ export interface Agenda {
   role: string;
   bead: BeadDetail | undefined;
   holdsBead: boolean;
+  /** The bead's queue lists no moves. */
+  isFree: boolean;
   /** What went wrong with the last try. */
   setback: string | undefined;
   messages: readonly MessageRow[];
@@ -22,7 +24,7 @@ export function firstThatFit<Mail extends {body: string}>(mail: readonly Mail[])
   return mail.filter(({body}, index) => (bytes += Buffer.byteLength(body) + 100) <= MOST_MAIL_BYTES / 2 || index === 0);
 }
 
-export function turnPrompt({role, bead, holdsBead, setback, messages, letters}: Agenda): string {
+export function turnPrompt({role, bead, holdsBead, isFree, setback, messages, letters}: Agenda): string {
   const quoted = (body: string, command: string) => shortened(body, MOST_MAIL_BYTES / 2, `\`${command}\` has the rest`);
   const parts = [
     `[caco-turn] This is a turn of the role ${role}.`,
@@ -31,10 +33,10 @@ export function turnPrompt({role, bead, holdsBead, setback, messages, letters}: 
     bead && holdsBead && briefing(bead),
     bead &&
       !holdsBead &&
-      `Your checkout is that of bead ${bead.id}, which is in ${bead.queue} and is not yours to move.`,
+      `Your checkout is that of bead ${bead.id}, which is in ${bead.queue} and is not yours to move. Change no file, since no later commit would land.`,
     ...letters.map(({from, body}) => `In your inbox, from ${from}:\n${quoted(body, 'caco role inbox --all')}`),
     ...messages.map(({sender, body}) => `A message from ${sender}:\n${quoted(body, 'caco msg inbox')}`),
-    bead && holdsBead ? howToHandOn(bead) : 'Act on that, then end your turn.',
+    bead && holdsBead ? howToHandOn(bead, {isFree}) : 'Act on that, then end your turn.',
   ];
   return parts.filter(Boolean).join('\n\n');
 }

@@ -74,6 +74,8 @@ export class Landings extends EventEmitter<{changed: [landing: LandingRow]}> {
   readonly steps: ((landing: LandingRow) => void)[] = [];
   /** Each may take charge of work that has to be done again, in place of its agent. It returns whether it has. */
   readonly takers: ((landing: LandingRow, why: string) => boolean)[] = [];
+  /** Each may say that it answers for a rejected landing, so that the end of its agent is no news. */
+  readonly guardians: ((landing: LandingRow) => boolean)[] = [];
   readonly #store: Store;
   readonly #agents: AgentTable;
 

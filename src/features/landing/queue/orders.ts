@@ -61,6 +61,8 @@ interface Needs {
 export class Orders {
   /** Each may refuse, by throwing, an agent's own order to land its own checkout. */
   readonly gates: ((agentId: string) => void)[] = [];
+  /** The same, for what has to look at the commit. */
+  readonly commitGates: ((agentId: string, head: string) => Promise<void>)[] = [];
   readonly #needs: Needs;
   readonly #turns = new KeyedQueue();
 
@@ -119,6 +121,7 @@ export class Orders {
       const isRepeat = agent.state === 'completed' && last?.status === 'landed' && last.head === head;
       if (isRepeat && (await diffBase(checkout, head)) === head) return last;
 
+      if (isOwnOrder(order)) for (const gate of this.commitGates) await gate(agentId, head);
       for (const warning of survey.warnings) agents.warn(agentId, warning);
       return this.#enqueue(agent, checkout, policy, {...order, mode}, head);
     });
@@ -165,7 +168,7 @@ export class Orders {
     const {mode, askedBy} = order;
     refuseIfDiscarded(agents.get(id));
 
-    if (askedBy === 'agent' && !order.head && !checkout.friend) for (const gate of this.gates) gate(id);
+    if (isOwnOrder(order)) for (const gate of this.gates) gate(id);
 
     return agents.together(() => {
       const open = landings.where('agent_id = ?', id).find(({status}) => isInQueue(status));
@@ -207,4 +210,9 @@ export class Orders {
       guidance: `An agent lands in one project at a time. Wait for it, or run \`caco landing cancel ${id}\`.`,
     });
   }
+}
+
+/** The agent itself has asked to land its own checkout as it stands. */
+function isOwnOrder({askedBy, head, friend}: Order): boolean {
+  return askedBy === 'agent' && !head && !friend;
 }

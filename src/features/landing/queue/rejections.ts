@@ -75,8 +75,10 @@ export class Rejections implements ChoiceSource {
 
   /** Its program has ended by itself. */
   noteExit(agentId: string): void {
-    const landing = this.#needs.landings.latestOf(agentId);
-    if (landing && isAgentsFault(landing)) this.#escalate(landing, ' The agent has ended.');
+    const {landings} = this.#needs;
+    const landing = landings.latestOf(agentId);
+    if (!landing || landings.guardians.some((answersFor) => answersFor(landing))) return;
+    if (isAgentsFault(landing)) this.#escalate(landing, ' The agent has ended.');
   }
 
   /** A new landing has been asked for, so whatever was said about the last is over. */

@@ -7,10 +7,11 @@ import {landedHeads} from '../../../checkouts/diff-base.ts';
 
 /** Says who still needs a checkout, if anyone. It reads only the store, so it can be asked inside a transaction. */
 export function holdOn(store: Store, checkoutId: string, owners: readonly AgentRow[]): string | undefined {
-  for (const {state, intent, persistent, resume_on_up: resumesOnUp} of owners) {
+  for (const {state, intent, persistent, team_role: role, bead, resume_on_up: resumesOnUp} of owners) {
     if (!hasEnded(state)) return `it is ${state}`;
     if (intent) return `its ${intent} is under way`;
     if (persistent !== null && state !== 'discarded') return 'it is persistent, and has not been discarded';
+    if (role !== null && bead === null && state !== 'discarded') return `it stands for the role ${role}`;
     if (state === 'stopped' && resumesOnUp) return '`caco up` would resume it';
   }
   const sql = 'SELECT status FROM landings JOIN agents ON agents.id = agent_id WHERE agents.checkout_id = ?';
