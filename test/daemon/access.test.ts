@@ -27,7 +27,10 @@ const BODIES = {
   'project.add': {repository: '.'},
   'suggest.edit': {script: 'true'},
   'suggest.check': {script: 'true'},
+  'bd.assign': {agent: 'neighbour'},
+  'bd.import': {text: '- [ ] Trim the wick'},
 };
+const PATH_PARTS = {agent: 'neighbour', project: 'lighthouse', bead: 'bd-abc123'};
 const QUERIES = {'decision-point.diff': '?decision_point_id=turn-1'};
 
 test("F17: an agent's token reads the fleet, changes only that agent, and ends with its run", async () => {
@@ -38,7 +41,7 @@ test("F17: an agent's token reads the fleet, changes only that agent, and ends w
 
   for (const [name, operation] of operations.filter(([, {route, callers}]) => route && callers !== 'anyone')) {
     const route =
-      operation.route.replace(':agent', 'neighbour').replace(':project', 'lighthouse') + (QUERIES[name] ?? '');
+      operation.route.replace(/:(agent|project|bead)\b/g, (_, part) => PATH_PARTS[part]) + (QUERIES[name] ?? '');
     const body = routeOf(operation).method === 'POST' ? BODIES[name] : undefined;
     expect({name, ...(await send(fleet, route, {token, body}))}).toMatchObject({name, error: {code: 'forbidden'}});
   }

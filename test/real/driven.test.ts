@@ -73,9 +73,7 @@ describe.each(['claude', 'codex', 'pi'])('%s', (type) => {
     model.when('Trim the wick', {steps, answer: 'Half of it is trimmed.'});
     const bead = await fleet.json(['bd', 'create', '--title', 'Trim the wick']);
     const move = {name: 'mcp__caco__bd_move', input: {bead: bead.id, queue: 'built', commit: true}};
-    // pi is offered most of Caco's tools only once it has searched for them.
-    const search = type === 'pi' ? [{call: {name: 'tool_search', input: {query: 'bd_move'}}}] : [];
-    model.when('did not finish its work', {steps: [...search, {call: move}], answer: 'It is trimmed.'});
+    model.when('did not finish its work', {steps: [{call: move}], answer: 'It is trimmed.'});
 
     // The turn and its request both outlive the daemon.
     await untilAsked(fleet, 'touch allowed');

@@ -34,7 +34,7 @@ test('list, show and validate say where each profile is from, and a broken one s
   const listed = await fleet.json(['profile', 'list']);
   expect(listed.map(({name}) => name)).toEqual([
     ...['broken', 'careful', 'lost', 'pi-caco-commands', 'pi-heartbeat', 'pi-home-override', 'pi-loop'],
-    ...['scout', 'worker'],
+    ...['role', 'scout', 'worker'],
   ]);
   const {stdout: table} = await fleet.run(['profile', 'list', '--all']);
   expect(table).toMatch(/^scout +\.cacophony\/profiles\/scout\.md +Looks around$/m);

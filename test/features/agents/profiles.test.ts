@@ -27,7 +27,10 @@ test("the first profile of a name wins: the project's, the state folder's, then 
     rmSync(file);
   }
   expect(await fleet.client.call('agent.new', order)).toMatchObject({profile: 'worker', model: null});
-  expect(await fleet.refusal(NEW_SCOUT)).toMatchObject({code: 'profile_not_found', guidance: 'Choose one of: worker.'});
+  expect(await fleet.refusal(NEW_SCOUT)).toMatchObject({
+    code: 'profile_not_found',
+    guidance: 'Choose one of: role, worker.',
+  });
 });
 
 test("a profile's type, model and prompt reach the CLI, and approvals stay on unless it asks", async () => {
