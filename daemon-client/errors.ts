@@ -23,6 +23,8 @@ export const errorKinds = {
   service_file_foreign: {status: 409, meaning: 'A file that Caco did not write has the name of its service.'},
   terminal_required: {status: 400, meaning: 'The command needs a terminal.'},
 
+  delegation_nested: {status: 403, meaning: 'A child or a worker cannot delegate.'},
+
   project_not_found: {status: 404, meaning: 'No such project.'},
   project_required: {status: 400, meaning: 'No project follows from the current folder.'},
   project_exists: {status: 409, meaning: 'Another repository has this project name.'},

@@ -20,6 +20,8 @@ const LATER_KEYS = {
   beads: [],
   blocker: null,
   residue: null,
+  delegation: null,
+  mission: null,
 } satisfies Partial<Agent>;
 
 /** After an upgrade, the daemon of an earlier release runs until it is restarted, and its records lack some keys. */

@@ -12,6 +12,7 @@ const FEATURES = [
   'landing',
   'lineage',
   'board',
+  'delegation',
   'supervision',
   'suggest',
 ];

@@ -1,8 +1,10 @@
 import * as z from 'zod';
 import {agentStates} from '../states.ts';
 import {checkoutTypes, friendRecord} from './checkout.ts';
+import {delegationRecord} from './child.ts';
 import {landingModes, landingRecord} from './landing.ts';
 import {lineageRecord} from './lineage.ts';
+import {missionRecord} from './mission.ts';
 import {restartPolicies} from './persistent.ts';
 import {trialRecord} from './trial.ts';
 import {contextRecord, usageRecord} from './usage.ts';
@@ -129,7 +131,12 @@ export const agentRecord = () =>
     residue: z.enum(['stale_closed_bead_assignment']).nullable(),
     usage: usageRecord().nullable(),
     context: contextRecord().nullable(),
+    /** The ID of the agent that delegated its task. */
     parent: z.string().nullable(),
+    /** Set for a child or a worker. One that the operator started has no parent. */
+    delegation: delegationRecord().nullable(),
+    /** Set once it has been an orchestrator. */
+    mission: missionRecord().nullable(),
     placement_reason: z.enum(['operator_preferred', 'only_eligible_node', 'highest_score', 'fleet_fallback']),
     /** Its origin and its latest few records. `agent status` has them all. */
     lineage: z.array(lineageRecord()),

@@ -38,6 +38,8 @@ export function commandEnvironment(stateFolder: string, agent: AgentRow): Enviro
     CACO_GOAL: agent.goal,
     ...(agent.brief && {CACO_BRIEF: agent.brief}),
     ...(agent.team_role && {CACO_ROLE: agent.team_role}),
+    ...(agent.child_policy && {CACO_CHILD: agent.child_policy}),
+    ...(agent.parent_id && {CACO_PARENT_ID: agent.parent_id}),
     CACO_RESULT_DIR: files.result,
   };
 }

@@ -1,4 +1,5 @@
 import type {Agent, AgentType, FailureCause} from '../../../daemon-client/records/agent.ts';
+import type {ChildPolicy} from '../../../daemon-client/records/child.ts';
 import type {AgentState} from '../../../daemon-client/states.ts';
 import type {ProfileHooks} from '../../platform/config/landing-schema.ts';
 import type {HostName} from '../../platform/hosts/terminal-host.ts';
@@ -38,6 +39,10 @@ export interface AgentRow {
   lost_bead: number | null;
   /** Set for a driven agent, each of whose runs is one headless turn of this tool. */
   driver: DrivenTool | null;
+  /** The agent that delegated its task. */
+  parent_id: string | null;
+  /** Set for every child, also one that the operator started. */
+  child_policy: ChildPolicy | null;
   state: AgentState;
   reason: string;
   state_since: string;

@@ -6,6 +6,7 @@ import {lifecycle} from './005-lifecycle.ts';
 import {suggestions} from './006-suggestions.ts';
 import {board} from './007-board.ts';
 import {stand} from './008-stand.ts';
+import {children} from './009-children.ts';
 
 /** Migration N brings the schema from version N - 1 to N. A released migration never changes. */
 export const migrations: readonly string[] = [
@@ -17,4 +18,5 @@ export const migrations: readonly string[] = [
   suggestions,
   board,
   stand,
+  children,
 ];
