@@ -2,12 +2,22 @@ import type {Output} from './catalog/index.ts';
 import type {Agent} from './records/agent.ts';
 import type {Context, Usage} from './records/usage.ts';
 
+export type Cost = Pick<Usage, 'cost_usd' | 'known_cost_usd'>;
+
+/** Nothing if none of them has used a model. One part with no price makes the whole a lower bound. */
+export function totalCost(parts: readonly (Cost | null | undefined)[]): Cost | undefined {
+  const costs = parts.filter((part) => part !== null && part !== undefined);
+  if (costs.length === 0) return undefined;
+  const known = costs.reduce((sum, cost) => sum + cost.known_cost_usd, 0);
+  return {known_cost_usd: known, cost_usd: costs.some((cost) => cost.cost_usd === null) ? null : known};
+}
+
 export function dollars(amount: number): string {
   return amount > 0 && amount < 0.005 ? '<$0.01' : `$${amount.toFixed(2)}`;
 }
 
 /** An unknown price never reads as nothing. */
-export function costText({cost_usd: cost, known_cost_usd: known}: Pick<Usage, 'cost_usd' | 'known_cost_usd'>): string {
+export function costText({cost_usd: cost, known_cost_usd: known}: Cost): string {
   if (cost !== null) return dollars(cost);
   return known > 0 ? `${dollars(known)}+?` : 'unknown';
 }

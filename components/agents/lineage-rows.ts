@@ -1,10 +1,10 @@
 import {pointTitle, recordText} from '../../daemon-client/lineage-text.ts';
 import type {DecisionPoint} from '../../daemon-client/records/decision-point.ts';
 import {age, count} from '../../daemon-client/text.ts';
-import {costText} from '../../daemon-client/usage-text.ts';
+import {costText, type Cost} from '../../daemon-client/usage-text.ts';
 import {stateLook} from '../../hooks/agents/groups.ts';
 import {shownAgent} from '../../hooks/agents/selection.ts';
-import type {Cost, Member} from '../../hooks/lineage/family.ts';
+import type {Member} from '../../hooks/lineage/family.ts';
 import {shownFamily, shownTimeline} from '../../hooks/lineage/outline.ts';
 import {fit, span, toRow, type Row} from '../../hooks/screen/cells.ts';
 import type {Theme} from '../../hooks/screen/themes.ts';

@@ -1,8 +1,6 @@
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import {namesSuccessor, type LineageRecord} from '../../daemon-client/records/lineage.ts';
-import type {Usage} from '../../daemon-client/records/usage.ts';
-
-export type Cost = Pick<Usage, 'cost_usd' | 'known_cost_usd'>;
+import {totalCost, type Cost} from '../../daemon-client/usage-text.ts';
 
 /** One agent in the tree of its relatives. */
 export interface Member {
@@ -51,16 +49,9 @@ export function familyOf(agents: ReadonlyMap<string, Agent>, agent: Agent): Memb
   const totals = new Map<Agent, Cost | undefined>();
   for (const member of members.toReversed()) {
     const heirs = successors.get(member.agent) ?? [];
-    const total = sumOf([member.agent.usage, ...heirs.map((heir) => totals.get(heir))]);
+    const total = totalCost([member.agent.usage, ...heirs.map((heir) => totals.get(heir))]);
     totals.set(member.agent, total);
     if (heirs.length > 0) member.rolledUp = total;
   }
   return members;
-}
-
-function sumOf(parts: readonly (Cost | null | undefined)[]): Cost | undefined {
-  const costs = parts.filter((part) => part !== null && part !== undefined);
-  if (costs.length === 0) return undefined;
-  const known = costs.reduce((sum, cost) => sum + cost.known_cost_usd, 0);
-  return {known_cost_usd: known, cost_usd: costs.some((cost) => cost.cost_usd === null) ? null : known};
 }
