@@ -25,6 +25,12 @@ export const errorKinds = {
 
   delegation_nested: {status: 403, meaning: 'A child or a worker cannot delegate.'},
 
+  mission_off: {status: 409, meaning: 'The agent is not in orchestrator mode, or the operator has stopped its run.'},
+  mission_unavailable: {status: 409, meaning: "The agent's environment or checkout rules orchestrator mode out."},
+  mission_file_changed: {status: 409, meaning: 'The file has changed since that version. `current` has it.'},
+  mission_file_unusable: {status: 409, meaning: 'A file under `.pi/agi/` cannot be replaced or moved.'},
+  mission_note_repeated: {status: 409, meaning: 'The turn has had its one note.'},
+
   project_not_found: {status: 404, meaning: 'No such project.'},
   project_required: {status: 400, meaning: 'No project follows from the current folder.'},
   project_exists: {status: 409, meaning: 'Another repository has this project name.'},

@@ -69,6 +69,7 @@ export const agentOperations = {
           .describe("how the checkout is made; default: the project's, the profile's, or clone"),
         pr: z.int().min(1, 'counts from 1').optional().describe('the pull request to work on, in a pr_branch checkout'),
         mode: z.enum(landingModes).optional().describe("how its work lands; default: the profile's or the project's"),
+        orchestrate: input.flag('keep a goal, a plan and memory, and delegate to one worker at a time'),
         ...startModes(),
         args: z
           .array(input.text(64 * 1024))

@@ -13,6 +13,7 @@ import {interchangeOperations} from './interchange.ts';
 import {landingOperations} from './landing.ts';
 import {lineageOperations} from './lineage.ts';
 import {messageOperations} from './messages.ts';
+import {missionOperations} from './mission.ts';
 import type {Operation} from './operation.ts';
 import {persistenceOperations} from './persistence.ts';
 import {profileOperations} from './profiles.ts';
@@ -49,6 +50,7 @@ export const catalog = {
   ...roleOperations,
   ...teamOperations,
   ...standOperations,
+  ...missionOperations,
   ...supervisionOperations,
   ...suggestOperations,
   ...profileOperations,

@@ -25,6 +25,8 @@ type Start = Pick<Launch, 'prompt' | 'conversation' | 'fork'>;
 export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt: string]}> {
   /** The IDs of the beads that an agent holds. A higher feature can tell. */
   beadsOf: (agent: AgentRow) => string[] = () => [];
+  /** Higher features add to what a launch is told, and to its environment. The checkout is there by then. */
+  readonly extras: ((agent: AgentRow) => Partial<Pick<CheckoutTerms, 'notes' | 'variables'>>)[] = [];
   readonly #stateFolder: string;
   readonly #config: LiveConfig;
   readonly #agents: AgentTable;
@@ -88,11 +90,14 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
     mkdirSync(ownFiles.folder, {recursive: true, mode: 0o700});
     const token = newToken();
     const terms = this.#termsOf(agent);
+    const extras = this.extras.map((add) => add(agent));
+    const notes = [...terms.notes, ...extras.flatMap((extra) => extra.notes ?? [])];
     const {variables, traits, onStart} = equip(this.#stateFolder, this.#config.current, agent);
     const environment = {
       ...runEnvironment(this.#stateFolder, agent, {token, files: ownFiles, agentFiles: files}),
       ...variables,
       ...terms.variables,
+      ...Object.fromEntries(extras.flatMap((extra) => Object.entries(extra.variables ?? {}))),
     };
     const {
       bootstrap: sharedBootstrap,
@@ -104,7 +109,7 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
     const launch: Launch = {
       ...settings,
       ...start,
-      instructions: [settings.instructions, roleInstructions, ...terms.notes].filter(Boolean).join('\n\n'),
+      instructions: [settings.instructions, roleInstructions, ...notes].filter(Boolean).join('\n\n'),
       traits,
       checkout: files.checkout,
       runFolder: ownFiles.folder,

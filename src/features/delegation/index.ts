@@ -1,11 +1,14 @@
 import type {Feature} from '../feature.ts';
-import type {Below} from './below.ts';
+import type {Below, Shared} from './below.ts';
+import {missionPart} from './mission/index.ts';
+import {Missions} from './mission/missions.ts';
 
 /** Each policy for agents that have a parent. */
-const PARTS: ((below: Below) => Omit<Feature, 'snapshot'>)[] = [];
+const PARTS: ((shared: Shared) => Omit<Feature, 'snapshot'>)[] = [missionPart, ];
 
 export function delegationFeature(below: Below): Feature {
-  const parts = PARTS.map((make) => make(below));
+  const shared = {...below, missions: new Missions(below.store, below.agents)};
+  const parts = PARTS.map((make) => make(shared));
   return {
     snapshot: () => ({}),
     handlers: Object.assign({}, ...parts.map(({handlers}) => handlers)) as Feature['handlers'],

@@ -21,6 +21,7 @@ export const feedKinds = [
   ...kindsOf('landing', ['awaiting_approval', 'queued', 'landed', 'recorded', 'skipped', 'rejected', 'cancelled']),
   ...kindsOf('landing', ['pr_open', 'pr_changed']),
   ...kindsOf('message', ['delivered', 'unconfirmed', 'undelivered']),
+  ...kindsOf('mission', ['on', 'off', 'stopped', 'note', 'archived']),
   ...kindsOf('notify', ['failed']),
   ...kindsOf('persistent', ['refused']),
   ...kindsOf('project', ['added', 'removed', 'trust']),

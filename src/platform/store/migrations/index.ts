@@ -7,6 +7,7 @@ import {suggestions} from './006-suggestions.ts';
 import {board} from './007-board.ts';
 import {stand} from './008-stand.ts';
 import {children} from './009-children.ts';
+import {missions} from './010-missions.ts';
 
 /** Migration N brings the schema from version N - 1 to N. A released migration never changes. */
 export const migrations: readonly string[] = [
@@ -19,4 +20,5 @@ export const migrations: readonly string[] = [
   board,
   stand,
   children,
+  missions,
 ];
