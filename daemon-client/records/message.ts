@@ -17,6 +17,7 @@ export const messageRecord = () =>
       'command',
       'stand',
       'wake',
+      'steer',
     ]),
     from: z.string(),
     body: z.string(),

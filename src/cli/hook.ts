@@ -1,4 +1,6 @@
+import {join} from 'node:path';
 import {text} from 'node:stream/consumers';
+import {claimMessage, waitingMessages} from '../../daemon-client/message-folder.ts';
 import {relayReport} from '../../daemon-client/relay.ts';
 import {eventOf} from '../../daemon-client/short-payload.ts';
 
@@ -14,6 +16,8 @@ const denial = (reason: string) => ({
 const SHELL_TOOLS = /^(bash|monitor)$/i;
 
 interface ToolCall {
+  /** Set for a call by one of the CLI's own sub-agents. */
+  agent_id?: unknown;
   cwd?: unknown;
   tool_name?: unknown;
   tool_input?: {command?: unknown} | null;
@@ -37,6 +41,7 @@ export async function entry([, ...args]: readonly string[]): Promise<void> {
   const event = eventOf(payload);
   const reason = event === 'PreToolUse' ? await whyDenied(payload as ToolCall) : undefined;
   if (reason) decide(denial(reason));
+  if (event === 'PostToolUse' || event === 'PostToolUseFailure') passOnSteering(event, payload as ToolCall);
   const isAllowed = await relayReport(reason ? {caco_denied: reason, ...(payload as object)} : payload);
   if (isAllowed && event === 'PermissionRequest') decide(ALLOW);
 }
@@ -44,6 +49,16 @@ export async function entry([, ...args]: readonly string[]): Promise<void> {
 async function whyDenied({cwd, tool_name: tool, tool_input: input}: ToolCall): Promise<string | undefined> {
   if (!SHELL_TOOLS.test(String(tool)) || typeof input?.command !== 'string') return undefined;
   return (await import('./guard/main.ts')).entry(input.command, typeof cwd === 'string' ? cwd : process.cwd());
+}
+
+function passOnSteering(event: string, {agent_id: subAgent}: ToolCall): void {
+  const {CACO_RUN_DIR: runFolder} = process.env;
+  try {
+    const [path] = runFolder && !subAgent ? waitingMessages(join(runFolder, 'messages')) : [];
+    if (path) decide({hookEventName: event, additionalContext: claimMessage(path)});
+  } catch {
+    // Nothing was ever offered, or the daemon has taken it back.
+  }
 }
 
 function decide(hookSpecificOutput: object): void {

@@ -1,11 +1,12 @@
 import {setTimeout as delay} from 'node:timers/promises';
 import type {Logger} from 'pino';
+import type {Judgement} from '../activity/judge.ts';
 import type {Watcher} from '../activity/watcher.ts';
 import type {AgentTable} from '../agents/agent-table.ts';
 import type {AgentRow} from '../agents/rows.ts';
 import {unlessHostError} from '../agents/run-output.ts';
 import type {Mailbox, MessageRow, Receipt} from './mailbox.ts';
-import {obstacleInActivity, obstacleInSender, obstacleInState} from './readiness.ts';
+import {isInTurn, obstacleInActivity, obstacleInSender, obstacleInState} from './readiness.ts';
 import {idsInPrompt, type Delivery, type Obstacle, type Route} from './route.ts';
 
 /** How long a message may go unconfirmed while its agent is free to take it. */
@@ -71,14 +72,13 @@ export class Courier {
     const {agents, watcher, mailbox, routeOf} = this.#needs;
     const {agent, run, message} = delivery;
     const route = routeOf(agent);
-    const early =
-      obstacleInSender(agent, message) ??
-      obstacleInState(agent) ??
-      obstacleInActivity(agent, watcher.judgementOf(agent.id));
+    const inTurn = (judgement: Judgement | undefined) =>
+      route.goesMidTurn?.(delivery) && isInTurn(judgement) ? undefined : obstacleInActivity(agent, judgement);
+    const early = obstacleInSender(agent, message) ?? obstacleInState(agent) ?? inTurn(watcher.judgementOf(agent.id));
     if (early) return this.#hold(delivery, early);
 
     const sight = await watcher.look(agent.id);
-    const obstacle = obstacleInActivity(agent, sight?.judgement) ?? (sight && (await route.obstacle(delivery, sight)));
+    const obstacle = inTurn(sight?.judgement) ?? (sight && (await route.obstacle(delivery, sight)));
     if (obstacle || !sight) return this.#hold(delivery, obstacle ?? {wait: 'its terminal does not answer'});
 
     await route.prepare(delivery);

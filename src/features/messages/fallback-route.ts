@@ -26,6 +26,7 @@ export function fallbackRoute(stateFolder: string, typed: Route): Route {
   }
 
   return {
+    goesMidTurn: (delivery) => folder.goesMidTurn?.(delivery) ?? false,
     obstacle: (delivery, sight) => (delivery.run.reported_at ? folder : typed).obstacle(delivery, sight),
 
     async prepare(delivery) {

@@ -21,6 +21,7 @@ export function folderRoute(stateFolder: string): Route {
   const filesOf = (delivery: Delivery) => messageFiles(stateFolder, delivery);
 
   return {
+    goesMidTurn: ({message, run}) => message.kind === 'steer' && run.reported_at !== null,
     obstacle: ({run}) => Promise.resolve(run.reported_at ? undefined : {wait: "Caco's extension has not started"}),
     prepare: () => Promise.resolve(),
 

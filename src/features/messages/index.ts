@@ -12,6 +12,7 @@ import {Courier} from './courier.ts';
 import {Dormancy} from './dormancy.ts';
 import {fallbackRoute} from './fallback-route.ts';
 import {folderRoute} from './folder-route.ts';
+import {hookRoute} from './hook-route.ts';
 import {Loops} from './loops.ts';
 import {Mailbox} from './mailbox.ts';
 import {messageHandlers} from './message-handlers.ts';
@@ -34,9 +35,10 @@ export function messagesFeature(
   const loops = new Loops(store, agents, mailbox);
   const typed = inputBoxRoute(hosts);
   const folder = folderRoute(stateFolder);
+  const hooked = hookRoute(stateFolder, typed);
   const routes = {
-    claude: typed,
-    codex: typed,
+    claude: hooked,
+    codex: hooked,
     gemini: typed,
     ...{pi: folder, pico: folder, 'pi-on-demand': folder, 'pico-on-demand': folder, 'pi-daemon': folder},
     'pi-paratenic': fallbackRoute(stateFolder, typed),

@@ -85,9 +85,11 @@ export class Mailbox extends EventEmitter<{changed: [agentId: string]}> {
     return this.#store.all<MessageRow>(`SELECT * FROM messages WHERE ${condition} ORDER BY rowid`, ...values);
   }
 
-  /** The only message of the agent's that may be sent. */
+  /** The only message of the agent's that may be sent. Steering passes all that is still queued. */
   head(agentId: string): MessageRow | undefined {
-    return this.where('rowid = (SELECT min(rowid) FROM messages WHERE agent_id = ? AND settled = 0)', agentId)[0];
+    const first = `SELECT rowid FROM messages WHERE agent_id = ? AND settled = 0
+      ORDER BY status = 'queued', kind != 'steer', rowid LIMIT 1`;
+    return this.where(`rowid = (${first})`, agentId)[0];
   }
 
   waitingOn(agentId: string, topic: string): MessageRow | undefined {

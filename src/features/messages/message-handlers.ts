@@ -96,7 +96,7 @@ function refuseOthers(caller: Caller, agentId: string | null): void {
   throw new Refusal('forbidden', 'An agent may start and stop only its own loops', {guidance: 'Ask the operator.'});
 }
 
-async function untilSettled(mailbox: Mailbox, id: string, seconds: number): Promise<void> {
+export async function untilSettled(mailbox: Mailbox, id: string, seconds: number): Promise<void> {
   const signal = AbortSignal.timeout(Math.ceil(seconds * 1000));
   try {
     while (!mailbox.get(id).settled) await once(mailbox, 'changed', {signal});

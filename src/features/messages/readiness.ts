@@ -26,6 +26,10 @@ export function obstacleInActivity({type}: AgentRow, judgement: Judgement | unde
   return type === 'command' ? undefined : {wait: 'it is not known to be ready'};
 }
 
+export function isInTurn(judgement: Judgement | undefined): boolean {
+  return judgement !== undefined && judgement.activity !== 'unknown' && !judgement.hasEndedTurn;
+}
+
 /** A borrowed `command` is often the operator's own shell, which would run whatever is typed into it. */
 export function mayBeShell(agent: AgentRow): boolean {
   return isBorrowed(agent) && agent.type === 'command';

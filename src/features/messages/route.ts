@@ -19,6 +19,8 @@ export type Progress = 'untouched' | 'begun' | 'handed_over';
  * daemon that is killed at any moment can tell how far a message got.
  */
 export interface Route {
+  /** Whether it has a way in that types nothing, and so need not wait for the end of a turn. */
+  goesMidTurn?(delivery: Delivery): boolean;
   obstacle(delivery: Delivery, sight: Sight): Promise<Obstacle | undefined>;
   /** Done before the message is recorded as sent. The agent sees nothing of it. */
   prepare(delivery: Delivery): Promise<void>;

@@ -6,7 +6,7 @@ export interface Pi {
   registerCommand(name: string, command: {description: string; handler: CommandHandler}): void;
   /** Those of extensions, prompt templates and skills. */
   getCommands(): {name: string}[];
-  sendUserMessage(text: string, options: {deliverAs: 'followUp'; expandPromptTemplates?: true}): void;
+  sendUserMessage(text: string, options: {deliverAs: 'followUp' | 'steer'; expandPromptTemplates?: true}): void;
   /** Adds to the session something that is never sent to the model. */
   appendEntry(type: string, data: object): void;
 }

@@ -1,7 +1,7 @@
 import {basename} from 'node:path';
+import {claimMessage, isSteering, waitingMessages, watchFolder} from '../../../daemon-client/message-folder.ts';
 import type {Context, Pi} from './api.ts';
 import {takeHeartbeat} from './heartbeat.ts';
-import {claimMessage, waitingMessages, watchFolder} from './message-folder.ts';
 import type {Reporter} from './reporter.ts';
 import {markStream} from './rpc-status.ts';
 
@@ -14,7 +14,7 @@ interface Needs {
   runCommand: (text: string, context: Context) => Promise<void>;
 }
 
-/** Gives pi each message that the daemon leaves in the folder, once it is idle and without touching the editor. */
+/** Gives pi each message that the daemon leaves in the folder, without touching the editor. Only steering goes in mid-turn. */
 export function takeMessages(pi: Pi, folder: string, hasFirstPrompt: boolean, {reporter, runCommand}: Needs): void {
   let pause: NodeJS.Timeout | undefined;
   let stopWatching: (() => void) | undefined;
@@ -44,6 +44,7 @@ export function takeMessages(pi: Pi, folder: string, hasFirstPrompt: boolean, {r
       }, PAUSE_MS).unref();
       // The file is safer than pi's own queue, which an interrupt empties into the editor and an exit loses.
       if (context.isIdle()) take(path, context);
+      else if (isSteering(path)) pi.sendUserMessage(claimMessage(path), {deliverAs: 'steer'});
     } catch {
       // An error here would end pi. The daemon sees for itself that a message was not taken.
     }

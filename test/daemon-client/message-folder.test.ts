@@ -1,7 +1,7 @@
 import {mkdirSync, symlinkSync, utimesSync} from 'node:fs';
 import {basename, dirname, join} from 'node:path';
-import {claimMessage, waitingMessages} from '../../../src/integrations/pi/message-folder.ts';
-import {scratchForEachTest} from '../../platform/runtimes/support.ts';
+import {claimMessage, waitingMessages} from '../../daemon-client/message-folder.ts';
+import {scratchForEachTest} from '../platform/runtimes/support.ts';
 
 const scratch = scratchForEachTest();
 const waitingBeside = (path: string) => waitingMessages(dirname(path)).map((found) => basename(found));

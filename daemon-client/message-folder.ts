@@ -12,6 +12,11 @@ export function waitingMessages(folder: string): string[] {
     .sort((one, other) => writtenAt(one) - writtenAt(other) || one.localeCompare(other, 'en', {numeric: true}));
 }
 
+/** Whether a message that waits may reach the model in the middle of a turn. */
+export function isSteering(path: string): boolean {
+  return readFileSync(path, 'utf8').startsWith('[caco-steer ');
+}
+
 /** Only one rename can succeed, so a message is taken once. This throws if it was taken or withdrawn first. */
 export function claimMessage(path: string): string {
   // The daemon may remove a file as soon as it is taken.
