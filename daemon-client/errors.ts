@@ -31,6 +31,12 @@ export const errorKinds = {
   mission_file_unusable: {status: 409, meaning: 'A file under `.pi/agi/` cannot be replaced or moved.'},
   mission_note_repeated: {status: 409, meaning: 'The turn has had its one note.'},
 
+  worker_not_found: {status: 404, meaning: 'The orchestrator has no worker of that name, or none that is active.'},
+  worker_name_taken: {status: 409, meaning: 'The orchestrator has already delegated to this name.'},
+  worker_active: {status: 409, meaning: 'A worker is at work, and that must end first.'},
+  worker_invalid_state: {status: 409, meaning: "The worker's state does not allow this."},
+  checkout_shared: {status: 409, meaning: "This cannot be done to a worker, whose checkout is its orchestrator's."},
+
   project_not_found: {status: 404, meaning: 'No such project.'},
   project_required: {status: 400, meaning: 'No project follows from the current folder.'},
   project_exists: {status: 409, meaning: 'Another repository has this project name.'},

@@ -27,6 +27,7 @@ import {supervisionOperations} from './supervision.ts';
 import {systemOperations} from './system.ts';
 import {teamOperations} from './team.ts';
 import {upkeepOperations} from './upkeep.ts';
+import {workerOperations} from './workers.ts';
 
 export const API_PREFIX = '/api/v1';
 
@@ -51,6 +52,7 @@ export const catalog = {
   ...teamOperations,
   ...standOperations,
   ...missionOperations,
+  ...workerOperations,
   ...supervisionOperations,
   ...suggestOperations,
   ...profileOperations,

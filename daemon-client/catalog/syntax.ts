@@ -24,12 +24,13 @@ export interface Syntax {
 export function syntaxOf({operation}: Command): Syntax {
   const fields = fieldsOf(operation);
   const {positional = [], agentFlags = [], afterDashes, file} = operation.command || {};
+  const isFree = (name: string) => name === 'agent' || !fields.some(({key}) => key === name);
   const flags = fields
     .filter(({key, supplied}) => !supplied && key !== afterDashes)
     .flatMap((field) => {
       const isPositional = positional.includes(field.key);
       if (field.key === 'agent' && (field.required || isPositional))
-        return [...AGENT_FLAGS, ...agentFlags].map((name) => agentFlag(name, field));
+        return [...AGENT_FLAGS, ...agentFlags].filter(isFree).map((name) => agentFlag(name, field));
       return isPositional ? [] : flagOf(field);
     });
   if (file) flags.push(fileFlag(file));
