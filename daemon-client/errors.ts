@@ -23,6 +23,12 @@ export const errorKinds = {
   service_file_foreign: {status: 409, meaning: 'A file that Caco did not write has the name of its service.'},
   terminal_required: {status: 400, meaning: 'The command needs a terminal.'},
 
+  task_too_vague: {status: 422, meaning: "A child's task names no file, and no way to tell that it is done."},
+  definition_changed: {status: 409, meaning: 'The definition changed while a child ran, and was not accepted.'},
+  herd_full: {status: 429, meaning: 'The parent has `herd.max_children` open children.'},
+  child_not_found: {status: 404, meaning: "The agent is not a child, or not the caller's."},
+  child_invalid_state: {status: 409, meaning: 'The child has no question, has finished, or has no parent.'},
+  take_conflict: {status: 409, meaning: "The child's changes conflict with its parent's. `files` lists them."},
   delegation_nested: {status: 403, meaning: 'A child or a worker cannot delegate.'},
 
   mission_off: {status: 409, meaning: 'The agent is not in orchestrator mode, or the operator has stopped its run.'},

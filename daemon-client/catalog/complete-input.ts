@@ -15,7 +15,12 @@ export function completeInput(
   input: Record<string, unknown>,
   {agentId, currentFolder}: Surroundings,
 ): Record<string, unknown> {
-  const supplies: Record<string, () => unknown> = {cwd: currentFolder, environment: () => ({...process.env})};
+  const supplies: Record<string, () => unknown> = {
+    cwd: currentFolder,
+    // For an operation whose `cwd` is the caller's to give.
+    here: currentFolder,
+    environment: () => ({...process.env}),
+  };
   const complete = {...input};
   for (const {key, supplied, required} of fields) {
     if (supplied) complete[key] ??= supplies[key]?.();

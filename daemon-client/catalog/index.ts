@@ -8,6 +8,7 @@ import {compareOperations} from './compare.ts';
 import {forkOperations} from './forks.ts';
 import {gitOperations} from './git.ts';
 import {conversationOperations} from './conversation.ts';
+import {herdOperations} from './herd.ts';
 import {historyOperations} from './history.ts';
 import {interchangeOperations} from './interchange.ts';
 import {landingOperations} from './landing.ts';
@@ -46,6 +47,7 @@ export const catalog = {
   ...landingOperations,
   ...compareOperations,
   ...upkeepOperations,
+  ...herdOperations,
   ...beadOperations,
   ...interchangeOperations,
   ...roleOperations,

@@ -13,6 +13,7 @@ export const messageRecord = () =>
       'answer',
       'review',
       'landing',
+      'herd',
       'hook',
       'command',
       'stand',

@@ -8,6 +8,7 @@ import {decisionPointPrinters} from './decision-points.ts';
 import {gitPrinters} from './git.ts';
 import {conversationPrinters} from './conversation.ts';
 import {healthPrinters} from './health.ts';
+import {herdPrinters} from './herd.ts';
 import {historyPrinters} from './history.ts';
 import {interchangePrinters} from './interchange.ts';
 import {toJson} from './json.ts';
@@ -32,6 +33,7 @@ const printers: Printers = {
   ...decisionPointPrinters,
   ...gitPrinters,
   ...healthPrinters,
+  ...herdPrinters,
   ...historyPrinters,
   ...messagePrinters,
   ...conversationPrinters,
