@@ -42,6 +42,7 @@ export const errorKinds = {
   worker_active: {status: 409, meaning: 'A worker is at work, and that must end first.'},
   worker_invalid_state: {status: 409, meaning: "The worker's state does not allow this."},
   checkout_shared: {status: 409, meaning: "This cannot be done to a worker, whose checkout is its orchestrator's."},
+  sandbox_unavailable: {status: 422, meaning: 'A sandbox was asked for, and bubblewrap is missing or cannot run.'},
 
   project_not_found: {status: 404, meaning: 'No such project.'},
   project_required: {status: 400, meaning: 'No project follows from the current folder.'},

@@ -10,6 +10,7 @@ const LATER_KEYS = {
   pruned: false,
   host: 'tmux',
   borrowed: false,
+  sandboxed: false,
   forks: [],
   persistent: null,
   pr: null,

@@ -30,6 +30,7 @@ export function profileFacts(profile: ProfileRecord): Record<string, string | nu
     model: lines(runtimes, ({type, model}) => (model ? `${type}: ${model}` : [])),
     thinking: profile.thinking,
     permissions: profile.permissions === 'bypass' ? 'bypass' : profile.permission_mode,
+    sandbox: profile.sandbox ? 'yes' : null,
     tools: tools && (tools.join(', ') || 'none'),
     disallowed: profile.disallowed_tools.join(', '),
     mcp: lines(servers, ({name, runs}) => `${name}: ${runs ?? "from the CLI's own config"}`),

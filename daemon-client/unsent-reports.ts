@@ -12,8 +12,8 @@ export function leaveUnsent(runFolder: string, event: string, body: string): voi
   mkdirSync(folder, {recursive: true, mode: 0o700});
   if (!existsSync(file) && readdirSync(folder).length >= MOST_FILES) return;
 
-  // The draft is outside the folder, so that every file in it is whole.
-  const draft = `${folder}.${process.pid}`;
+  // Only a whole file ends in .json.
+  const draft = `${folder}/${process.pid}.draft`;
   writeFileSync(draft, body, {mode: 0o600});
   renameSync(draft, file);
 }

@@ -91,10 +91,11 @@ function onlyLine(agent: Agent, theme: Theme): Row {
   return [...start, ...stateRow(agent, theme)];
 }
 
-function kindRow({type, model, profile, persistent, host, borrowed, role, driven}: Agent, theme: Theme): Row {
+function kindRow(agent: Agent, theme: Theme): Row {
+  const {type, model, profile, persistent, host, borrowed, role, driven, sandboxed} = agent;
   const place = borrowed ? `borrowed from ${host}` : host === 'herdr' && 'Herdr';
   const part = role ? `${driven ? 'driven ' : ''}role ${role}` : profile;
-  const words = [type, model, part, persistent && 'persistent', place].filter(Boolean);
+  const words = [type, model, part, persistent && 'persistent', sandboxed && 'sandboxed', place].filter(Boolean);
   return toRow(span(` ${words.join(' · ')} · `, theme.muted));
 }
 

@@ -70,6 +70,7 @@ export const agentOperations = {
         pr: z.int().min(1, 'counts from 1').optional().describe('the pull request to work on, in a pr_branch checkout'),
         mode: z.enum(landingModes).optional().describe("how its work lands; default: the profile's or the project's"),
         orchestrate: input.flag('keep a goal, a plan and memory, and delegate to one worker at a time'),
+        sandbox: input.flag('run it under bubblewrap, whatever its profile says'),
         ...startModes(),
         args: z
           .array(input.text(64 * 1024))

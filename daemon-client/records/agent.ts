@@ -101,6 +101,8 @@ export const agentRecord = () =>
     host: z.enum(['tmux', 'herdr', 'none']),
     /** `agent register` has borrowed its pane and its checkout, which Caco never closes or changes. */
     borrowed: z.boolean(),
+    /** It runs under bubblewrap, and `pid` is bubblewrap's. */
+    sandboxed: z.boolean(),
     run_id: z.string().nullable(),
     pid: z.int().nullable(),
     /** Those that are open. */

@@ -37,6 +37,7 @@ export const profileRecord = () =>
     command: z.string().nullable(),
     thinking: z.string().nullable(),
     permissions: z.enum(['default', 'bypass']),
+    sandbox: z.boolean(),
     permission_mode: z.string().nullable(),
     /** Without a list, every tool is allowed. */
     tools: z.array(z.string()).nullable(),

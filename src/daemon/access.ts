@@ -3,6 +3,7 @@ import type {Operation} from '../../daemon-client/catalog/operation.ts';
 import {Refusal} from '../../daemon-client/errors.ts';
 import {operatorTokenPath} from '../../daemon-client/locations.ts';
 import type {Directory} from '../features/agents/directory.ts';
+import {keepWithinSandbox} from '../features/agents/sandbox/reach.ts';
 import {newToken, tokenHash} from '../features/agents/tokens.ts';
 import type {Caller} from '../features/feature.ts';
 import {writeFile} from '../platform/files/write-file.ts';
@@ -37,8 +38,10 @@ export class Access {
     });
   }
 
-  async permit(caller: Caller, {callers}: Operation, input: object): Promise<void> {
-    if (caller.kind === 'operator' || callers === 'anyone') return;
+  async permit(caller: Caller, {name, operation}: {name: string; operation: Operation}, input: object): Promise<void> {
+    const {callers} = operation;
+    if (caller.kind === 'operator') return;
+    if (callers === 'anyone') return keepWithinSandbox(this.#directory, caller, name, input);
     if (callers === 'self' && (await this.#directory.findOrCaller(input, caller)) === caller.id) return;
 
     const message = callers === 'self' ? 'An agent may do this only to itself' : 'Only the operator may do this';

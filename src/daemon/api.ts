@@ -78,7 +78,7 @@ export function createApi({handlers, access, outcomes, log, beforeEach, watch}: 
       route.schema,
       await gatherInput(request, {...found.searchParams, ...found.params}, route.fields, route.operation.maxBodyBytes),
     );
-    await access.permit(caller, route.operation, input);
+    await access.permit(caller, route, input);
     beforeEach();
     if (route.name === 'fleet.watch') return watch(response);
 

@@ -2,6 +2,7 @@ import {once} from 'node:events';
 import {chmodSync, existsSync, rmSync} from 'node:fs';
 import {createServer, type RequestListener, type Server} from 'node:http';
 import {socketPath} from '../../daemon-client/locations.ts';
+import {shareAgain} from '../platform/sandbox/shared-files.ts';
 
 /** The daemon's socket. Only the holder of the lock may open it, so whatever is in its place is stale. */
 export class DaemonSocket {
@@ -21,6 +22,7 @@ export class DaemonSocket {
     this.#server = createServer(this.#api).listen(path);
     await once(this.#server, 'listening');
     chmodSync(path, 0o600);
+    shareAgain(this.#stateFolder, 'daemon.sock');
   }
 
   async reopenIfDeleted(): Promise<void> {

@@ -100,6 +100,7 @@ function details(agent: Agent & Pick<Output<'agent.status'>, 'role_status'>): st
       .map(({number, type, activity, question}) => `${number}: ${type}, ${question ? `asks ${question}` : activity}`)
       .join('\n'),
     host: agent.borrowed ? `${agent.host}, borrowed` : agent.host,
+    sandbox: agent.sandboxed ? 'bubblewrap' : null,
     pid: agent.pid,
     port: agent.port,
     session: agent.session_id,

@@ -7,6 +7,8 @@ export function agentFiles(stateFolder: string, {project, id}: Pick<AgentRow, 'p
   return {
     folder,
     checkout: join(folder, 'checkout'),
+    /** A sandboxed agent's. */
+    home: join(folder, 'home'),
     record: join(folder, 'agent.json'),
     environment: join(folder, 'environment.json'),
     wrapper: join(folder, 'init.sh'),

@@ -4,6 +4,7 @@ import {isBorrowed, programOf} from '../../platform/hosts/terminal-host.ts';
 import type {CheckoutRow} from '../checkouts/checkout-row.ts';
 import {pullOf} from '../checkouts/pull-checkout.ts';
 import {fullId, hasPane, type AgentRow, type LaunchSettings, type RunRow} from './rows.ts';
+import {isSandboxed} from './sandbox/terms.ts';
 
 /** An agent as clients see it, before higher features have added what they know. */
 export function toRecord(agent: AgentRow, run: RunRow, checkout: CheckoutRow): Agent {
@@ -42,6 +43,7 @@ export function toRecord(agent: AgentRow, run: RunRow, checkout: CheckoutRow): A
     pruned: checkout.pruned_at !== null,
     host: programOf(agent.host),
     borrowed: isBorrowed(agent),
+    sandboxed: isSandboxed(agent),
     run_id: hasPane(run) ? run.id : null,
     pid: hasPane(run) ? run.pid : null,
     forks: [],

@@ -2,7 +2,7 @@ import {join} from 'node:path';
 import type {Environment} from '../../platform/runtimes/runtime.ts';
 import type {CheckoutRow} from '../checkouts/checkout-row.ts';
 import {friendsFolder, type Friends} from '../checkouts/friends.ts';
-import {isObserver} from '../checkouts/git-folders.ts';
+import {foldersOf, hasOwnObjects, isObserver} from '../checkouts/git-folders.ts';
 import {pullOf} from '../checkouts/pull-checkout.ts';
 
 /** What an agent's checkouts mean for its launch. */
@@ -13,6 +13,8 @@ export interface CheckoutTerms {
   /** Whether trust in the project covers the files there. */
   isProjectsOwn: boolean;
   takesBootstrap: boolean;
+  /** For a sandbox. */
+  folders: {writable: string[]; readable: string[]; hidden: string[]; friends: string};
 }
 
 const TO_OBSERVER =
@@ -29,7 +31,17 @@ export function termsOf(checkout: CheckoutRow, friends: Wanted): CheckoutTerms {
     ...(friends.length > 0 ? [aboutFriends(friendsFolder(checkout), friends)] : []),
   ];
   const variables = {CACO_FRIENDS_DIR: friendsFolder(checkout)};
-  return {notes, variables, isProjectsOwn: !pull, takesBootstrap: !isObserver(checkout)};
+  return {notes, variables, isProjectsOwn: !pull, takesBootstrap: !isObserver(checkout), folders: foldersFor(checkout)};
+}
+
+function foldersFor(checkout: CheckoutRow): CheckoutTerms['folders'] {
+  const borrowed = hasOwnObjects(checkout) ? [] : [join(checkout.canonical, 'objects')];
+  return {
+    writable: isObserver(checkout) ? [] : foldersOf(checkout),
+    readable: isObserver(checkout) ? [checkout.folder, ...borrowed] : borrowed,
+    hidden: checkout.source_path ? [checkout.source_path] : [],
+    friends: friendsFolder(checkout),
+  };
 }
 
 function aboutFriends(folder: string, friends: Wanted): string {

@@ -16,6 +16,8 @@ import {CONVERSATION_LOST, firstPrompt, type Memory} from './first-prompt.ts';
 import {caveatsOf, configuredVariables, equip} from './profiles/equip.ts';
 import {withRecording} from './recording.ts';
 import type {AgentRow, LaunchSettings, RunRow} from './rows.ts';
+import {enclose, withOwnHome} from './sandbox/enclosure.ts';
+import {isSandboxed} from './sandbox/terms.ts';
 import {newToken, tokenHash} from './tokens.ts';
 import {writeWrapper} from './wrapper.ts';
 
@@ -93,12 +95,15 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
     const extras = this.extras.map((add) => add(agent));
     const notes = [...terms.notes, ...extras.flatMap((extra) => extra.notes ?? [])];
     const {variables, traits, onStart} = equip(this.#stateFolder, this.#config.current, agent);
-    const environment = {
+    const usual = {
       ...runEnvironment(this.#stateFolder, agent, {token, files: ownFiles, agentFiles: files}),
       ...variables,
       ...terms.variables,
       ...Object.fromEntries(extras.flatMap((extra) => Object.entries(extra.variables ?? {}))),
     };
+    const environment = isSandboxed(agent) ? withOwnHome(usual, files) : usual;
+    const occupant = {agent, files, run: ownFiles, terms, environment: usual, traitsFile: traits?.file};
+    const sandbox = isSandboxed(agent) ? await enclose(this.#stateFolder, this.#config.current, occupant) : undefined;
     const {
       bootstrap: sharedBootstrap,
       columns,
@@ -127,7 +132,9 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
       environment: {...environment, ...plan.environment},
       bootstrap: terms.takesBootstrap ? bootstrap : undefined,
       onStart,
-      preInstall: plan.preInstall,
+      // The packages that pi agents share are out of a sandbox's sight.
+      preInstall: sandbox ? undefined : plan.preInstall,
+      sandbox,
     };
     const argv = writeWrapper(agent.run_id, files, ownFiles, program);
     const session = ['caco', agent.node, agent.project, agent.id].join('-');
@@ -141,14 +148,15 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
 
   /** The agent's conversation, if its CLI can still reopen it. */
   async recall(agent: AgentRow) {
-    const {checkout} = agentFiles(this.#stateFolder, agent);
+    const files = agentFiles(this.#stateFolder, agent);
     const variables = configuredVariables(this.#stateFolder, this.#config.current, agent);
-    const environment = {...commandEnvironment(this.#stateFolder, agent), ...variables};
+    const usual = {...commandEnvironment(this.#stateFolder, agent), ...variables};
+    const environment = isSandboxed(agent) ? withOwnHome(usual, files) : usual;
     const runtime = runtimes[agent.type];
     const conversation: Conversation | undefined = agent.session_id
       ? {id: agent.session_id, transcript: agent.transcript ?? undefined}
       : undefined;
-    if (conversation && (await runtime.canReopen(conversation, {checkout, environment}))) {
+    if (conversation && (await runtime.canReopen(conversation, {checkout: files.checkout, environment}))) {
       return {memory: 'kept' as Memory, conversation};
     }
     // Each role of a driven agent begins a conversation of its own.

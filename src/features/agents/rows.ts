@@ -84,6 +84,8 @@ export interface LaunchSettings {
   /** What its role on the board adds to them. */
   roleInstructions?: string;
   permissions: 'default' | 'bypass';
+  /** It is settled at the spawn, since the agent's home and checkout depend on it. */
+  sandbox?: boolean;
   command?: string | undefined;
   /** The repository's own. That of config.yaml is read at each launch, so that it can be corrected. */
   bootstrap?: string | undefined;

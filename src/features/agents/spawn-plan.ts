@@ -8,6 +8,7 @@ import {findProgram} from '../../platform/process/find-program.ts';
 import {runtimes} from '../../platform/runtimes/index.ts';
 import type {Environment} from '../../platform/runtimes/runtime.ts';
 import {chooseCheckout, type CheckoutPlan} from '../checkouts/checkout-choice.ts';
+import {hasOwnObjects} from '../checkouts/git-folders.ts';
 import {chooseProject} from '../checkouts/project-choice.ts';
 import type {ProjectRow, Projects} from '../checkouts/projects.ts';
 import {findTarget, type Target} from '../checkouts/target.ts';
@@ -17,6 +18,7 @@ import type {Profile} from './profiles/merge.ts';
 import {askedIn, loadProfile, settleProfile, usualModelOf} from './profiles/settle.ts';
 import {findProfiles, profileNames} from './profiles/sources.ts';
 import type {LaunchSettings} from './rows.ts';
+import {borrowingWarning, refuseIfNoSandbox, withOwnObjects} from './sandbox/terms.ts';
 
 type Order = ParsedInput<'agent.new'>;
 
@@ -69,21 +71,25 @@ export async function planSpawn(order: Order, surroundings: Surroundings): Promi
   const {args, columns, rows} = order;
   const usualModel = usualModelOf(defaults, type);
   const {model, settings} = settleProfile(profile, asked, {...surroundings, type, args, usualModel});
+  const sandbox = Boolean(order.sandbox) || profile.sandbox;
+  if (sandbox) await refuseIfNoSandbox(order);
+  const checkout = await chooseCheckout(sandbox ? withOwnObjects(order, profile.checkout_type) : order, {
+    ...surroundings,
+    project,
+    target: target.branch,
+    shared,
+    ofProfile: profile.checkout_type,
+  });
+  if (sandbox && !hasOwnObjects(checkout)) warnings.push(borrowingWarning(checkout.type));
   return {
     project,
-    checkout: await chooseCheckout(order, {
-      ...surroundings,
-      project,
-      target: target.branch,
-      shared,
-      ofProfile: profile.checkout_type,
-    }),
+    checkout,
     sharedCeiling: shared.concurrency.max_agents ?? null,
     type,
     host: await chooseHost(surroundings.config, project.id, type),
     profile,
     model,
-    settings: {...settings, bootstrap, args, columns, rows, ownVariables: Object.keys(order.env)},
+    settings: {...settings, sandbox, bootstrap, args, columns, rows, ownVariables: Object.keys(order.env)},
     warnings: [...warnings, ...settings.caveats],
   };
 }

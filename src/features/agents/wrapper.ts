@@ -26,6 +26,8 @@ interface Program {
   /** The command that runs the profile's `on_start` hooks. */
   onStart?: readonly string[] | undefined;
   preInstall?: readonly string[] | undefined;
+  /** The start of a command line that confines the rest. Whatever could run the checkout's files goes through it. */
+  sandbox?: readonly string[] | undefined;
 }
 
 /** Writes the scripts of one run, and returns the command for its pane. */
@@ -34,7 +36,10 @@ export function writeWrapper(runId: string, agent: AgentFiles, run: RunFiles, pr
   mkdirSync(dirname(agent.bootstrapLog), {recursive: true});
   mkdirSync(agent.result, {recursive: true});
   writeFile(run.variables, exports.join(''));
-  writeFile(run.program, `echo $$ >${quote(run.ready)}\nexec ${shellCommand(program.argv)}\n`);
+  writeFile(
+    run.program,
+    `echo $$ >${quote(run.ready)}\nexec ${shellCommand([...(program.sandbox ?? []), ...program.argv])}\n`,
+  );
   writeFile(agent.wrapper, wrapperScript(agent, run, program));
   return ['/usr/bin/env', '-u', 'TMUX', '-u', 'TMUX_PANE', `CACO_RUN_ID=${runId}`, '/bin/sh', agent.wrapper];
 }
@@ -61,12 +66,13 @@ export function readNumber(file: string): number | undefined {
  * an exit code. Ctrl+C reaches the whole pane, so the wrapper outlasts it. A pane closes with its process, so at the
  * end the wrapper waits for the daemon to save what the pane shows, unless the daemon itself has told it to end.
  */
-function wrapperScript(agent: AgentFiles, run: RunFiles, {argv, bootstrap, onStart, preInstall}: Program): string {
+function wrapperScript(agent: AgentFiles, run: RunFiles, program: Program): string {
+  const {argv, bootstrap, onStart, preInstall, sandbox = []} = program;
   const name = quote(argv[0] ?? '');
   const bootstrapStep = `
 if [ ! -e ${quote(agent.bootstrapped)} ]; then
   step checkout_bootstrap
-  ([ -t 0 ] || exec </dev/null; . ${quote(run.variables)} && exec /bin/sh -c ${quote(bootstrap ?? '')}) || finish $?
+  ([ -t 0 ] || exec </dev/null; . ${quote(run.variables)} && exec ${shellCommand([...sandbox, '/bin/sh', '-c', bootstrap ?? ''])}) || finish $?
   : >${quote(agent.bootstrapped)}
 fi
 `;
@@ -76,7 +82,7 @@ step pre_install
 `;
   const onStartStep = `
 step on_start
-(. ${quote(run.variables)} && exec ${shellCommand(onStart ?? [])}) || finish $?
+(. ${quote(run.variables)} && exec ${shellCommand([...sandbox, ...(onStart ?? [])])}) || finish $?
 `;
   return `#!/bin/sh
 # Caco writes this file for each run of the agent.

@@ -37,7 +37,7 @@ export function liesInCheckout(checkout: Place, path: string): boolean {
   return foldersOf(checkout).some((folder) => liesWithin(folder, path));
 }
 
-export function hasOwnObjects({type}: Place): boolean {
+export function hasOwnObjects({type}: Pick<Place, 'type'>): boolean {
   return type === 'full' || type === 'pr_branch';
 }
 

@@ -39,11 +39,13 @@ export async function planChild(
 }
 
 function inheritance({stateFolder, checkouts}: Needs, parent: AgentRow): Input<'agent.new'> {
-  const {columns, rows} = JSON.parse(parent.launch_settings) as LaunchSettings;
+  const {columns, rows, sandbox} = JSON.parse(parent.launch_settings) as LaunchSettings;
   return {
     project: parent.project,
     base: checkouts.get(parent.checkout_id).target,
     environment: savedEnvironment(agentFiles(stateFolder, parent)),
+    // Or else a parent could get out of its sandbox through a child.
+    sandbox,
     cwd: undefined,
     columns,
     rows,

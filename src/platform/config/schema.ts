@@ -132,6 +132,9 @@ export const configSchema = z.object({
   budget: budgetSchema(),
   governor: governorSchema,
   guard: guardSchema(),
+  sandbox: z
+    .object({readable: z.array(z.string().regex(/^~?\//, 'must start with / or ~/')).max(256).default([])})
+    .prefault({}),
   suggest: z
     .object({model: z.string().min(1).default('smart'), default_n: z.int().min(1).max(20).default(5)})
     .prefault({}),

@@ -12,7 +12,8 @@ export function turnFiles(folder: string) {
   return {
     turn: join(folder, 'turn.json'),
     prompt: join(folder, 'prompt.txt'),
-    failure: join(folder, 'failure.json'),
+    /** In a folder of its own, which a sandbox leaves writable. */
+    failure: join(folder, 'outcome', 'failure.json'),
   };
 }
 

@@ -130,6 +130,7 @@ function buildSchema() {
     permissionMode: z
       .enum(['default', 'manual', 'acceptEdits', 'auto', 'dontAsk', 'plan', 'bypassPermissions'])
       .optional(),
+    sandbox: z.boolean().optional(),
     checkout_type: z.enum(checkoutTypes).optional(),
     role: z.string().optional().catch(undefined),
     heartbeat: heartbeatSchema(),

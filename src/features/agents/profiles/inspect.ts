@@ -39,6 +39,7 @@ export function recordOf(stack: Stack, project: ProjectRow | undefined, type: Ag
     command: profile.command ?? null,
     thinking: traits.thinking ?? null,
     permissions: profile.permissions,
+    sandbox: profile.sandbox,
     permission_mode: traits.permissionMode ?? null,
     tools: traits.tools ?? null,
     disallowed_tools: traits.disallowedTools,

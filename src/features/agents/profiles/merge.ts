@@ -11,6 +11,7 @@ export interface Profile extends Pick<ProfileFile, 'name' | 'description' | 'typ
   files: ProfileFile[];
   prompt: string;
   permissions: 'default' | 'bypass';
+  sandbox: boolean;
   role: string;
   heartbeat: HeartbeatSettings;
   mode: ProfileFile['reintegration']['mode'];
@@ -18,7 +19,7 @@ export interface Profile extends Pick<ProfileFile, 'name' | 'description' | 'typ
   traits: Traits;
 }
 
-/** Prompts, hooks and refused tools add up. Servers and the heartbeat merge by key. For the rest, the last word wins. */
+/** Prompts, hooks and refused tools add up, and a sandbox stays. Servers and the heartbeat merge by key. For the rest, the last word wins. */
 export function mergeProfile({name, layers}: Stack): Profile {
   const files = layers.map(({file}) => file);
   const last = <Value>(read: (file: ProfileFile) => Value | undefined) =>
@@ -39,6 +40,7 @@ export function mergeProfile({name, layers}: Stack): Profile {
     command: last((file) => file.command),
     checkout_type: last((file) => file.checkout_type),
     permissions: approvals === 'bypass' ? 'bypass' : 'default',
+    sandbox: files.some((file) => file.sandbox),
     role: last((file) => file.role) ?? 'worker',
     heartbeat: merged(files.map((file) => file.heartbeat)),
     mode: last((file) => file.reintegration.mode),

@@ -11,7 +11,8 @@ const FRONTMATTER = /^(\s*)---[ \t]*\n(.*?)^---[ \t]*$(.*)/ms;
 
 /** Other tools read these files too, so an unknown key at the top is theirs, unless it is nearly one of Caco's. */
 const UNKNOWN_AT_TOP = /^:\d+: (?!(hooks|heartbeat|reintegration|models)[.[])/;
-const NEARLY_KNOWN = /^:\d+: \W*(hook|tool|(dis)?allow(ed)?.?tools?|mcp.*|mixin|permission|(on|before|after).+)\W*:/i;
+const NEARLY_KNOWN =
+  /^:\d+: \W*(hook|tool|(dis)?allow(ed)?.?tools?|mcp.*|mixin|permission|sand.?box.*|(on|before|after).+)\W*:/i;
 
 /** Other tools have their own values for these keys, and to pass one over lifts no limit. */
 const DISPENSABLE = /^(models|thinking|effort|mcpServers|hooks\.(on_\w+|after_tool|(?!PreToolUse)[A-Z]\w+))$/;

@@ -12,6 +12,7 @@ import {agentFiles} from '../agent-files.ts';
 import type {AgentTable} from '../agent-table.ts';
 import {savedEnvironment} from '../environment.ts';
 import type {AgentRow, LaunchSettings} from '../rows.ts';
+import {TOO_LATE} from '../sandbox/terms.ts';
 import {caveatsOf, configuredVariables} from './equip.ts';
 import type {Profile} from './merge.ts';
 import {loadProfile, profileOrder, settleProfile} from './settle.ts';
@@ -91,6 +92,7 @@ export class Refresher {
       });
     }
 
+    if (profile.sandbox && !earlier.sandbox) settings.caveats.push(TOO_LATE);
     const revised = earlier.revised || settings.instructions !== earlier.instructions;
     return agents.together(() => {
       agents.update(id, {
