@@ -18,7 +18,7 @@ export async function relayReport(payload: unknown): Promise<boolean> {
   try {
     const body = JSON.stringify({run, at: new Date().toISOString(), payload: shortPayload(payload)});
     const reply = await post(`/api/v1/agents/${agent}/reports`, token, body).catch(() => '');
-    if (reply.startsWith('HTTP/1.1 200')) return allows(reply);
+    if (reply.startsWith('HTTP/1.1 200')) return dataOf<{allow?: unknown}>(reply)?.allow === true;
     leaveUnsent(runFolder, eventOf(payload), body);
   } catch {
     // A hook that fails would disturb the agent, which is worse than a status that is out of date.
@@ -26,16 +26,17 @@ export async function relayReport(payload: unknown): Promise<boolean> {
   return false;
 }
 
-function allows(reply: string): boolean {
-  const {data} = JSON.parse(reply.slice(reply.indexOf('\r\n\r\n'))) as {data?: {allow?: unknown} | null};
-  return data?.allow === true;
+/** What a successful reply holds. */
+export function dataOf<Data>(reply: string): Data | null | undefined {
+  if (!reply.startsWith('HTTP/1.1 200')) return undefined;
+  return (JSON.parse(reply.slice(reply.indexOf('\r\n\r\n'))) as {data?: Data | null}).data;
 }
 
 /**
  * This runs on every tool call of every agent, so it uses a bare socket and loads no client. In HTTP/1.0 a reply is
  * never chunked, and ends with the connection.
  */
-function post(path: string, token: string, body: string): Promise<string> {
+export function post(path: string, token: string, body: string, deadlineMs = DEADLINE_MS): Promise<string> {
   const head = [
     `POST ${path} HTTP/1.0`,
     'Host: caco',
@@ -45,9 +46,9 @@ function post(path: string, token: string, body: string): Promise<string> {
   ];
   return new Promise((resolve, reject) => {
     const socket = connect(socketPath(stateFolder()));
-    const deadline = setTimeout(() => socket.destroy(), DEADLINE_MS);
+    const deadline = setTimeout(() => socket.destroy(), deadlineMs);
     let reply = '';
-    socket.on('data', (bytes) => (reply += bytes.toString('latin1')));
+    socket.setEncoding('utf8').on('data', (text: string) => (reply += text));
     socket.on('error', reject);
     socket.on('close', () => {
       clearTimeout(deadline);

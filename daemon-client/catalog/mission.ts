@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import {LONGEST_PROMPT_BYTES} from '../prompt-origin.ts';
 import {agentRecord} from '../records/agent.ts';
 import {LONGEST_MISSION_TEXT, missionFiles, missionStatusRecord, missionTextRecord} from '../records/mission.ts';
 import * as input from './inputs.ts';
@@ -71,7 +72,8 @@ export const missionOperations = {
     route: 'GET /agents/:agent/mission/context',
     command,
     input: oneAgent,
-    output: () => z.object({text: z.string()}),
+    /** `text` is the other two together. */
+    output: () => z.object({text: z.string(), guidance: z.string(), digest: z.string()}),
   }),
 
   'agi.request': operation({
@@ -83,7 +85,7 @@ export const missionOperations = {
     maxBodyBytes: 64 * MIB,
     input: () =>
       oneAgent().extend({
-        text: input.anyText(8 * MIB),
+        text: input.anyText(LONGEST_PROMPT_BYTES),
         /** When it was typed. The same text and time are journalled once. */
         at: z.iso.datetime().optional(),
       }),

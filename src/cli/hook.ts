@@ -1,6 +1,7 @@
 import {join} from 'node:path';
 import {text} from 'node:stream/consumers';
 import {claimMessage, waitingMessages} from '../../daemon-client/message-folder.ts';
+import {relayPrompt} from '../../daemon-client/relay-prompt.ts';
 import {relayReport} from '../../daemon-client/relay.ts';
 import {eventOf} from '../../daemon-client/short-payload.ts';
 
@@ -15,6 +16,13 @@ const denial = (reason: string) => ({
 /** `Monitor` is Claude Code's tool for a command that runs in the background. */
 const SHELL_TOOLS = /^(bash|monitor)$/i;
 
+interface TurnStart {
+  prompt?: unknown;
+  source?: unknown;
+  /** Set for one of the CLI's own sub-agents. */
+  agent_id?: unknown;
+}
+
 interface ToolCall {
   /** Set for a call by one of the CLI's own sub-agents. */
   agent_id?: unknown;
@@ -25,8 +33,8 @@ interface ToolCall {
 
 /**
  * `caco hook`: passes the JSON on standard input to the daemon. The agent's CLI reads the output, so there is none
- * unless the deny list refuses a command, or the daemon allows a permission request. With arguments, it is the gate of
- * the agent's profile instead.
+ * unless the deny list refuses a command, the daemon allows a permission request, or an orchestrator begins a turn.
+ * With arguments, it is the gate of the agent's profile instead.
  */
 export async function entry([, ...args]: readonly string[]): Promise<void> {
   if (args.length > 0) return (await import('./gate/main.ts')).entry(args);
@@ -42,8 +50,19 @@ export async function entry([, ...args]: readonly string[]): Promise<void> {
   const reason = event === 'PreToolUse' ? await whyDenied(payload as ToolCall) : undefined;
   if (reason) decide(denial(reason));
   if (event === 'PostToolUse' || event === 'PostToolUseFailure') passOnSteering(event, payload as ToolCall);
-  const isAllowed = await relayReport(reason ? {caco_denied: reason, ...(payload as object)} : payload);
+  const [isAllowed, additionalContext] = await Promise.all([
+    relayReport(reason ? {caco_denied: reason, ...(payload as object)} : payload),
+    event ? missionContext(event, payload as TurnStart) : undefined,
+  ]);
+  if (additionalContext) decide({hookEventName: event, additionalContext});
   if (isAllowed && event === 'PermissionRequest') decide(ALLOW);
+}
+
+/** A compaction drops what earlier turns were told, and only wakes may follow it. */
+async function missionContext(event: string, {prompt, source, agent_id: subAgent}: TurnStart) {
+  if (subAgent) return undefined;
+  if (event === 'UserPromptSubmit' && typeof prompt === 'string') return relayPrompt(prompt);
+  return event === 'SessionStart' && source === 'compact' ? relayPrompt('') : undefined;
 }
 
 async function whyDenied({cwd, tool_name: tool, tool_input: input}: ToolCall): Promise<string | undefined> {

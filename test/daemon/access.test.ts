@@ -27,6 +27,9 @@ const BODIES = {
   'project.add': {repository: '.'},
   'suggest.edit': {script: 'true'},
   'suggest.check': {script: 'true'},
+  'agi.edit': {file: 'goal', text: 'Go'},
+  'agi.request': {text: 'Go'},
+  'agi.note': {text: 'Going'},
   'bd.assign': {agent: 'neighbour'},
   'bd.import': {text: '- [ ] Trim the wick'},
 };

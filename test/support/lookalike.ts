@@ -29,7 +29,7 @@ export function setProvider(fleet, reply) {
   else rmSync(join(fleet.home, 'provider'), {force: true});
 }
 
-/** What it has noted of one kind: `prompt`, `answered`, `asking`, `ran`, `denied` or `answer`. */
+/** What it has noted of one kind: `prompt`, `context`, `answered`, `asking`, `ran`, `denied` or `answer`. */
 export function eventsOf(agent, kind) {
   if (!existsSync(agentFile(agent, 'result/events.jsonl'))) return [];
   const lines = readAgentFile(agent, 'result/events.jsonl').split('\n').slice(0, -1);

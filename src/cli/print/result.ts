@@ -14,6 +14,7 @@ import {interchangePrinters} from './interchange.ts';
 import {toJson} from './json.ts';
 import {landingPrinters} from './landing.ts';
 import {messagePrinters} from './messages.ts';
+import {missionPrinters} from './mission.ts';
 import {persistencePrinters} from './persistence.ts';
 import {profilePrinters} from './profiles.ts';
 import {rolePrinters} from './roles.ts';
@@ -36,6 +37,7 @@ const printers: Printers = {
   ...herdPrinters,
   ...historyPrinters,
   ...messagePrinters,
+  ...missionPrinters,
   ...conversationPrinters,
   ...landingPrinters,
   ...comparePrinters,

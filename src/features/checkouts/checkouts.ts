@@ -21,11 +21,18 @@ import {SeenFiles} from './seen-files.ts';
 /** `new` is what has changed since the operator last looked. */
 export type DiffScope = 'unlanded' | 'new' | {turn: number};
 
+interface Events {
+  changed: [id: string];
+  prepared: [id: string];
+  /** Its folder is there, and is about to be read for a checkpoint. */
+  checkpointing: [id: string];
+}
+
 /**
  * The checkouts and their checkpoints. Work on one checkout takes turns. The clones of friend projects beside it get
  * their checkpoints when it does, and a change to one is announced as a change to it.
  */
-export class Checkouts extends EventEmitter<{changed: [id: string]; prepared: [id: string]}> {
+export class Checkouts extends EventEmitter<Events> {
   readonly kept: KeptCheckpoints;
   readonly seen: SeenFiles;
   readonly #store: Store;
@@ -214,6 +221,7 @@ export class Checkouts extends EventEmitter<{changed: [id: string]; prepared: [i
     const checkout = this.get(id);
     if (checkout.pruned_at || !existsSync(checkout.folder)) return checkout.last_checkpoint;
 
+    this.emit('checkpointing', id);
     const commit = await takeCheckpoint(checkout);
     if (commit === checkout.last_checkpoint) return commit;
     const [counts, uncommitted, fetched] = await Promise.all([

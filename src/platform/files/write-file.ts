@@ -2,7 +2,7 @@ import {mkdirSync, renameSync, rmSync, writeFileSync} from 'node:fs';
 import {dirname} from 'node:path';
 
 /** Replaces a private file whole. A link that an agent left in its place is replaced, never followed. */
-export function writeFile(path: string, contents: string, {mode = 0o600, flush = false} = {}): void {
+export function writeFile(path: string, contents: string | Buffer, {mode = 0o600, flush = false} = {}): void {
   const draft = `${path}.draft`;
   mkdirSync(dirname(path), {recursive: true, mode: 0o700});
   rmSync(draft, {force: true});

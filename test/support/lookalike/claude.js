@@ -86,7 +86,8 @@ const ORDERS = {
 async function takeTurn(prompt) {
   note('prompt', prompt);
   show({status: '✻ Thinking…'}, `❯ ${prompt.split('\n')[0].slice(0, 60)}`);
-  await hook('UserPromptSubmit', {prompt});
+  const added = await hook('UserPromptSubmit', {prompt});
+  if (added) note('context', JSON.parse(added).hookSpecificOutput.additionalContext);
   const [, order, argument] = /\b(run|unhooked|twice|choose|spin|hang|crash|say|background):([^]*)/.exec(prompt) ?? [];
   const provider = existsSync(join(HOME, 'provider')) ? readFileSync(join(HOME, 'provider'), 'utf8').trim() : '';
   if (FAILURES[provider]) {

@@ -16,6 +16,7 @@ export interface MissionRow {
   noted_in_turn: number;
   /** The latest run whose first prompt is past. */
   prompted_run: string | null;
+  first_prompt_at: string | null;
   /** The rowid of the last message that was looked at for the journal. */
   heard_up_to: number;
 }
@@ -86,7 +87,7 @@ export class Missions extends EventEmitter<Events> {
   }
 
   /** For the columns that no record shows. */
-  remember(id: string, change: Partial<Pick<MissionRow, 'noted_in_turn' | 'prompted_run' | 'heard_up_to'>>): void {
+  remember(id: string, change: Partial<Pick<MissionRow, 'noted_in_turn' | 'prompted_run' | 'first_prompt_at' | 'heard_up_to'>>): void {
     this.#store.update('missions', id, change);
   }
 

@@ -8,6 +8,7 @@ CREATE TABLE missions (
   next_wake_at TEXT,
   noted_in_turn INTEGER NOT NULL DEFAULT 0,
   prompted_run TEXT,
+  first_prompt_at TEXT,
   heard_up_to INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
