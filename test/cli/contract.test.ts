@@ -26,6 +26,8 @@ const BASIC_COMMANDS = commandLines(`doctor, config validate, config show, compl
   review list keeper, review remove LATEST, review send keeper --body Good, agent conflicts, agent rebase keeper,
   landing plan keeper, landing approve lander, agent reintegrate keeper, landing move keeper --position 1, landing list,
   landing log lander, landing cancel keeper, landing retry keeper, agent complete keeper --mode none,
+  agi on keeper, agi edit keeper --file goal --text Light, agi note keeper --text Lit, agi status keeper, agi context keeper,
+  agi archive keeper, agi off keeper,
   project poll, prune run --dry-run, status, feed, daemon restart, restart, down, up, agent stop keeper, agent discard keeper, agent restore keeper,
   project remove lighthouse, daemon stop`);
 

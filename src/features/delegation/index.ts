@@ -4,7 +4,7 @@ import {missionPart} from './mission/index.ts';
 import {Missions} from './mission/missions.ts';
 
 /** Each policy for agents that have a parent. */
-const PARTS: ((shared: Shared) => Omit<Feature, 'snapshot'>)[] = [missionPart, ];
+const PARTS: ((shared: Shared) => Omit<Feature, 'snapshot'>)[] = [missionPart];
 
 export function delegationFeature(below: Below): Feature {
   const shared = {...below, missions: new Missions(below.store, below.agents)};

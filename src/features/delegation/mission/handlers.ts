@@ -82,7 +82,8 @@ export function missionHandlers({agents, directory, missions, folders, mode, pro
       if (caller.kind === 'agent' || !missions.find(id)) missions.refuseUnlessOn(id);
       const outcome = archive(folders.open(id), new Date());
       keep(id);
-      if (outcome.folder) agents.tell(agents.get(id), 'mission.archived', `has archived ${outcome.archived.join(', ')}`);
+      if (outcome.folder)
+        agents.tell(agents.get(id), 'mission.archived', `has archived ${outcome.archived.join(', ')}`);
       return outcome;
     },
   };

@@ -64,7 +64,10 @@ export class Missions extends EventEmitter<Events> {
     const {name} = this.#agents.get(id);
     const [message, guidance] =
       status === 'stopped'
-        ? [`The operator has stopped the run of ${name}`, `Only the operator resumes it: a message, or \`caco agi on ${id}\`.`]
+        ? [
+            `The operator has stopped the run of ${name}`,
+            `Only the operator resumes it: a message, or \`caco agi on ${id}\`.`,
+          ]
         : [`${name} is not in orchestrator mode`, `\`caco agi on ${id}\` switches it on.`];
     throw new Refusal('mission_off', message, {guidance});
   }
@@ -87,7 +90,10 @@ export class Missions extends EventEmitter<Events> {
   }
 
   /** For the columns that no record shows. */
-  remember(id: string, change: Partial<Pick<MissionRow, 'noted_in_turn' | 'prompted_run' | 'first_prompt_at' | 'heard_up_to'>>): void {
+  remember(
+    id: string,
+    change: Partial<Pick<MissionRow, 'noted_in_turn' | 'prompted_run' | 'first_prompt_at' | 'heard_up_to'>>,
+  ): void {
     this.#store.update('missions', id, change);
   }
 

@@ -54,7 +54,9 @@ export class Mode {
   }
 
   errand: Errands[number] = (order, id) =>
-    Promise.resolve(order.orchestrate ? {order, whenStored: () => this.turnOn(id, 'it was started as one')} : undefined);
+    Promise.resolve(
+      order.orchestrate ? {order, whenStored: () => this.turnOn(id, 'it was started as one')} : undefined,
+    );
 
   /** A stopped run stays stopped. The worker and the wait belong to the predecessor's checkout, and stay with it. */
   bequeath = ({from, to}: LineageEntry & {to: string}): void => {
@@ -108,14 +110,16 @@ export class Mode {
   #obstacleFor(agent: AgentRow): [why: string, guidance: string] | undefined {
     const {stateFolder, config, checkouts} = this.#needs;
     if (agent.driver) return ['the board drives it', 'Start one with `caco agent new --orchestrate`.'];
-    if (isObserver(checkouts.get(agent.checkout_id))) return ['its checkout is read-only', 'Use another checkout type.'];
+    if (isObserver(checkouts.get(agent.checkout_id)))
+      return ['its checkout is read-only', 'Use another checkout type.'];
 
     const files = agentFiles(stateFolder, agent);
     const {PI_AGI_DISABLE: disable, PI_AGI_ROLE: role} = {
       ...(existsSync(files.environment) && savedEnvironment(files)),
       ...configuredVariables(stateFolder, config.current, agent),
     };
-    const variable = disable === '1' ? 'PI_AGI_DISABLE=1' : (role === 'off' || role === 'worker') && `PI_AGI_ROLE=${role}`;
+    const variable =
+      disable === '1' ? 'PI_AGI_DISABLE=1' : (role === 'off' || role === 'worker') && `PI_AGI_ROLE=${role}`;
     return variable ? [`its environment has ${variable}`, 'Start it without that variable.'] : undefined;
   }
 }

@@ -19,7 +19,8 @@ export class Progress {
 
   add(id: string, words: string, {caller, requestId = ''}: Call): void {
     const {store, agents, missions} = this.#needs;
-    if (requestId && store.get('SELECT 1 FROM mission_notes WHERE agent_id = ? AND request_id = ?', id, requestId)) return;
+    if (requestId && store.get('SELECT 1 FROM mission_notes WHERE agent_id = ? AND request_id = ?', id, requestId))
+      return;
     missions.refuseUnlessOn(id);
 
     const agent = agents.get(id);

@@ -40,7 +40,8 @@ export function replaceText(folder: string, file: MissionFile, text: string, ver
       current,
     });
   }
-  const unusable = (why: string, guidance: string) => new Refusal('mission_file_unusable', `${path} ${why}`, {guidance});
+  const unusable = (why: string, guidance: string) =>
+    new Refusal('mission_file_unusable', `${path} ${why}`, {guidance});
   if (version !== undefined && current.truncated) {
     throw unusable('is longer than the 256 KiB that you have read', `Edit ${join(folder, path)} itself.`);
   }
