@@ -65,7 +65,16 @@ async function missionContext(event: string, {prompt, source, agent_id: subAgent
   return event === 'SessionStart' && source === 'compact' ? relayPrompt('') : undefined;
 }
 
-async function whyDenied({cwd, tool_name: tool, tool_input: input}: ToolCall): Promise<string | undefined> {
+async function whyDenied(call: ToolCall): Promise<string | undefined> {
+  const {cwd, tool_name: tool, tool_input: input} = call;
+  if (process.env.CACO_CHILD) {
+    const payload = {hook_event_name: 'PreToolUse', tool_name: String(tool), tool_input: {...input}};
+    const reason = (await import('./guard/definitions.ts')).entry({
+      ...payload,
+      cwd: typeof cwd === 'string' ? cwd : '.',
+    });
+    if (reason) return reason;
+  }
   if (!SHELL_TOOLS.test(String(tool)) || typeof input?.command !== 'string') return undefined;
   return (await import('./guard/main.ts')).entry(input.command, typeof cwd === 'string' ? cwd : process.cwd());
 }

@@ -5,6 +5,7 @@ import type {Directory} from '../features/agents/directory.ts';
 import {sparingDriven} from '../features/agents/driven-refusals.ts';
 import {boardFeature} from '../features/board/index.ts';
 import {checkoutsFeature} from '../features/checkouts/index.ts';
+import {sparingChildren} from '../features/delegation/child-refusals.ts';
 import {delegationFeature} from '../features/delegation/index.ts';
 import type {Feature, Foundation} from '../features/feature.ts';
 import {historyFeature} from '../features/history/index.ts';
@@ -35,8 +36,20 @@ export function assembleFeatures(foundation: Foundation): {features: Feature[]; 
   const delegation = delegationFeature({...foundation, ...checkouts, ...agents, ...activity, ...messages});
   const supervision = supervisionFeature(foundation, checkouts, agents, activity, messages, landing, board);
   const suggest = suggestFeature(foundation, checkouts, agents, messages, landing, board);
-  const features = [checkouts, agents, activity, history, messages, landing, lineage, board, delegation, supervision, suggest];
-  for (const spare of [sparingBorrowed, sparingDriven]) {
+  const features = [
+    checkouts,
+    agents,
+    activity,
+    history,
+    messages,
+    landing,
+    lineage,
+    board,
+    delegation,
+    supervision,
+    suggest,
+  ];
+  for (const spare of [sparingBorrowed, sparingDriven, sparingChildren]) {
     for (const feature of features) feature.handlers = spare(feature.handlers, agents.agents, agents.directory);
   }
   return {

@@ -10,7 +10,10 @@ import {mayChange} from './transitions.ts';
 
 export type AgentChange = Partial<Omit<AgentRow, 'id' | 'state' | 'state_since' | 'reason'>>;
 
-export type QueuedAgent = Pick<AgentRow, 'id' | 'name' | 'project' | 'type' | 'model' | 'profile' | 'port' | 'reason'>;
+export type QueuedAgent = Pick<
+  AgentRow,
+  'id' | 'name' | 'project' | 'type' | 'model' | 'profile' | 'port' | 'reason' | 'parent_id'
+>;
 
 export function newId(): string {
   return randomBytes(8).toString('hex');
@@ -46,7 +49,7 @@ export class AgentTable extends EventEmitter<{changed: [id: string]}> {
   /** The agents that wait for a place, in the order in which they asked for one. One that crashed still has its own. */
   queue(): QueuedAgent[] {
     return this.#store.all<QueuedAgent>(
-      `SELECT agents.id, name, project, type, model, profile, port, reason FROM runs JOIN agents ON agents.id = agent_id
+      `SELECT agents.id, name, project, type, model, profile, port, reason, parent_id FROM runs JOIN agents ON agents.id = agent_id
        WHERE phase = 'queued' AND intent IS NULL ORDER BY kind != 'revive', runs.rowid`,
     );
   }

@@ -1,5 +1,6 @@
 import {EventEmitter} from 'node:events';
 import {existsSync, mkdirSync} from 'node:fs';
+import {join} from 'node:path';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
 import type {Hosts} from '../../platform/hosts/hosts.ts';
 import {HostError, type PaneHandle} from '../../platform/hosts/terminal-host.ts';
@@ -13,6 +14,7 @@ import type {AgentTable} from './agent-table.ts';
 import type {CheckoutTerms} from './checkout-terms.ts';
 import {cacoShim, commandEnvironment, runEnvironment} from './environment.ts';
 import {CONVERSATION_LOST, firstPrompt, type Memory} from './first-prompt.ts';
+import {withoutLanding} from './profiles/built-in.ts';
 import {caveatsOf, configuredVariables, equip} from './profiles/equip.ts';
 import {withRecording} from './recording.ts';
 import type {AgentRow, LaunchSettings, RunRow} from './rows.ts';
@@ -111,10 +113,11 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
       roleInstructions,
       ...settings
     } = JSON.parse(agent.launch_settings) as LaunchSettings;
+    const ofProfile = agent.child_policy ? withoutLanding(settings.instructions) : settings.instructions;
     const launch: Launch = {
       ...settings,
       ...start,
-      instructions: [settings.instructions, roleInstructions, ...notes].filter(Boolean).join('\n\n'),
+      instructions: [ofProfile, roleInstructions, ...notes].filter(Boolean).join('\n\n'),
       traits,
       checkout: files.checkout,
       runFolder: ownFiles.folder,
@@ -131,6 +134,7 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
       argv: plan.argv,
       environment: {...environment, ...plan.environment},
       bootstrap: terms.takesBootstrap ? bootstrap : undefined,
+      folder: settings.folder,
       onStart,
       // The packages that pi agents share are out of a sandbox's sight.
       preInstall: sandbox ? undefined : plan.preInstall,

@@ -89,6 +89,8 @@ export interface LaunchSettings {
   command?: string | undefined;
   /** The repository's own. That of config.yaml is read at each launch, so that it can be corrected. */
   bootstrap?: string | undefined;
+  /** The folder of its checkout in which its program starts, if that is not the top. */
+  folder?: string;
   args: string[];
   columns: number;
   rows: number;

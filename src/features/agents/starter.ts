@@ -33,6 +33,8 @@ export class Starter extends EventEmitter<{started: []}> {
   closed = false;
   /** Each may say why a queued agent must wait. One that changes its mind calls `admitQueue`. */
   readonly gates: ((agent: QueuedAgent) => string | undefined)[] = [];
+  /** Each may let an agent start past the ceilings, in the place of one that waits for it. */
+  readonly lenders: ((agent: QueuedAgent) => boolean)[] = [];
   readonly #needs: Needs;
   readonly #cloning = pLimit(CLONES_AT_ONCE);
   readonly #starts = new Map<string, AbortController>();
@@ -69,7 +71,7 @@ export class Starter extends EventEmitter<{started: []}> {
     const ports = new Set(live.map(({port}) => port));
     queue.forEach((agent, index) => {
       const admission = admissions[index];
-      if (admission?.admitted) {
+      if (admission?.admitted || this.lenders.some((lends) => lends(agent))) {
         const port = choosePort(ports, agent.port);
         ports.add(port);
         agents.together(() => {

@@ -23,6 +23,8 @@ interface Program {
   argv: readonly string[];
   environment: Environment;
   bootstrap: string | undefined;
+  /** Where it starts, from the top of the checkout. */
+  folder?: string | undefined;
   /** The command that runs the profile's `on_start` hooks. */
   onStart?: readonly string[] | undefined;
   preInstall?: readonly string[] | undefined;

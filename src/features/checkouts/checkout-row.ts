@@ -28,6 +28,8 @@ export interface CheckoutRow {
   inherited: string | null;
   /** When its parent was at that checkpoint, by which its friends find theirs. */
   inherited_at: string | null;
+  /** For a child's: the checkpoint up to which its parent has all of its work. */
+  handed_over: string | null;
   /** For a `pr_branch`: its `CheckedOutPull`, as JSON. */
   pull_request: string | null;
   /** For the clone of a friend project: that project, and the agent's own checkout. */

@@ -197,7 +197,7 @@ export class Checkouts extends EventEmitter<Events> {
     const checkpoint = await this.current(id);
     const checkout = this.get(id);
     if (scope === 'new' && checkout.looked_at) return spanBetween(checkout, checkout.looked_at, checkpoint);
-    return {from: await diffBase(checkout, checkpoint), to: checkpoint};
+    return {from: await startOfWork(checkout, checkpoint), to: checkpoint};
   }
 
   /** A friend that is still being cloned, or is broken, holds nothing up. Resolves to whether any said yes. */
@@ -243,9 +243,14 @@ export class Checkouts extends EventEmitter<Events> {
   }
 }
 
+/** What a child began with is its parent's work, and not its own. */
+async function startOfWork(checkout: CheckoutRow, checkpoint: string): Promise<string> {
+  return (checkout.handed_over && checkout.inherited) ?? diffBase(checkout, checkpoint);
+}
+
 async function countsAt(checkout: CheckoutRow, checkpoint: string): Promise<Partial<CheckoutRow>> {
   const {files, added, removed} = sumOf(
-    await changedFiles(checkout.canonical, await diffBase(checkout, checkpoint), checkpoint),
+    await changedFiles(checkout.canonical, await startOfWork(checkout, checkpoint), checkpoint),
   );
   return {files_changed: files, lines_added: added, lines_removed: removed};
 }

@@ -1,10 +1,11 @@
 import type {Feature} from '../feature.ts';
 import type {Below, Shared} from './below.ts';
+import {herdPart} from './herd/index.ts';
 import {missionPart} from './mission/index.ts';
 import {Missions} from './mission/missions.ts';
 
 /** Each policy for agents that have a parent. */
-const PARTS: ((shared: Shared) => Omit<Feature, 'snapshot'>)[] = [missionPart];
+const PARTS: ((shared: Shared) => Omit<Feature, 'snapshot'>)[] = [herdPart, missionPart];
 
 export function delegationFeature(below: Below): Feature {
   const shared = {...below, missions: new Missions(below.store, below.agents)};

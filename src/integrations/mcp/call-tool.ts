@@ -6,6 +6,12 @@ import type {DaemonClient} from '../../../daemon-client/client.ts';
 import {errorBody, Refusal, type Envelope} from '../../../daemon-client/errors.ts';
 import {parametersOf, toolName} from './tools.ts';
 
+/** Other tools that delegate spell these inputs so. */
+const ALIASES = new Map([
+  ['keepAlive', 'keep_alive'],
+  ['timeoutMs', 'timeout_ms'],
+]);
+
 export interface Caller extends Surroundings {
   client: DaemonClient;
 }
@@ -26,7 +32,9 @@ function inputFor(command: Command, given: object, surroundings: Surroundings): 
   const {operation} = command;
   const {properties} = parametersOf(operation);
   // Some models send null for each input that they mean to leave out.
-  const input = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
+  const input = Object.fromEntries(
+    Object.entries(given).flatMap(([key, value]) => (value === null ? [] : [[ALIASES.get(key) ?? key, value]])),
+  ) as Record<string, unknown>;
 
   const stray = Object.keys(input).find((key) => !Object.hasOwn(properties, key));
   if (stray !== undefined) {

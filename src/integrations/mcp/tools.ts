@@ -2,6 +2,7 @@ import type {Tool} from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
 import {commands, routeOf, type Command} from '../../../daemon-client/catalog/index.ts';
 import type {Operation} from '../../../daemon-client/catalog/operation.ts';
+import {isOffered, type Audience} from './audience.ts';
 
 type Property = z.core.JSONSchema.JSONSchema;
 
@@ -15,19 +16,14 @@ export function toolName({words}: Command): string {
   return words.join('_').replaceAll('-', '_');
 }
 
-export function isOfBoard({words: [group = '']}: Command): boolean {
-  return ['bd', 'role', 'stand', 'driven-log'].includes(group);
-}
-
-/** Where there is no board yet, an agent is offered only the tool that begins one. */
-export function listTools(isAgent: boolean, hasBoard = true): Tool[] {
+/** Without an audience, the operator's. */
+export function listTools(audience: Audience | undefined): Tool[] {
   return toolCommands
-    .filter(({operation}) => !isAgent || operation.callers !== 'operator')
-    .filter((command) => hasBoard || !isOfBoard(command) || command.name === 'bd.create')
+    .filter((command) => !audience || isOffered(command, audience))
     .map((command) => ({
       name: toolName(command),
       description: descriptionOf(command.operation),
-      inputSchema: inputSchemaOf(command.operation, isAgent),
+      inputSchema: inputSchemaOf(command, audience !== undefined),
       annotations:
         routeOf(command.operation).method === 'GET'
           ? {readOnlyHint: true}
@@ -45,7 +41,7 @@ export function parametersOf(operation: Operation): {properties: Record<string, 
   return {properties: Object.fromEntries(given), required};
 }
 
-function inputSchemaOf(operation: Operation, isAgent: boolean): Tool['inputSchema'] {
+function inputSchemaOf({words, operation}: Command, isAgent: boolean): Tool['inputSchema'] {
   const {properties, required} = parametersOf(operation);
   if (!isAgent) return {type: 'object', properties, required};
 
@@ -53,6 +49,8 @@ function inputSchemaOf(operation: Operation, isAgent: boolean): Tool['inputSchem
   if (operation.runsOn === 'project_home')
     for (const key of ['project', 'as', 'fence', 'force']) delete properties[key];
   const {agent, project, ...others} = properties;
+  // A parent names only its own children, and never itself.
+  if (words[0] === 'herd') return {type: 'object', properties: {...(agent && {agent}), ...others}, required};
   if (agent && required.includes('agent')) agent.description += '; default: you';
   return {
     type: 'object',

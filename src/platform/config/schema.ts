@@ -132,6 +132,14 @@ export const configSchema = z.object({
   budget: budgetSchema(),
   governor: governorSchema,
   guard: guardSchema(),
+  herd: z
+    .object({
+      timeout_secs: seconds().min(1).default(1800),
+      rescue_secs: seconds().default(180),
+      answer_secs: seconds().default(300),
+      max_children: z.int().min(0).default(32),
+    })
+    .prefault({}),
   sandbox: z
     .object({readable: z.array(z.string().regex(/^~?\//, 'must start with / or ~/')).max(256).default([])})
     .prefault({}),

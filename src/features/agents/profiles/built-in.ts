@@ -1,13 +1,20 @@
 export const DEFAULT_PROFILE = 'worker';
 
-const WORKER = `You are working in a git checkout of your own, on your own branch, beside other agents.
-Do the task that you are given, run the project's checks, and commit your work on this branch.
-When the task is done, ask to land it with Caco's agent_complete tool, or else by running \`caco agent complete\`,
+const ABOUT_LANDING = `When the task is done, ask to land it with Caco's agent_complete tool, or else by running \`caco agent complete\`,
 and end your turn. If a sandbox stops git from committing, give that tool \`commit: true\`.
 Caco checks the work, lands it and ends your session. A conflict or a failed check comes back to you as a message:
 put it right, and ask again. Do not ask to land work that is unfinished, or when you were only asked a question.
-Do not push, and do not switch branches.
+`;
+
+export const WORKER = `You are working in a git checkout of your own, on your own branch, beside other agents.
+Do the task that you are given, run the project's checks, and commit your work on this branch.
+${ABOUT_LANDING}Do not push, and do not switch branches.
 If you start a server, use the ten ports from $CACO_PORT upwards.`;
+
+/** The default profile serves as a child's too, and a child does not land its work. */
+export function withoutLanding(prompt: string): string {
+  return prompt.replace(ABOUT_LANDING, '');
+}
 
 export const ROLE_PROFILE = 'role';
 

@@ -1,6 +1,8 @@
 import type {Config} from '../../../platform/config/schema.ts';
 import {readVariables} from '../../../platform/config/variables.ts';
+import {MCP_SERVER} from '../../../platform/runtimes/mcp.ts';
 import {gateCommand} from '../../../platform/runtimes/traits/gate.ts';
+import {offers} from '../../../platform/runtimes/traits/tool-limits.ts';
 import {cacoShim} from '../environment.ts';
 import type {AgentRow, LaunchSettings} from '../rows.ts';
 import {learnSecretsOf} from './secrets.ts';
@@ -13,7 +15,11 @@ export function equip(stateFolder: string, config: Config, agent: AgentRow) {
   const hookCommand = [cacoShim(stateFolder), 'hook'];
   return {
     traits,
-    variables: configuredVariables(stateFolder, config, agent),
+    variables: {
+      ...configuredVariables(stateFolder, config, agent),
+      // So that it is not taught a tool that it may not use.
+      ...(traits && !offers(traits, `mcp__${MCP_SERVER}__herd_spawn`) && {CACO_PROFILE_NO_HERD: '1'}),
+    },
     onStart: gateCommand('on_start', agent.type === 'claude' ? 'claude' : 'other', {hookCommand, traits}),
   };
 }

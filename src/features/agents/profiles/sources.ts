@@ -2,6 +2,7 @@ import {readdirSync, readFileSync, statSync} from 'node:fs';
 import {join} from 'node:path';
 import {messageOf, Refusal} from '../../../../daemon-client/errors.ts';
 import type {Origin} from '../../../../daemon-client/records/profile.ts';
+import {operatorFolders} from '../../../platform/config/profile-folders.ts';
 import {MAX_DOCUMENT_BYTES} from '../../../platform/config/yaml-document.ts';
 import {lookUp} from '../../../platform/files/look-up.ts';
 import type {Target} from '../../checkouts/target.ts';
@@ -9,7 +10,6 @@ import {BUILT_IN_PROFILES, PI_MIXINS} from './built-in.ts';
 import {invalidProfile, parseProfile, profileName, type ProfileFile} from './profile-file.ts';
 
 const PROJECT_FOLDERS = ['.cacophony/profiles', '.claude/agents', '.pi/agi/agents'];
-const HOME_FOLDERS = ['.claude/agents', '.pi/agent/agents', '.pi/agent/agi/agents'];
 
 export interface ProfileSource {
   name: string;
@@ -42,7 +42,7 @@ export async function findProfiles({target, projectFolder, stateFolder, home}: P
       sources.some((other) => join(projectFolder, other.file) === file && sameLines(other.text, text));
     sources.push(...(await inFolder(join(projectFolder, folder), 'uncommitted')).filter((own) => !isCommitted(own)));
   }
-  for (const folder of [join(stateFolder, 'profiles'), ...HOME_FOLDERS.map((name) => join(home, name))]) {
+  for (const folder of operatorFolders(stateFolder, home)) {
     sources.push(...(await inFolder(folder, 'operator')));
   }
   for (const [name, text] of Object.entries(BUILT_IN_PROFILES))

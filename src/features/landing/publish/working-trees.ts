@@ -78,7 +78,7 @@ async function editsInTheWay(cwd: string, from: string, to: string): Promise<str
 }
 
 /** Whatever stands where a new file is to go. */
-function occupantsOf(cwd: string, path: string): string[] {
+export function occupantsOf(cwd: string, path: string): string[] {
   for (const place of [...foldersOf(path).reverse(), path]) {
     const found = lstatSync(join(cwd, place), {throwIfNoEntry: false});
     if (!found) return [];

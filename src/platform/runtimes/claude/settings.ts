@@ -25,7 +25,8 @@ export async function launchSettings(launch: Launch, own = '{}'): Promise<Settin
   const hook = {hooks: [{type: 'command', command: shellCommand(launch.hookCommand)}]};
   for (const event of HOOK_EVENTS) merged.hooks[event] = [...(merged.hooks[event] ?? []), hook];
   // For the deny list. `Monitor` runs a command in the background.
-  (merged.hooks.PreToolUse ??= []).push({matcher: 'Bash|Monitor', ...hook});
+  const matcher = launch.environment.CACO_CHILD ? 'Bash|Monitor|Write|Edit' : 'Bash|Monitor';
+  (merged.hooks.PreToolUse ??= []).push({matcher, ...hook});
   merged.permissions.allow.push(`mcp__${MCP_SERVER}`);
   addTraitSettings(merged, launch);
   return merged;

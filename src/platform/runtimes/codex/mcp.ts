@@ -3,7 +3,11 @@ import type {Launch} from '../runtime.ts';
 import {override} from './toml.ts';
 
 /** Codex hands a server few variables besides those that are named. The last says where a read-only Caco is bundled. */
-const VARIABLES = ['CACOPHONY_DIR', 'CACO_AGENT_ID', 'CACO_TOKEN', 'CACO_RUN_ID', 'XDG_CACHE_HOME'];
+const VARIABLES = [
+  ...['CACOPHONY_DIR', 'CACO_AGENT_ID', 'CACO_TOKEN', 'CACO_RUN_ID'],
+  ...['CACO_CHILD', 'CACO_PARENT_ID', 'CACO_ORCHESTRATE', 'CACO_PROFILE_NO_HERD'],
+  'XDG_CACHE_HOME',
+];
 
 /** Codex runs a server outside its sandbox, from which the `caco` command cannot reach the daemon. */
 export function mcpArguments(launch: Launch): string[] {

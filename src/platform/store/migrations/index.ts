@@ -8,6 +8,7 @@ import {board} from './007-board.ts';
 import {stand} from './008-stand.ts';
 import {children} from './009-children.ts';
 import {missions} from './010-missions.ts';
+import {herd} from './011-herd.ts';
 
 /** Migration N brings the schema from version N - 1 to N. A released migration never changes. */
 export const migrations: readonly string[] = [
@@ -21,4 +22,5 @@ export const migrations: readonly string[] = [
   stand,
   children,
   missions,
+  herd,
 ];

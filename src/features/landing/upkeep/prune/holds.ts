@@ -20,7 +20,8 @@ export function holdOn(store: Store, checkoutId: string, owners: readonly AgentR
   return statuses.some(isInQueue) ? 'its landing is unfinished' : undefined;
 }
 
-/** The commits whose history is the target's, or has landed there. A squash that was taken off again does not count. */
+/** The commits whose history is the target's, has landed there or was taken by a parent. An undone squash does not count. */
 export async function landedCommits(checkout: CheckoutRow, tip: string): Promise<string[]> {
-  return [tip, ...(checkout.base_commit ? [checkout.base_commit] : []), ...(await landedHeads(checkout))];
+  const {base_commit: start, handed_over: handedOver} = checkout;
+  return [tip, ...[start, handedOver].filter((commit) => commit !== null), ...(await landedHeads(checkout))];
 }

@@ -5,6 +5,7 @@ import {splitZ} from '../../../../platform/git/git.ts';
 import type {GuardedGit} from '../../../../platform/git/guarded-git.ts';
 import {privateRef, sideFile, type CheckoutRow} from '../../../checkouts/checkout-row.ts';
 import {uncommittedIn} from '../../../checkouts/checkpoint.ts';
+import {changedPaths} from '../../../checkouts/diff.ts';
 import {hasOwnObjects, isObserver, repositoryOf} from '../../../checkouts/git-folders.ts';
 import {includedFiles} from '../../../checkouts/included-files.ts';
 import {someOf} from '../../overlap.ts';
@@ -38,10 +39,16 @@ export async function unlandedWork(checkout: CheckoutRow, landed: readonly strin
 
 async function uncommittedWork(checkout: CheckoutRow): Promise<string | undefined> {
   for (const checkpoint of new Set([checkout.last_checkpoint, checkout.restore_point])) {
-    const paths = checkpoint ? (await uncommittedIn(checkout, checkpoint)).map(({path}) => path) : [];
+    if (!checkpoint || (await isHandedOver(checkout, checkpoint))) continue;
+    const paths = (await uncommittedIn(checkout, checkpoint)).map(({path}) => path);
     if (paths.length > 0) return `it has ${count(paths.length, 'uncommitted file')}: ${someOf(paths)}`;
   }
   return undefined;
+}
+
+/** A child's files are safe where its parent has them, since the parent's checkout is kept for them. */
+async function isHandedOver({canonical, handed_over: handedOver}: CheckoutRow, checkpoint: string): Promise<boolean> {
+  return handedOver !== null && (await changedPaths(canonical, handedOver, checkpoint)).length === 0;
 }
 
 /** A checkpoint holds the files, and the index may have another version of one. */

@@ -1,0 +1,123 @@
+import {isAbsolute, normalize, relative, resolve} from 'node:path';
+import type {ParsedInput} from '../../../../daemon-client/catalog/index.ts';
+import {Refusal} from '../../../../daemon-client/errors.ts';
+import {askGit} from '../../../platform/git/git.ts';
+import {agentFiles} from '../../agents/agent-files.ts';
+import {newId} from '../../agents/agent-table.ts';
+import type {AgentRow} from '../../agents/rows.ts';
+import type {CheckoutRow} from '../../checkouts/checkout-row.ts';
+import {isObserver} from '../../checkouts/git-folders.ts';
+import {pullOf} from '../../checkouts/pull-checkout.ts';
+import {bequeath} from '../../lineage/inheritance.ts';
+import type {Below} from '../below.ts';
+import {planChild} from '../store-child.ts';
+import type {Audit} from './audit.ts';
+import {ChildFiles} from './child-files.ts';
+import {castOf, findDefinition, readDefinitions} from './definitions.ts';
+import {taskGate} from './gates.ts';
+import type {HerdTable} from './herd-table.ts';
+import {contract} from './wording.ts';
+
+type Needs = Pick<Below, 'stateFolder' | 'config' | 'store' | 'projects' | 'agents' | 'checkouts'> & {
+  herd: HerdTable;
+  audit: Audit;
+};
+type Order = ParsedInput<'herd.spawn'>;
+
+/** Stores a child, queued, and resolves to its ID. One transaction holds the agent, its task and its starting point. */
+export async function spawnChild(needs: Needs, order: Order, parent: AgentRow | undefined, requestId?: string) {
+  const {stateFolder, config, store, agents, checkouts, herd, audit} = needs;
+  const missing = taskGate(order.task, order.files);
+  if (missing.length > 1) throw tooVague();
+  refuseIfFull(needs, parent);
+
+  const {project, environment} = order;
+  const place = {project, environment, cwd: order.cwd && isAbsolute(order.cwd) ? order.cwd : order.here};
+  const definitions = await readDefinitions(needs, parent, place);
+  const profile = await findDefinition(definitions, order.definition);
+
+  const id = newId();
+  const source = parent && checkouts.get(parent.checkout_id);
+  const task = source ? movedFrom(order.task, source, agentFiles(stateFolder, {...parent, id}).checkout) : order.task;
+  const asked = {goal: task, name: order.name, profile: profile.name, pr: source && pullOf(source)?.number};
+  const cast = castOf(profile, order.type, parent);
+  const planned = await planChild(needs, {parent, policy: 'herd'}, {...place, ...asked, ...cast});
+  const {plan} = planned;
+
+  const inherits = source && !isObserver(source) && !isObserver({type: plan.checkout.type, folder: ''});
+  const checkpoint = inherits ? await checkouts.current(source.id) : undefined;
+  const root = source?.folder ?? plan.project.path;
+  const folder = order.cwd === undefined ? '' : inCheckout(order.cwd, root);
+  if (folder) {
+    const isThere =
+      source && checkpoint
+        ? (await askGit(['--git-dir', source.canonical, 'cat-file', '-t', `${checkpoint}:${folder}`])) === 'tree'
+        : (await definitions.target?.list(folder))?.some(({path}) => path.startsWith(`${folder}/`));
+    if (!isThere) throw noSuchFolder(String(order.cwd));
+    plan.settings.folder = folder;
+  }
+  const point = checkpoint && ({kind: 'capture', checkpoint, at: new Date().toISOString()} as const);
+  const inheritance = source && point && (await bequeath(checkouts.get(source.id), point, id));
+
+  audit.begin(definitions.home);
+  plan.warnings.push(...audit.admit(profile, parent));
+  const files = new ChildFiles(stateFolder, {project: plan.project.id, id});
+  const own = agentFiles(stateFolder, {project: plan.project.id, id}).checkout;
+  const toRead = order.files.map((file) => resolve(own, isAbsolute(file) ? (below(file, root) ?? file) : file));
+  const brief = contract({resultFolder: files.folder, files: toRead, missing});
+
+  planned.store(id, requestId, () => {
+    refuseIfFull(needs, parent);
+    if (inheritance) store.update('checkouts', id, {...inheritance, handed_over: inheritance.inherited});
+    agents.update(id, {brief});
+    const budget = order.timeout_ms ?? Math.ceil(config.current.herd.timeout_secs * 1000);
+    const terms = {keep_alive: Number(order.keep_alive ?? false), missing: JSON.stringify(missing), budget_ms: budget};
+    files.write('task.md', `${task}\n\n${brief}\n`);
+    herd.add({id, run_id: agents.get(id).run_id, ...terms});
+    herd.note(id, 'spawned', `${profile.name} (${plan.type}), for ${parent?.name ?? 'the operator'}`);
+  });
+  return id;
+}
+
+/** A path into the parent's checkout would have the child work there. */
+function movedFrom(task: string, {folder}: CheckoutRow, own: string): string {
+  const pattern = new RegExp(`(?<![\\w./-])${folder.replace(/[^\w/]/g, '\\$&')}(?![\\w-]|\\.\\w)`, 'g');
+  return task.replace(pattern, () => own);
+}
+
+function below(path: string, root: string | null): string | undefined {
+  const within = isAbsolute(path) ? root && relative(root, path) : normalize(path);
+  if (within === null || within === '..' || within.startsWith('../')) return undefined;
+  return within.replace(/\/$/, '').replace(/^\.$/, '');
+}
+
+function inCheckout(cwd: string, root: string | null): string {
+  const folder = below(cwd, root);
+  if (folder === undefined) throw noSuchFolder(cwd);
+  return folder;
+}
+
+function noSuchFolder(cwd: string): Refusal {
+  return new Refusal(
+    'invalid_request',
+    `cwd must be a folder of the checkout that git does not ignore, and ${cwd} is not`,
+    {
+      guidance: 'Give its path from the top of the checkout. It needs a file in it.',
+    },
+  );
+}
+
+function tooVague(): Refusal {
+  return new Refusal('task_too_vague', 'The task names neither a file nor an acceptance bar', {
+    guidance: 'Name the files to work on, and say what must hold when it is done.',
+  });
+}
+
+function refuseIfFull({config, agents, herd}: Needs, parent: AgentRow | undefined): void {
+  const {max_children: most} = config.current.herd;
+  const open = herd.watched().filter(({id, phase}) => phase === 'open' && agents.get(id).parent_id === parent?.id);
+  if (!parent || open.length < most) return;
+  throw new Refusal('herd_full', `${parent.name} has ${open.length} open children, and herd.max_children is ${most}`, {
+    guidance: 'Wait for one to finish, or close one.',
+  });
+}
