@@ -7,6 +7,7 @@ import {boardFeature} from '../features/board/index.ts';
 import {checkoutsFeature} from '../features/checkouts/index.ts';
 import {sparingChildren} from '../features/delegation/child-refusals.ts';
 import {delegationFeature} from '../features/delegation/index.ts';
+import {sparingWorkers} from '../features/delegation/workers/refusals.ts';
 import type {Feature, Foundation} from '../features/feature.ts';
 import {historyFeature} from '../features/history/index.ts';
 import {landingFeature} from '../features/landing/index.ts';
@@ -49,7 +50,7 @@ export function assembleFeatures(foundation: Foundation): {features: Feature[]; 
     supervision,
     suggest,
   ];
-  for (const spare of [sparingBorrowed, sparingDriven, sparingChildren]) {
+  for (const spare of [sparingBorrowed, sparingDriven, sparingChildren, sparingWorkers]) {
     for (const feature of features) feature.handlers = spare(feature.handlers, agents.agents, agents.directory);
   }
   return {

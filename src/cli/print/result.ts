@@ -23,6 +23,7 @@ import {suggestPrinters} from './suggest.ts';
 import {systemPrinters} from './system.ts';
 import {teamPrinters} from './team.ts';
 import {upkeepPrinters} from './upkeep.ts';
+import {workerPrinters} from './workers.ts';
 
 export type Printers = {[Name in OperationName]?: (output: Output<Name>) => string | Promise<string>};
 
@@ -48,6 +49,7 @@ const printers: Printers = {
   ...persistencePrinters,
   ...profilePrinters,
   ...upkeepPrinters,
+  ...workerPrinters,
 };
 
 export async function printResult(name: OperationName, output: unknown, json: boolean): Promise<void> {

@@ -7,6 +7,7 @@ import {pullOf} from '../checkouts/pull-checkout.ts';
 
 /** What an agent's checkouts mean for its launch. */
 export interface CheckoutTerms {
+  folder: string;
   /** For the end of its system prompt. */
   notes: string[];
   variables: Environment;
@@ -31,7 +32,7 @@ export function termsOf(checkout: CheckoutRow, friends: Wanted): CheckoutTerms {
     ...(friends.length > 0 ? [aboutFriends(friendsFolder(checkout), friends)] : []),
   ];
   const variables = {CACO_FRIENDS_DIR: friendsFolder(checkout)};
-  return {notes, variables, isProjectsOwn: !pull, takesBootstrap: !isObserver(checkout), folders: foldersFor(checkout)};
+  return {folder: checkout.folder, notes, variables, isProjectsOwn: !pull, takesBootstrap: !isObserver(checkout), folders: foldersFor(checkout)};
 }
 
 function foldersFor(checkout: CheckoutRow): CheckoutTerms['folders'] {

@@ -17,7 +17,7 @@ import {CONVERSATION_LOST, firstPrompt, type Memory} from './first-prompt.ts';
 import {withoutLanding} from './profiles/built-in.ts';
 import {caveatsOf, configuredVariables, equip} from './profiles/equip.ts';
 import {withRecording} from './recording.ts';
-import type {AgentRow, LaunchSettings, RunRow} from './rows.ts';
+import {sharesCheckout, type AgentRow, type LaunchSettings, type RunRow} from './rows.ts';
 import {enclose, withOwnHome} from './sandbox/enclosure.ts';
 import {isSandboxed} from './sandbox/terms.ts';
 import {newToken, tokenHash} from './tokens.ts';
@@ -90,7 +90,8 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
   }
 
   /** Writes the files that one pane of the agent needs, and resolves to the request that opens it. */
-  async prepare(agent: AgentRow, files: AgentFiles, ownFiles: RunFiles, start: Start) {
+  async prepare(agent: AgentRow, given: AgentFiles, ownFiles: RunFiles, start: Start) {
+    const files = {...given, checkout: this.#workingFolder(agent)};
     mkdirSync(ownFiles.folder, {recursive: true, mode: 0o700});
     const token = newToken();
     const terms = this.#termsOf(agent);
@@ -133,7 +134,7 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
     const program = {
       argv: plan.argv,
       environment: {...environment, ...plan.environment},
-      bootstrap: terms.takesBootstrap ? bootstrap : undefined,
+      bootstrap: terms.takesBootstrap && !sharesCheckout(agent) ? bootstrap : undefined,
       folder: settings.folder,
       onStart,
       // The packages that pi agents share are out of a sandbox's sight.
@@ -160,13 +161,17 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
     const conversation: Conversation | undefined = agent.session_id
       ? {id: agent.session_id, transcript: agent.transcript ?? undefined}
       : undefined;
-    if (conversation && (await runtime.canReopen(conversation, {checkout: files.checkout, environment}))) {
+    if (conversation && (await runtime.canReopen(conversation, {checkout: this.#workingFolder(agent), environment}))) {
       return {memory: 'kept' as Memory, conversation};
     }
     // Each role of a driven agent begins a conversation of its own.
     if (agent.driver && !conversation) return {memory: 'none' as Memory, conversation};
     const hasSpoken = this.#agents.runsWhere('agent_id = ? AND reported_at IS NOT NULL', agent.id).length > 0;
     return {memory: (runtime.program && hasSpoken ? 'lost' : 'none') as Memory, conversation: undefined};
+  }
+
+  #workingFolder(agent: AgentRow): string {
+    return sharesCheckout(agent) ? this.#termsOf(agent).folder : agentFiles(this.#stateFolder, agent).checkout;
   }
 
   #record(run: RunRow, pane: PaneHandle | undefined): void {

@@ -59,12 +59,16 @@ export class Lifecycle {
     });
   }
 
-  /** Unpauses a paused agent, and queues a new run of one that has none. A live one is left as it is. */
+  /**
+   * Unpauses a paused agent, and queues a new run of one that has none. A live one is left as it is.
+   * `whenQueued` runs in the transaction that queues the run, and may refuse.
+   */
   async resume(
     id: string,
     kind: 'resume' | 'restart',
     variables: Environment = {},
     source: LineageSource = 'operator',
+    whenQueued?: () => void,
   ): Promise<void> {
     const {agents} = this.#needs;
     const {state, intent} = agents.get(id);
@@ -72,7 +76,7 @@ export class Lifecycle {
 
     await this.#inTurn(id, async (agent) => {
       if (agent.state === 'retrying' || agent.state === 'dormant') this.#relaunch(agent, 'restart', variables, source);
-      else if (hasEnded(agent.state)) this.#relaunch(agent, kind, variables, source);
+      else if (hasEnded(agent.state)) this.#relaunch(agent, kind, variables, source, whenQueued);
       else await this.#unpause(agent);
     });
   }
@@ -228,7 +232,7 @@ export class Lifecycle {
     }
   }
 
-  #relaunch(agent: AgentRow, kind: Relaunch, variables: Environment, source: LineageSource): void {
+  #relaunch(agent: AgentRow, kind: Relaunch, variables: Environment, source: LineageSource, whenQueued?: () => void): void {
     const {agents, checkouts, lineage, starter, stateFolder} = this.#needs;
     refuseIfBorrowed(agent, 'resumed');
     checkouts.refuseIfPruned(agent.checkout_id);
@@ -251,6 +255,7 @@ export class Lifecycle {
       const reason = agent.state === 'retrying' ? agent.reason : `it was ${agent.state}: ${agent.reason}`;
       lineage.record({transition: isRetry ? 'retry' : 'resume', from: agent.id, source, reason});
       agents.changeState(agent.id, 'pending', 'resumed', change);
+      whenQueued?.();
     });
     starter.admitQueue();
   }

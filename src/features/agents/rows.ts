@@ -142,6 +142,11 @@ export function isEnding({intent}: Pick<AgentRow, 'intent'>): boolean {
   return intent === 'stop' || intent === 'discard' || intent === 'complete';
 }
 
+/** A worker has no checkout of its own. Whatever is done to the checkout goes by its orchestrator. */
+export function sharesCheckout({child_policy: policy}: Pick<AgentRow, 'child_policy'>): boolean {
+  return policy === 'agi';
+}
+
 export function hasPane({phase}: RunRow): boolean {
   return phase === 'launched' || phase === 'ready';
 }

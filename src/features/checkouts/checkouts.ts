@@ -95,7 +95,7 @@ export class Checkouts extends EventEmitter<Events> {
   async make(id: string, signal: AbortSignal): Promise<string[]> {
     const warnings = await this.#turns.run(id, async () => {
       const checkout = this.get(id);
-      if (existsSync(checkout.folder)) return [];
+      if (existsSync(checkout.folder) || checkout.type === 'borrowed') return [];
       if (checkout.restore_point) {
         const warnings = await cloneCheckout(checkout, `${checkout.restore_point}^`, signal);
         await this.#checkpoint(id);

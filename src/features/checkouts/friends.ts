@@ -23,7 +23,7 @@ export interface Owner {
 }
 
 const OWNERS = `SELECT agents.id, project, checkout_id FROM agents
-  WHERE checkout_id IN (SELECT beside FROM checkouts WHERE pruned_at IS NULL)`;
+  WHERE checkout_id IN (SELECT beside FROM checkouts WHERE pruned_at IS NULL) AND child_policy IS NOT 'agi'`;
 
 interface Needs {
   stateFolder: string;

@@ -33,6 +33,7 @@ export const feedKinds = [
   ...kindsOf('stand', ['queued', 'preparing', 'ready', 'released', 'failed', 'expired', 'cancelled', 'down', 'up']),
   ...kindsOf('suggest', ['created', 'running', 'succeeded', 'failed', 'cancelled', 'interrupted', 'denied']),
   ...kindsOf('turn', ['pending', 'started', 'done', 'interrupted', 'retry', 'escalated', 'refused']),
+  ...kindsOf('worker', ['done', 'paused', 'failed', 'stopped']),
 ];
 
 export type FeedKind = (typeof feedKinds)[number];

@@ -34,7 +34,7 @@ export async function readTranscript(path: string, range: TranscriptRange = {}):
 export async function* transcriptEntries(path: string, range: TranscriptRange = {}): AsyncGenerator<TranscriptEntry> {
   const {maxBytes = USUAL_BYTES, endAt = Infinity, clue} = range;
   const end = Math.min(transcriptSize(path), endAt);
-  const read = anyCliLines();
+  const read = lineReader();
 
   // Reading begins a byte early, as if in a line to pass over, so that a line which starts just at the limit is kept.
   let position = {offset: Math.max(0, end - maxBytes - 1), isInGiantLine: end > maxBytes};
@@ -42,7 +42,7 @@ export async function* transcriptEntries(path: string, range: TranscriptRange = 
     const found = readLines(path, position);
     if (!found || found.next.offset === position.offset) return;
     for (const line of found.lines) {
-      if (line.end <= end && (clue?.test(line.text) ?? true)) yield* read(parseJson(line.text.trim()));
+      if (line.end <= end && (clue?.test(line.text) ?? true)) yield* read(line.text);
     }
     position = found.next;
     await letOthersRun();
@@ -56,6 +56,12 @@ export function transcriptSize(path: string): number {
 /** An entry's text, and then its tool calls. */
 export function entryText({text, toolCalls}: TranscriptEntry): string {
   return [text, ...toolCalls.map(({name, input}) => `${name}(${input})`)].filter(Boolean).join('\n');
+}
+
+/** Reads the lines of one transcript, in order. One that is torn or unknown has no entries. */
+export function lineReader(): (line: string) => TranscriptEntry[] {
+  const read = anyCliLines();
+  return (line) => read(parseJson(line.trim()));
 }
 
 /** No two CLIs write lines of the same shape, so a file need not say whose it is. */

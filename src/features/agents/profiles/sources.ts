@@ -82,7 +82,7 @@ async function source(file: string, origin: Origin, read: () => string | Promise
   }
 }
 
-function inFolder(folder: string, origin: Origin): Promise<ProfileSource[]> {
+export function inFolder(folder: string, origin: Origin): Promise<ProfileSource[]> {
   const names = lookUp(folder)?.isDirectory() ? readdirSync(folder, {recursive: true, encoding: 'utf8'}) : [];
   const paths = names.filter(isMarkdown).map((name) => join(folder, name));
   const files = paths.filter((path) => lookUp(path)?.isFile()).sort();

@@ -12,6 +12,9 @@ export interface MissionRow {
   worker_id: string | null;
   wait_reason: string | null;
   next_wake_at: string | null;
+  /** While it waits: the kind of wait, and its own words for what it awaits. */
+  wait_until: string | null;
+  wait_note: string | null;
   /** It has given the one note that a turn may have. */
   noted_in_turn: number;
   /** The latest run whose first prompt is past. */
@@ -20,6 +23,8 @@ export interface MissionRow {
   /** The rowid of the last message that was looked at for the journal. */
   heard_up_to: number;
 }
+
+type WaitColumn = 'wait_reason' | 'wait_until' | 'wait_note' | 'next_wake_at';
 
 interface Events {
   /** Its record has changed, and that has committed. */
@@ -84,7 +89,7 @@ export class Missions extends EventEmitter<Events> {
     });
   }
 
-  update(id: string, change: Partial<Pick<MissionRow, 'note' | 'worker_id' | 'wait_reason' | 'next_wake_at'>>): void {
+  update(id: string, change: Partial<Pick<MissionRow, 'note' | 'worker_id' | WaitColumn>>): void {
     this.#store.update('missions', id, change);
     this.#announce(id);
   }

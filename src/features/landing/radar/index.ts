@@ -12,7 +12,8 @@ import {agentsAffected, conflictsOf, tellOfConflicts} from './news.ts';
 import {Radar, type Subject} from './radar.ts';
 
 const CHECKPOINTS_AT_ONCE = 4;
-const HAS_WORK = `state != 'discarded' AND checkout_id IN
+/** A worker's work is its orchestrator's, since they share a checkout. */
+const HAS_WORK = `state != 'discarded' AND child_policy IS NOT 'agi' AND checkout_id IN
   (SELECT id FROM checkouts WHERE pruned_at IS NULL AND last_checkpoint IS NOT NULL AND files_changed > 0)`;
 const HAS_LANDED =
   "state != 'discarded' AND checkout_id IN (SELECT id FROM checkouts WHERE pruned_at IS NULL AND landed != '[]')";

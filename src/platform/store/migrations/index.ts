@@ -9,6 +9,7 @@ import {stand} from './008-stand.ts';
 import {children} from './009-children.ts';
 import {missions} from './010-missions.ts';
 import {herd} from './011-herd.ts';
+import {workers} from './012-workers.ts';
 
 /** Migration N brings the schema from version N - 1 to N. A released migration never changes. */
 export const migrations: readonly string[] = [
@@ -23,4 +24,5 @@ export const migrations: readonly string[] = [
   children,
   missions,
   herd,
+  workers,
 ];

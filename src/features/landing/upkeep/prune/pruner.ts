@@ -6,7 +6,7 @@ import {surveyTree} from '../../../../platform/files/folder-tree.ts';
 import type {KeyedQueue} from '../../../../platform/process/keyed-queue.ts';
 import type {Store} from '../../../../platform/store/store.ts';
 import type {AgentTable} from '../../../agents/agent-table.ts';
-import type {AgentRow} from '../../../agents/rows.ts';
+import {sharesCheckout, type AgentRow} from '../../../agents/rows.ts';
 import type {CheckoutRow} from '../../../checkouts/checkout-row.ts';
 import type {Checkouts} from '../../../checkouts/checkouts.ts';
 import type {Friends} from '../../../checkouts/friends.ts';
@@ -50,7 +50,7 @@ export class Pruner {
   async run(order: Order): Promise<Output<'prune.run'>> {
     const {agents, turns} = this.#needs;
     const report: Output<'prune.run'> = {removed: [], kept: [], sizes: [], freed_bytes: 0, dry_run: !!order.dry_run};
-    const chosen = agents.all().filter(({project}) => project === (order.project ?? project));
+    const chosen = agents.all().filter((agent) => agent.project === (order.project ?? agent.project) && !sharesCheckout(agent));
     // A checkout that has passed between agents goes by the name of the latest.
     const latest = new Map(chosen.map((agent) => [agent.checkout_id, agent]));
     const tips: Tips = new Map();
@@ -123,7 +123,7 @@ export class Pruner {
         bytes += survey.bytes;
         signs.push(...survey.paths);
       }
-      const isDiscarded = owners.every(({state}) => state === 'discarded');
+      const isDiscarded = owners.every((owner) => owner.state === 'discarded' || sharesCheckout(owner));
       if (hold || checkout.pruned_at || (isDiscarded && order.discarded)) return {bytes, reason: hold};
 
       const work = await this.#workAtRisk(checkout.id, signs, tips);
