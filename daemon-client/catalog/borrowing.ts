@@ -38,4 +38,29 @@ export const borrowingOperations = {
       }),
     output: agentRecord,
   }),
+
+  'agent.join': operation({
+    summary: 'Take in a pi that Caco did not start, as a borrowed agent that has a token',
+    details:
+      "Caco's extension calls this. The same process, or one that continues the same conversation, is the same agent.",
+    route: 'POST /agents/join',
+    callers: 'operator',
+    runsOn: 'node',
+    command: false,
+    // Its reply holds a token, which must not be stored.
+    repeatable: true,
+    input: () =>
+      z.object({
+        pid: z
+          .int()
+          .min(2)
+          .max(2 ** 31 - 1),
+        session_id: input.label(),
+        orchestrate: input.flag("carry on the mission of this checkout's last guest"),
+        args: z.array(input.path()).max(200).default([]).describe('arguments of pi that its workers get too'),
+        cwd: input.cwd(),
+        environment: input.environment(),
+      }),
+    output: () => z.object({agent: agentRecord(), run_id: z.string(), run_folder: z.string(), token: z.string()}),
+  }),
 };

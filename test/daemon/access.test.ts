@@ -20,6 +20,7 @@ const BODIES = {
   'landing.move': {position: 1},
   'agent.status.set': {text: 'hello'},
   'agent.report': {run: 'any', at: '2030-01-01T00:00:00Z', payload: {}},
+  'agent.join': {pid: 2, session_id: 'any'},
   'agent.slash': {text: '/caco-help'},
   'msg.broadcast': {body: 'hello'},
   'choices.ask': {question: 'Why?'},

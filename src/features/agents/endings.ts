@@ -1,5 +1,5 @@
 import type {AgentType, FailureCause} from '../../../daemon-client/records/agent.ts';
-import {isBorrowed, type HostName} from '../../platform/hosts/terminal-host.ts';
+import {isBorrowed, isGuest, type HostName} from '../../platform/hosts/terminal-host.ts';
 import {runtimes} from '../../platform/runtimes/index.ts';
 import type {AgentRow} from './rows.ts';
 import type {Sentinels} from './wrapper.ts';
@@ -62,6 +62,7 @@ export function endingAfterExit(type: AgentType, sentinels: Sentinels, wasReady:
 
 /** How a run ended whose wrapper is gone without a word. */
 export function endingAfterLoss(lost: 'pane' | 'server', host: HostName): Ending {
+  if (isGuest({host})) return {state: 'stopped', reason: 'the pi that joined has ended'};
   if (isBorrowed({host})) return {state: 'stopped', reason: 'the pane that it borrowed has closed'};
   if (host === 'none') {
     const cause = lost === 'server' ? 'tmux_socket_dead' : 'confirmed_tmux_session_dead';

@@ -8,6 +8,7 @@ import type {Call, Handlers} from '../feature.ts';
 import type {AgentTable} from './agent-table.ts';
 import {awaitCompletion} from './await-completion.ts';
 import {awaitStart} from './await-start.ts';
+import {joinAsGuest} from './borrowed/guest.ts';
 import {register} from './borrowed/register.ts';
 import type {Directory} from './directory.ts';
 import type {Lifecycle} from './lifecycle.ts';
@@ -65,6 +66,8 @@ export function orderHandlers(needs: Needs): Handlers {
     },
 
     'agent.register': async (order, {requestId}) => directory.describe(await register(order, requestId, needs)),
+
+    'agent.join': (order) => joinAsGuest(order, needs),
 
     'agent.options': (input) => spawnOptions(input, surroundings()),
 

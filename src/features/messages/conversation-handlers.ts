@@ -4,12 +4,14 @@ import {isActive} from '../../../daemon-client/states.ts';
 import {redactSecrets} from '../../platform/guard/redact.ts';
 import type {NoPaneHost} from '../../platform/hosts/none/no-pane-host.ts';
 import type {Entry} from '../../platform/hosts/none/protocol.ts';
+import {isGuest} from '../../platform/hosts/terminal-host.ts';
 import {agentFiles, runFiles} from '../agents/agent-files.ts';
 import type {AgentTable} from '../agents/agent-table.ts';
 import type {Directory} from '../agents/directory.ts';
 import type {AgentRow} from '../agents/rows.ts';
 import {paneOf} from '../agents/run-output.ts';
 import type {Handlers} from '../feature.ts';
+import {guestConversation} from './guest-conversation.ts';
 import type {Mailbox} from './mailbox.ts';
 import {isBeyondReach} from './readiness.ts';
 
@@ -33,23 +35,27 @@ export function conversationHandlers({stateFolder, agents, directory, noPane, ma
       if (entries.length >= limit) break;
       entries.unshift(...noPane.conversation(run.id, runFiles(files, run).folder));
     }
-    return entries.slice(-limit);
+    return entries;
   }
 
   return {
     async 'agent.conversation'({limit, ...selector}, {caller}) {
       const agent = agents.get(await directory.find(selector, caller));
-      refuseIfInPane(agent, `\`caco agent logs ${agent.id}\` shows what it has printed.`);
+      if (!isGuest(agent)) refuseIfInPane(agent, `\`caco agent logs ${agent.id}\` shows what it has printed.`);
       const waiting = mailbox.addressees.has(agent.id) ? mailbox.where('agent_id = ? AND settled = 0', agent.id) : [];
+      const entries = isGuest(agent) ? await guestConversation(agent.transcript) : latestEntries(agent, limit);
       return {
-        entries: latestEntries(agent, limit).map(redacted),
+        entries: entries.slice(-limit).map(redacted),
         queued: waiting.slice(0, QUEUED.most).map(({body, reason}) => ({text: body.slice(0, QUEUED.length), reason})),
       };
     },
 
     async 'agent.interrupt'(selector, {caller}) {
       const agent = agents.get(await directory.find(selector, caller));
-      refuseIfInPane(agent, `Press Esc in it: \`caco agent attach ${agent.id}\`.`);
+      refuseIfInPane(
+        agent,
+        isGuest(agent) ? 'Press Esc there.' : `Press Esc in it: \`caco agent attach ${agent.id}\`.`,
+      );
       const pane = paneOf(agents.runOf(agent.id));
       if (!pane || !isActive(agent.state)) {
         throw new Refusal('agent_invalid_state', `${agent.name} is ${agent.state}, and has no turn to interrupt`, {

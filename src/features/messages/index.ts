@@ -1,4 +1,4 @@
-import {isBorrowed} from '../../platform/hosts/terminal-host.ts';
+import {isBorrowed, isGuest} from '../../platform/hosts/terminal-host.ts';
 import type {ActivityFeature} from '../activity/index.ts';
 import type {AgentsFeature} from '../agents/index.ts';
 import type {AgentRow} from '../agents/rows.ts';
@@ -44,8 +44,8 @@ export function messagesFeature(
     'pi-paratenic': fallbackRoute(stateFolder, typed),
     command: commandRoute(hosts),
   };
-  // A borrowed pi does not have Caco's extension.
-  const routeOf = (agent: AgentRow) => (isBorrowed(agent) && agent.type === 'pi' ? typed : routes[agent.type]);
+  const lacksExtension = (agent: AgentRow) => agent.type === 'pi' && isBorrowed(agent) && !isGuest(agent);
+  const routeOf = (agent: AgentRow) => (lacksExtension(agent) ? typed : routes[agent.type]);
   const courier = new Courier({log, agents, watcher, mailbox, routeOf});
   mailbox.on('changed', courier.visit);
   launcher.on('promptDeferred', ({id, agent_id: agentId}, body) => {

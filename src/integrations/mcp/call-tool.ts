@@ -28,7 +28,7 @@ export async function callTool(command: Command, given: object, caller: Caller):
   return {content: [{type: 'text', text: JSON.stringify(envelope)}], isError: !envelope.ok};
 }
 
-function inputFor(command: Command, given: object, surroundings: Surroundings): object {
+export function inputFor(command: Command, given: object, surroundings: Surroundings): object {
   const {operation} = command;
   const {properties} = parametersOf(operation);
   // Some models send null for each input that they mean to leave out.

@@ -41,7 +41,7 @@ export function parametersOf(operation: Operation): {properties: Record<string, 
   return {properties: Object.fromEntries(given), required};
 }
 
-function inputSchemaOf({words, operation}: Command, isAgent: boolean): Tool['inputSchema'] {
+export function inputSchemaOf({words, operation}: Command, isAgent: boolean): Tool['inputSchema'] {
   const {properties, required} = parametersOf(operation);
   if (!isAgent) return {type: 'object', properties, required};
 
@@ -68,7 +68,7 @@ function forTool(key: string, {pattern, propertyNames, supplied, ...property}: P
   return property;
 }
 
-function descriptionOf({summary, details}: Operation): string {
+export function descriptionOf({summary, details}: Operation): string {
   return withoutFlags(details ? `${summary}. ${details}` : summary);
 }
 

@@ -18,7 +18,8 @@ export default function joinCaco(pi: Pi): void {
   // The first prompt is an argument (`yes`), or it is `waiting` in the folder of messages.
   markRpcStream(pi, firstPrompt !== 'no');
   const runCommand = addCommands(pi);
-  if (runFolder) takeMessages(pi, join(runFolder, 'messages'), firstPrompt === 'yes', {reporter, runCommand});
+  const folderNow = () => runFolder && join(runFolder, 'messages');
+  takeMessages(pi, firstPrompt === 'yes', {folderNow, reporter, runCommand});
   reportStatus(pi, reporter, firstPrompt !== 'no');
   // First, so that the operator is not asked about what would be refused.
   if (process.env.CACO_PI_HOOK) applyDenyList(pi, JSON.parse(process.env.CACO_PI_HOOK) as string[]);

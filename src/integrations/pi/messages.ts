@@ -10,12 +10,18 @@ const PAUSE_MS = 200;
 const COMMAND = /^\[caco-command ([\da-f]{16}) from the operator\] /;
 
 interface Needs {
+  /** A guest has none until it joins, and another if it joins again. */
+  folderNow: () => string | undefined;
   reporter: Reporter;
   runCommand: (text: string, context: Context) => Promise<void>;
 }
 
-/** Gives pi each message that the daemon leaves in the folder, without touching the editor. Only steering goes in mid-turn. */
-export function takeMessages(pi: Pi, folder: string, hasFirstPrompt: boolean, {reporter, runCommand}: Needs): void {
+/**
+ * Gives pi each message that the daemon leaves in the folder, without touching the editor. Only steering goes in mid-turn.
+ * It returns what to call when the folder has become another.
+ */
+export function takeMessages(pi: Pi, hasFirstPrompt: boolean, {folderNow, reporter, runCommand}: Needs) {
+  let folder: string | undefined;
   let pause: NodeJS.Timeout | undefined;
   let stopWatching: (() => void) | undefined;
 
@@ -34,6 +40,7 @@ export function takeMessages(pi: Pi, folder: string, hasFirstPrompt: boolean, {r
   }
 
   function takeNext(context: Context): void {
+    if (!folder) return;
     try {
       takeHeartbeat(pi, folder, reporter, context);
       const [path] = pause ? [] : waitingMessages(folder);
@@ -51,7 +58,11 @@ export function takeMessages(pi: Pi, folder: string, hasFirstPrompt: boolean, {r
   }
 
   function start(context: Context): void {
-    stopWatching ??= watchFolder(folder, () => takeNext(context));
+    if (folder !== folderNow()) {
+      stopWatching?.();
+      folder = folderNow();
+      stopWatching = folder ? watchFolder(folder, () => takeNext(context)) : undefined;
+    }
     takeNext(context);
   }
 
@@ -65,4 +76,5 @@ export function takeMessages(pi: Pi, folder: string, hasFirstPrompt: boolean, {r
     stopWatching?.();
     clearTimeout(pause);
   });
+  return start;
 }

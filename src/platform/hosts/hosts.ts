@@ -1,10 +1,16 @@
+import {GuestHost} from './guest-host.ts';
 import {BorrowedHerdr} from './herdr/borrowed-herdr.ts';
 import {HerdrHost} from './herdr/herdr-host.ts';
 import type {HostSettings} from './host-settings.ts';
 import type {HostName, TerminalHost} from './terminal-host.ts';
 import {BorrowedTmux} from './tmux/borrowed-tmux.ts';
 
-const SHARED = {herdr: HerdrHost, borrowed_herdr: BorrowedHerdr, borrowed_tmux: BorrowedTmux};
+const SHARED = {
+  herdr: HerdrHost,
+  borrowed_herdr: BorrowedHerdr,
+  borrowed_tmux: BorrowedTmux,
+  borrowed_process: GuestHost,
+};
 
 /** An agent, or a pane. */
 export type Place = {host: HostName} & ({host_server: string | null} | {server: string});

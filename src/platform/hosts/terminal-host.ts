@@ -1,6 +1,13 @@
 import type {Answer, Answered, Dialog, Reading} from '../screens/reading.ts';
 
-const PROGRAMS = {tmux: 'tmux', herdr: 'herdr', none: 'none', borrowed_tmux: 'tmux', borrowed_herdr: 'herdr'} as const;
+const PROGRAMS = {
+  tmux: 'tmux',
+  herdr: 'herdr',
+  none: 'none',
+  borrowed_tmux: 'tmux',
+  borrowed_herdr: 'herdr',
+  borrowed_process: 'none',
+} as const;
 
 /** A borrowed host only reads and types into panes that someone else has opened. */
 export type HostName = keyof typeof PROGRAMS;
@@ -11,6 +18,11 @@ export function programOf(host: HostName) {
 
 export function isBorrowed({host}: {host: HostName}): boolean {
   return host !== programOf(host);
+}
+
+/** A guest is a pi that has joined the fleet by itself. Caco knows its process, and not its terminal. */
+export function isGuest({host}: {host: HostName}): boolean {
+  return host === 'borrowed_process';
 }
 
 export type Key = 'Up' | 'Down' | 'Enter' | 'Tab' | 'Escape';

@@ -10,6 +10,8 @@ export const linuxProcessTable: ProcessTable = {
     return Promise.resolve(new Map(found));
   },
 
+  startOf: (pid) => Promise.resolve(readEntry(pid)?.startedAt),
+
   read(mark) {
     const pids = readdirSync('/proc').filter((name) => /^\d+$/.test(name));
     const entries = pids.flatMap((pid) => readEntry(Number(pid)) ?? []);

@@ -25,6 +25,8 @@ export type ProcessState = 'alive' | 'stopped' | 'zombie';
 export interface ProcessTable {
   /** Those that have gone are left out. */
   states(pids: readonly number[]): Promise<Map<number, ProcessState>>;
+  /** The `startedAt` of a process that lives. */
+  startOf(pid: number): Promise<string | undefined>;
   /** Every living process, and which of them carry the mark. Zombies are left out. */
   read(mark: RunMark): Promise<(ProcessEntry & {marked: boolean})[]>;
 }

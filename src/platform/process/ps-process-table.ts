@@ -14,6 +14,15 @@ export const psProcessTable: ProcessTable = {
     return new Map(rows.filter(([pid]) => pids.includes(pid)));
   },
 
+  async startOf(pid) {
+    // It exits with 1 if there is no such process.
+    const {stdout, exitCode, shortMessage} = await execa('ps', ['-o', 'stat=,lstart=', '-p', String(pid)], {
+      ...{env: {LC_ALL: 'C', TZ: 'UTC'}, timeout: 10_000, reject: false},
+    });
+    if (exitCode !== 0 && exitCode !== 1) throw new Error(shortMessage);
+    return /^\s*[^Z\s]\S*\s+(.*\d)/.exec(stdout)?.[1];
+  },
+
   async read({variable}) {
     const withEnvironment = process.platform === 'darwin' ? '-E' : 'e';
     const {stdout} = await execa('ps', [withEnvironment, '-A', '-ww', '-o', 'pid=,ppid=,stat=,lstart=,command='], {

@@ -40,6 +40,8 @@ export async function startReportSink(): Promise<ReportSink> {
   const received: {run: string; payload: unknown}[] = [];
   const rules: ((payload: unknown) => boolean)[] = [];
   const server = createServer(async (request, response) => {
+    // The MCP server asks the daemon which tools to offer.
+    if (!request.url?.endsWith('/reports')) return void response.destroy();
     const report = (await json(request)) as (typeof received)[number];
     received.push(report);
     const isAllowed = rules.some((covers) => covers(report.payload));

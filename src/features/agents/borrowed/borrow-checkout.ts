@@ -15,17 +15,23 @@ interface Needs {
   projects: Projects;
 }
 
-/** The top of the working tree that a pane is in. */
-export async function workingTreeOf(folder: string | undefined, stateFolder: string): Promise<string> {
+const A_PANE = {subject: 'The pane', guidance: 'Register a pane that works in one.'};
+
+/** The top of the working tree that a pane, or a guest, is in. */
+export async function workingTreeOf(
+  folder: string | undefined,
+  stateFolder: string,
+  {subject, guidance} = A_PANE,
+): Promise<string> {
   const isThere = folder !== undefined && lookUp(folder)?.isDirectory();
   const top = isThere ? await askGit(['rev-parse', '--show-toplevel'], {cwd: folder}) : undefined;
   if (!top) {
-    throw new Refusal('not_a_repository', `The pane is in ${folder ?? 'a folder'}, which is not a git checkout`, {
-      guidance: 'Register a pane that works in one.',
+    throw new Refusal('not_a_repository', `${subject} is in ${folder ?? 'a folder'}, which is not a git checkout`, {
+      guidance,
     });
   }
   if (!realpathSync(top).startsWith(`${stateFolder}/`)) return realpathSync(top);
-  throw new Refusal('invalid_request', "The pane is in one of Caco's own checkouts", {
+  throw new Refusal('invalid_request', `${subject} is in one of Caco's own checkouts`, {
     guidance: 'That checkout has its agent already. `caco agent list` shows it.',
   });
 }
