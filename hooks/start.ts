@@ -2,6 +2,7 @@ import {watchFleet} from '../daemon-client/watch.ts';
 import {followKeySettings} from './actions/index.ts';
 import {followListing} from './agents/listing.ts';
 import {followSelection, select} from './agents/selection.ts';
+import {followTabs} from './agents/tabs.ts';
 import {showProject} from './board/cursor.ts';
 import {followBoard} from './board/follow.ts';
 import {followConversation} from './conversation/conversation.ts';
@@ -48,6 +49,7 @@ export async function startCockpit(
   for (const follow of [
     followListing,
     followSelection,
+    followTabs,
     followThemeSetting,
     followKeySettings,
     followFeed,

@@ -1,11 +1,13 @@
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import {age} from '../../daemon-client/text.ts';
 import {contextText, costText, tokensText} from '../../daemon-client/usage-text.ts';
+import {rolledUpCost} from '../../hooks/agents/children.ts';
 import {stateLook} from '../../hooks/agents/groups.ts';
-import type {SortColumn} from '../../hooks/agents/listing.ts';
+import {positionOf, type SortColumn} from '../../hooks/agents/listing.ts';
 import {selectionStore} from '../../hooks/agents/selection.ts';
 import {span, toRow} from '../../hooks/screen/cells.ts';
 import type {Column} from '../kit/table.ts';
+import {hasDelegationFlags} from './delegation-flags.ts';
 import {flagsRow, hasFlags} from './flags.ts';
 
 export type AgentColumn = Column<Agent> & {sort?: SortColumn};
@@ -18,6 +20,8 @@ export interface Part {
 }
 
 const GOAL_CHARACTERS = 250;
+/** The tree's lines before a child's name, and before the lines beneath it. */
+const BRANCHES = {middle: {name: '├ ', beneath: '│ '}, last: {name: '└ ', beneath: '  '}};
 
 const glyph: AgentColumn = {
   title: '',
@@ -36,7 +40,10 @@ const name: AgentColumn = {
   cell(agent, theme) {
     const isMarked = selectionStore.getState().marks.has(agent.id);
     const flag = agent.warnings.length > 0 ? [span(' !', theme.warning)] : [];
+    const {branch, folded} = positionOf(agent) ?? {};
     return toRow(
+      span(branch ? BRANCHES[branch].name : '', theme.muted),
+      span(folded ? `▸${folded} ` : '', theme.accent),
       isMarked ? span(`*${agent.name}`, theme.found) : span(agent.name),
       ...flag,
       span(agent.muted ? ' muted' : '', theme.muted),
@@ -94,16 +101,35 @@ const flags: AgentColumn = {title: 'LANDING', sort: 'landing', width: 8, grow: 2
 
 /** The column takes no room until an agent has something to show in it. */
 function flagsIfAny(agents: readonly Agent[]): AgentColumn[] {
-  return agents.some(hasFlags) ? [{...flags, width: 28, squeezed: 15}] : [];
+  const title = agents.some(hasDelegationFlags) ? 'PROGRESS' : flags.title;
+  return agents.some(hasFlags) ? [{...flags, title, width: 28, squeezed: 15}] : [];
+}
+
+/** On a line beneath a child's name, the tree goes on. */
+function inTree(column: AgentColumn): AgentColumn {
+  return {
+    ...column,
+    cell(agent, theme) {
+      const branch = positionOf(agent)?.branch;
+      return [...toRow(span(branch ? BRANCHES[branch].beneath : '', theme.muted)), ...column.cell(agent, theme)];
+    },
+  };
+}
+
+function costOf(agent: Agent): string | null {
+  const cost = rolledUpCost(agent);
+  return cost ? costText(cost) : null;
 }
 
 /** Beside the detail, an agent has two lines, and a third for its flags. */
 export function sideLines(agents: readonly Agent[]): Part[] {
   const indent = {...glyph, cell: () => []};
+  const id = fullId(agents);
+  const width = id.width + (agents.some((agent) => positionOf(agent)?.branch) ? BRANCHES.last.beneath.length : 0);
   return [
     {columns: [glyph, name, state, diff]},
-    {columns: [indent, {...fullId(agents), dispensable: 0, grow: 1}, {...ageOf('state_since'), dispensable: 1}]},
-    {columns: [indent, flags], isFor: hasFlags},
+    {columns: [indent, inTree({...id, width, dispensable: 0, grow: 1}), {...ageOf('state_since'), dispensable: 1}]},
+    {columns: [indent, inTree(flags)], isFor: hasFlags},
   ];
 }
 
@@ -134,7 +160,7 @@ export function tableColumns(agents: readonly Agent[]): AgentColumn[] {
     ...landing,
     {...figure('TOKENS', 7, ({usage}) => usage && tokensText(usage.tokens)), sort: 'tokens', dispensable: 7},
     {...figure('CONTEXT', 8, ({context}) => context && contextText(context)), sort: 'context', dispensable: 6},
-    {...figure('COST', 8, ({usage}) => usage && costText(usage)), sort: 'cost', dispensable: 3},
+    {...figure('COST', 8, costOf), sort: 'cost', dispensable: 3},
     {...figure('BEAT', 5, ({heartbeat}) => (heartbeat ? 'on' : null)), sort: 'heartbeat', dispensable: 6},
   ];
 }

@@ -3,6 +3,7 @@ import type {Agent} from '../../daemon-client/records/agent.ts';
 import {age, oneLine} from '../../daemon-client/text.ts';
 import {stateLook} from '../../hooks/agents/groups.ts';
 import {selectionStore, shownAgent} from '../../hooks/agents/selection.ts';
+import {tabsOf} from '../../hooks/agents/tabs.ts';
 import {shownFork, shownForkStore} from '../../hooks/pane/shown-fork.ts';
 import type {Source} from '../../hooks/screen/area.ts';
 import {BLANK, fit, span, toRow, type Row} from '../../hooks/screen/cells.ts';
@@ -11,7 +12,7 @@ import type {Theme} from '../../hooks/screen/themes.ts';
 import {clockStore} from '../../hooks/stores/clock.ts';
 import {fleetStore} from '../../hooks/stores/fleet.ts';
 import {themeStore} from '../../hooks/stores/theme.ts';
-import {tabs, uiStore} from '../../hooks/stores/ui.ts';
+import {uiStore} from '../../hooks/stores/ui.ts';
 import {connection} from '../frame/header.ts';
 import {bar, titleBar} from '../kit/bar.ts';
 import {flagsRow, hasFlags} from './flags.ts';
@@ -30,7 +31,7 @@ export const detailTitle = titleBar(WATCHED, (theme) => {
   const agent = shownAgent();
   return {
     name: toRow(span(agent ? paneName(agent) : '', theme.strong)),
-    tabs: tabs.map(({id, title}) => ({
+    tabs: tabsOf(agent).map(({id, title}) => ({
       row: toRow(
         span(' '),
         span(title, id === tab ? {...theme.accent, bold: true, underline: true} : theme.muted),

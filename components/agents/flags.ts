@@ -5,6 +5,7 @@ import {landingLook} from '../../hooks/landing/look.ts';
 import {span, toRow, type Row} from '../../hooks/screen/cells.ts';
 import type {Span} from '../../hooks/screen/style.ts';
 import type {Theme} from '../../hooks/screen/themes.ts';
+import {delegationFlags, hasDelegationFlags} from './delegation-flags.ts';
 import {friendFlags, hasNews} from './friend-flags.ts';
 
 const NAMED = 3;
@@ -17,11 +18,11 @@ function boardText({name, role, bead, beads}: Agent): string {
 
 export function hasFlags(agent: Agent): boolean {
   const {landing, conflicts, comments, forks, friends} = agent;
-  if (boardText(agent)) return true;
+  if (boardText(agent) || hasDelegationFlags(agent)) return true;
   return landing !== null || conflicts.length > 0 || comments > 0 || forks.length > 0 || friends.some(hasNews);
 }
 
-/** How an agent's work stands with the target branch: its landing, the radar, its bead, comments that wait, and its forks. */
+/** How an agent's work stands: its landing, the radar, its bead, its task or children, comments that wait, and its forks. */
 export function flagsRow(agent: Agent, theme: Theme, {inFull = false} = {}): Row {
   const {landing, conflicts, comments} = agent;
   const flags: Span[] = [];
@@ -38,6 +39,8 @@ export function flagsRow(agent: Agent, theme: Theme, {inFull = false} = {}): Row
     flags.splice(isOver ? 1 : 0, 0, span(words + where + why, theme[tone]));
   }
   if (boardText(agent)) flags.push(span(boardText(agent), theme.literal));
+  // A child's outcome matters more than how its work would merge with the target.
+  flags.splice(agent.delegation ? 0 : flags.length, 0, ...delegationFlags(agent, theme, inFull));
   if (comments > 0) flags.push(span(count(comments, 'comment'), theme.muted));
   const asking = agent.forks.find(({activity}) => activity === 'asking');
   if (asking) flags.unshift(span(`fork ${asking.number} asks`, theme.warning));

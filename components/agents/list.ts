@@ -1,6 +1,6 @@
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import {groupOf, type Group} from '../../hooks/agents/groups.ts';
-import {listingStore, sortBy, sortStore} from '../../hooks/agents/listing.ts';
+import {listingStore, positionOf, sortBy, sortStore} from '../../hooks/agents/listing.ts';
 import {markedAgents, moveSelection, select, selectionStore} from '../../hooks/agents/selection.ts';
 import {wheelLines} from '../../hooks/input/input.ts';
 import {valueOf} from '../../hooks/input/text-field.ts';
@@ -99,7 +99,7 @@ function linesOf(agents: readonly Agent[], parts: readonly Part[], isGrouped: bo
   const lines: Line[] = [];
   let current: Group | undefined;
   for (const agent of agents) {
-    const group = groupOf(agent);
+    const group = positionOf(agent)?.group ?? groupOf(agent);
     if (isGrouped && group !== current) lines.push({kind: 'heading', group});
     current = group;
     for (const [part, {isFor}] of parts.entries()) if (isFor?.(agent) ?? true) lines.push({kind: 'agent', agent, part});

@@ -3,7 +3,6 @@ import {useMemo} from 'react';
 import {useStore} from 'zustand';
 import {useShallow} from 'zustand/react/shallow';
 import {CHECKOUT_MEANINGS} from '../../daemon-client/checkout-text.ts';
-import type {CheckoutType} from '../../daemon-client/records/checkout.ts';
 import {oneLine} from '../../daemon-client/text.ts';
 import {formFields, type FieldName, type FormField} from '../../hooks/dialogs/spawn-draft.ts';
 import {spawnStore} from '../../hooks/dialogs/spawn-form.ts';
@@ -17,7 +16,12 @@ import {Region} from '../kit/region.tsx';
 import {boxInput, lineInput} from '../kit/text-input.ts';
 
 const WIDTH = 84;
-const LABEL_WIDTH = 11;
+const LABEL_WIDTH = 14;
+/** What the choices of a field mean. */
+const MEANINGS: Partial<Record<FieldName, Partial<Record<string, string>>>> = {
+  checkout: CHECKOUT_MEANINGS,
+  orchestrate: {on: 'it keeps a goal, a plan and a memory, and directs workers'},
+};
 
 function currentFields(): FormField[] {
   const {draft, bead} = spawnStore.getState();
@@ -88,7 +92,7 @@ function paintChoice({name, placeholder}: FormField, width: number): Picture {
   const shown =
     active === name ? [span('‹ ', theme.accent), span(text, theme.strong), span(' ›', theme.accent)] : [span(text)];
   const missing = runtime && !runtime.installed ? [span(`  not found: ${runtime.install}`, theme.warning)] : [];
-  const meaning = name === 'checkout' && CHECKOUT_MEANINGS[value as CheckoutType];
+  const meaning = MEANINGS[name]?.[value];
   const hint = meaning ? [span(`  ${meaning}`, theme.muted)] : [];
   return {rows: [fit(toRow(...shown, ...missing, ...hint), width)]};
 }

@@ -18,6 +18,10 @@ export const NO_AGENT = 'There is no agent to do that to';
 /** An order for the marked agents, or else for the selected one. */
 export interface Order {
   verb: string;
+  /** What agrees to it, if not the verb. */
+  button?: string;
+  /** The agents to name in the question, if it acts on others than the one that it is given to. */
+  touches?: (agent: Agent) => Agent[];
   /** The rest of a sentence that starts with the agent's name. */
   whyNot: (agent: Agent) => string | undefined;
   /** What the operator must agree to first. */
@@ -52,11 +56,12 @@ export function giving(orderNow: () => Order): Pick<Action, 'view' | 'label' | '
       if (!consequence) return giveToEach(order, agents);
 
       const touched = agents.filter((agent) => !order.whyNot(agent));
-      const more = touched.length > NAMED_IN_QUESTION ? [`and ${touched.length - NAMED_IN_QUESTION} more`] : [];
+      const named = order.touches ? touched.flatMap(order.touches) : touched;
+      const more = named.length > NAMED_IN_QUESTION ? [`and ${named.length - NAMED_IN_QUESTION} more`] : [];
       const consequences = new Set(touched.map(({borrowed}) => (borrowed && order.ifBorrowed) || consequence));
-      const lines = [...touched.slice(0, NAMED_IN_QUESTION).map(describe), ...more, '', ...consequences];
+      const lines = [...named.slice(0, NAMED_IN_QUESTION).map(describe), ...more, '', ...consequences];
       return confirm(`${order.verb} ${subjectOf(touched)}?`, lines, {
-        label: order.verb,
+        label: order.button ?? order.verb,
         run: () => giveToEach(order, agents),
       });
     },

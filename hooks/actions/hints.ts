@@ -24,6 +24,7 @@ const FOOTER = [
   ...[
     'type',
     'answer',
+    ...['take', 'mission', 'report', 'steer', 'fold', 'stop_run', 'close_child'],
     'next_pane',
     'agent_bead',
     'compare',
@@ -52,6 +53,7 @@ const IN_PLACE: Record<Place, string[]> = {
     ...['next_file', 'diff_range', 'answer', 'land', 'other_side', 'search_diff'],
   ],
   lineage: ['open_lineage', 'capture', 'handoff', ...WHILE_READING, ...FOOTER],
+  mission: ['edit_mission', 'mission_editor', 'stop_run', 'steer', 'switch_mission', ...WHILE_READING, ...FOOTER],
   landing: [
     ...['approve_landing', 'retry_landing', 'cancel_landing', 'landing_earlier', 'landing_later'],
     ...['landing_agent', 'landing_diff', 'back', 'scroll_down', 'scrollback', 'filter', 'quit'],
@@ -127,6 +129,7 @@ function footerIds(): string[] {
   const place = currentPlace();
   if (place === 'suggest' && suggestStore.getState().asking) return ['back', ...IN_PLACE.suggest];
   if (place) return IN_PLACE[place];
+  if (view === 'agents' && tab === 'report' && !zoomed) return ['answer', 'take', ...WHILE_READING, ...FOOTER];
   return view === 'inbox' ? IN_INBOX : [...(tab === 'pane' || zoomed ? [] : WHILE_READING), ...FOOTER];
 }
 

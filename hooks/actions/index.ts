@@ -12,6 +12,7 @@ import type {Action, ActionGroup, Place} from './action.ts';
 import {arrangingActions} from './arranging.ts';
 import {agentBeadAction, boardActions} from './board.ts';
 import {registerAction} from './borrowing.ts';
+import {childActions} from './delegating.ts';
 import {fleetActions} from './fleet.ts';
 import {forkingActions} from './forking.ts';
 import {HELP_WIDTH, helpContent, keyGroups} from './help.ts';
@@ -21,6 +22,7 @@ import {landingActions, pruneAction} from './landing.ts';
 import {lineageActions, lineageTabActions} from './lineage.ts';
 import {messagingActions} from './messaging.ts';
 import {movingActions} from './moving.ts';
+import {missionActions, runActions} from './orchestrating.ts';
 import {orderActions} from './orders.ts';
 import {profilesAction, refreshAction} from './profiles.ts';
 import {queueActions} from './queue.ts';
@@ -44,6 +46,8 @@ export const actionGroups: readonly ActionGroup[] = [
     title: 'On the selected agent, or on every marked one',
     actions: [...orderActions, ...landingActions, ...messagingActions, refreshAction],
   },
+  {title: 'On a parent, a child or an orchestrator', actions: [...childActions, ...runActions]},
+  {title: 'In the Mission tab', actions: missionActions},
   {title: 'In the Diff tab', actions: diffActions},
   {title: 'In a review', actions: reviewActions},
   {title: 'In the Lineage tab', actions: lineageTabActions},
@@ -62,6 +66,7 @@ const PLACES: Record<Place, string> = {
   diff: 'the Diff tab',
   review: 'a review of a diff',
   lineage: 'the Lineage tab',
+  mission: 'the Mission tab',
   landing: 'the Landing view',
   board: 'the Board view',
   suggest: 'the Suggest view',
@@ -98,9 +103,10 @@ export function keyFor(action: Action): string | undefined {
 }
 
 export function currentPlace(): Place | undefined {
-  const {view, focus} = uiStore.getState();
+  const {view, focus, tab, zoomed} = uiStore.getState();
   if (view === 'landing' || view === 'board' || view === 'suggest') return view;
   if (isShowingLineage()) return 'lineage';
+  if (view === 'agents' && tab === 'mission' && !zoomed) return 'mission';
   if (!isShowingDiff()) return undefined;
   return focus === 'review' ? 'review' : 'diff';
 }

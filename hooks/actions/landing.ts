@@ -34,7 +34,7 @@ export const landingActions: Action[] = [
     keys: ['L'],
     summary: 'Land the work; end the agent, or keep it',
     ...suiting(() => ({verb: 'Land', whyNot: whyNotLand})),
-    label: () => (targets().some(hasWork) ? 'land' : undefined),
+    label: () => (targets().some((agent) => hasWork(agent) && agent.parent === null) ? 'land' : undefined),
     run: () => askToLand(targets()),
   },
   {

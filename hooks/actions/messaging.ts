@@ -2,6 +2,7 @@ import type {Agent} from '../../daemon-client/records/agent.ts';
 import {hasEnded} from '../../daemon-client/states.ts';
 import {duration, oneLine} from '../../daemon-client/text.ts';
 import {clearMarks} from '../agents/selection.ts';
+import {hasQuestion, writeReply} from '../delegation/telling.ts';
 import {openMenu} from '../dialogs/menu.ts';
 import {openPrompt} from '../dialogs/prompt.ts';
 import {openInboxFor} from '../inbox/inbox.ts';
@@ -88,12 +89,15 @@ const muting = (verb: 'mute' | 'unmute'): Order => ({
   give: ({id}) => surroundings.daemon.call(`agent.${verb}`, {agent: id}).then(() => `is ${verb}d`),
 });
 
-const unlessAsking = ({choices}: Agent) => (choices > 0 ? undefined : 'asks nothing');
+const unlessAsking = (agent: Agent) => (agent.choices > 0 || hasQuestion(agent) ? undefined : 'asks nothing');
 
+/** A child's question is not in the Inbox while its parent may still answer it. */
 function openPrompts(): void {
-  const ids = targets().map(({id}) => id);
+  const agents = targets();
+  const child = agents.every(({choices}) => choices === 0) && agents.find(hasQuestion);
   clearMarks();
-  openInboxFor(ids);
+  if (child) writeReply(child);
+  else openInboxFor(agents.map(({id}) => id));
 }
 
 export const messagingActions: Action[] = [

@@ -1,5 +1,6 @@
 import {needsYou} from '../agents/groups.ts';
-import {moveSelection, reveal, selectionStore} from '../agents/selection.ts';
+import {moveSelection, reveal, selectedAgent, selectionStore} from '../agents/selection.ts';
+import {tabsOf} from '../agents/tabs.ts';
 import {moveInColumn} from '../board/cursor.ts';
 import {conversationStore} from '../conversation/conversation.ts';
 import {inboxStore, moveInInbox, openEntry, turnEntry} from '../inbox/inbox.ts';
@@ -8,7 +9,7 @@ import {moveInOutline} from '../lineage/outline.ts';
 import {livePane} from '../pane/live-pane.ts';
 import {goToFile, moveCursor, scrollWithCursor} from '../review/cursor.ts';
 import {fleetStore} from '../stores/fleet.ts';
-import {tabs, uiStore, views} from '../stores/ui.ts';
+import {uiStore, views} from '../stores/ui.ts';
 import {moveInSuggestions} from '../suggest/store.ts';
 import {activeViewer, openReader, SIDEWAYS} from '../viewer/reader.ts';
 import {feedViewer} from '../viewer/viewer.ts';
@@ -50,6 +51,7 @@ function jump(direction: 1 | -1): void {
 }
 
 function turnTab(step: number): void {
+  const tabs = tabsOf(selectedAgent());
   const index = tabs.findIndex(({id}) => id === uiStore.getState().tab);
   uiStore.setState({tab: tabs.at((index + step) % tabs.length)?.id, zoomed: false});
 }

@@ -1,11 +1,13 @@
 import {existsSync} from 'node:fs';
 import type {Agent} from '../../daemon-client/records/agent.ts';
+import {hasEnded} from '../../daemon-client/states.ts';
 import {oneLine} from '../../daemon-client/text.ts';
 import {selectedAgent} from '../agents/selection.ts';
 import {selectedCard} from '../board/store.ts';
 import {openSpawnForm} from '../dialogs/spawn-form.ts';
 import {answerOpenEntry} from '../inbox/answer.ts';
 import {openEntry} from '../inbox/inbox.ts';
+import {runEditor} from '../input/editor.ts';
 import {enterPane, whyNotType} from '../pane/typing.ts';
 import {enterReview} from '../review/cursor.ts';
 import {openDiff, revealDiff} from '../review/visit.ts';
@@ -16,8 +18,6 @@ import {chosen} from '../suggest/store.ts';
 import {openReader} from '../viewer/reader.ts';
 import type {Action} from './action.ts';
 import {NO_AGENT} from './bulk.ts';
-
-const COMMAND_NOT_FOUND = 127;
 
 /** The parts of an action on the selected agent alone. `whyNot` gives the rest of a sentence that starts with its name. */
 export function onSelected(
@@ -56,11 +56,21 @@ async function openShell({name, checkout}: Agent): Promise<void> {
 }
 
 async function openEditor({checkout}: Agent): Promise<void> {
-  const {environment} = surroundings;
-  // As in git, the setting is shell text, and may have arguments.
-  const editor = environment.VISUAL || environment.EDITOR || 'vi';
-  const status = await surroundings.run({argv: ['/bin/sh', '-c', `${editor} .`], cwd: checkout, environment});
-  if (status === COMMAND_NOT_FOUND) notify(`${editor} was not found. Set EDITOR, and open Caco again.`, 'error');
+  await runEditor('.', checkout);
+}
+
+/** A child whose pane is gone still has its report. */
+const hasOnlyReport = (agent: Agent | undefined) => Boolean(agent?.delegation && hasEnded(agent.state));
+
+function enter(agent: Agent): void {
+  if (hasOnlyReport(agent)) uiStore.setState({tab: 'report', zoomed: false});
+  else enterPane();
+}
+
+function enterLabel(): string | undefined {
+  const {tab, zoomed} = uiStore.getState();
+  if (!hasOnlyReport(selectedAgent())) return 'type';
+  return tab === 'report' && !zoomed ? undefined : 'report';
 }
 
 function copy(what: string, text: string): void {
@@ -74,8 +84,8 @@ export const visitingActions: Action[] = [
     id: 'type',
     keys: ['enter'],
     summary: 'Type into the pane; in the Inbox, answer',
-    label: 'type',
-    ...onSelected(() => enterPane(), whyNotType),
+    label: enterLabel,
+    ...onSelected(enter, (agent) => (hasOnlyReport(agent) ? undefined : whyNotType(agent))),
     inInbox: {label: 'answer', whyNot: () => (openEntry() ? undefined : 'Nothing waits for you'), run: answerOpenEntry},
   },
   {

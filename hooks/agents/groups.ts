@@ -17,8 +17,16 @@ const isQueuedToLand = ({landing}: Agent) => landing !== null && isInQueue(landi
 const isAtEase = (agent: Agent) => isIdle(agent) || isOver(agent);
 const isLanding = (agent: Agent) => isQueuedToLand(agent) || (agent.landing?.status === 'pr_open' && isAtEase(agent));
 
-export function needsYou({state, choices, forks}: Agent): boolean {
+/** Its parent is told of a child's question or failure. What the parent cannot answer becomes a choice. */
+function isWithItsParent({parent, delegation, state}: Agent): boolean {
+  const outcome = parent === null ? undefined : delegation?.outcome;
+  return outcome === 'blocked' || (state === 'failed' && Boolean(outcome));
+}
+
+export function needsYou(agent: Agent): boolean {
+  const {state, choices, forks} = agent;
   const isAsked = choices > 0 || forks.some(({activity}) => activity === 'asking');
+  if (isWithItsParent(agent)) return isAsked;
   return state === 'waiting' || state === 'failed' || state === 'blocked' || isAsked;
 }
 
@@ -27,12 +35,19 @@ function isBetweenTurns({driven, bead, state}: Agent): boolean {
   return driven && bead !== null && state === 'dormant';
 }
 
+/** Its changes are in its parent's checkout, or it is not done with them. */
+function hasNothingToHandIn({delegation}: Agent): boolean {
+  return delegation !== null && (delegation.policy === 'agi' || delegation.taken || delegation.outcome === 'blocked');
+}
+
 export function isReadyToReview(agent: Agent): boolean {
+  if (hasNothingToHandIn(agent)) return false;
   return hasWork(agent) && !isBetweenTurns(agent) && isAtEase(agent) && !isLanding(agent) && !hasHandedOff(agent);
 }
 
 /** It makes no progress, though nothing is asked of the operator. */
-function isHeldUp({state, diagnosis, activity}: Agent): boolean {
+function isHeldUp({state, diagnosis, activity, delegation}: Agent): boolean {
+  if (delegation?.outcome === 'blocked' && !hasEnded(state) && state !== 'paused') return true;
   if (state === 'recovering') return activity === 'idle';
   return state === 'stale' || state === 'retrying' || (state === 'running' && diagnosis !== 'healthy');
 }
@@ -53,7 +68,7 @@ export const groups: readonly Group[] = [
   {title: 'IDLE', glyph: '○', tone: 'muted', holds: isIdle},
   {title: 'PAUSED', glyph: '‖', tone: 'muted', holds: ({state}) => state === 'paused'},
   {title: 'QUEUED', glyph: '…', tone: 'muted', holds: ({state}) => state === 'pending'},
-  {title: 'ENDED', glyph: '■', tone: 'muted', holds: isOver},
+  {title: 'ENDED', glyph: '■', tone: 'muted', holds: (agent) => isOver(agent) || agent.state === 'failed'},
   DISCARDED,
 ];
 

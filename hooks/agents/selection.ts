@@ -4,7 +4,7 @@ import type {Agent} from '../../daemon-client/records/agent.ts';
 import {setFilter} from '../stores/filter.ts';
 import {agentById, fleetStore} from '../stores/fleet.ts';
 import {uiStore} from '../stores/ui.ts';
-import {listingStore} from './listing.ts';
+import {listingStore, spareFromFolds} from './listing.ts';
 
 /** Longer than the gap between repeats of a held key. */
 const SETTLE_MS = 60;
@@ -48,9 +48,10 @@ export function select(id: string | undefined): void {
   selectionStore.setState({selectedId: id, shownId: id});
 }
 
-/** Shows an agent, whatever view or filter was in the way. */
+/** Shows an agent, whatever view, fold or filter was in the way. */
 export function reveal(id: string): void {
   const isListed = () => listingStore.getState().agents.some((agent) => agent.id === id);
+  spareFromFolds(id);
   if (!isListed()) setFilter('agents', agentById(id)?.state === 'discarded' ? 'state:discarded' : '');
   uiStore.setState({view: 'agents'});
   select(id);
@@ -85,6 +86,7 @@ export function clearMarks(): void {
 /** The selection stays with its agent as rows move, and passes to a neighbour when that agent leaves the list. */
 export function followSelection(): void {
   listingStore.subscribe(keepSelectionListed);
+  selectionStore.subscribe(({selectedId}) => spareFromFolds(selectedId));
   uiStore.subscribe(({focus}, before) => {
     if (focus !== before.focus) keepSelectionListed(listingStore.getState(), listingStore.getState());
   });

@@ -27,6 +27,8 @@ interface Letter {
   draft: string;
   /** The height of its box, in place of the usual one. */
   rows?: number;
+  /** It is a file's text: white space is kept, and it may be empty. */
+  isVerbatim?: boolean;
   onClose: (text: string) => void;
 }
 
@@ -44,10 +46,10 @@ export function openPrompt(
     if (!['enter', 'esc', 'ctrl+c'].includes(nameOf(input))) {
       return promptStore.setState({field: edit(field, input, {multiline: letter !== undefined})});
     }
-    const text = valueOf(field).trim();
+    const text = letter?.isVerbatim ? valueOf(field) : valueOf(field).trim();
     closeDialog();
     letter?.onClose(text);
-    if (text && nameOf(input) === 'enter') inBackground(submit(text));
+    if ((text || letter?.isVerbatim) && nameOf(input) === 'enter') inBackground(submit(text));
   }
   promptStore.setState({title, placeholder, field: fieldWith(letter?.draft), letter});
   uiStore.setState({dialog: {kind: letter ? 'letter' : 'prompt', press}});

@@ -22,6 +22,7 @@ export type FieldName =
   | 'name'
   | 'checkout'
   | 'pr'
+  | 'orchestrate'
   | 'versus';
 
 /** What the operator has entered. An empty field means the default. */
@@ -38,6 +39,7 @@ export interface FormField {
 /** One step left of the first is `command`. */
 const TYPES = [...agentTypes.filter((type) => type !== 'command'), 'command'];
 const PULL: FormField = {name: 'pr', placeholder: 'the number of the pull request'};
+const ORCHESTRATE: FormField = {name: 'orchestrate', placeholder: 'off', choices: ['off', 'on']};
 const VERSUS: FormField = {name: 'versus', placeholder: 'rivals to compare it with, such as codex, pi:MODEL'};
 
 export function emptyDraft(): Draft {
@@ -54,6 +56,7 @@ export function emptyDraft(): Draft {
     name: empty,
     checkout: empty,
     pr: empty,
+    orchestrate: empty,
     versus: empty,
   };
 }
@@ -62,7 +65,7 @@ export function emptyDraft(): Draft {
 export function formFields(draft: Draft, options: SpawnOptions | undefined, bead?: Card): FormField[] {
   const fields = usualFields(draft, options);
   if (!bead) return fields;
-  const others = fields.filter(({name}) => !['goal', 'project', 'count', 'versus'].includes(name));
+  const others = fields.filter(({name}) => !['goal', 'project', 'count', 'orchestrate', 'versus'].includes(name));
   return [{name: 'goal', placeholder: `the bead: ${bead.title}`}, ...others];
 }
 
@@ -82,7 +85,9 @@ function usualFields(draft: Draft, options: SpawnOptions | undefined): FormField
     {name: 'count', placeholder: '1'},
     {name: 'name', placeholder: 'the first words of the goal'},
     {name: 'checkout', placeholder: USUAL_CHECKOUT, choices: [USUAL_CHECKOUT, ...checkoutTypes]},
-    ...(isPull ? [PULL] : isCommand ? [] : [VERSUS]),
+    ...(isPull ? [PULL] : []),
+    ORCHESTRATE,
+    ...(isPull || isCommand ? [] : [VERSUS]),
   ];
 }
 
@@ -111,10 +116,12 @@ export function ordersOf(
   if (checkout === 'pr_branch' && !pr) return {wrong: 'pr', why: 'Type the number of the pull request.'};
 
   const [name, versus, ownType] = [text('name'), text('versus'), type ?? options?.type];
+  const orchestrate = !bead && text('orchestrate') === 'on';
   if (versus && !bead && ownType !== 'command' && checkout !== 'pr_branch') {
     const goal = text('goal');
     if (!goal) return {wrong: 'goal', why: 'Type a goal.'};
     if (amount > 1) return {wrong: 'count', why: 'With rivals, the count is 1. A type may be named twice.'};
+    if (orchestrate) return {wrong: 'orchestrate', why: 'An orchestrator has no rivals.'};
     const types = [[ownType, text('model')].filter(Boolean).join(':'), versus];
     return {rivals: {goal, type: types, name, profile: text('profile'), base: text('base'), checkout_type: checkout}};
   }
@@ -124,6 +131,7 @@ export function ordersOf(
     goal: text('goal'),
     profile: text('profile'),
     checkout_type: checkout,
+    ...(orchestrate && {orchestrate}),
     ...(bead && {bead: bead.id, project: bead.project}),
     ...(checkout === 'pr_branch' ? {pr} : {base: text('base')}),
     ...(ownType === 'command' ? {command: text('command')} : {model: text('model')}),

@@ -92,7 +92,8 @@ function submit(): void {
 
   const goal = valueOf(draft.goal);
   if (goal && !sentGoals.includes(goal)) sentGoals.push(goal);
-  const next = {...draft, goal: fieldWith(), name: fieldWith(), count: fieldWith(), versus: fieldWith()};
+  const empty = fieldWith();
+  const next = {...draft, goal: empty, name: empty, count: empty, orchestrate: empty, versus: empty};
   spawnStore.setState({draft: next, error: undefined});
   closeDialog();
   notify('Starting…');

@@ -15,6 +15,8 @@ export type View = (typeof views)[number]['id'];
 
 export const tabs = [
   {id: 'pane', title: 'Pane'},
+  {id: 'report', title: 'Report'},
+  {id: 'mission', title: 'Mission'},
   {id: 'diff', title: 'Diff'},
   {id: 'lineage', title: 'Lineage'},
   {id: 'health', title: 'Health'},

@@ -4,6 +4,7 @@ import {hasEnded} from '../../daemon-client/states.ts';
 import {clockTime, oneLine} from '../../daemon-client/text.ts';
 import {hasTerminal} from '../agents/groups.ts';
 import {selectionStore, shownAgent} from '../agents/selection.ts';
+import {missionPanels, reportPanels} from '../delegation/panels.ts';
 import {shownFork} from '../pane/shown-fork.ts';
 import {showsConversation} from '../conversation/conversation.ts';
 import {reviewStore} from '../review/review.ts';
@@ -12,7 +13,7 @@ import {explain} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import {uiStore, type Tab} from '../stores/ui.ts';
 import {message, type Content} from './document.ts';
-import {factsContent} from './facts-document.ts';
+import {factsContent, type Panel} from './facts-document.ts';
 import {healthPanels} from './health.ts';
 import {textContent} from './text-document.ts';
 import {detailViewer} from './viewer.ts';
@@ -24,6 +25,13 @@ const LOG_LINES = 2000;
 type Loader = (agent: Agent) => Promise<{version: string; show: () => void}>;
 
 const toShow = (content: Content) => () => detailViewer.update(content);
+
+const ofPanels =
+  (panelsOf: (agent: Agent) => Promise<Panel[]>): Loader =>
+  async (agent) => {
+    const panels = await panelsOf(agent);
+    return {version: JSON.stringify(panels), show: toShow(factsContent(panels))};
+  };
 
 const LOADERS: Record<Tab, Loader> = {
   async pane(agent) {
@@ -46,10 +54,9 @@ const LOADERS: Record<Tab, Loader> = {
     return loadTimeline(agent);
   },
 
-  async health(agent) {
-    const panels = await healthPanels(agent);
-    return {version: JSON.stringify(panels), show: toShow(factsContent(panels))};
-  },
+  report: ofPanels(reportPanels),
+  mission: ofPanels(missionPanels),
+  health: ofPanels(healthPanels),
 
   async logs({id}) {
     const {reader} = surroundings;
@@ -71,8 +78,8 @@ const LOADERS: Record<Tab, Loader> = {
 interface Showing {
   subject: string;
   version?: string | undefined;
-  /** It is loaded afresh when the agent's state, comments or landing change, and not polled once it has ended. */
-  state?: string;
+  /** It is loaded afresh when the agent's state, comments, landing, task or run change, and not polled once it has ended. */
+  state?: string | undefined;
   next?: NodeJS.Timeout;
   request?: symbol;
 }
@@ -88,6 +95,12 @@ export function followDetail(signal: AbortSignal): void {
   signal.addEventListener('abort', () => clearTimeout(showing?.next));
 }
 
+/** For a change that no record shows. */
+export function reloadDetail(): void {
+  if (showing) showing.state = undefined;
+  refresh();
+}
+
 function refresh(): void {
   const {view, tab, zoomed, focus} = uiStore.getState();
   const agent = view === 'agents' && !zoomed ? shownAgent() : undefined;
@@ -98,10 +111,15 @@ function refresh(): void {
   if (subject !== showing?.subject) {
     clearTimeout(showing?.next);
     showing = subject === undefined ? undefined : {subject};
-    detailViewer.open(message(subject ? 'Loading…' : ''), tab === 'diff' || tab === 'health' ? 'start' : 'end');
+    detailViewer.open(
+      message(subject ? 'Loading…' : ''),
+      ['diff', 'health', 'report', 'mission'].includes(tab) ? 'start' : 'end',
+    );
     detailStore.setState({isLoading: subject !== undefined});
   }
-  const state = [agent?.state, agent?.comments, agent?.landing?.status, fleetStore.getState().awaySince].join();
+  const delegated = tab === 'report' ? agent?.delegation : tab === 'mission' && agent?.mission;
+  const {awaySince} = fleetStore.getState();
+  const state = JSON.stringify([agent?.state, agent?.comments, agent?.landing?.status, delegated, awaySince]);
   if (!agent || !showing || showing.state === state) return;
   showing.state = state;
   void load(showing, agent, LOADERS[tab]);
@@ -127,7 +145,8 @@ async function load(target: Showing, agent: Agent, loader: Loader): Promise<void
     loaded.show();
   }
   detailStore.setState({isLoading: false});
-  if (hasEnded(agent.state) && loaded.version === target.version) return;
+  // A worker outlives its orchestrator.
+  if (hasEnded(agent.state) && !agent.mission?.worker && loaded.version === target.version) return;
 
   // A large repository is asked less often, so that it is busy for at most a tenth of the time.
   const pauseMs = Math.max(POLL_MS, 10 * (performance.now() - startedAt));

@@ -1,7 +1,7 @@
 import {spawnSync} from 'node:child_process';
 import {once} from 'node:events';
-import {appendFileSync, existsSync, readFileSync, writeFileSync} from 'node:fs';
-import {join} from 'node:path';
+import {appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync} from 'node:fs';
+import {dirname, join} from 'node:path';
 import {createInterface} from 'node:readline/promises';
 import {setTimeout as delay} from 'node:timers/promises';
 import {styleText} from 'node:util';
@@ -9,9 +9,10 @@ import {DaemonClient} from '../../daemon-client/client.ts';
 import {stateFolder} from '../../daemon-client/locations.ts';
 import {nodeTransport} from '../../daemon-client/node-transport.ts';
 import {printable} from '../../daemon-client/text.ts';
+import {delegatedScenes, orchestratorScene} from './delegation-scene.ts';
 import {GIT_ENVIRONMENT} from './sample-repository.ts';
 import {stepsFor} from './requests.ts';
-import {scenes, type Deed, type Step} from './scenes.ts';
+import {scenes, type Deed, type Scene, type Step} from './scenes.ts';
 import {stepsOfTurn} from './team.ts';
 
 const IMPROVISED_PACE_MS = 400;
@@ -24,14 +25,12 @@ export async function act(): Promise<void> {
   if (role) return takeTurn(role);
   if (goal === undefined || !resultFolder) throw new Error('Only `caco demo` starts a scripted agent');
   console.log(styleText('dim', 'A scripted agent of the Caco demo. No model is involved.\n'));
-  console.log(`${styleText('bold', '>')} ${printable(goal)}`);
+  const scene = sceneFor(goal);
+  console.log(`${styleText('bold', '>')} ${printable(scene.goal)}`);
 
   // A resumed agent goes on where it was stopped.
-  const progress = join(resultFolder, 'steps-done');
-  const {steps, paceMs} = scenes.find((scene) => scene.goal === goal) ?? {
-    steps: stepsFor(goal),
-    paceMs: IMPROVISED_PACE_MS,
-  };
+  const progress = resultFile('steps-done');
+  const {steps, paceMs} = scene;
   const done = existsSync(progress) ? Number(readFileSync(progress, 'utf8')) : 0;
   await play(steps.slice(done), paceMs, (amount) => writeFileSync(progress, String(done + amount)));
 
@@ -41,6 +40,15 @@ export async function act(): Promise<void> {
     await play(stepsFor(await readLine('> ')), IMPROVISED_PACE_MS);
   }
 }
+
+function sceneFor(goal: string): Omit<Scene, 'name'> {
+  const scene = process.env.CACO_CHILD
+    ? delegatedScenes.find((one) => goal.includes(one.goal))
+    : [...scenes, orchestratorScene].find((one) => one.goal === goal);
+  return scene ?? {goal, steps: stepsFor(goal), paceMs: IMPROVISED_PACE_MS};
+}
+
+const resultFile = (name: string) => join(process.env.CACO_RESULT_DIR ?? '', name);
 
 async function takeTurn(role: string): Promise<void> {
   const {CACO_BEAD: id} = process.env;
@@ -59,6 +67,7 @@ async function play(steps: readonly Step[], paceMs: number, onProgress?: (amount
       crash(step.crash);
     }
     if ('hang' in step) await hang(step.hang);
+    else if ('hear' in step) await hear(step.hear);
     else if (!('ask' in step)) perform(step);
     else if (!(await ask(step.ask))) return;
     onProgress?.(index + 1);
@@ -83,8 +92,13 @@ function perform(step: Deed): void {
       announce('Resolve', printable(file));
       writeFileSync(file, readFileSync(file, 'utf8').replace(/^([<>]{7} .*|={7})\n/gm, ''));
     }
+  } else if ('report' in step) {
+    announce('Report', 'result.md');
+    writeFileSync(resultFile('result.md'), step.report);
+    show('green', '+', step.report);
   } else if ('append' in step) {
     announce('Write', step.append);
+    mkdirSync(dirname(step.append), {recursive: true});
     appendFileSync(step.append, step.text);
     show('green', '+', step.text);
   } else {
@@ -103,6 +117,16 @@ async function ask(question: string): Promise<boolean> {
   const answer = await readLine(`${styleText('yellow', '?')} ${question} [Y/n] `);
   await report('working');
   return !/^n/i.test(answer.trim());
+}
+
+/** Messages come in any order, so all are kept. */
+async function hear(wanted: RegExp): Promise<void> {
+  const heard = resultFile('heard');
+  while (!existsSync(heard) || !wanted.test(readFileSync(heard, 'utf8'))) {
+    await report('idle');
+    appendFileSync(heard, `${await readLine('> ')}\n`);
+    await report('working');
+  }
 }
 
 async function hang(text: string): Promise<void> {

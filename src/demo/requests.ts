@@ -1,9 +1,11 @@
+import {stepsAfterWake} from './delegation-scene.ts';
 import {check, commit, type Step} from './scenes.ts';
 
 /** What a scripted agent does with a message or a typed request. */
 export function stepsFor(request: string): Step[] {
   if (request.startsWith('Your work did not land: it conflicts')) return afterConflict();
   if (request.startsWith('The operator has reviewed')) return afterReview(request);
+  if (request.includes('[caco-wake]')) return stepsAfterWake();
   return [
     {say: 'I follow a script and have no model, so I can only note that down.'},
     {append: 'NOTES.md', text: `- ${request.split('\n')[0]}\n`},

@@ -4,6 +4,8 @@ export type Deed =
   | {run: string}
   | {append: string; text: string}
   | {edit: string; from: string; to: string}
+  /** It writes the `result.md` of a child or a worker. */
+  | {report: string}
   /** It resolves each conflict by keeping both sides. */
   | {keepBoth: true};
 
@@ -13,6 +15,8 @@ export type Step =
   | {ask: string}
   /** It goes silent in the middle of its work, until something is typed. */
   | {hang: string}
+  /** It ends its turn, until it has had a message that matches. */
+  | {hear: RegExp}
   /** It exits with this error, and takes the next step when it is resumed. */
   | {crash: string};
 

@@ -7,6 +7,7 @@ import {startDaemon, stopDaemon} from '../../daemon-client/daemon-process.ts';
 import {nodeTransport} from '../../daemon-client/node-transport.ts';
 import {writeFile} from '../platform/files/write-file.ts';
 import {cacoCommand} from '../platform/installation.ts';
+import {DEFINITIONS, orchestratorScene} from './delegation-scene.ts';
 import {HARBOUR_FILES, LIGHTHOUSE_FILES, makeSampleRepository} from './sample-repository.ts';
 import {sampleComment, scenes} from './scenes.ts';
 import {prepareTeam, teamConfig} from './team-stage.ts';
@@ -23,7 +24,10 @@ projects:
 `;
 const BANNER = 'demo: the agents are scripted. 5 suggests what to do. 4 shows a team';
 const COMMENT_TRIES = 60;
-const PROFILE = '---\ntype: command\ncommand: exec caco __scripted-agent\n---\n';
+const PROFILES = {scripted: 'Follows a script.', ...DEFINITIONS};
+
+const profile = (description: string) =>
+  `---\ndescription: ${description}\ntype: command\ncommand: exec caco __scripted-agent\n---\n`;
 
 /** The line is there once its agent has written it. If it never is, the demo goes without. */
 async function leaveComment(daemon: DaemonClient): Promise<void> {
@@ -53,8 +57,11 @@ export async function runDemo(): Promise<void> {
     makeSampleRepository(cwd, LIGHTHOUSE_FILES);
     makeSampleRepository(teamFolder, HARBOUR_FILES);
     writeFile(join(stateFolder, 'config.yaml'), CONFIG + teamConfig(PATH));
-    writeFile(join(stateFolder, 'profiles', 'scripted.md'), PROFILE);
-    for (const {name, goal} of scenes) await daemon.call('agent.new', {name, goal, cwd, environment, async: true});
+    for (const [name, about] of Object.entries(PROFILES)) writeFile(join(stateFolder, 'profiles', `${name}.md`), profile(about));
+    for (const scene of [...scenes, orchestratorScene]) {
+      const {name, goal} = scene;
+      await daemon.call('agent.new', {name, goal, orchestrate: scene === orchestratorScene, cwd, environment, async: true});
+    }
     // What goes on in the background must not start the daemon again once the demo is over.
     const stagehand = new DaemonClient({stateFolder, transport: nodeTransport});
     void leaveComment(stagehand);
