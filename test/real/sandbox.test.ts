@@ -1,4 +1,4 @@
-import {existsSync} from 'node:fs';
+import {existsSync, readdirSync} from 'node:fs';
 import {join} from 'node:path';
 import {agentFile} from '../support/agents.ts';
 import {fleetMaker} from '../support/fleet.ts';
@@ -42,6 +42,10 @@ function agreeUntil(fleet, text) {
 
 test.each(['claude', 'codex', 'pi'])('%s works in a sandbox, and goes on in its conversation there', async (type) => {
   const fleet = makeFleet({parent: process.env.CACO_TEST_CACHE, environment: home.environment});
+  // Here pi is a script that names a Node and a package of its own, as a version manager's shim does.
+  const cache = process.env.CACO_TEST_CACHE;
+  const named = readdirSync(cache).filter((name) => /^(node|pi)-/.test(name));
+  if (type === 'pi') fleet.configure(`sandbox: {readable: [${named.map((name) => join(cache, name))}]}`);
   await fleet.json(['project', 'add', '.', '--trust']);
   saveProfile(fleet, 'walled', profile('sandbox: true'));
   const diary = fleet.write(join(home.path, 'diary'), 'the lamp is low');
