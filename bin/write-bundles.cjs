@@ -90,7 +90,7 @@ async function bundleEntry(file) {
 }
 
 async function bundlePiExtension(file) {
-  const {outputFiles} = await esbuild.build({...common, entryPoints: [file]});
+  const {outputFiles} = await esbuild.build({...common, entryPoints: [file], plugins: startUpSavings});
   return outputFiles[0].text;
 }
 
@@ -107,6 +107,9 @@ async function writeBundles(folder) {
     fs.rmSync(path.join(folder, cache), {force: true});
   }
   names.forEach((name, index) => writeAtomically(path.join(folder, `${name}.js`), texts[index]));
+
+  // Unless it knows them for modules, pi runs its extensions through a compiler at each start.
+  writeAtomically(path.join(folder, 'package.json'), JSON.stringify({type: 'module'}));
 
   // Written last: its presence says that the bundles are whole.
   const {version} = require('../package.json');

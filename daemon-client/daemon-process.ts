@@ -5,6 +5,7 @@ import {daemonLogPath} from './locations.ts';
 import {nodeTransport} from './node-transport.ts';
 
 const PATIENCE_MS = 30_000;
+const RESTART_MS = 5000;
 const POLL_MS = 20;
 
 /** What a starting daemon tells the client that started it. `lost_race` means that another daemon holds the lock. */
@@ -38,6 +39,17 @@ export async function stopDaemon(stateFolder: string): Promise<boolean> {
     await delay(POLL_MS);
   }
   return true;
+}
+
+/** An agent never starts the daemon, but a refusal in the moment of a restart could make a model give up. */
+export async function awaitRestart(quiet: DaemonClient): Promise<void> {
+  const isAway = () =>
+    quiet.call('status', {}).then(
+      () => false,
+      (error: unknown) => isRefusal(error) && error.body.retryable,
+    );
+  const deadline = Date.now() + RESTART_MS;
+  while (Date.now() < deadline && (await isAway())) await delay(5 * POLL_MS);
 }
 
 /** Says why the running daemon should be restarted, if it should. */

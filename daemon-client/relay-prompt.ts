@@ -9,14 +9,14 @@ const DEADLINE_MS = 5000;
  * Tells the daemon of an orchestrator's prompt, whole, and resolves to the context for that turn, if it gets any. It
  * never rejects, and does nothing for another agent. A prompt that is not taken is left in the run's folder.
  */
-export async function relayPrompt(text: string): Promise<string | undefined> {
-  const {CACO_AGENT_ID: agent, CACO_RUN_DIR: runFolder, CACO_TOKEN: token} = process.env;
+export async function relayPrompt(text: string, identity = process.env): Promise<string | undefined> {
+  const {CACO_AGENT_ID: agent, CACO_RUN_DIR: runFolder, CACO_TOKEN: token} = identity;
   const sign = `${runFolder}/${MISSION_SIGN}`;
   if (!agent || !runFolder || !token || !existsSync(sign)) return undefined;
 
   try {
     const body = JSON.stringify({text, at: new Date().toISOString()});
-    const reply = await post(`/api/v1/agents/${agent}/mission/requests`, token, body, DEADLINE_MS).catch(() => '');
+    const reply = await post(`/api/v1/agents/${agent}/mission/requests`, identity, body, DEADLINE_MS).catch(() => '');
     const data = dataOf<{context: string | null}>(reply);
     if (data) return data.context ?? undefined;
 

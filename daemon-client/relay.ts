@@ -11,13 +11,13 @@ const DEADLINE_MS = 900;
  *
  * It resolves to true only if the daemon replies that a rule of the operator's allows what the payload asks for.
  */
-export async function relayReport(payload: unknown): Promise<boolean> {
-  const {CACO_AGENT_ID: agent, CACO_RUN_ID: run, CACO_RUN_DIR: runFolder, CACO_TOKEN: token} = process.env;
+export async function relayReport(payload: unknown, identity = process.env): Promise<boolean> {
+  const {CACO_AGENT_ID: agent, CACO_RUN_ID: run, CACO_RUN_DIR: runFolder, CACO_TOKEN: token} = identity;
   if (!agent || !run || !runFolder || !token) return false;
 
   try {
     const body = JSON.stringify({run, at: new Date().toISOString(), payload: shortPayload(payload)});
-    const reply = await post(`/api/v1/agents/${agent}/reports`, token, body).catch(() => '');
+    const reply = await post(`/api/v1/agents/${agent}/reports`, identity, body).catch(() => '');
     if (reply.startsWith('HTTP/1.1 200')) return dataOf<{allow?: unknown}>(reply)?.allow === true;
     leaveUnsent(runFolder, eventOf(payload), body);
   } catch {
@@ -36,16 +36,21 @@ export function dataOf<Data>(reply: string): Data | null | undefined {
  * This runs on every tool call of every agent, so it uses a bare socket and loads no client. In HTTP/1.0 a reply is
  * never chunked, and ends with the connection.
  */
-export function post(path: string, token: string, body: string, deadlineMs = DEADLINE_MS): Promise<string> {
+export function post(
+  path: string,
+  identity: NodeJS.ProcessEnv,
+  body: string,
+  deadlineMs = DEADLINE_MS,
+): Promise<string> {
   const head = [
     `POST ${path} HTTP/1.0`,
     'Host: caco',
-    `Authorization: Bearer ${token}`,
+    `Authorization: Bearer ${identity.CACO_TOKEN}`,
     'Content-Type: application/json',
     `Content-Length: ${Buffer.byteLength(body)}`,
   ];
   return new Promise((resolve, reject) => {
-    const socket = connect(socketPath(stateFolder()));
+    const socket = connect(socketPath(stateFolder(identity)));
     const deadline = setTimeout(() => socket.destroy(), deadlineMs);
     let reply = '';
     socket.setEncoding('utf8').on('data', (text: string) => (reply += text));

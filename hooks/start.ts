@@ -14,6 +14,7 @@ import {followLandings} from './landing/selection.ts';
 import {followLandingDetail} from './landing/detail.ts';
 import {followOutline} from './lineage/outline.ts';
 import {livePane} from './pane/live-pane.ts';
+import {followPointing} from './pane/pointing.ts';
 import {showFork} from './pane/shown-fork.ts';
 import {enterPane} from './pane/typing.ts';
 import {followVisits} from './review/visit.ts';
@@ -50,6 +51,7 @@ export async function startCockpit(
     followListing,
     followSelection,
     followTabs,
+    followPointing,
     followThemeSetting,
     followKeySettings,
     followFeed,

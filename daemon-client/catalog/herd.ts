@@ -126,6 +126,27 @@ export const herdOperations = {
     output: () => z.object({files: z.array(z.string())}),
   }),
 
+  'agent.family': operation({
+    summary: 'Describe an agent, its open children and workers, and the last 100 that have ended',
+    route: 'GET /agents/:agent/family',
+    callers: 'self',
+    runsOn: 'agent_node',
+    command: false,
+    input: () => z.object(input.agentSelector()),
+    output: () => z.object({agent: agentRecord(), children: z.array(agentRecord())}),
+  }),
+
+  'agent.point': operation({
+    summary: "Move a cockpit that has just pressed Enter in an agent's pane to the pane of its parent or child",
+    route: 'POST /agents/:agent/point',
+    callers: 'self',
+    runsOn: 'agent_node',
+    command: false,
+    repeatable: true,
+    input: () => z.object({...input.agentSelector(), to: input.label().describe('the ID of that agent')}),
+    output: agentRecord,
+  }),
+
   'agent.result': operation({
     summary: "Write a child's report to its result.md",
     details: 'It works for a child that may write no file. Then end your turn.',

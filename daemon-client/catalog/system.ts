@@ -157,6 +157,15 @@ export const systemOperations = {
     output: () => z.null(),
   }),
 
+  'pi-extension': operation({
+    summary: 'Print the path of the extension that lets a pi of your own delegate',
+    details: 'Try it with `pi -e "$(caco pi-extension)"`, or keep it with `pi install "$(caco pi-extension)"`.',
+    callers: 'operator',
+    runsOn: 'client',
+    input: nothing,
+    output: () => z.object({path: z.string()}),
+  }),
+
   completion: operation({
     summary: 'Print the completion script for a shell',
     details: 'For bash or zsh: `source <(caco completion bash)`. For fish: `caco completion fish | source`.',

@@ -10,7 +10,12 @@ const common = {callers: 'self', runsOn: 'agent_node'} as const;
 const command = {positional: ['agent']};
 const fromFile = (into: string) => ({
   ...command,
-  file: {flag: 'file', into, maxBytes: TEXT_BYTES, description: `take the ${into} from a file, or standard input for \`-\``},
+  file: {
+    flag: 'file',
+    into,
+    maxBytes: TEXT_BYTES,
+    description: `take the ${into} from a file, or standard input for \`-\``,
+  },
 });
 
 const orchestrator = () => z.object(input.agentSelector());
@@ -25,7 +30,8 @@ export const workerOperations = {
   'agi.delegate': operation({
     ...common,
     summary: "Start a worker in the orchestrator's checkout, and wait for it",
-    details: 'One works at a time, and knows only its prompt. The orchestrator ends its turn, and is woken with the report.',
+    details:
+      'One works at a time, and knows only its prompt. The orchestrator ends its turn, and is woken with the report.',
     route: 'POST /agents/:agent/workers',
     command: fromFile('prompt'),
     input: () =>
@@ -90,7 +96,7 @@ export const workerOperations = {
 
   'wait-for-agent': operation({
     ...common,
-    summary: "End the turn until the active worker finishes, needs attention or is due for review",
+    summary: 'End the turn until the active worker finishes, needs attention or is due for review',
     route: 'POST /agents/:agent/mission/wait',
     command,
     input: orchestrator,

@@ -9,6 +9,7 @@ import {surroundings} from '../stores/surroundings.ts';
 import {uiStore, type Ui} from '../stores/ui.ts';
 import {openReader} from '../viewer/reader.ts';
 import {livePane} from './live-pane.ts';
+import {noteKeyInPane} from './pointing.ts';
 import {hasLostItsFork, showFork} from './shown-fork.ts';
 
 /** The host would take these for the keys that leave, and Esc could end the paste early. */
@@ -51,6 +52,7 @@ export function pressInPane(input: Typed): void {
   if (why) return notify(`${agent.name} ${why}. Esc leaves it.`, 'warning');
   if (agent?.host === 'none') return pressInConversation(agent, input);
 
+  noteKeyInPane(nameOf(input));
   livePane.session?.send(bytesOf(input));
 }
 

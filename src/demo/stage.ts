@@ -57,10 +57,18 @@ export async function runDemo(): Promise<void> {
     makeSampleRepository(cwd, LIGHTHOUSE_FILES);
     makeSampleRepository(teamFolder, HARBOUR_FILES);
     writeFile(join(stateFolder, 'config.yaml'), CONFIG + teamConfig(PATH));
-    for (const [name, about] of Object.entries(PROFILES)) writeFile(join(stateFolder, 'profiles', `${name}.md`), profile(about));
+    for (const [name, about] of Object.entries(PROFILES))
+      writeFile(join(stateFolder, 'profiles', `${name}.md`), profile(about));
     for (const scene of [...scenes, orchestratorScene]) {
       const {name, goal} = scene;
-      await daemon.call('agent.new', {name, goal, orchestrate: scene === orchestratorScene, cwd, environment, async: true});
+      await daemon.call('agent.new', {
+        name,
+        goal,
+        orchestrate: scene === orchestratorScene,
+        cwd,
+        environment,
+        async: true,
+      });
     }
     // What goes on in the background must not start the daemon again once the demo is over.
     const stagehand = new DaemonClient({stateFolder, transport: nodeTransport});

@@ -1,5 +1,6 @@
 import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
+import {REPORT} from '../support/delegation.ts';
 import {fleetMaker} from '../support/fleet.ts';
 import {installLookalike} from '../support/lookalike.ts';
 import {profile, saveProfile} from '../support/profiles.ts';
@@ -7,16 +8,15 @@ import {KEY, openCockpit} from '../support/screen.ts';
 
 const newFleet = fleetMaker();
 
-const SECTIONS = ['What was done', 'Files changed', 'Verification level', 'Blockers and risks', 'Remaining work'];
-const REPORT = SECTIONS.map((heading) => `## ${heading}\nThe stairs are painted white.\n`).join('');
-
 const selected = (name) => new RegExp(`▌. (. |▸\\d+ )?${name}`);
 const setActivity = (fleet, agent, activity) => fleet.client.call('agent.status.set', {agent, activity, text: ''});
 
 /** `lead` starts a child of each name. All of them then print what they are sent. */
 async function family(fleet, names, frontmatter = 'type: command\ncommand: echo "a child is here"; exec cat') {
   saveProfile(fleet, 'painter', profile(frontmatter));
-  const spawns = names.map((name) => `caco herd spawn --definition painter --name ${name} --task 'Paint docs/${name}.md'`);
+  const spawns = names.map(
+    (name) => `caco herd spawn --definition painter --name ${name} --task 'Paint docs/${name}.md'`,
+  );
   const lead = await fleet.spawn('lead', `${spawns.join(' && ')} && echo delegated; exec cat`);
   await fleet.untilOutput('lead', 'delegated\n');
   return [lead, ...(await Promise.all(names.map((name) => fleet.untilAgent(name, 'running'))))];
@@ -35,7 +35,9 @@ test('children stand under their parent and fold, but not one that needs you, an
   await finish(fleet, 'stairs', REPORT);
   await finish(fleet, 'door', 'READY, \x1b]0;pwned\x07 and painted.');
   const screen = await openCockpit(fleet);
-  await screen.shows(/stranger[^]* lead[^]*2\/3 done[^]*├ stairs[^]*│ done · ok[^]*├ door[^]*│ done · suspect[^]*└ rail[^]*at work/);
+  await screen.shows(
+    /stranger[^]* lead[^]*2\/3 done[^]*├ stairs[^]*│ done · ok[^]*├ door[^]*│ done · suspect[^]*└ rail[^]*at work/,
+  );
 
   screen.press('G', KEY.enter);
   await screen.shows('a child is here', 'typing');
@@ -95,7 +97,7 @@ test('y answers a child, I steers it, A takes its changes or names a conflict, a
 test("a parent's row and the table have the cost of its children", async () => {
   const fleet = installLookalike(newFleet());
   // Each turn costs $1.50, and without a rescue a child has only one.
-  fleet.configure('prices: [{model: DEMO-*, input: 1000, output: 5000}]\nherd: {rescue_ms: 0}\n');
+  fleet.configure('prices: [{model: DEMO-*, input: 1000, output: 5000}]\nherd: {rescue_secs: 0}\n');
   await fleet.spawn('stranger');
   await family(fleet, ['stairs', 'door'], 'type: claude');
   const screen = await openCockpit(fleet, {columns: 200});

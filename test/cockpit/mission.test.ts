@@ -28,7 +28,11 @@ test("the form starts an orchestrator, the Mission tab shows its files, its work
   await fleet.client.call('agent.status.set', {agent: worker.agent_id, text: 'On the ninth step'});
   screen.press('p');
   await screen.shows('Paint the tower', '- [ ] the stairs', 'The keeper likes white', 'primer.md: Primer comes first');
-  await screen.shows(/next wake +in [45]m, at \d\d:/, /says +Half way up/, /Trace of .*stairs[^]*\d .*On the ninth step/);
+  await screen.shows(
+    /next wake +in [45]m, at \d\d:/,
+    /says +Half way up/,
+    /Trace of .*stairs[^]*\d .*On the ninth step/,
+  );
   expect(screen.output).not.toContain('\x1b]0;pwned');
 
   screen.press('I');

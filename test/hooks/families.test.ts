@@ -11,7 +11,8 @@ import {forAll} from '../support/seeded.ts';
 const IDLE = {state: 'running', activity: 'idle', diagnosis: 'healthy', choices: 0, lineage: [], usage: null};
 const CHANGED = {changes: {files: 1, added: 1, removed: 0}};
 
-const agent = (id, fields = {}) => withLaterKeys({id, created_at: id, state_since: id, parent: null, ...IDLE, ...fields});
+const agent = (id, fields = {}) =>
+  withLaterKeys({id, created_at: id, state_since: id, parent: null, ...IDLE, ...fields});
 const child = (id, delegation, fields = {}) =>
   agent(id, {parent: 'a', delegation: {policy: 'herd', outcome: null, taken: false, ...delegation}, ...fields});
 

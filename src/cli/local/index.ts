@@ -1,4 +1,5 @@
 import type {ClientOperationName, Output, ParsedInput} from '../../../daemon-client/catalog/index.ts';
+import {writeGuestExtension} from '../../platform/runtimes/pi/guest-extension.ts';
 import {completionScripts} from '../completion.ts';
 import type {Session} from '../session.ts';
 import {showConfig, validateConfig} from './config.ts';
@@ -30,5 +31,6 @@ export const localHandlers: LocalHandlers = {
   doctor,
   demo: (_, session) => openDemo(session),
   mcp: (_, session) => serveMcp(session),
+  'pi-extension': (_, {stateFolder}) => ({path: writeGuestExtension(stateFolder)}),
   completion: ({shell}) => ({text: completionScripts[shell]}),
 };

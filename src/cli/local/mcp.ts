@@ -1,13 +1,10 @@
-import {setTimeout as delay} from 'node:timers/promises';
 import {DaemonClient} from '../../../daemon-client/client.ts';
-import {isRefusal, Refusal} from '../../../daemon-client/errors.ts';
+import {awaitRestart} from '../../../daemon-client/daemon-process.ts';
+import {Refusal} from '../../../daemon-client/errors.ts';
 import {nodeTransport} from '../../../daemon-client/node-transport.ts';
 import {build} from '../../platform/installation.ts';
 import {currentFolder} from '../../platform/process/current-folder.ts';
 import type {Session} from '../session.ts';
-
-const RESTART_MS = 5000;
-const POLL_MS = 100;
 
 /** It never resolves, since nothing may be printed after it. The process ends with its input and its last answer. */
 export async function serveMcp(session: Session): Promise<never> {
@@ -19,21 +16,15 @@ export async function serveMcp(session: Session): Promise<never> {
     });
   }
   const client = token
-    ? new DaemonClient({stateFolder, token, transport: nodeTransport, startDaemon: () => awaitRestart(session)})
+    ? new DaemonClient({
+        stateFolder,
+        token,
+        transport: nodeTransport,
+        startDaemon: () => awaitRestart(session.quietClient),
+      })
     : session.client;
 
   const {entry} = await import('../../integrations/mcp/main.ts');
   await entry({version: build.version, isAgent: Boolean(token), agentId, client, currentFolder});
   return new Promise(() => undefined);
-}
-
-/** An agent never starts the daemon, but a refusal in the moment of a restart could make a model give up. */
-async function awaitRestart({quietClient}: Session): Promise<void> {
-  const isAway = () =>
-    quietClient.call('status', {}).then(
-      () => false,
-      (error: unknown) => isRefusal(error) && error.body.retryable,
-    );
-  const deadline = Date.now() + RESTART_MS;
-  while (Date.now() < deadline && (await isAway())) await delay(POLL_MS);
 }

@@ -32,6 +32,7 @@ export const herdPrinters: Printers = {
       answer(report),
     ),
   'herd.accept': ({files}) => fileList('Accepted', files) ?? 'No definition had changed.',
+  'pi-extension': ({path}) => path,
   'agent.result': ({verdict, findings}) => lines(`The report is saved. Its verdict is ${verdict}.`, ...findings),
   'agent.ask': () => 'The question is on its way. The answer comes as a message.',
 };

@@ -32,7 +32,14 @@ export function termsOf(checkout: CheckoutRow, friends: Wanted): CheckoutTerms {
     ...(friends.length > 0 ? [aboutFriends(friendsFolder(checkout), friends)] : []),
   ];
   const variables = {CACO_FRIENDS_DIR: friendsFolder(checkout)};
-  return {folder: checkout.folder, notes, variables, isProjectsOwn: !pull, takesBootstrap: !isObserver(checkout), folders: foldersFor(checkout)};
+  return {
+    folder: checkout.folder,
+    notes,
+    variables,
+    isProjectsOwn: !pull,
+    takesBootstrap: !isObserver(checkout),
+    folders: foldersFor(checkout),
+  };
 }
 
 function foldersFor(checkout: CheckoutRow): CheckoutTerms['folders'] {

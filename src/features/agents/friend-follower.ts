@@ -9,7 +9,9 @@ export function followFriends(
   agents: AgentTable,
   directory: Directory,
 ): void {
-  checkouts.on('prepared', (id) => agents.where("checkout_id = ? AND child_policy IS NOT 'agi'", id).forEach((agent) => friends.backfill(agent)));
+  checkouts.on('prepared', (id) =>
+    agents.where("checkout_id = ? AND child_policy IS NOT 'agi'", id).forEach((agent) => friends.backfill(agent)),
+  );
   directory.additions.push((agent) => ({friends: friends.of(agent)}));
   friends.on('settled', ({id}, friend, warnings) => {
     const kind = friend.state === 'failed' ? 'friend.failed' : 'friend.ready';

@@ -1,3 +1,4 @@
+import {writeGuestExtension} from '../../platform/runtimes/pi/guest-extension.ts';
 import {join} from 'node:path';
 import {Refusal} from '../../../daemon-client/errors.ts';
 import {shortRoute} from '../../../daemon-client/locations.ts';
@@ -135,6 +136,7 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts, frie
   starter.on('started', () => monitor.hurry());
   projects.removalGates.push((project) => refuseIfInUse(agents, project));
   writeCacoShim(stateFolder);
+  writeGuestExtension(stateFolder);
   learnSecrets(stateFolder, config.current, agents.unfinished());
 
   return {

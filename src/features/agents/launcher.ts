@@ -161,7 +161,9 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
     const conversation: Conversation | undefined = agent.session_id
       ? {id: agent.session_id, transcript: agent.transcript ?? undefined}
       : undefined;
-    if (conversation && (await runtime.canReopen(conversation, {checkout: this.#workingFolder(agent), environment}))) {
+    const {folder = ''} = JSON.parse(agent.launch_settings) as LaunchSettings;
+    const checkout = join(this.#workingFolder(agent), folder);
+    if (conversation && (await runtime.canReopen(conversation, {checkout, environment}))) {
       return {memory: 'kept' as Memory, conversation};
     }
     // Each role of a driven agent begins a conversation of its own.

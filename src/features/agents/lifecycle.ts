@@ -232,7 +232,13 @@ export class Lifecycle {
     }
   }
 
-  #relaunch(agent: AgentRow, kind: Relaunch, variables: Environment, source: LineageSource, whenQueued?: () => void): void {
+  #relaunch(
+    agent: AgentRow,
+    kind: Relaunch,
+    variables: Environment,
+    source: LineageSource,
+    whenQueued?: () => void,
+  ): void {
     const {agents, checkouts, lineage, starter, stateFolder} = this.#needs;
     refuseIfBorrowed(agent, 'resumed');
     checkouts.refuseIfPruned(agent.checkout_id);

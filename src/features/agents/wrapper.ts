@@ -38,10 +38,13 @@ export function writeWrapper(runId: string, agent: AgentFiles, run: RunFiles, pr
   mkdirSync(dirname(agent.bootstrapLog), {recursive: true});
   mkdirSync(agent.result, {recursive: true});
   writeFile(run.variables, exports.join(''));
-  writeFile(
-    run.program,
-    `echo $$ >${quote(run.ready)}\nexec ${shellCommand([...(program.sandbox ?? []), ...program.argv])}\n`,
-  );
+  const start = [
+    // If the folder has been deleted since, the shell says so, and the program starts at the top.
+    ...(program.folder ? [`cd ${quote(`./${program.folder}`)}`] : []),
+    `echo $$ >${quote(run.ready)}`,
+    `exec ${shellCommand([...(program.sandbox ?? []), ...program.argv])}`,
+  ];
+  writeFile(run.program, `${start.join('\n')}\n`);
   writeFile(agent.wrapper, wrapperScript(agent, run, program));
   return ['/usr/bin/env', '-u', 'TMUX', '-u', 'TMUX_PANE', `CACO_RUN_ID=${runId}`, '/bin/sh', agent.wrapper];
 }

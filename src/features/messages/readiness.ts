@@ -6,7 +6,7 @@ import type {MessageRow} from './mailbox.ts';
 import type {Obstacle} from './route.ts';
 
 /** Whether an agent can take no message unless the operator resumes it. `caco up` resumes what `caco down` stopped. */
-export function isBeyondReach({state, resume_on_up: resumesOnUp}: AgentRow): boolean {
+export function isBeyondReach({state, resume_on_up: resumesOnUp}: Pick<AgentRow, 'state' | 'resume_on_up'>): boolean {
   return hasEnded(state) && !(state === 'stopped' && resumesOnUp);
 }
 

@@ -19,7 +19,7 @@ export const FOR_OPERATOR =
 const CHILD_TOOLS = ['agent.result', 'agent.ask'];
 const LANDING_TOOLS = ['agent.complete', 'agent.reintegrate', 'agent.rebase', 'landing.plan'];
 /** These are for the orchestrator's user, and not for its model. */
-const USERS_TOOLS = ['agi.on', 'agi.off', 'agi.edit', 'agi.stop', 'agi.trace'];
+const USERS_TOOLS = ['agi.on', 'agi.off', 'agi.edit', 'agi.stop', 'agi.trace', 'agi.status'];
 
 /** What decides which tools an agent is offered. Each takes up its context. */
 export interface Audience {
@@ -48,13 +48,21 @@ export function isOfBoard({words: [group = '']}: Command): boolean {
   return ['bd', 'role', 'stand', 'driven-log'].includes(group);
 }
 
+export function isHerdTool({words, operation}: Command): boolean {
+  return words[0] === 'herd' && operation.callers !== 'operator';
+}
+
+export function isOrchestratorTool({name, words}: Command): boolean {
+  return (words[0] === 'agi' || name === 'wait-for-agent') && !USERS_TOOLS.includes(name);
+}
+
 export function isOffered(command: Command, audience: Audience): boolean {
-  const {name, words, operation} = command;
+  const {name, operation} = command;
   if (operation.callers === 'operator' || USERS_TOOLS.includes(name)) return false;
   // Where there is no board yet, an agent is offered only the tool that begins one.
   if (isOfBoard(command)) return audience.hasBoard || name === 'bd.create';
-  if (words[0] === 'herd') return audience.mayHerd;
-  if (words[0] === 'agi' || name === 'wait-for-agent') return audience.orchestrates;
+  if (isHerdTool(command)) return audience.mayHerd;
+  if (isOrchestratorTool(command)) return audience.orchestrates;
   if (CHILD_TOOLS.includes(name)) return audience.child === 'herd';
   if (name === 'choices.ask') return audience.child !== 'herd';
   return !(audience.hasParent && LANDING_TOOLS.includes(name));

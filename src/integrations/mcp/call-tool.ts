@@ -12,23 +12,52 @@ const ALIASES = new Map([
   ['timeoutMs', 'timeout_ms'],
 ]);
 
+const TOLD_OF_A_CHILD = [
+  ...['id', 'name', 'type', 'profile', 'model', 'state', 'reason', 'warnings', 'changes', 'delegation'],
+  ...['outcome', 'verdict', 'findings', 'question', 'result'],
+];
+
 export interface Caller extends Surroundings {
   client: DaemonClient;
 }
 
 /** Answers with what the command prints for `--json`. A refusal is a tool's error, so that the model reads it. */
-export async function callTool(command: Command, given: object, caller: Caller): Promise<CallToolResult> {
+export async function callTool(
+  command: Command,
+  given: object,
+  caller: Caller,
+  signal: AbortSignal,
+): Promise<CallToolResult> {
   let envelope: Envelope;
   try {
-    const input = inputFor(command, given, caller);
-    envelope = {ok: true, data: await caller.client.call(command.name as DaemonOperationName, input)};
+    envelope = {ok: true, data: await answerOf(command, given, caller, {signal})};
   } catch (error) {
     envelope = {ok: false, error: errorBody(error)};
   }
   return {content: [{type: 'text', text: JSON.stringify(envelope)}], isError: !envelope.ok};
 }
 
-export function inputFor(command: Command, given: object, surroundings: Surroundings): object {
+/** `supplied` holds inputs that a model may not give. */
+export async function answerOf(
+  command: Command,
+  given: object,
+  caller: Caller,
+  {signal, supplied}: {signal: AbortSignal | undefined; supplied?: object},
+): Promise<unknown> {
+  const input = {...inputFor(command, given, caller), ...supplied};
+  const data = await caller.client.call(command.name as DaemonOperationName, input, undefined, signal);
+  return caller.agentId && command.words[0] === 'herd' ? inBrief(data) : data;
+}
+
+/** A parent pays for each word, so its children's records have only what it acts on. */
+function inBrief(data: unknown): unknown {
+  if (typeof data !== 'object' || data === null) return data;
+  if (Array.isArray(data)) return data.map(inBrief);
+  const entries = Object.entries(data).filter(([key]) => !('full_id' in data) || TOLD_OF_A_CHILD.includes(key));
+  return Object.fromEntries(entries.map(([key, value]) => [key, inBrief(value)]));
+}
+
+function inputFor(command: Command, given: object, surroundings: Surroundings): object {
   const {operation} = command;
   const {properties} = parametersOf(operation);
   // Some models send null for each input that they mean to leave out.
@@ -42,6 +71,7 @@ export function inputFor(command: Command, given: object, surroundings: Surround
       guidance: `It takes: ${Object.keys(properties).join(', ') || 'nothing'}.`,
     });
   }
-  if (properties.wait_secs) input.wait_secs ??= properties.wait_secs.default;
+  const isLimited = !(surroundings.agentId && command.name === 'herd.wait');
+  if (properties.wait_secs && isLimited) input.wait_secs ??= properties.wait_secs.default;
   return completeInput({operation, fields: fieldsOf(operation)}, input, surroundings);
 }

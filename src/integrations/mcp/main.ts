@@ -21,7 +21,7 @@ export async function entry({version, isAgent, ...caller}: Caller & {version: st
     audience &&= await audienceOf(caller);
     return {tools: listTools(audience)};
   });
-  server.setRequestHandler(CallToolRequestSchema, async ({params}, {sendNotification}) => {
+  server.setRequestHandler(CallToolRequestSchema, async ({params}, {sendNotification, signal}) => {
     // A tool that is not listed for an agent goes to the daemon too, which refuses it and says why.
     const command = toolCommands.find((known) => toolName(known) === params.name);
     if (!command) throw new McpError(ErrorCode.InvalidParams, `Caco has no tool named ${params.name}`);
@@ -34,7 +34,7 @@ export async function entry({version, isAgent, ...caller}: Caller & {version: st
       progress += PROGRESS_MS / 1000;
       void sendNotification({method: 'notifications/progress', params: {progressToken, progress}});
     }, PROGRESS_MS);
-    const result = await callTool(command, params.arguments ?? {}, caller).finally(() => clearInterval(ticker));
+    const result = await callTool(command, params.arguments ?? {}, caller, signal).finally(() => clearInterval(ticker));
     if (audience?.hasBoard === false && isOfBoard(command)) await server.sendToolListChanged();
     return result;
   });

@@ -49,8 +49,12 @@ export function inputSchemaOf({words, operation}: Command, isAgent: boolean): To
   if (operation.runsOn === 'project_home')
     for (const key of ['project', 'as', 'fence', 'force']) delete properties[key];
   const {agent, project, ...others} = properties;
-  // A parent names only its own children, and never itself.
-  if (words[0] === 'herd') return {type: 'object', properties: {...(agent && {agent}), ...others}, required};
+  if (words[0] === 'herd') {
+    // Caco lifts the time limit for its agents' calls, so a parent waits for as long as its child takes.
+    delete others.wait_secs?.default;
+    // It names only its own children, and never itself.
+    return {type: 'object', properties: {...(agent && {agent}), ...others}, required};
+  }
   if (agent && required.includes('agent')) agent.description += '; default: you';
   return {
     type: 'object',

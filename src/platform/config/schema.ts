@@ -143,7 +143,9 @@ export const configSchema = z.object({
   sandbox: z
     .object({readable: z.array(z.string().regex(/^~?\//, 'must start with / or ~/')).max(256).default([])})
     .prefault({}),
-  agi: z.object({review_secs: seconds().min(1).default(300), max_sleep_secs: seconds().min(1).default(86_400)}).prefault({}),
+  agi: z
+    .object({review_secs: seconds().min(1).default(300), max_sleep_secs: seconds().min(1).default(86_400)})
+    .prefault({}),
   suggest: z
     .object({model: z.string().min(1).default('smart'), default_n: z.int().min(1).max(20).default(5)})
     .prefault({}),

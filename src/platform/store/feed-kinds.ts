@@ -17,7 +17,7 @@ export const feedKinds = [
   ...kindsOf('fork', ['opened', 'asking', 'closed']),
   ...kindsOf('friend', ['ready', 'failed']),
   ...kindsOf('heartbeat', ['on', 'off']),
-  ...kindsOf('herd', ['done', 'blocked', 'no_result', 'failed', 'timeout', 'rescue', 'tampered', 'taken']),
+  ...kindsOf('herd', ['done', 'blocked', 'no_result', 'failed', 'timeout', 'rescue', 'tampered', 'taken', 'opened']),
   ...kindsOf('hook', ['fired', 'failed']),
   ...kindsOf('landing', ['awaiting_approval', 'queued', 'landed', 'recorded', 'skipped', 'rejected', 'cancelled']),
   ...kindsOf('landing', ['pr_open', 'pr_changed']),

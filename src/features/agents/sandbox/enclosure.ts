@@ -1,6 +1,7 @@
 import {mkdirSync, realpathSync, rmSync} from 'node:fs';
 import {basename, dirname, join, resolve} from 'node:path';
 import {shortRoute} from '../../../../daemon-client/locations.ts';
+import {UNSENT_PROMPTS} from '../../../../daemon-client/prompt-origin.ts';
 import type {Config} from '../../../platform/config/schema.ts';
 import {configText} from '../../../platform/git/config-text.ts';
 import {askGit} from '../../../platform/git/git.ts';
@@ -51,7 +52,8 @@ export async function enclose(stateFolder: string, config: Config, occupant: Occ
   startSharing(stateFolder);
 
   // The wrapper runs outside, so the files that it reads and writes in the run's folder stay out of the agent's hands.
-  const own = [files.home, files.result, run.unsent, run.messages, dirname(turnFiles(run.folder).failure)];
+  const inRun = [run.unsent, run.messages, join(run.folder, UNSENT_PROMPTS), dirname(turnFiles(run.folder).failure)];
+  const own = [files.home, files.result, ...inRun];
   for (const folder of [...own, occupant.terms.folders.friends]) mkdirSync(folder, {recursive: true, mode: 0o700});
   const view = viewOf(stateFolder, config, occupant, {readable: [signIn, run.folder], writable: own});
   return [...sandboxCommand(view, environment), '/bin/sh', '-c', FILL_HOME, signIn, files.home];

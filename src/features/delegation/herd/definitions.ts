@@ -91,7 +91,11 @@ export function findDefinition({sources}: Definitions, name: string): Promise<Pr
 }
 
 /** A child has its definition's type and model. What that leaves open is as for its parent. */
-export function castOf(profile: Profile, asked: AgentType | undefined, parent: AgentRow | undefined) {
+export function castOf(
+  profile: Profile,
+  asked: AgentType | undefined,
+  parent: Pick<AgentRow, 'type' | 'model'> | undefined,
+) {
   const named = typeNamedBy(profile);
   if (asked && named && cliOf(asked) !== cliOf(named)) {
     throw new Refusal('invalid_request', `The definition ${profile.name} is for ${named}, not for ${asked}`, {

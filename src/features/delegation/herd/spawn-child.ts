@@ -4,12 +4,14 @@ import {Refusal} from '../../../../daemon-client/errors.ts';
 import {askGit} from '../../../platform/git/git.ts';
 import {agentFiles} from '../../agents/agent-files.ts';
 import {newId} from '../../agents/agent-table.ts';
+import {savedEnvironment} from '../../agents/environment.ts';
 import type {AgentRow} from '../../agents/rows.ts';
 import type {CheckoutRow} from '../../checkouts/checkout-row.ts';
 import {isObserver} from '../../checkouts/git-folders.ts';
 import {pullOf} from '../../checkouts/pull-checkout.ts';
 import {bequeath} from '../../lineage/inheritance.ts';
 import type {Below} from '../below.ts';
+import {currentModel} from '../current-model.ts';
 import {planChild} from '../store-child.ts';
 import type {Audit} from './audit.ts';
 import {ChildFiles} from './child-files.ts';
@@ -40,7 +42,7 @@ export async function spawnChild(needs: Needs, order: Order, parent: AgentRow | 
   const source = parent && checkouts.get(parent.checkout_id);
   const task = source ? movedFrom(order.task, source, agentFiles(stateFolder, {...parent, id}).checkout) : order.task;
   const asked = {goal: task, name: order.name, profile: profile.name, pr: source && pullOf(source)?.number};
-  const cast = castOf(profile, order.type, parent);
+  const cast = castOf(profile, order.type, parent && {type: parent.type, model: modelOf(stateFolder, parent)});
   const planned = await planChild(needs, {parent, policy: 'herd'}, {...place, ...asked, ...cast});
   const {plan} = planned;
 
@@ -77,6 +79,10 @@ export async function spawnChild(needs: Needs, order: Order, parent: AgentRow | 
     herd.note(id, 'spawned', `${profile.name} (${plan.type}), for ${parent?.name ?? 'the operator'}`);
   });
   return id;
+}
+
+function modelOf(stateFolder: string, parent: AgentRow): string | null {
+  return currentModel(parent, savedEnvironment(agentFiles(stateFolder, parent))) ?? parent.model;
 }
 
 /** A path into the parent's checkout would have the child work there. */

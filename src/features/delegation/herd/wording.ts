@@ -68,6 +68,11 @@ export function wakeText(parent: AgentRow, agent: AgentRow, child: ChildRow, res
 
 /** The child's words are marked as such, and none can pass for the envelope of another message. */
 function quoted(text: string): string {
-  const shown = text.trim().slice(0, QUOTED_IN_WAKE).toWellFormed().replaceAll('[caco-', '[caco ').replace(/^/gm, '> ');
+  const shown = text
+    .trim()
+    .slice(0, QUOTED_IN_WAKE)
+    .replace(/[\ud800-\udbff]$/, '')
+    .replaceAll('[caco-', '[caco ')
+    .replace(/^/gm, '> ');
   return text.trim().length > QUOTED_IN_WAKE ? `${shown}\nIt is cut here. herd_report has the rest.` : shown;
 }

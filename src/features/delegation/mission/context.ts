@@ -6,7 +6,10 @@ import {readTexts} from './texts.ts';
 /** In characters. */
 const LONGEST_CONTEXT = 12_000;
 /** These CLIs put a hook's longer text in a file, and show the model only a glimpse of it. */
-const HOOK_LIMITS: Partial<Record<AgentType, {characters?: number; bytes?: number}>> = {};
+const HOOK_LIMITS: Partial<Record<AgentType, {characters?: number; bytes?: number}>> = {
+  claude: {characters: 10_000},
+  codex: {bytes: 10_000},
+};
 
 /** What an orchestrator is told of its mode. It holds no time or count, so that it stays the same from turn to turn. */
 export function guidanceFor(folder: string): string {

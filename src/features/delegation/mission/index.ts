@@ -24,6 +24,8 @@ export function missionPart(shared: Shared): Omit<Feature, 'snapshot'> {
 
   directory.additions.push(({id}) => ({mission: missions.record(id)}));
   missions.on('changed', shared.announce).on('changed', mode.signal);
+  // A guest that joins again has a new run, and no launch.
+  agents.on('changed', (id) => missions.knows(id) && mode.signal(id));
   errands.push(mode.errand);
   launcher.extras.push(mode.forLaunch);
   lineage.successionSteps.push(mode.bequeath);

@@ -39,11 +39,18 @@ const NEWS = {on: 'is an orchestrator', off: 'is not an orchestrator', stopped: 
 export class Missions extends EventEmitter<Events> {
   readonly #store: Store;
   readonly #agents: AgentTable;
+  readonly #known: Set<string>;
 
   constructor(store: Store, agents: AgentTable) {
     super();
     this.#store = store;
     this.#agents = agents;
+    this.#known = new Set(this.all().map(({id}) => id));
+  }
+
+  /** Whether it has ever had a mission. This is cheap enough to ask at each change of any agent. */
+  knows(id: string): boolean {
+    return this.#known.has(id);
   }
 
   find(id: string): MissionRow | undefined {
@@ -110,6 +117,9 @@ export class Missions extends EventEmitter<Events> {
   }
 
   #announce(id: string): void {
-    this.#store.afterCommit(() => this.emit('changed', id));
+    this.#store.afterCommit(() => {
+      this.#known.add(id);
+      this.emit('changed', id);
+    });
   }
 }

@@ -105,6 +105,7 @@ export function controlHandlers(needs: Shared & Parts): Handlers {
 
 function checkControl({action, name, text}: Order): void {
   const refuse = (message: string, guidance: string) => new Refusal('invalid_request', message, {guidance});
-  if (text !== undefined && action !== 'resume') throw refuse('Only resume takes text', 'Use agi_steer, or leave it out.');
+  if (text !== undefined && action !== 'resume')
+    throw refuse('Only resume takes text', 'Use agi_steer, or leave it out.');
   if (name !== undefined && action === 'stop_all') throw refuse('stop_all takes no name', 'Use stop for one worker.');
 }

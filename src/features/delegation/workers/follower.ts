@@ -5,6 +5,8 @@ import {readLines, type Position} from '../../../platform/usage/lines.ts';
 import {agentFiles} from '../../agents/agent-files.ts';
 import {savedEnvironment} from '../../agents/environment.ts';
 import type {AgentRow} from '../../agents/rows.ts';
+import {withOwnHome} from '../../agents/sandbox/enclosure.ts';
+import {isSandboxed} from '../../agents/sandbox/terms.ts';
 import {scrubberFor} from '../../history/agent-scrub.ts';
 import type {Shared} from '../below.ts';
 import type {Traces} from './trace.ts';

@@ -45,32 +45,31 @@ export function workersPart(shared: Shared): Omit<Feature, 'snapshot'> {
   const parts: Parts = {workers, traces, follower, controls, waits, wakes, files, describe};
   const overseer = new Overseer({...shared, ...parts, inspector: new Inspector({...shared, ...parts})});
 
-  const orchestrators = new Set(missions.all().map(({id}) => id));
+  let hasSeeded = false;
   function noteMission(id: string): void {
-    const isFirst = !orchestrators.has(id);
-    orchestrators.add(id);
     overseer.watch(id);
     keepQuietIfStopped(id);
     try {
-      if (isFirst) seedProfiles(stateFolder);
+      if (!hasSeeded) seedProfiles(stateFolder);
+      hasSeeded = true;
     } catch (err) {
       log.warn({err}, "the workers' profiles could not be written");
     }
   }
 
   function keepQuietIfStopped(id: string): void {
-    if (!orchestrators.has(id) || missions.find(id)?.status !== 'stopped') return;
+    if (!missions.knows(id) || missions.find(id)?.status !== 'stopped') return;
     // Its receipt brings this back for the next.
     const [message] = mailbox.where(`agent_id = ? AND settled = 0 AND ${UNPROMPTED}`, id);
     if (message) mailbox.settle(message, {status: 'undelivered', reason: 'its run was stopped'});
   }
 
-  agents.on('changed', (id) => (orchestrators.has(id) || workers.parentOf(id)) && overseer.watch(id));
+  agents.on('changed', (id) => (missions.knows(id) || workers.parentOf(id)) && overseer.watch(id));
   workers.on('changed', overseer.watch).on('changed', shared.announce);
   missions.on('changed', noteMission).on('userTurn', overseer.interruptWait);
   mailbox.on('changed', keepQuietIfStopped);
   monitor.on('surveyed', overseer.tick);
-  orchestrators.forEach(overseer.watch);
+  for (const {id} of missions.all()) overseer.watch(id);
 
   directory.additions.push((agent) =>
     agent.child_policy === 'agi' ? {delegation: delegationRecord(workers.get(agent.id), agent)} : {},

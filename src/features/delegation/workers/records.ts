@@ -23,10 +23,13 @@ export function steeringRecord({id, body, status, reason}: MessageRow): Steering
 
 export function delegationRecord(worker: WorkerRow, {failure_cause: cause}: AgentRow): Delegation {
   const question = worker.attention?.startsWith(QUESTION) ? worker.attention.slice(QUESTION.length) : null;
-  const outcomes = {
-    ...{active: question ? 'blocked' : null, paused: null, done: 'done'},
-    ...{failed: cause ? 'failed' : 'no_result', stopped: 'no_result'},
-  } as const;
+  const outcomes: Record<WorkerRow['phase'], Delegation['outcome']> = {
+    active: question ? 'blocked' : null,
+    paused: null,
+    done: 'done',
+    failed: cause ? 'failed' : 'no_result',
+    stopped: 'no_result',
+  };
   return {
     ...{policy: 'agi', label: worker.name, outcome: outcomes[worker.phase], verdict: null, question},
     findings: JSON.parse(worker.warnings) as string[],

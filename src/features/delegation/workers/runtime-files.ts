@@ -58,7 +58,10 @@ export class RuntimeFiles {
     for (const [name, format] of Object.entries(LOGS)) this.#extend(id, join(folder, name), format);
 
     const steering = mailbox.where("agent_id = ? AND kind = 'steer'", id).map(steeringRecord);
-    const scrubbed = <Record extends {text: string}>(one: Record) => ({...one, text: follower.scrubberOf(agent)(one.text)});
+    const scrubbed = <Record extends {text: string}>(one: Record) => ({
+      ...one,
+      text: follower.scrubberOf(agent)(one.text),
+    });
     const latest = steering.at(-1);
     writeIfChanged(join(folder, 'status.json'), {
       ...workerRecord(worker, agent, traces.last(id)),

@@ -15,7 +15,12 @@ type Needs = Pick<Shared, 'agents' | 'mailbox' | 'choices'>;
 type Order = Pick<ParsedInput<'agi.steer'>, 'text' | 'wait_secs'>;
 
 /** The acknowledgment is the receipt of this one message. A worker that is asking takes the text as its answer. */
-export async function steer(needs: Needs, worker: WorkerRow, order: Order, {caller, requestId}: Call): Promise<Steering> {
+export async function steer(
+  needs: Needs,
+  worker: WorkerRow,
+  order: Order,
+  {caller, requestId}: Call,
+): Promise<Steering> {
   const {agents, mailbox, choices} = needs;
   const {id, name, phase} = worker;
   // The daemon that took this order may have died before it could answer, and the worker may have finished since.
@@ -29,7 +34,12 @@ export async function steer(needs: Needs, worker: WorkerRow, order: Order, {call
   const question = earlier ? undefined : questionOf(choices, id);
   if (question && question.source !== AGENT_SOURCE) {
     await choices.resolve(question.id, (choice) => answerIn(order.text, choice));
-    return {id: question.id, text: order.text, acknowledged: true, reason: 'it was taken as the answer to its question'};
+    return {
+      id: question.id,
+      text: order.text,
+      acknowledged: true,
+      reason: 'it was taken as the answer to its question',
+    };
   }
   const sender = caller.kind === 'agent' ? `agent ${agents.get(caller.id).name}` : 'the operator';
   const posted = agents.together(() => {

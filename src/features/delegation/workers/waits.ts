@@ -12,7 +12,11 @@ import type {WorkerRow, Workers} from './workers.ts';
 const LINES_IN_REVIEW = 3;
 
 type Sleep = Pick<ParsedInput<'agi.sleep'>, 'until' | 'seconds' | 'note'>;
-type Needs = Pick<Shared, 'config' | 'store' | 'agents' | 'missions'> & {workers: Workers; traces: Traces; wakes: Wakes};
+type Needs = Pick<Shared, 'config' | 'store' | 'agents' | 'missions'> & {
+  workers: Workers;
+  traces: Traces;
+  wakes: Wakes;
+};
 
 /** What an orchestrator has ended its turn for. It has one wait at a time, which is part of its mission's row. */
 export class Waits {

@@ -24,7 +24,15 @@ export async function plan(given: Launch): Promise<LaunchPlan> {
   const conversation = reopened ?? (hasFlag(args, ...CONVERSATION_FLAGS) ? undefined : {id: randomUUID()});
 
   const bridged = bridge(launch, {hasMcp: !hasFlag(args, ...FLAGS_WITHOUT_MCP)});
-  const argv = ['pi', ...bridged.args, '--extension', launch.piExtension, '--tui-mode', 'regular'];
+  const {PI_AGI_ROLE: role, PI_AGI_PI_BINARY: forWorkers} = launch.environment;
+  const argv = [
+    (role === 'worker' && forWorkers) || 'pi',
+    ...bridged.args,
+    '--extension',
+    launch.piExtension,
+    '--tui-mode',
+    'regular',
+  ];
   if (original) argv.push('--fork', original.id);
   if (conversation) argv.push('--session-id', conversation.id);
   if (launch.model) argv.push('--model', launch.model);

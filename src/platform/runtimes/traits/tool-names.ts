@@ -20,7 +20,11 @@ const NAMES = new Map(
   Object.entries(OTHER_NAMES).flatMap(([name, others]) => [name, ...others].map((each) => [each.toLowerCase(), name])),
 );
 
+/** pi has these of Caco's tools as its own. */
+const DELEGATING = /^((herd|agi)_[a-z]+|wait_for_agent)$/;
+
 export function toolName(written: string): string {
+  if (DELEGATING.test(written)) return `mcp__caco__${written}`;
   return NAMES.get(written.toLowerCase()) ?? written;
 }
 

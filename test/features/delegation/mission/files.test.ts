@@ -2,8 +2,9 @@ import {existsSync, mkdirSync, readdirSync, rmSync, symlinkSync} from 'node:fs';
 import {join} from 'node:path';
 import {changesOf} from '../../../support/agents.ts';
 import {filesBelow, readText} from '../../../support/files.ts';
+import {SHOWS_TOKEN} from '../../../support/delegation.ts';
 import {fleetMaker} from '../../../support/fleet.ts';
-import {inside, journalOf, missionFile, SHOWS_TOKEN, writeMission} from './support.ts';
+import {inside, journalOf, missionFile, writeMission} from './support.ts';
 
 const newFleet = fleetMaker();
 

@@ -1,12 +1,13 @@
 import {existsSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {agentFile, typeLine, untilResult} from '../../../support/agents.ts';
+import {SHOWS_TOKEN} from '../../../support/delegation.ts';
 import {fleetMaker} from '../../../support/fleet.ts';
 import {newsOf} from '../../../support/inbox.ts';
 import {idleLookalike, installLookalike, notesOf, untilNotes} from '../../../support/lookalike.ts';
 import {ownTmux} from '../../../support/own-tmux.ts';
 import {until} from '../../../support/until.ts';
-import {inside, journalOf, missionFile, SHOWS_TOKEN, writeMission} from './support.ts';
+import {inside, journalOf, missionFile, writeMission} from './support.ts';
 
 const newFleet = fleetMaker();
 

@@ -3,8 +3,6 @@ import {join} from 'node:path';
 import {untilResult} from '../../../support/agents.ts';
 import {readText} from '../../../support/files.ts';
 
-export const SHOWS_TOKEN = 'echo "$CACO_TOKEN" >"$CACO_RESULT_DIR/token"; exec cat';
-
 export const missionFile = (agent, path = '') => join(agent.checkout, '.pi/agi', path);
 
 export function writeMission(fleet, agent, files) {

@@ -50,7 +50,9 @@ export class Pruner {
   async run(order: Order): Promise<Output<'prune.run'>> {
     const {agents, turns} = this.#needs;
     const report: Output<'prune.run'> = {removed: [], kept: [], sizes: [], freed_bytes: 0, dry_run: !!order.dry_run};
-    const chosen = agents.all().filter((agent) => agent.project === (order.project ?? agent.project) && !sharesCheckout(agent));
+    const chosen = agents
+      .all()
+      .filter((agent) => agent.project === (order.project ?? agent.project) && !sharesCheckout(agent));
     // A checkout that has passed between agents goes by the name of the latest.
     const latest = new Map(chosen.map((agent) => [agent.checkout_id, agent]));
     const tips: Tips = new Map();
