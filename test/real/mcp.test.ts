@@ -1,6 +1,7 @@
 import {appendFileSync, writeFileSync} from 'node:fs';
 import {join, resolve} from 'node:path';
 import {historyOf, readAgentFile} from '../support/agents.ts';
+import {readText} from '../support/files.ts';
 import {fleetMaker} from '../support/fleet.ts';
 import {choicesOf, messagesOf, untilMessage} from '../support/inbox.ts';
 import {prepareHome} from './support/home.ts';
@@ -119,4 +120,15 @@ test("Codex's sandbox stops the `caco` command, and not the tool", async () => {
 
   await fleet.untilOutput('keeper', 'Both are tried.');
   expect(toolResults()).toEqual(['A sandbox keeps', '"note":"Tool"'].map(expect.stringContaining));
+});
+
+test('Codex has the tools in its first turn, even if the server is slow to start', async () => {
+  model.when('Trim it early', {...caco('agent_status_set', {text: 'Early'}), answer: 'It is tried.'});
+  const fleet = await newFleet();
+  const shim = join(fleet.stateFolder, 'bin/caco');
+  writeFileSync(shim, readText(shim).replace('\n', '\n[ "$1" != mcp ] || sleep 5\n'));
+  await start(fleet, 'codex', 'Trim it early');
+
+  await fleet.untilOutput('keeper', 'It is tried.');
+  expect(toolResults()).toEqual([expect.stringContaining('"note":"Early"')]);
 });

@@ -47,7 +47,7 @@ function inheritance({stateFolder, checkouts}: Needs, parent: AgentRow): Input<'
     // Or else a parent could get out of its sandbox through a child.
     sandbox,
     cwd: undefined,
-    columns,
-    rows,
+    // Caco does not know the size of a terminal that it did not open.
+    ...(columns > 0 && {columns, rows}),
   };
 }

@@ -5,10 +5,12 @@ import {fleetMaker} from '../../support/fleet.ts';
 import {delegateScript, untilWorker} from './workers/support.ts';
 
 const newFleet = fleetMaker();
+const onLinux = process.platform === 'linux' ? test : test.skip;
 
-test('the children and workers of a sandboxed agent are sandboxed, and can ask, report and be taken', async () => {
+onLinux('the children and workers of a sandboxed agent are sandboxed, and can ask, report and be taken', async () => {
   const fleet = newFleet();
   fleet.allowProgram('bwrap');
+  fleet.configure(`sandbox: {readable: [${fleet.bin}]}`);
   const diary = fleet.write(join(fleet.home, 'diary'), 'The lamp is low');
   const lead = await commandParent(fleet, ['--sandbox', '--orchestrate']);
 

@@ -50,6 +50,8 @@ export interface Turn extends Step {
 
 export interface ModelRequest {
   model: string;
+  /** The names of those that it was offered. */
+  tools: string[];
   messages: {role: ChatMessage['role']; text: string}[];
 }
 
@@ -71,7 +73,7 @@ export async function startScriptedModel(): Promise<ScriptedModel> {
     if (!tools) return {content: 'Errand'};
 
     const messages = request.messages.map((message) => ({role: message.role, text: textOf(message)}));
-    requests.push({model: request.model, messages});
+    requests.push({model: request.model, tools: (request.tools ?? []).map((tool) => tool.function.name), messages});
     const {prompt, toolsUsed} = currentTurn(request.messages);
     const turn = script.findLast(({text}) => prompt.includes(text))?.turn ?? {answer: 'Nothing is scripted for that.'};
     if (turn.fail) return {status: turn.fail, error: FAILURES[turn.fail]};

@@ -55,7 +55,8 @@ async function askPermission(command, {byHook}) {
   // A refusal ends the turn, and no hook says so.
   if (answer === 'No') return 'interrupted';
   draw();
-  await hook('PostToolUse', {duration_ms: 1});
+  const isSteered = await hook('PostToolUse', {duration_ms: 1});
+  if (isSteered) append(transcript, {type: 'assistant', timestamp: new Date(), message: {content: 'Noted.'}});
 }
 
 const ORDERS = {

@@ -86,7 +86,8 @@ export class Questions {
     const wake = wakeId === null ? undefined : mailbox.get(wakeId);
     agents.together(() => {
       const afresh = {outcome: null, verdict: null, question: null, rescue: null, settled_at: null, wake_id: null};
-      herd.update(agent.id, {...afresh, left_ms: budget, spent_ask: spent});
+      const isOrphan = agent.parent_id !== null && isBeyondReach(agents.get(agent.parent_id));
+      herd.update(agent.id, {...afresh, left_ms: budget, spent_ask: spent, ...(isOrphan && {outlives_parent: 1})});
       herd.note(agent.id, 'answered', how);
       if (wake?.status === 'queued') mailbox.settle(wake, {status: 'accepted', reason: 'the question was answered'});
     });

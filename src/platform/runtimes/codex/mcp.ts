@@ -15,7 +15,8 @@ export function mcpArguments(launch: Launch): string[] {
     ...mcpProgram(launch),
     env_vars: VARIABLES,
     default_tools_approval_mode: 'approve',
-    // A whole fleet may start at once.
+    // A whole fleet may start at once. Codex begins its first turn without a server that is slow, unless it is required.
+    required: true,
     startup_timeout_sec: 60,
     tool_timeout_sec: TOOL_TIMEOUT_SECS,
   });

@@ -25,7 +25,7 @@ test("a child's token cannot delegate, orchestrate or land, and a parent reaches
   await refused(spawnScript(fleet, child, 'true'), 'delegation_nested');
   await refused(child.call('agi.on'), 'delegation_nested');
   await refused(child.call('agi.delegate', {name: 'deep', prompt: 'true'}), 'delegation_nested');
-  await refused(child.call('agent.new', {command: 'true'}), 'forbidden');
+  await refused(child.call('agent.new', {command: 'true', environment: {}}), 'forbidden');
   await refused(child.call('agent.complete'), 'forbidden');
   for (const name of ['herd.wait', 'herd.close', 'herd.take', 'herd.report']) {
     await refused(stranger.call(name, {agent: child.id}), 'child_not_found');

@@ -91,10 +91,11 @@ test('a child that is out of time is rescued and then closed, and rescue_secs: 0
   const fleet = newFleet();
   fleet.configure('herd: {rescue_secs: 1}');
   const lead = await commandParent(fleet);
-  const slow = await spawnScript(fleet, lead, 'touch half-done; exec cat', {timeout_ms: 500});
+  const slow = await spawnScript(fleet, lead, 'touch half-done; echo begun; exec cat', {timeout_ms: 4000});
+  await fleet.untilOutput(slow.id, 'begun');
   await untilOutcome(fleet, slow, 'timeout');
   await fleet.untilAgent(slow.id, 'stopped');
-  expect(await fleet.untilOutput(slow.id, 'Your time is up')).toContain('What was done');
+  expect(await messagesOf(fleet, slow)).toMatchObject([{body: expect.stringMatching(/^Your time is up.*What was done/)}]);
   expect(await lead.call('herd.take', {agent: slow.id})).toEqual({files: ['half-done']});
 
   fleet.configure('herd: {rescue_secs: 0}');

@@ -32,7 +32,7 @@ test('steering is acknowledged only once the worker has taken that very text, an
   const folder = runtimeFile(lead, 'hello', 'control/steer-ack');
   await fleet.untilAgent(id, 'completed');
   expect(readdirSync(folder).map((name) => JSON.parse(readText(join(folder, name))))).toMatchObject([acknowledged]);
-  expect((await traceOf(lead)).filter((text) => /^told:.*Mind the rail/.test(text))).toHaveLength(1);
+  expect((await traceOf(lead)).filter((text) => text === 'steering acknowledged: Mind the rail')).toHaveLength(1);
   await refused(lead.call('agi.steer', {text: 'Too late'}), 'worker_invalid_state');
 });
 

@@ -50,6 +50,7 @@ test("a user's message ends a wait, and the orchestrator then goes back to waiti
   const {wait} = (await fleet.agent('lead')).mission;
 
   typeLine(fleet, lead, 'How is it going? spin:');
+  await fleet.untilOutput('lead', 'Flibbering');
   await untilWait(fleet, undefined);
   typeLine(fleet, lead, 'Carry on');
   expect((await untilWait(fleet, 'worker slow')).mission.wait).toEqual(wait);
@@ -61,7 +62,7 @@ test('a stop ends the turn, the worker and the wait, and nothing but the user st
   const lead = await lookalikeParent(fleet, ['--orchestrate']);
   const {agent_id: id} = await lead.call('agi.delegate', {name: 'slow', prompt: 'Paint hang:'});
   typeLine(fleet, lead, 'Think spin:');
-  await fleet.untilAgent('lead', ({activity, mission}) => activity === 'working' && !mission.wait);
+  await fleet.untilOutput('lead', 'Flibbering');
 
   expect((await fleet.json(['agi', 'stop', 'lead'])).mission).toMatchObject({
     status: 'stopped',
