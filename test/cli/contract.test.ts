@@ -1,6 +1,7 @@
 import {existsSync} from 'node:fs';
 import {catalog, commands} from '../../daemon-client/catalog/index.ts';
 import {findCommand} from '../../daemon-client/catalog/read-arguments.ts';
+import {commandParent, spawnScript} from '../support/delegation.ts';
 import {fleetMaker} from '../support/fleet.ts';
 import {closedGate} from '../support/gate.ts';
 import {installPiStandIn} from '../support/headless.ts';
@@ -54,6 +55,14 @@ const BOARD_COMMANDS =
   role list, role inbox developer, role why developer, role turns developer, role log developer, driven-log,
   agent tools --used, agent status developer`);
 
+const DELEGATION_COMMANDS =
+  commandLines(`pi-extension, agent new --name keeper --command cat --orchestrate, herd status,
+  herd accept, herd steer door --text Go, agent ask door --question Why, herd wait door, herd reply door --text Because,
+  agent result door --text Painted, herd close door, herd report door, herd take door,
+  herd spawn --definition script --task ./absent --sync, agi delegate keeper --name hello --prompt Go, agi workers keeper,
+  agi worker keeper --name hello, agi steer keeper --text Go --wait-secs 0, wait-for-agent keeper, agi trace keeper,
+  agi control keeper --action interrupt, agi sleep keeper --until tick, agi stop keeper`);
+
 function commandLines(text) {
   return text.split(/,\s+/).map((line) => line.split(' '));
 }
@@ -92,9 +101,13 @@ async function expectDeclaredData(fleet, lines, before) {
 
 describe('with --json, a command prints one object whose data is what the catalog declares', () => {
   test('no command is left out', () => {
-    const covered = [...BASIC_COMMANDS, ...LIFECYCLE_COMMANDS, ...SUGGEST_COMMANDS, ...BOARD_COMMANDS].map(
-      (args) => findCommand(args).name,
-    );
+    const covered = [
+      ...BASIC_COMMANDS,
+      ...LIFECYCLE_COMMANDS,
+      ...SUGGEST_COMMANDS,
+      ...BOARD_COMMANDS,
+      ...DELEGATION_COMMANDS,
+    ].map((args) => findCommand(args).name);
     expect(new Set([...covered, ...PRINT_NO_OBJECT])).toEqual(new Set(commands.map(({name}) => name)));
   });
 
@@ -113,6 +126,12 @@ describe('with --json, a command prints one object whose data is what the catalo
     configureProject(fleet, {roles: {developer: {command: 'true'}}, stand: {profiles: {default: {deploy: 'true'}}}});
     fleet.write('../beads.jsonl', '{"id": "lens", "title": "Grind the lens"}');
     await expectDeclaredData(fleet, BOARD_COMMANDS, () => undefined);
+  });
+
+  test('delegation', async () => {
+    const fleet = newFleet();
+    await spawnScript(fleet, await commandParent(fleet), 'exec cat', {name: 'door'});
+    await expectDeclaredData(fleet, DELEGATION_COMMANDS, () => undefined);
   });
 
   test('profiles, rivals, successors and history', async () => {

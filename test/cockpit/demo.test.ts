@@ -75,3 +75,18 @@ test("in the demo, 4 shows a team that passes beads on, rejects one, and waits f
   screen.press('q');
   expect(await screen.exits()).toMatchObject({exitCode: 0});
 }, 180_000);
+
+test('in the demo, a parent answers a child, takes its work, has a worker verify it, and sleeps', async () => {
+  const fleet = newFleet();
+  const screen = openScreen(fleet, ['caco', 'demo'], {cwd: fleet.home, columns: 160, rows: 60});
+  await screen.shows('light-codes');
+  screen.press(':light-codes', KEY.enter, 'p');
+  await screen.shows('[ ] Check the lamps', /├ find-uses/, /write-codes/);
+  await screen.shows('[x] Have the codes written', 'done · ok · taken');
+  await screen.shows('[x] Have them verified', 'Gave South Point its code', /waits for +a timer/);
+  screen.press('jj');
+  await screen.shows('The stations have light codes.', /answered: agent light-codes: Short codes/);
+
+  screen.press('q');
+  expect(await screen.exits()).toMatchObject({exitCode: 0});
+}, 180_000);

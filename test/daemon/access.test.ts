@@ -2,13 +2,12 @@ import {existsSync} from 'node:fs';
 import {join} from 'node:path';
 import {operations, routeOf} from '../../daemon-client/catalog/index.ts';
 import {statesOf, untilResult} from '../support/agents.ts';
+import {SHOWS_TOKEN} from '../support/delegation.ts';
 import {filesBelow} from '../support/files.ts';
 import {fleetMaker} from '../support/fleet.ts';
 import {operatorToken, send} from '../support/http.ts';
 
 const newFleet = fleetMaker();
-
-const SHOWS_TOKEN = 'echo "$CACO_TOKEN" >"$CACO_RESULT_DIR/token"; exec cat';
 
 /** The least that each operation needs besides its path, so that it is not refused as malformed instead. */
 const BODIES = {
@@ -31,10 +30,17 @@ const BODIES = {
   'agi.edit': {file: 'goal', text: 'Go'},
   'agi.request': {text: 'Go'},
   'agi.note': {text: 'Going'},
+  'agi.delegate': {name: 'hello', prompt: 'Go'},
+  'agi.steer': {text: 'Go'},
+  'agi.control': {action: 'stop'},
+  'agi.sleep': {until: 'tick'},
+  'agent.result': {text: 'Done'},
+  'agent.ask': {question: 'Why?'},
+  'agent.point': {to: 'any'},
   'bd.assign': {agent: 'neighbour'},
   'bd.import': {text: '- [ ] Trim the wick'},
 };
-const PATH_PARTS = {agent: 'neighbour', project: 'lighthouse', bead: 'bd-abc123'};
+const PATH_PARTS = {agent: 'neighbour', project: 'lighthouse', bead: 'bd-abc123', name: 'hello'};
 const QUERIES = {'decision-point.diff': '?decision_point_id=turn-1'};
 
 test("F17: an agent's token reads the fleet, changes only that agent, and ends with its run", async () => {
@@ -45,7 +51,7 @@ test("F17: an agent's token reads the fleet, changes only that agent, and ends w
 
   for (const [name, operation] of operations.filter(([, {route, callers}]) => route && callers !== 'anyone')) {
     const route =
-      operation.route.replace(/:(agent|project|bead)\b/g, (_, part) => PATH_PARTS[part]) + (QUERIES[name] ?? '');
+      operation.route.replace(/:(agent|project|bead|name)\b/g, (_, part) => PATH_PARTS[part]) + (QUERIES[name] ?? '');
     const body = routeOf(operation).method === 'POST' ? BODIES[name] : undefined;
     expect({name, ...(await send(fleet, route, {token, body}))}).toMatchObject({name, error: {code: 'forbidden'}});
   }

@@ -1,6 +1,6 @@
 import {REPORT} from '../support/delegation.ts';
 import {readText} from '../support/files.ts';
-import {choicesOf, messagesOf} from '../support/inbox.ts';
+import {choicesOf, messagesOf, untilMessage} from '../support/inbox.ts';
 import {profile, saveProfile} from '../support/profiles.ts';
 import {until} from '../support/until.ts';
 import {requestsWith, scriptedFleetMaker, textsOf} from './support/scripted-fleet.ts';
@@ -46,7 +46,11 @@ test('Claude Code delegates to Codex and pi at once, answers a question, is woke
   const {children} = await fleet.json(['herd', 'status', 'lead']);
   expect(children).toMatchObject(['codex', 'pi'].map((type) => ({type, delegation: {outcome: 'done', verdict: 'ok'}})));
   const last = requestsWith(model, 'Have it all painted').at(-1);
-  const heard = [...textsOf(last, 'user').join().matchAll(/"name":"\w+","outcome":"\w+"/g)].flat();
+  const heard = [
+    ...textsOf(last, 'user')
+      .join()
+      .matchAll(/"name":"\w+","outcome":"\w+"/g),
+  ].flat();
   expect(heard.sort()).toEqual([wake('door', 'blocked'), wake('door', 'done'), wake('stairs', 'done')]);
   expect((await messagesOf(fleet, lead)).map(({status}) => status)).toEqual(['accepted', 'accepted', 'accepted']);
   expect((await choicesOf(fleet, {all: true})).filter(({kind}) => kind !== 'trust')).toEqual([]);
@@ -57,26 +61,52 @@ test('Claude Code delegates to Codex and pi at once, answers a question, is woke
   expect(ofChildren.filter((body) => /herd_spawn|agi_delegate|agent_complete/.test(body))).toHaveLength(0);
 }, 180_000);
 
-test.each(['claude', 'codex'])('%s orchestrates: it is shown its files whole, delegates, and is woken', async (type) => {
+test.each(['claude', 'codex'])(
+  '%s orchestrates: it is shown its files whole, delegates, and is woken',
+  async (type) => {
+    const {fleet, model, bodies} = await newFleet();
+    const delegate = caco('agi_delegate', {name: 'hello', prompt: 'Write the greeting'});
+    model.when('Get it greeted', {...delegate, answer: 'It is delegated.'});
+    model.when('Write the greeting', {
+      write: {file: 'hello.txt', content: 'hello\n'},
+      answer: 'The greeting is written.',
+    });
+    model.when('Worker hello is done', {answer: 'All is well.'});
+    model.when('Stand by', {answer: 'Standing by.'});
+    const lead = await start(fleet, type, 'Stand by', ['--orchestrate']);
+    await fleet.untilOutput('lead', 'Standing by.');
+
+    await fleet.client.call('agi.edit', {agent: 'lead', file: 'goal', text: 'Light the 灯台. '.repeat(2000)});
+    await fleet.client.call('agi.edit', {agent: 'lead', file: 'plan', text: 'Trim the wick first'});
+    const {text: context} = await fleet.json(['agi', 'context', 'lead']);
+    await fleet.json(['msg', 'send', 'lead', '--body', 'Get it greeted']);
+    await until('a worker', async () => (await fleet.agent('lead')).mission.worker);
+    await fleet.untilOutput('lead', 'All is well.');
+
+    const all = bodies.findLast((body) => body.includes('Worker hello is done') && body.includes('Stand by'));
+    expect(all.split(JSON.stringify(context).slice(1, -1)).length - 1).toBe(1);
+    expect(all).toContain('The greeting is written.');
+    expect(readText(lead.checkout, 'hello.txt')).toBe('hello\n');
+    expect(readText(lead.checkout, '.pi/agi/user-requests.md')).toMatch(
+      /^## .*\n\nStand by\n\n## .*\n\nGet it greeted\n\n$/,
+    );
+  },
+  180_000,
+);
+
+test.each(['claude', 'codex'])('steering reaches %s with the result of the tool that it is running', async (type) => {
   const {fleet, model, bodies} = await newFleet();
-  const delegate = caco('agi_delegate', {name: 'hello', prompt: 'Write the greeting'});
-  model.when('Get it greeted', {...delegate, answer: 'It is delegated.'});
-  model.when('Write the greeting', {write: {file: 'hello.txt', content: 'hello\n'}, answer: 'The greeting is written.'});
-  model.when('Worker hello is done', {answer: 'All is well.'});
-  model.when('Stand by', {answer: 'Standing by.'});
-  const lead = await start(fleet, type, 'Stand by', ['--orchestrate']);
-  await fleet.untilOutput('lead', 'Standing by.');
+  model.when('Paint door.txt', {run: 'touch door.txt', answer: 'The door is painted.'});
+  await fleet.json(['herd', 'spawn', '--definition=worker', `--type=${type}`, '--name=door', '--task=Paint door.txt']);
+  if (type === 'claude') await trustFolder(fleet);
+  const permission = await until('its prompt', async () =>
+    (await choicesOf(fleet)).find(({kind}) => kind === 'permission'),
+  );
 
-  await fleet.client.call('agi.edit', {agent: 'lead', file: 'goal', text: 'Light the 灯台. '.repeat(2000)});
-  await fleet.client.call('agi.edit', {agent: 'lead', file: 'plan', text: 'Trim the wick first'});
-  const {text: context} = await fleet.json(['agi', 'context', 'lead']);
-  await fleet.json(['msg', 'send', 'lead', '--body', 'Get it greeted']);
-  await until('a worker', async () => (await fleet.agent('lead')).mission.worker);
-  await fleet.untilOutput('lead', 'All is well.');
-
-  const all = bodies.findLast((body) => body.includes('Worker hello is done') && body.includes('Stand by'));
-  expect(all.split(JSON.stringify(context).slice(1, -1)).length - 1).toBe(1);
-  expect(all).toContain('The greeting is written.');
-  expect(readText(lead.checkout, 'hello.txt')).toBe('hello\n');
-  expect(readText(lead.checkout, '.pi/agi/user-requests.md')).toMatch(/^## .*\n\nStand by\n\n## .*\n\nGet it greeted\n\n$/);
-}, 180_000);
+  const child = await fleet.json(['herd', 'steer', 'door', '--text', 'Use a wide brush']);
+  await untilMessage(fleet, child, {kind: 'steer', status: 'sent'});
+  await fleet.json(['choices', 'resolve', permission.id, '--option', '1']);
+  await untilMessage(fleet, child, {kind: 'steer', status: 'accepted'});
+  const first = await until('the model to read it', () => bodies.find((body) => body.includes('Use a wide brush')));
+  expect(first.includes('The door is painted.')).toBe(false);
+});

@@ -6,7 +6,17 @@ import {readText} from '../support/files.ts';
 import {choicesOf} from '../support/inbox.ts';
 import {isAlive} from '../support/processes.ts';
 import {until} from '../support/until.ts';
-import {DELEGATE, GREETING, INSTRUCTION, paneOf, scriptHello, startPi, STEER, tool, untilWaiting} from './support/missions.ts';
+import {
+  DELEGATE,
+  GREETING,
+  INSTRUCTION,
+  paneOf,
+  scriptHello,
+  startPi,
+  STEER,
+  tool,
+  untilWaiting,
+} from './support/missions.ts';
 import {requestsWith, scriptedFleetMaker, textsOf} from './support/scripted-fleet.ts';
 
 const newFleet = scriptedFleetMaker();
@@ -62,7 +72,10 @@ describe.each([false, true])('with the orchestrator and the daemon killed: %s', 
     const {fleet, model, lead} = scene;
     if (isKilled) await killBoth(fleet);
     await fleet.json(['daemon', 'start']);
-    await fleet.untilAgent('lead', ({run_id: run, activity}) => (run !== lead.run_id) === isKilled && activity === 'idle');
+    await fleet.untilAgent(
+      'lead',
+      ({run_id: run, activity}) => (run !== lead.run_id) === isKilled && activity === 'idle',
+    );
     await fleet.json(['msg', 'send', 'lead', '--body', STEER]);
     await fleet.untilOutput('lead', 'It is steered.');
     const receipt = JSON.parse(textsOf(requestsWith(model, STEER).at(-1), 'tool').at(-1));
@@ -89,7 +102,10 @@ test('the commands switch the mode and edit the files, which the model is shown 
 
   pane.press('/agi ', 'Enter');
   await pane.shows(/Caco v[\d.]+: AGI mode enabled/, 'AGI on');
-  for (const [file, text] of [['goal', 'Light the tower'], ['memory', 'The keeper likes tea']]) {
+  for (const [file, text] of [
+    ['goal', 'Light the tower'],
+    ['memory', 'The keeper likes tea'],
+  ]) {
     pane.press(`/agi-${file} `, 'Enter');
     await pane.shows(`The ${file} of this mission`);
     pane.press(text, 'Enter');
@@ -105,7 +121,9 @@ test('the commands switch the mode and edit the files, which the model is shown 
   const said = textsOf(model.requests.at(-1), 'system', 'developer', 'user').join('\n');
   expect([said.split('Light the tower').length, said.split('The keeper likes tea').length]).toEqual([2, 2]);
   expect(said).not.toContain('Your timer is due');
-  expect(readText(lead.checkout, '.pi/agi/user-requests.md')).toMatch(/Stand by\n\n## .*\n\nNap\n\n## .*\n\nOnce more\n\n$/);
+  expect(readText(lead.checkout, '.pi/agi/user-requests.md')).toMatch(
+    /Stand by\n\n## .*\n\nNap\n\n## .*\n\nOnce more\n\n$/,
+  );
 
   pane.press('C-M-g');
   await pane.shows('AGI mode disabled');

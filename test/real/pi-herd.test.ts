@@ -69,7 +69,10 @@ test('the task card and /herdr show the children, and open a pane or a report; a
 test("/herdr in a child's pane leads back to its parent, and in the parent closes all after a question", async () => {
   const {fleet, model} = await newFleet();
   saveProfile(fleet, 'painter', profile('permissions: bypass'));
-  model.when('Have it painted', {...tool('herd_spawn', {definition: 'painter', name: 'door', task: 'Paint door.txt'}), answer: 'It is at work.'});
+  model.when('Have it painted', {
+    ...tool('herd_spawn', {definition: 'painter', name: 'door', task: 'Paint door.txt'}),
+    answer: 'It is at work.',
+  });
   model.when('Paint door.txt', {run: 'touch waiting; sleep 600', answer: 'Never.'});
   const lead = await startPi(fleet, 'Have it painted');
   await untilWaiting((await fleet.untilAgent('door', 'running')).checkout);
@@ -96,7 +99,10 @@ test('a pi that Caco did not start joins only when it delegates, attaches to a c
   const {fleet, model} = await newFleet();
   saveScriptProfile(fleet);
   model.when('Start a server', {run: 'setsid sleep 600 >/dev/null 2>&1 & echo $! >server', answer: 'It is up.'});
-  const steps = [spawn('door', 'echo "a child is here"; exec cat'), spawn('stairs', `echo grey >stairs.txt; ${WRITES_REPORT}`)];
+  const steps = [
+    spawn('door', 'echo "a child is here"; exec cat'),
+    spawn('stairs', `echo grey >stairs.txt; ${WRITES_REPORT}`),
+  ];
   model.when('Have it painted', {steps, answer: 'They are at work.'});
   model.when('"outcome":"done"', {...tool('herd_take', {agent: 'stairs'}), answer: 'I have the stairs.'});
   await fleet.json(['daemon', 'stop']);

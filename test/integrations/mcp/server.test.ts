@@ -2,10 +2,13 @@ import {existsSync} from 'node:fs';
 import {Client} from '@modelcontextprotocol/sdk/client/index.js';
 import {StdioClientTransport} from '@modelcontextprotocol/sdk/client/stdio.js';
 import {commands} from '../../../daemon-client/catalog/index.ts';
+import {untilResult} from '../../support/agents.ts';
+import {actingAs, commandParent, SHOWS_TOKEN} from '../../support/delegation.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {untilMessage} from '../../support/inbox.ts';
 import {asAgent, configureProject, editIn, SHARES_TOKEN} from '../../support/landing.ts';
 import {installLookalike, spawnLookalike} from '../../support/lookalike.ts';
+import {profile, saveProfile} from '../../support/profiles.ts';
 
 const newFleet = fleetMaker();
 
@@ -33,6 +36,9 @@ async function connectAsAgent(fleet) {
   const keeper = await fleet.spawn('keeper', SHARES_TOKEN);
   return {keeper, ...(await connect(fleet, (await asAgent(fleet, keeper)).env))};
 }
+
+/** For orchestrators and children. */
+const FOR_SOME = /^(agi_|wait_for_agent|agent_result|agent_ask)/;
 
 const inputsOf = (tool) => Object.keys(tool.inputSchema.properties);
 
@@ -82,7 +88,7 @@ test('an agent has only its own tools, acts as itself, and never starts the daem
   const {keeper, client, call, tools} = await connectAsAgent(fleet);
 
   const allowed = commands.filter(({operation}) => operation.route && operation.callers !== 'operator');
-  const names = allowed.map(({name}) => name.replace(/[.-]/g, '_'));
+  const names = allowed.map(({name}) => name.replace(/[.-]/g, '_')).filter((name) => !FOR_SOME.test(name));
   expect(Object.keys(tools)).toEqual(names.filter((name) => !/^(bd_(?!create)|role_|stand_|driven_)/.test(name)));
   expect(inputsOf(tools.agent_status_set)).toEqual(['text', 'activity']);
   expect(tools.msg_send.inputSchema.required).toEqual(['body']);
@@ -111,6 +117,35 @@ test('an agent has only its own tools, acts as itself, and never starts the daem
 
   await fleet.json(['agent', 'stop', 'keeper']);
   expect((await call('status')).error).toMatchObject({code: 'unauthorized'});
+});
+
+test('the tools and the guidance for delegating are offered only to those that may use them', async () => {
+  const fleet = newFleet();
+  async function offeredTo(agent) {
+    const {client, tools, call} = await connect(fleet, agent.env);
+    const names = Object.keys(tools).filter((name) => FOR_SOME.test(name) || /^(herd_spawn|agent_complete)/.test(name));
+    return {names, isGuided: client.getInstructions().includes('herd_spawn'), call};
+  }
+  const lead = await offeredTo(await commandParent(fleet, ['--orchestrate']));
+  expect(lead.isGuided).toBe(true);
+  expect(lead.names.sort()).toEqual([
+    ...['agent_complete', 'agi_archive', 'agi_context', 'agi_control', 'agi_delegate', 'agi_note', 'agi_sleep'],
+    ...['agi_steer', 'agi_worker', 'agi_workers', 'herd_spawn', 'wait_for_agent'],
+  ]);
+
+  const order = {definition: 'script', task: `# a.md\n${SHOWS_TOKEN}`, keepAlive: true, timeoutMs: 600_000};
+  const {data} = await lead.call('herd_spawn', order);
+  expect(data).toMatchObject({delegation: {keep_alive: true}});
+  expect(data).not.toHaveProperty('goal');
+  const child = await offeredTo(await actingAs(fleet, await fleet.agent(data.id)));
+  expect(child).toMatchObject({names: ['agent_result', 'agent_ask'], isGuided: false});
+
+  saveProfile(fleet, 'loner', profile('disallowedTools: mcp__caco__herd_*'));
+  const script = `echo "$CACO_PROFILE_NO_HERD" >"$CACO_RESULT_DIR/no-herd"; ${SHOWS_TOKEN}`;
+  const loner = await actingAs(fleet, await fleet.spawn('loner', script, ['--profile', 'loner']));
+  expect(
+    await offeredTo({env: {...loner.env, CACO_PROFILE_NO_HERD: await untilResult(loner, 'no-herd')}}),
+  ).toMatchObject({names: ['agent_complete'], isGuided: false});
 });
 
 test('an agent is told which files are not committed and why its work was rejected, and then lands', async () => {

@@ -18,7 +18,10 @@ export function scriptHello(model) {
   model.when(DELEGATE, {...tool('agi_delegate', {name: 'hello', prompt}), answer: 'The turn went on.'});
   model.when(prompt, {steps: [{write: {file: 'hello.txt', content: GREETING}}, awaitsGo], answer: 'It is written.'});
   model.when(STEER, {...tool('agi_steer', {text: INSTRUCTION}), answer: 'It is steered.'});
-  model.when('[caco-steer ', {write: {file: 'steered.txt', content: 'steering delivered'}, answer: 'Both are written.'});
+  model.when('[caco-steer ', {
+    write: {file: 'steered.txt', content: 'steering delivered'},
+    answer: 'Both are written.',
+  });
   model.when('Worker hello is done', {...tool('read', {path: 'hello.txt'}), answer: 'I have verified it.'});
 }
 

@@ -18,7 +18,8 @@ export function scriptedFleetMaker() {
 }
 
 /** The texts of one role in a request to the model. */
-export const textsOf = ({messages}, ...roles) => messages.filter(({role}) => roles.includes(role)).map(({text}) => text);
+export const textsOf = ({messages}, ...roles) =>
+  messages.filter(({role}) => roles.includes(role)).map(({text}) => text);
 
 /** The requests in which the user has said this. */
 export const requestsWith = (model, text) =>

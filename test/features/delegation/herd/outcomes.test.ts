@@ -95,7 +95,9 @@ test('a child that is out of time is rescued and then closed, and rescue_secs: 0
   await fleet.untilOutput(slow.id, 'begun');
   await untilOutcome(fleet, slow, 'timeout');
   await fleet.untilAgent(slow.id, 'stopped');
-  expect(await messagesOf(fleet, slow)).toMatchObject([{body: expect.stringMatching(/^Your time is up.*What was done/)}]);
+  expect(await messagesOf(fleet, slow)).toMatchObject([
+    {body: expect.stringMatching(/^Your time is up.*What was done/)},
+  ]);
   expect(await lead.call('herd.take', {agent: slow.id})).toEqual({files: ['half-done']});
 
   fleet.configure('herd: {rescue_secs: 0}');
