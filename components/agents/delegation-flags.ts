@@ -25,7 +25,7 @@ function childFlags(child: Agent, theme: Theme, inFull: boolean): Span[] {
   const flags = [span(word + question, theme[tone])];
   if (delegation?.verdict)
     flags.push(span(delegation.verdict, theme[delegation.verdict === 'ok' ? 'good' : 'warning']));
-  if (delegation?.taken) flags.push(span('taken', theme.muted));
+  if (delegation?.policy === 'herd' && delegation.taken) flags.push(span('taken', theme.muted));
   if (usage) flags.push(span(costText(usage).replace('unknown', '$?'), theme.muted));
   return flags;
 }

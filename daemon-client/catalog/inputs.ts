@@ -24,8 +24,7 @@ export const projectName = () =>
 
 export const agentId = () => z.string().regex(/^[0-9a-f]{16}$/, 'must be 16 hexadecimal digits, in lower case');
 
-export const friend = () =>
-  projectName().optional().describe('its clone of this friend project, and not its own checkout');
+export const friend = () => projectName().optional().describe('its clone of this friend project instead');
 
 export const agentName = () =>
   z

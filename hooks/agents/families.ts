@@ -1,6 +1,6 @@
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import {hasEnded} from '../../daemon-client/states.ts';
-import {groupOf, groups, needsYou, type Group} from './groups.ts';
+import {groupOf, groups, isReadyToReview, needsYou, type Group} from './groups.ts';
 
 /** What the operator has made of a parent's children. Left alone, only those that ended long ago are folded. */
 export type Fold = 'open' | 'folded';
@@ -17,6 +17,8 @@ export interface Family {
 }
 
 const ENDED_SHOWN = 3;
+
+const isAtWork = ({state, delegation}: Agent) => !hasEnded(state) && (delegation?.outcome ?? 'blocked') === 'blocked';
 
 /** By the ID of their parent, oldest first. */
 export function childrenByParent(agents: Iterable<Agent>): Map<string, Agent[]> {
@@ -42,9 +44,16 @@ export function familiesOf(agents: readonly Agent[]): Family[] {
       const children = (parents.has(head.id) && byParent.get(head.id)) || [];
       const members = [head, ...children];
       const [longestWait] = members.flatMap((member) => (needsYou(member) ? member.state_since : [])).sort();
-      const group = members.map(groupOf).reduce((one, other) => (rankOf(other) < rankOf(one) ? other : one));
+      const group = groupOfFamily(head, children);
       return {head, children, group, since: longestWait ?? head.created_at};
     });
+}
+
+/** While a child is at work, the family has nothing ready for review. */
+function groupOfFamily(head: Agent, children: readonly Agent[]): Group {
+  const atWork = children.filter(isAtWork);
+  const others = [head, ...children].filter((one) => atWork.length === 0 || needsYou(one) || !isReadyToReview(one));
+  return [...atWork, ...others].map(groupOf).reduce((one, other) => (rankOf(other) < rankOf(one) ? other : one));
 }
 
 export function rankOf(group: Group): number {

@@ -36,7 +36,8 @@ function isBetweenTurns({driven, bead, state}: Agent): boolean {
 }
 
 /** Its changes are in its parent's checkout, or it is not done with them. */
-function hasNothingToHandIn({delegation}: Agent): boolean {
+function hasNothingToHandIn({delegation, mission}: Agent): boolean {
+  if (mission?.worker) return true;
   return delegation !== null && (delegation.policy === 'agi' || delegation.taken || delegation.outcome === 'blocked');
 }
 

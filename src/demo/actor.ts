@@ -33,6 +33,8 @@ export async function act(): Promise<void> {
   const {steps, paceMs} = scene;
   const done = existsSync(progress) ? Number(readFileSync(progress, 'utf8')) : 0;
   await play(steps.slice(done), paceMs, (amount) => writeFileSync(progress, String(done + amount)));
+  // A worker's command has finished when it exits.
+  if (process.env.CACO_CHILD === 'agi') return;
 
   for (;;) {
     console.log(`\n${styleText('green', '●')} Done. Type another request if you like.`);

@@ -18,7 +18,7 @@ async function family(fleet, names, frontmatter = 'type: command\ncommand: echo 
     (name) => `caco herd spawn --definition painter --name ${name} --task 'Paint docs/${name}.md'`,
   );
   const lead = await fleet.spawn('lead', `${spawns.join(' && ')} && echo delegated; exec cat`);
-  await fleet.untilOutput('lead', 'delegated\n');
+  await fleet.untilOutput('lead', '\ndelegated');
   return [lead, ...(await Promise.all(names.map((name) => fleet.untilAgent(name, 'running'))))];
 }
 

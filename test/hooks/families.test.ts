@@ -29,6 +29,12 @@ test.each([
   expect(groupOf(child('b', delegation, fields)).title).toBe(title);
 });
 
+test('a parent with changes is ready for review only once no child is at work', () => {
+  const titleWith = (one) => familiesOf([agent('a', CHANGED), one])[0].group.title;
+  expect(titleWith(child('b', {}, {activity: 'working'}))).toBe('WORKING');
+  expect(titleWith(child('b', {outcome: 'done', taken: true}, {state: 'completed'}))).toBe('READY TO REVIEW');
+});
+
 test('left alone, a family shows its open children and the three that ended last', () => {
   const ended = ['b', 'c', 'd', 'e', 'f'].map((id) => child(id, {outcome: 'done'}, {state: 'stopped'}));
   const children = [child('a0', {}), {...ended[0], state_since: 'z'}, ...ended.slice(1)];

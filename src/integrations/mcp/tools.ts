@@ -8,6 +8,8 @@ type Property = z.core.JSONSchema.JSONSchema;
 
 /** Most clients give up on a call after a minute, so a wait is longer than this only if its caller says so. */
 const USUAL_WAIT_SECS = 45;
+/** These inputs need no description. */
+const SELF_EVIDENT = ['project', 'limit', 'wait_secs'];
 
 /** Every command that the daemon carries out is a tool. */
 export const toolCommands = commands.filter(({operation}) => operation.runsOn !== 'client');
@@ -20,15 +22,16 @@ export function toolName({words}: Command): string {
 export function listTools(audience: Audience | undefined): Tool[] {
   return toolCommands
     .filter((command) => !audience || isOffered(command, audience))
-    .map((command) => ({
-      name: toolName(command),
-      description: descriptionOf(command.operation),
-      inputSchema: inputSchemaOf(command, audience !== undefined),
-      annotations:
-        routeOf(command.operation).method === 'GET'
-          ? {readOnlyHint: true}
-          : {readOnlyHint: false, destructiveHint: command.operation.destructive ?? false},
-    }));
+    .map((command) => {
+      const {operation} = command;
+      const changing = {...(!audience && {readOnlyHint: false}), destructiveHint: operation.destructive ?? false};
+      return {
+        name: toolName(command),
+        description: descriptionOf(operation),
+        inputSchema: audience ? agentsSchemaOf(command) : {type: 'object', ...parametersOf(operation)},
+        annotations: routeOf(operation).method === 'GET' ? {readOnlyHint: true} : changing,
+      };
+    });
 }
 
 /** The inputs that a tool's caller may give. Text that the command reads from a file is given as it is. */
@@ -41,27 +44,44 @@ export function parametersOf(operation: Operation): {properties: Record<string, 
   return {properties: Object.fromEntries(given), required};
 }
 
-export function inputSchemaOf({words, operation}: Command, isAgent: boolean): Tool['inputSchema'] {
-  const {properties, required} = parametersOf(operation);
-  if (!isAgent) return {type: 'object', properties, required};
+/** Some clients put every schema in each request to the model, so an agent's has only what it needs to know. */
+export function agentsSchemaOf({words: [group], operation}: Command): Tool['inputSchema'] {
+  const parameters = parametersOf(operation);
+  const {agent, wait_secs: wait} = parameters.properties;
+  // A parent names only its own children, and never itself.
+  const isAboutItself = group !== 'herd' && parameters.required.includes('agent');
+  if (agent && isAboutItself) agent.description += '; default: you';
+  // Caco lifts the time limit for its agents' calls, so a parent waits for as long as its child takes.
+  if (group === 'herd') delete wait?.default;
 
-  // An agent works on its own project's board, under its own name.
-  if (operation.runsOn === 'project_home')
-    for (const key of ['project', 'as', 'fence', 'force']) delete properties[key];
-  const {agent, project, ...others} = properties;
-  if (words[0] === 'herd') {
-    // Caco lifts the time limit for its agents' calls, so a parent waits for as long as its child takes.
-    delete others.wait_secs?.default;
-    // It names only its own children, and never itself.
-    return {type: 'object', properties: {...(agent && {agent}), ...others}, required};
-  }
-  if (agent && required.includes('agent')) agent.description += '; default: you';
+  const needless = [
+    // It works on its own project's board, under its own name.
+    ...(operation.runsOn === 'project_home' ? ['project', 'as', 'fence', 'force'] : []),
+    ...(operation.callers === 'self' ? ['agent', 'project'] : []),
+    ...(group === 'herd' ? ['project'] : []),
+  ];
+  const properties = Object.entries(parameters.properties).filter(([key]) => !needless.includes(key));
+  const required = parameters.required.filter((key) => key !== 'agent' || !isAboutItself);
   return {
     type: 'object',
-    // An agent can name only itself in these, so the means of naming one would just take up its context.
-    properties: operation.callers === 'self' ? others : properties,
-    required: required.filter((key) => key !== 'agent'),
+    properties: Object.fromEntries(properties.map(([key, property]) => [key, inBrief(key, property)])),
+    ...(required.length > 0 && {required}),
   };
+}
+
+/** A refusal names the bound that was broken. */
+function inBrief(key: string, {description, type, enum: choices, default: usual, anyOf, items}: Property): Property {
+  const kept = {
+    description: SELF_EVIDENT.includes(key)
+      ? undefined
+      : description?.replace('ID, unique prefix, full ID or name', 'name or ID'),
+    type,
+    enum: choices,
+    default: Array.isArray(usual) ? undefined : usual,
+    anyOf: anyOf?.map((each) => inBrief(key, each)),
+    items: items && inBrief(key, items as Property),
+  };
+  return Object.fromEntries(Object.entries(kept).filter(([, value]) => value !== undefined));
 }
 
 /** Patterns are left to the server: they are long, and some model providers refuse a request for one that they cannot read. */

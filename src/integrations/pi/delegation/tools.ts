@@ -2,7 +2,7 @@ import type {Command} from '../../../../daemon-client/catalog/index.ts';
 import {errorBody} from '../../../../daemon-client/errors.ts';
 import {isHerdTool, isOrchestratorTool} from '../../mcp/audience.ts';
 import {answerOf} from '../../mcp/call-tool.ts';
-import {descriptionOf, inputSchemaOf, toolCommands, toolName} from '../../mcp/tools.ts';
+import {agentsSchemaOf, descriptionOf, toolCommands, toolName} from '../../mcp/tools.ts';
 import type {Pi, Tool} from '../api.ts';
 import type {Family} from './family.ts';
 
@@ -33,7 +33,7 @@ function toolFor(command: Command, family: Family): Tool<object> {
     name,
     label: name,
     description: descriptionOf(command.operation),
-    parameters: inputSchemaOf(command, true),
+    parameters: agentsSchemaOf(command),
     async execute(_id, given, signal, _onUpdate, context) {
       const {cwd, model} = context;
       try {

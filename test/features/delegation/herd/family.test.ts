@@ -25,7 +25,7 @@ test("a child's token cannot delegate, orchestrate or land, and a parent reaches
   await refused(spawnScript(fleet, child, 'true'), 'delegation_nested');
   await refused(child.call('agi.on'), 'delegation_nested');
   await refused(child.call('agi.delegate', {name: 'deep', prompt: 'true'}), 'delegation_nested');
-  await refused(child.call('agent.new', {command: 'true', environment: {}}), 'forbidden');
+  await refused(child.call('agent.new', {agent: undefined, command: 'true'}), 'forbidden');
   await refused(child.call('agent.complete'), 'forbidden');
   for (const name of ['herd.wait', 'herd.close', 'herd.take', 'herd.report']) {
     await refused(stranger.call(name, {agent: child.id}), 'child_not_found');
@@ -62,7 +62,8 @@ test('steering reaches a child at work, and gives one that was kept a new task w
   expect(existsSync(agentFile(child, 'result/result-1.md'))).toBe(true);
   expect((await fleet.agent(id)).state).toBe('running');
 
-  for (const _ of [1, 2]) expect(await lead.call('herd.close', {agent: id})).toMatchObject([{state: 'completed'}]);
+  const close = () => lead.call('herd.close', {agent: id});
+  expect([await close(), await close()]).toMatchObject([[{state: 'completed'}], [{state: 'completed'}]]);
   await refused(lead.call('herd.steer', {agent: id, text: 'The rail'}), 'child_invalid_state');
 });
 

@@ -96,7 +96,9 @@ test('a turn has one short note, which the operator sees and the model is never 
   expect(await fleet.refusal(note('More'), model)).toMatchObject({code: 'mission_note_repeated'});
   expect(await takeTurn(agent, () => typeLine(fleet, agent, 'Next'))).not.toContain('trimmed');
   await untilIdle(fleet);
-  for (const _ of [1, 2]) await fleet.json([...note('Lamp lit'), '--request-id', 'lit'], model);
+  const noteOnce = () => fleet.json([...note('Lamp lit'), '--request-id', 'lit'], model);
+  await noteOnce();
+  await noteOnce();
 
   const {mission, progress} = await fleet.json(['agi', 'status', 'keeper']);
   expect([mission.note, ...progress.map(({text}) => text)]).toEqual(['Lamp lit', 'Wick trimmed\ufffd[2J', 'Lamp lit']);
