@@ -23,7 +23,7 @@ function compile(file) {
   const descriptor = fs.openSync(file, 'r');
   // V8 checks only the length of the source, so the cache's name ties it to this very file.
   const cacheFile = `${file}.${fs.fstatSync(descriptor).mtimeMs}.${process.version}.cache`;
-  const source = fs.readFileSync(descriptor, 'utf8');
+  const source = fs.readFileSync(descriptor, 'latin1');
   fs.closeSync(descriptor);
 
   const cachedData = fs.existsSync(cacheFile) ? fs.readFileSync(cacheFile) : undefined;

@@ -40,4 +40,20 @@ const zodInEnglish = {
   },
 };
 
-module.exports = {startUpSavings: [lazyStringWidth, yogaWithoutFetch, zodInEnglish]};
+/** undici's index loads its fetch, WebSocket, caches and mocks. The cockpit uses only a pool's `request`. */
+const undiciPoolAlone = {
+  name: 'undici-pool-alone',
+  setup(build) {
+    build.onResolve({filter: /^undici$/}, ({path, importer}) =>
+      importer.endsWith('undici-transport.ts') ? {path, namespace: 'pool'} : undefined,
+    );
+    build.onLoad({filter: /.*/, namespace: 'pool'}, () => ({
+      resolveDir: packageRoot,
+      contents: `
+        export const Pool = require('undici/lib/dispatcher/pool.js');
+        Pool.prototype.request = require('undici/lib/api/api-request.js');`,
+    }));
+  },
+};
+
+module.exports = {startUpSavings: [lazyStringWidth, yogaWithoutFetch, zodInEnglish, undiciPoolAlone]};

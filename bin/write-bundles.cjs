@@ -86,7 +86,12 @@ async function bundleEntry(file) {
     footer: {js: '})'},
     plugins: [requireExternals, linkBundles, ...startUpSavings],
   });
-  return outputFiles[0].text;
+  return inAscii(outputFiles[0].text);
+}
+
+/** esbuild leaves regular expressions as they are, and one wide character makes V8 hold the whole source at twice its size. */
+function inAscii(source) {
+  return source.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 async function bundlePiExtension(file) {
