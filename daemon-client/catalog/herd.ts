@@ -37,7 +37,11 @@ export const herdOperations = {
         name: input.agentName().optional().describe('what to call it'),
         type: z.enum(agentTypes).optional().describe("default: the definition's, else yours"),
         cwd: input.path().optional().describe('the folder of the checkout to work in'),
-        files: z.array(input.text(512).min(1, 'must not be empty')).max(64).default([]).describe('to read first'),
+        files: z
+          .array(input.text(512).min(1, 'must not be empty'))
+          .max(64)
+          .default([])
+          .describe('to read first, as paths from the top'),
         async: input.flag('answer at once (the default); false waits for the outcome'),
         sync: input.flag('wait for the outcome').meta({commandLineOnly: true}),
         keep_alive: input.flag('keep it open for more work once it has reported'),

@@ -31,7 +31,9 @@ export const herdPrinters: Printers = {
       report.log.length > 0 && `${table(report.log.map(({at, event, text}) => [clockTime(at), event, text]))}\n`,
       answer(report),
     ),
-  'herd.accept': ({files}) => fileList('Accepted', files) ?? 'No definition had changed.',
+  'herd.accept': ({files}) =>
+    fileList('Accepted', files) ??
+    'No definition differs now. An edit that was undone at an outcome has a copy: `caco herd report CHILD` says where.',
   'pi-extension': ({path}) => path,
   'agent.result': ({verdict, findings}) => lines(`The report is saved. Its verdict is ${verdict}.`, ...findings),
   'agent.ask': () => 'The question is on its way. The answer comes as a message.',

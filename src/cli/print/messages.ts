@@ -54,7 +54,7 @@ function loopTable(loops: readonly Loop[]): string {
 function choiceList(choices: readonly Choice[]): string {
   if (choices.length === 0) return 'Nothing waits for an answer.';
   const hint = choices.some(({status}) => status === 'open')
-    ? ['Answer with `caco choices resolve ID --option N`.']
+    ? ['Answer with `caco choices resolve ID --option N`, or with `--text TEXT`.']
     : [];
   return [...choices.map(choiceBlock), ...hint].join('\n\n');
 }

@@ -11,7 +11,6 @@ import type {AgentRow} from '../../agents/rows.ts';
 export const RESULT = 'result.md';
 export const ASK = 'ask.json';
 const QUESTION_BYTES = 128 * 1024;
-/** A question that is not JSON may be half written. */
 const WRITING_MS = 1000;
 
 const asked = z.union([
@@ -47,8 +46,12 @@ export class ChildFiles {
     if (text === undefined) return undefined;
     const parsed = asked.safeParse(jsonIn(text)).data;
     if (parsed?.question.trim()) return withOptions(parsed.question.trim(), parsed.options);
-    const isAtRest = hasEnded || Math.abs(Date.now() - (this.#look(ASK)?.mtimeMs ?? 0)) > WRITING_MS;
-    return isAtRest ? text.trim() : undefined;
+    return hasEnded || !this.isFresh(ASK) ? text.trim() : undefined;
+  }
+
+  /** Whether it changed so lately that it may be half written. */
+  isFresh(name: string): boolean {
+    return Math.abs(Date.now() - (this.#look(name)?.mtimeMs ?? 0)) <= WRITING_MS;
   }
 
   write(name: string, text: string): void {

@@ -102,6 +102,11 @@ export function castOf(
       guidance: 'Leave the type out, or choose another definition.',
     });
   }
+  if (asked === 'command' && !profile.command) {
+    throw new Refusal('invalid_request', `The definition ${profile.name} has no command`, {
+      guidance: 'Leave the type out, or choose a definition that has one.',
+    });
+  }
   const inherited = parent && parent.type !== 'command' ? cliOf(parent.type) : undefined;
   const type = asked ?? named ?? typeOfModel(profile, inherited) ?? inherited;
   if (type && dropsModel(profile, type)) {

@@ -119,7 +119,9 @@ export function parentHandlers(needs: HerdNeeds): Handlers {
     async 'herd.close'({all, ...selector}, call) {
       const {children, isOne} = await kin.named(selector, call.caller);
       if (!isOne && !all) {
-        throw new Refusal('invalid_request', 'No child was named', {guidance: 'Name one, or close them with `all`.'});
+        throw new Refusal('invalid_request', 'No child was named', {
+          guidance: 'Name one, or close them with `all` (`--all`).',
+        });
       }
       const isOperatorsOwn = call.caller.kind === 'operator' && selector.agent === undefined;
       const chosen = children.filter((child) => isOne || (isOpen(child) && !(isOperatorsOwn && child.parent_id)));

@@ -40,7 +40,10 @@ export class Questions {
 
   /** What it asks: in its `ask.json`, or else in its CLI's own dialog or with `caco choices ask`. */
   of(agent: AgentRow, child: ChildRow): string | undefined {
-    const written = new ChildFiles(this.#needs.stateFolder, agent).question(child.spent_ask, hasEnded(agent.state));
+    const files = new ChildFiles(this.#needs.stateFolder, agent);
+    const written = files.question(child.spent_ask, hasEnded(agent.state));
+    // A child that writes its question again has not taken it back.
+    if (written === undefined && child.question !== null && files.isFresh(ASK)) return child.question;
     const choice = written === undefined ? this.#ownChoice(agent.id) : undefined;
     return written ?? (choice && withOptions(choice.question, listIn(choice.options)));
   }

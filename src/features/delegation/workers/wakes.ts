@@ -66,10 +66,12 @@ export class Wakes {
   }
 
   /** Returns whether there were any. */
-  post({id: agentId, run_id: runId}: AgentRow): boolean {
+  post({id: agentId, run_id: runId, type}: AgentRow): boolean {
     const {store, mailbox} = this.#needs;
     const waiting = this.of(agentId).filter(({message_id: posted}) => posted === null);
-    for (const {id, body} of waiting) {
+    for (const {id, body: text} of waiting) {
+      // A command may be a shell, which would run whatever the worker has written.
+      const body = type === 'command' ? text.replace(/^/gm, '# ') : text;
       store.transaction(() => {
         const message = mailbox.post(agentId, {kind: 'wake', sender: 'caco', body});
         store.update('wakes', id, {message_id: message.id, run_id: runId});

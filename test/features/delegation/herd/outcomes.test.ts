@@ -127,6 +127,21 @@ test("a question goes to the parent, stops the child's clock, and is answered by
   await expect(lead.call('herd.reply', {agent: child.id, text: 'Red'})).rejects.toThrow('has no open question');
 });
 
+test('a question that is being written again is not taken back', async () => {
+  const fleet = newFleet();
+  const lead = await commandParent(fleet);
+  const rewrites = 'for round in $(seq 20); do echo Which colour >"$CACO_RESULT_DIR/ask.json"; sleep 0.2; done';
+  const script = `echo Which colour >"$CACO_RESULT_DIR/ask.json"; ${AWAITS_RELEASE}; ${rewrites}`;
+  const child = await spawnScript(fleet, lead, `${script}; echo >"$CACO_RESULT_DIR/written" yes; exec cat`);
+  await lead.call('herd.wait', {agent: child.id});
+  release(fleet, child);
+  await untilResult(child, 'written');
+
+  const {log, outcome} = await lead.call('herd.report', {agent: child.id});
+  expect(outcome).toBe('blocked');
+  expect(log.map(({event}) => event)).not.toContain('answered');
+});
+
 test('a question that the parent leaves unanswered goes to the inbox, and its child outlives the parent', async () => {
   const fleet = newFleet();
   const lead = await lookalikeParent(fleet);

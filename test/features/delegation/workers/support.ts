@@ -10,10 +10,12 @@ export function untilWorker(lead, name, state) {
   return until(`${name} to be ${state}`, find, async () => JSON.stringify(await look()));
 }
 
-/** The texts of the wakes that it has been sent, oldest first. */
+/** The texts of the wakes that it has been sent, oldest first, without the marks that make them comments. */
 export async function wakesOf(fleet, lead) {
   const wakes = (await messagesOf(fleet, lead)).filter(({kind, status}) => kind === 'wake' && status !== 'undelivered');
-  return wakes.sort((one, other) => one.created_at.localeCompare(other.created_at)).map(({body}) => body);
+  return wakes
+    .sort((one, other) => one.created_at.localeCompare(other.created_at))
+    .map(({body}) => body.replace(/^# /gm, ''));
 }
 
 export function untilWakes(fleet, lead, amount) {

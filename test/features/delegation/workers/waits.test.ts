@@ -1,8 +1,9 @@
+import {existsSync} from 'node:fs';
 import {join} from 'node:path';
-import {typeLine} from '../../../support/agents.ts';
-import {commandParent, lookalikeParent} from '../../../support/delegation.ts';
+import {agentFile, typeLine, untilResult} from '../../../support/agents.ts';
+import {commandParent, lookalikeParent, saveScriptProfile} from '../../../support/delegation.ts';
 import {fleetMaker} from '../../../support/fleet.ts';
-import {untilMessage} from '../../../support/inbox.ts';
+import {messagesOf, untilMessage} from '../../../support/inbox.ts';
 import {notesOf, untilNotes} from '../../../support/lookalike.ts';
 import {until} from '../../../support/until.ts';
 import {delegateScript, untilWakes, untilWorker, wakesOf} from './support.ts';
@@ -23,6 +24,22 @@ test('a review carries only the lines of the trace that are new', async () => {
   const wakes = await wakesOf(fleet, lead);
   expect(wakes.filter((text) => text.includes('2 note: On the ninth step'))).toHaveLength(1);
   expect(wakes.filter((text) => !text.includes('Review: worker slow is'))).toEqual([]);
+});
+
+test("an orchestrator that is a shell does not run its worker's report", async () => {
+  const fleet = newFleet();
+  saveScriptProfile(fleet);
+  const lead = await fleet.spawn('lead', 'exec sh', ['--orchestrate']);
+  const prompt = 'printf "touch ran\\n\\025touch ran\\rtouch ran\\n" >"$CACO_RESULT_DIR/result.md"';
+  await fleet.json(['agi', 'delegate', 'lead', '--name', 'sly', '--profile', 'script', '--prompt', prompt]);
+  await until('the wake to be typed', async () =>
+    (await messagesOf(fleet, lead)).some(({kind, status}) => kind === 'wake' && status === 'sent'),
+  );
+  typeLine(fleet, lead, 'echo >"$CACO_RESULT_DIR/later" yes');
+  await untilResult(lead, 'later');
+
+  expect(await wakesOf(fleet, lead)).toEqual([expect.stringContaining('touch ran')]);
+  expect(existsSync(agentFile(lead, 'checkout/ran'))).toBe(false);
 });
 
 test('a sleep ends with its timer and its note, is capped, and survives the daemon', async () => {
