@@ -135,6 +135,6 @@ test('the demo runs scripted agents that really commit, one answered from the In
   screen.press('q');
   expect(await screen.exits()).toMatchObject({exitCode: 0});
   const pids = agents.flatMap(({pid}) => pid ?? []);
-  expect(pids.map(isAlive)).toEqual([false, false, false, false, false, false]);
+  expect(pids.map(isAlive)).toEqual(Array(7).fill(false));
   expect([folder, fleet.stateFolder].filter(existsSync)).toEqual([]);
 });
