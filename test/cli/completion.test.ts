@@ -23,7 +23,7 @@ for (const [shell, {flags, setUp}] of Object.entries(SHELLS)) {
     screen.press(`${setUp}; printf 'set %s\\n' up`, KEY.enter);
     await screen.shows('set up');
 
-    screen.press('caco ag', KEY.tab);
+    screen.press('caco age', KEY.tab);
     await screen.shows('caco agent');
     screen.press('sto', KEY.tab);
     await screen.shows('caco agent stop');

@@ -67,6 +67,7 @@ test('the goal and the plan are edited here or in $EDITOR, and neither side of a
   await screen.shows('orchestrating');
 
   async function editGoal(...keys) {
+    await screen.drops('enter save');
     screen.press(KEY.enter, 'g');
     await screen.shows('enter save');
     screen.press(...keys);

@@ -13,7 +13,7 @@ export const transitions: Record<AgentState, readonly AgentState[]> = {
   waiting: FROM_LIVE,
   stale: FROM_LIVE,
   recovering: FROM_LIVE,
-  dormant: ['pending', 'running', 'paused', ...ENDINGS],
+  dormant: ['pending', 'paused', ...ENDINGS],
   paused: [...LIVE, 'dormant', ...ENDINGS],
   retrying: ['pending', 'dormant', ...ENDINGS],
   blocked: ['pending', 'running', ...ENDINGS],

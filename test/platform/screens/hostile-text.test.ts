@@ -49,9 +49,11 @@ test.each(clis)('no repeated text makes reading %s slow', (cli) => {
     const flood = Array.from({length: 60}, () => piece.repeat(2000 / piece.length)).join('\n  ');
     for (const [name, place] of places) {
       const text = savedScreen(cli, name).replace(place, flood);
-      const spent = cpuMs(() => [readScreen(cli, {text}), readScreen('command', {text: flood})]);
+      const read = () => [readScreen(cli, {text}), readScreen('command', {text: flood})];
+      // A collection of other tests' garbage may fall into one reading, and a slow pattern is slow in each.
+      const isQuick = cpuMs(read) < 250 || cpuMs(read) < 250;
 
-      expect({piece, name, isQuick: spent < 250}).toEqual({piece, name, isQuick: true});
+      expect({piece, name, isQuick}).toEqual({piece, name, isQuick: true});
     }
   }
 });
