@@ -3,8 +3,9 @@
 
 const {loadBundle} = require('./load-bundle.cjs');
 
-// These run for every tool call, every pane shown and every driven turn, so they do not load the CLI.
-const entry = ['hook', 'pane-viewer', 'turn-runner'].includes(process.argv[2]) ? process.argv[2] : 'cli';
+// These run for every tool call, every pane shown, every driven turn and every fetch from another node,
+// so they do not load the CLI.
+const entry = ['hook', 'pane-viewer', 'turn-runner', 'tunnel'].includes(process.argv[2]) ? process.argv[2] : 'cli';
 
 loadBundle(entry)
   .then((bundle) => bundle.entry(process.argv.slice(2)))

@@ -14,12 +14,14 @@ const ENTRIES = {
   hook: 'src/cli/hook.ts',
   'pane-viewer': 'src/cli/pane-viewer.ts',
   'turn-runner': 'src/cli/turn-runner.ts',
+  tunnel: 'src/cli/tunnel/main.ts',
   gate: 'src/cli/gate/main.ts',
   guard: 'src/cli/guard/main.ts',
   daemon: 'src/daemon/main.ts',
   cockpit: 'src/cockpit/main.tsx',
   demo: 'src/demo/main.ts',
   'model-sdk': 'src/platform/llm/sdk/main.ts',
+  nats: 'src/platform/nats/main.ts',
   mcp: 'src/integrations/mcp/main.ts',
 };
 const PI_EXTENSIONS = {

@@ -13,6 +13,7 @@ import {header} from './frame/header.ts';
 import {InboxView} from './inbox/inbox-view.tsx';
 import {Region} from './kit/region.tsx';
 import {LandingView} from './landing/landing-view.tsx';
+import {NodesView} from './nodes/nodes-view.tsx';
 import {SuggestView} from './suggest/suggest-view.tsx';
 
 const VIEWS: Record<View, ComponentType> = {
@@ -22,6 +23,7 @@ const VIEWS: Record<View, ComponentType> = {
   board: BoardView,
   suggest: SuggestView,
   feed: FeedView,
+  nodes: NodesView,
 };
 
 export function App() {

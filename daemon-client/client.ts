@@ -8,6 +8,8 @@ import {operatorTokenPath, socketPath} from './locations.ts';
 import type {HttpResponse, Transport} from './transport.ts';
 
 export const REQUEST_ID_HEADER = 'x-request-id';
+/** Names the node that is to carry out the request. */
+export const NODE_HEADER = 'x-caco-node';
 export const VERSION_HEADER = 'x-caco-version';
 export const BUILD_HEADER = 'x-caco-build';
 
@@ -26,6 +28,8 @@ export interface ClientOptions {
   transport: Transport;
   /** An agent's token. Without one the client is the operator's. */
   token?: string;
+  /** The node that its calls are for, as in `caco @NODE`. */
+  node?: string | undefined;
   /** Called when no daemon listens. Without it, the call is refused. */
   startDaemon?: () => Promise<void>;
 }
@@ -85,7 +89,7 @@ export class DaemonClient {
   }
 
   async #send(name: OperationName, input: object, extra: CallOptions) {
-    const {stateFolder, transport, token} = this.#options;
+    const {stateFolder, transport, token, node} = this.#options;
     try {
       const response = await transport({
         ...encode(name, input),
@@ -95,6 +99,7 @@ export class DaemonClient {
           authorization: `Bearer ${token ?? readFileSync(operatorTokenPath(stateFolder), 'utf8').trim()}`,
           'content-type': 'application/json',
           ...(extra.requestId && {[REQUEST_ID_HEADER]: extra.requestId}),
+          ...(node && {[NODE_HEADER]: node}),
         },
       });
       const {[VERSION_HEADER]: version, [BUILD_HEADER]: id} = response.headers;

@@ -73,6 +73,15 @@ export const errorKinds = {
   profile_invalid: {status: 422, meaning: 'A profile has errors.'},
   runtime_not_found: {status: 422, meaning: 'The agent CLI is not installed, or no type was given and none is.'},
   node_not_found: {status: 404, meaning: 'No such node.'},
+  node_unreachable: {status: 503, retryable: true, meaning: 'The node did not get the call. `node` names it.'},
+  node_ineligible: {status: 409, meaning: 'No node can take the agent. `nodes` has the reasons of each.'},
+  node_invalid_state: {status: 409, meaning: 'The node is reachable, or it and another disagree on a home.'},
+  cluster_unavailable: {status: 503, retryable: true, meaning: 'The broker could not be started or reached.'},
+  cluster_unauthorized: {status: 401, meaning: 'The broker refused the token.'},
+  cluster_invalid_state: {
+    status: 409,
+    meaning: 'This node is in another cluster, has a name that is taken, or cannot leave.',
+  },
   host_unavailable: {status: 503, retryable: true, meaning: 'tmux or Herdr is missing, too old or does not answer.'},
 
   agent_not_found: {status: 404, meaning: 'No agent matches.'},

@@ -23,6 +23,7 @@ const LATER_KEYS = {
   residue: null,
   delegation: null,
   mission: null,
+  unreachable_since: null,
 } satisfies Partial<Agent>;
 
 /** After an upgrade, the daemon of an earlier release runs until it is restarted, and its records lack some keys. */

@@ -15,6 +15,7 @@ const FEATURES = [
   'delegation',
   'supervision',
   'suggest',
+  'cluster',
 ];
 
 const featureLayers = FEATURES.map((name) => `src/features/${name}`);

@@ -1,4 +1,5 @@
 import {checkoutText} from '../../daemon-client/checkout-text.ts';
+import {lastHeard} from '../../daemon-client/node-text.ts';
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import {age, oneLine} from '../../daemon-client/text.ts';
 import {stateLook} from '../../hooks/agents/groups.ts';
@@ -102,6 +103,8 @@ function kindRow(agent: Agent, theme: Theme): Row {
 
 function stateRow(agent: Agent, theme: Theme): Row {
   const {word, tone} = stateLook(agent);
+  const old = lastHeard(agent, Date.now());
+  if (old) return toRow(span(old, theme.warning));
   return toRow(span(`${word} ${age(agent.state_since, Date.now())}`, theme[tone]), span(`: ${oneLine(agent.reason)}`));
 }
 

@@ -3,6 +3,7 @@ import {keymapStore} from '../../hooks/actions/index.ts';
 import {selectionStore} from '../../hooks/agents/selection.ts';
 import {boardStore} from '../../hooks/board/store.ts';
 import {landingStore} from '../../hooks/landing/selection.ts';
+import {nodeCursorStore} from '../../hooks/nodes/cursor.ts';
 import {reviewStore} from '../../hooks/review/review.ts';
 import type {TextField} from '../../hooks/input/text-field.ts';
 import type {Source} from '../../hooks/screen/area.ts';
@@ -24,11 +25,12 @@ const FILTER_EXAMPLES = {
   board: 'text in an ID, a title, a label or a holder',
   suggest: 'words, state:ready, type:bash, -word',
   feed: 'words, kind:agent.failed, agent:NAME, project:NAME, -word',
+  nodes: 'a name, a label, a runtime, standing:blocked, -word',
 };
 
 const WATCHED = [
   ...[uiStore, selectionStore, fleetStore, filterStore, keymapStore],
-  ...[reviewStore, landingStore, boardStore, suggestStore, runPaneStore],
+  ...[reviewStore, landingStore, boardStore, suggestStore, runPaneStore, nodeCursorStore],
 ];
 
 const hintBar = bar(WATCHED, (width, theme) => {

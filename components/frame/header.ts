@@ -20,14 +20,15 @@ const ROOMY = 100;
 
 export const header = bar([fleetStore, uiStore, clockStore, keymapStore], (width, theme) => {
   const {view, banner} = uiStore.getState();
-  const {choices, landings, board, suggest} = fleetStore.getState();
+  const {choices, landings, board, suggest, cluster} = fleetStore.getState();
   const counts: Partial<Record<View, number>> = {
     inbox: choices.length,
     landing: landings.filter(isUnderWay).length,
     board: board?.unclosed,
     suggest: suggest?.open,
   };
-  const tabs = views.map(({id, title}): Piece => {
+  const shown = views.filter(({id}) => id !== 'nodes' || cluster || view === id);
+  const tabs = shown.map(({id, title}): Piece => {
     const action = actionById(`view_${id}`);
     const style = id === view ? {...theme.accent, bold: true, underline: true} : undefined;
     return {
@@ -56,9 +57,12 @@ export const header = bar([fleetStore, uiStore, clockStore, keymapStore], (width
 });
 
 export function connection(theme: Theme): Span {
-  const {awaySince} = fleetStore.getState();
-  if (awaySince === undefined) return span('● live', theme.good);
-  return span(`✗ daemon away, data ${age(awaySince, Date.now())} old`, theme.bad);
+  const {awaySince, cluster} = fleetStore.getState();
+  if (awaySince !== undefined) return span(`✗ daemon away, data ${age(awaySince, Date.now())} old`, theme.bad);
+  if (cluster && !cluster.connected) return span('✗ broker away', theme.bad);
+  const missing = cluster?.nodes.filter(({unreachable_since: since}) => since) ?? [];
+  if (missing.length === 0) return span('● live', theme.good);
+  return span(`! ${missing.length === 1 ? missing[0]?.name : count(missing.length, 'node')} away`, theme.warning);
 }
 
 function fleetFacts(theme: Theme): Span[] {

@@ -4,6 +4,7 @@ import {checkoutTypes} from '../records/checkout.ts';
 import {diffRecord} from '../records/diff.ts';
 import {landingModes} from '../records/landing.ts';
 import {lineageReport} from '../records/lineage.ts';
+import {heritageRecord, placementReasons} from '../records/node.ts';
 import {roleRecord} from '../records/role.ts';
 import {agentStates} from '../states.ts';
 import {beadId} from './bead-inputs.ts';
@@ -62,7 +63,12 @@ export const agentOperations = {
         command: input.longText().optional().describe('shell text to run, for the type `command`'),
         env: input.variables().default({}).describe('a variable for the agent; may be repeated'),
         hooks: spawnHooks().optional().describe("EVENT=SHELL_TEXT, a hook to add to the profile's; may be repeated"),
-        node: input.label().optional().describe('the node to run on'),
+        node: input.label().optional().describe('the node to run on; default: the best one that is eligible'),
+        label: z
+          .array(input.nodeName())
+          .max(64)
+          .optional()
+          .describe('a label that its node must have; may be repeated'),
         checkout_type: z
           .enum(checkoutTypes)
           .optional()
@@ -78,6 +84,8 @@ export const agentOperations = {
           .default([])
           .describe("arguments for the agent's CLI"),
         id: input.agentId().nullish().meta({supplied: true}),
+        placement_reason: z.enum(placementReasons).optional().meta({supplied: true}),
+        heritage: heritageRecord().optional().meta({supplied: true}),
         reintegration: z
           .object({mode: z.enum(landingModes).optional()})
           .optional()

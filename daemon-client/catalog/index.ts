@@ -4,6 +4,7 @@ import {agentOperations} from './agents.ts';
 import {beadOperations} from './beads.ts';
 import {borrowingOperations} from './borrowing.ts';
 import {choiceOperations} from './choices.ts';
+import {clusterOperations} from './cluster.ts';
 import {compareOperations} from './compare.ts';
 import {forkOperations} from './forks.ts';
 import {gitOperations} from './git.ts';
@@ -60,6 +61,7 @@ export const catalog = {
   ...profileOperations,
   ...projectOperations,
   ...gitOperations,
+  ...clusterOperations,
   ...systemOperations,
   ...persistenceOperations,
 };

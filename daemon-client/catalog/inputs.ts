@@ -22,6 +22,8 @@ export const label = () => text(255).regex(/^[^-\s\p{Cc}][^\p{Cc}]*$/u, 'must be
 export const projectName = () =>
   z.string().regex(/^\w[\w.-]{0,63}$/, 'must be 1 to 64 letters, digits, dots, dashes or underscores');
 
+export const nodeName = projectName;
+
 export const agentId = () => z.string().regex(/^[0-9a-f]{16}$/, 'must be 16 hexadecimal digits, in lower case');
 
 export const friend = () => projectName().optional().describe('its clone of this friend project instead');

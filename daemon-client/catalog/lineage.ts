@@ -69,7 +69,12 @@ export const lineageOperations = {
     destructive: true,
     command: namingAnAgent,
     input: () =>
-      z.object({...input.agentSelector(), keep_running: input.flag('do not stop the agent'), ...successionOptions()}),
+      z.object({
+        ...input.agentSelector(),
+        keep_running: input.flag('do not stop the agent'),
+        node: input.nodeName().optional().describe("the successor's node, if it is to be another"),
+        ...successionOptions(),
+      }),
     output: successionRecord,
   }),
 

@@ -89,7 +89,11 @@ export const reviewOperations = {
     callers: 'operator',
     runsOn: 'agent_node',
     command: {positional: ['comment']},
-    input: () => z.object({comment: input.label().describe("the comment's ID")}),
+    input: () =>
+      z.object({
+        comment: input.label().describe("the comment's ID"),
+        agent: input.optionalAgent('needed for one on another node').agent,
+      }),
     output: commentRecord,
   }),
 

@@ -5,6 +5,7 @@ import {delegationRecord} from './child.ts';
 import {landingModes, landingRecord} from './landing.ts';
 import {lineageRecord} from './lineage.ts';
 import {missionRecord} from './mission.ts';
+import {placementReasons} from './node.ts';
 import {restartPolicies} from './persistent.ts';
 import {trialRecord} from './trial.ts';
 import {contextRecord, usageRecord} from './usage.ts';
@@ -139,7 +140,9 @@ export const agentRecord = () =>
     delegation: delegationRecord().nullable(),
     /** Set once it has been an orchestrator. */
     mission: missionRecord().nullable(),
-    placement_reason: z.enum(['operator_preferred', 'only_eligible_node', 'highest_score', 'fleet_fallback']),
+    placement_reason: z.enum(placementReasons),
+    /** Since when its node has not been heard. All else is then as it was at that time. */
+    unreachable_since: z.iso.datetime().nullable(),
     /** Its origin and its latest few records. `agent status` has them all. */
     lineage: z.array(lineageRecord()),
     created_at: z.iso.datetime(),

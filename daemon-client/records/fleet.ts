@@ -5,6 +5,7 @@ import {allowRuleRecord, choiceRecord} from './choice.ts';
 import {feedEventRecord} from './feed.ts';
 import {incidentRecord} from './health.ts';
 import {conflictRecord, landingRecord} from './landing.ts';
+import {clusterRecord} from './node.ts';
 import {projectRecord} from './project.ts';
 import {suggestSummaryRecord} from './suggestion.ts';
 import {usageRecord} from './usage.ts';
@@ -46,6 +47,7 @@ export const snapshotRecord = () =>
     suggest: suggestSummaryRecord(),
     board: boardSummaryRecord(),
     usage_today: usageRecord(),
+    cluster: clusterRecord().nullable(),
   });
 export type Snapshot = z.infer<ReturnType<typeof snapshotRecord>>;
 

@@ -1,7 +1,7 @@
 import type {View} from '../stores/ui.ts';
 
-/** A part of the cockpit with keys of its own: the Diff tab, the cursor in it, the Lineage and Mission tabs, and three views. */
-export type Place = 'diff' | 'review' | 'lineage' | 'mission' | 'landing' | 'board' | 'suggest';
+/** A part of the cockpit with keys of its own: the Diff tab, the cursor in it, the Lineage and Mission tabs, and four views. */
+export type Place = 'diff' | 'review' | 'lineage' | 'mission' | 'landing' | 'board' | 'suggest' | 'nodes';
 
 /** One thing that the operator can do. Keys, the footer, the palette, the help and the docs all derive from it. */
 export interface Action {

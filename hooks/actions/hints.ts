@@ -68,6 +68,7 @@ const IN_PLACE: Record<Place, string[]> = {
     ...['copy_suggestion', 'ask_again', 'ask_with_prompt', 'browse_sets', 'ask_in_scope', 'suggestion_agent'],
     ...['back', 'scrollback', 'filter', 'quit'],
   ],
+  nodes: ['node_agents', 'new_on_node', 'drain_node', 'forget_node', 'filter', 'back', 'quit'],
 };
 const IN_INBOX = ['type', 'down', 'diff', 'next_tab', 'scroll_down', 'back', 'filter', 'quit'];
 const ALWAYS = ['palette', 'help'];

@@ -22,6 +22,7 @@ import {landingActions, pruneAction} from './landing.ts';
 import {lineageActions, lineageTabActions} from './lineage.ts';
 import {messagingActions} from './messaging.ts';
 import {movingActions} from './moving.ts';
+import {nodeActions} from './nodes.ts';
 import {missionActions, runActions} from './orchestrating.ts';
 import {orderActions} from './orders.ts';
 import {profilesAction, refreshAction} from './profiles.ts';
@@ -54,6 +55,7 @@ export const actionGroups: readonly ActionGroup[] = [
   {title: 'In the Landing view', actions: queueActions},
   {title: 'In the Board view', actions: boardActions},
   {title: 'In the Suggest view, and in `caco suggest`', actions: suggestActions},
+  {title: 'In the Nodes view', actions: nodeActions},
   {
     title: 'Everywhere',
     actions: [...findingActions, ...reportActions, profilesAction, registerAction, pruneAction, ...fleetActions],
@@ -70,6 +72,7 @@ const PLACES: Record<Place, string> = {
   landing: 'the Landing view',
   board: 'the Board view',
   suggest: 'the Suggest view',
+  nodes: 'the Nodes view',
 };
 
 /** What the inline picker has of the cockpit's other actions, besides those that move. */
@@ -104,7 +107,7 @@ export function keyFor(action: Action): string | undefined {
 
 export function currentPlace(): Place | undefined {
   const {view, focus, tab, zoomed} = uiStore.getState();
-  if (view === 'landing' || view === 'board' || view === 'suggest') return view;
+  if (view === 'landing' || view === 'board' || view === 'suggest' || view === 'nodes') return view;
   if (isShowingLineage()) return 'lineage';
   if (view === 'agents' && tab === 'mission' && !zoomed) return 'mission';
   if (!isShowingDiff()) return undefined;

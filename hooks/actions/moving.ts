@@ -6,6 +6,7 @@ import {conversationStore} from '../conversation/conversation.ts';
 import {inboxStore, moveInInbox, openEntry, turnEntry} from '../inbox/inbox.ts';
 import {moveInLandings} from '../landing/selection.ts';
 import {moveInOutline} from '../lineage/outline.ts';
+import {moveInNodes} from '../nodes/cursor.ts';
 import {livePane} from '../pane/live-pane.ts';
 import {goToFile, moveCursor, scrollWithCursor} from '../review/cursor.ts';
 import {fleetStore} from '../stores/fleet.ts';
@@ -26,6 +27,7 @@ function move(steps: number): void {
   else if (view === 'landing') moveInLandings(steps);
   else if (view === 'board') moveInColumn(steps);
   else if (view === 'suggest') moveInSuggestions(steps);
+  else if (view === 'nodes') moveInNodes(steps);
   else if (isReviewing()) moveCursor(steps);
   else if (uiStore.getState().focus === 'lineage') moveInOutline(steps);
   else moveSelection(steps);

@@ -11,6 +11,7 @@ import {runEditor} from '../input/editor.ts';
 import {enterPane, whyNotType} from '../pane/typing.ts';
 import {enterReview} from '../review/cursor.ts';
 import {openDiff, revealDiff} from '../review/visit.ts';
+import {fleetStore} from '../stores/fleet.ts';
 import {notify} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import {isShowingDiff, uiStore, type Tab} from '../stores/ui.ts';
@@ -38,7 +39,11 @@ export function onSelected(
   };
 }
 
-const unlessCheckedOut = ({checkout}: Agent) => (existsSync(checkout) ? undefined : 'has no checkout');
+function unlessCheckedOut({checkout, node}: Agent): string | undefined {
+  const {cluster, node: here} = fleetStore.getState();
+  if (cluster && node !== here?.name) return `has its checkout on ${node}`;
+  return existsSync(checkout) ? undefined : 'has no checkout';
+}
 const showing = (tab: Tab) => ({
   ...onSelected(() => uiStore.setState({tab, zoomed: false})),
   label: () => (uiStore.getState().tab === tab ? undefined : tab),
@@ -116,6 +121,7 @@ export const visitingActions: Action[] = [
     label: () => (uiStore.getState().view === 'agents' && uiStore.getState().tab === 'pane' ? 'scrollback' : 'search'),
     whyNot() {
       const {view} = uiStore.getState();
+      if (view === 'nodes') return 'There is nothing to scroll back in here';
       if (view === 'board') return selectedCard() ? undefined : 'No bead is selected';
       if (view === 'suggest') return chosen() ? undefined : 'No suggestion is selected';
       return view !== 'agents' || selectedAgent() ? undefined : NO_AGENT;

@@ -12,6 +12,7 @@ export interface Group {
 }
 
 const isIdle = ({state, activity}: Agent) => state === 'dormant' || (state === 'running' && activity === 'idle');
+const isOutOfReach = ({unreachable_since: since, state}: Agent) => since !== null && !hasEnded(state);
 const isOver = ({state}: Agent) => state === 'completed' || state === 'stopped';
 const isQueuedToLand = ({landing}: Agent) => landing !== null && isInQueue(landing.status);
 const isAtEase = (agent: Agent) => isIdle(agent) || isOver(agent);
@@ -25,6 +26,7 @@ function isWithItsParent({parent, delegation, state}: Agent): boolean {
 
 export function needsYou(agent: Agent): boolean {
   const {state, choices, forks} = agent;
+  if (agent.unreachable_since) return false;
   const isAsked = choices > 0 || forks.some(({activity}) => activity === 'asking');
   if (isWithItsParent(agent)) return isAsked;
   return state === 'waiting' || state === 'failed' || state === 'blocked' || isAsked;
@@ -62,6 +64,7 @@ const DISCARDED: Group = {title: 'DISCARDED', glyph: '·', tone: 'muted', holds:
 /** By what they need from the operator, most first. An agent is in the first group that holds it. */
 export const groups: readonly Group[] = [
   {title: 'NEEDS YOU', glyph: '?', tone: 'warning', holds: needsYou},
+  {title: 'UNREACHABLE', glyph: '~', tone: 'warning', holds: isOutOfReach},
   {title: 'HELD UP', glyph: '!', tone: 'warning', holds: isHeldUp},
   {title: 'WORKING', glyph: '●', tone: 'accent', holds: (agent) => isWorking(agent) && !isLanding(agent)},
   {title: 'READY TO REVIEW', glyph: '✓', tone: 'good', holds: isReadyToReview},
@@ -93,6 +96,7 @@ export function stateLook(agent: Agent): {glyph: string; word: string; tone: Gro
   const word = agent.in_progress
     ? (UNDER_WAY[agent.in_progress] ?? agent.state)
     : (agent.state === 'running' && AILMENTS[agent.diagnosis]) || agent.state;
+  if (isOutOfReach(agent)) return {glyph: '~', word: 'no contact', tone: 'warning'};
   if (agent.state === 'failed') return {glyph: '✗', word, tone: 'bad'};
   const {glyph, tone} = groupOf(agent);
   return {glyph: agent.state === 'starting' ? '◌' : glyph, word, tone: agent.state === 'recovering' ? 'warning' : tone};

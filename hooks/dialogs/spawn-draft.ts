@@ -9,6 +9,8 @@ import type {SpawnOptions} from '../stores/spawn-options.ts';
 export const MAX_COUNT = 20;
 /** The daemon then chooses, by the project and the profile. */
 const USUAL_CHECKOUT = 'default';
+/** No node can have this name. */
+const ANY_NODE = 'the best one';
 
 export type FieldName =
   | 'goal'
@@ -17,6 +19,7 @@ export type FieldName =
   | 'model'
   | 'profile'
   | 'project'
+  | 'node'
   | 'base'
   | 'count'
   | 'name'
@@ -51,6 +54,7 @@ export function emptyDraft(): Draft {
     model: empty,
     profile: empty,
     project: empty,
+    node: empty,
     base: empty,
     count: empty,
     name: empty,
@@ -65,7 +69,9 @@ export function emptyDraft(): Draft {
 export function formFields(draft: Draft, options: SpawnOptions | undefined, bead?: Card): FormField[] {
   const fields = usualFields(draft, options);
   if (!bead) return fields;
-  const others = fields.filter(({name}) => !['goal', 'project', 'count', 'orchestrate', 'versus'].includes(name));
+  const others = fields.filter(
+    ({name}) => !['goal', 'project', 'node', 'count', 'orchestrate', 'versus'].includes(name),
+  );
   return [{name: 'goal', placeholder: `the bead: ${bead.title}`}, ...others];
 }
 
@@ -73,6 +79,7 @@ function usualFields(draft: Draft, options: SpawnOptions | undefined): FormField
   const isCommand = (valueOf(draft.type) || options?.type) === 'command';
   const isPull = valueOf(draft.checkout) === 'pr_branch';
   const projects = fleetStore.getState().projects.map(({name}) => name);
+  const nodes = fleetStore.getState().cluster?.nodes.map(({name}) => name);
   return [
     {name: 'goal', placeholder: 'What should the agent do?'},
     {name: 'type', placeholder: options?.type ?? '', choices: TYPES},
@@ -81,6 +88,7 @@ function usualFields(draft: Draft, options: SpawnOptions | undefined): FormField
       : {name: 'model', placeholder: 'the default'},
     {name: 'profile', placeholder: options?.profile ?? '', choices: options?.profiles ?? []},
     {name: 'project', placeholder: options?.project ?? '', choices: projects},
+    ...(nodes ? [{name: 'node', placeholder: ANY_NODE, choices: [ANY_NODE, ...nodes]} as const] : []),
     ...(isPull ? [] : [{name: 'base', placeholder: options?.base ?? 'the branch to start from'} as const]),
     {name: 'count', placeholder: '1'},
     {name: 'name', placeholder: 'the first words of the goal'},
@@ -116,11 +124,13 @@ export function ordersOf(
   if (checkout === 'pr_branch' && !pr) return {wrong: 'pr', why: 'Type the number of the pull request.'};
 
   const [name, versus, ownType] = [text('name'), text('versus'), type ?? options?.type];
+  const node = bead || !fleetStore.getState().cluster || text('node') === ANY_NODE ? undefined : text('node');
   const orchestrate = !bead && text('orchestrate') === 'on';
   if (versus && !bead && ownType !== 'command' && checkout !== 'pr_branch') {
     const goal = text('goal');
     if (!goal) return {wrong: 'goal', why: 'Type a goal.'};
     if (amount > 1) return {wrong: 'count', why: 'With rivals, the count is 1. A type may be named twice.'};
+    if (node) return {wrong: 'node', why: 'Rivals run on this node.'};
     if (orchestrate) return {wrong: 'orchestrate', why: 'An orchestrator has no rivals.'};
     const types = [[ownType, text('model')].filter(Boolean).join(':'), versus];
     return {rivals: {goal, type: types, name, profile: text('profile'), base: text('base'), checkout_type: checkout}};
@@ -132,6 +142,7 @@ export function ordersOf(
     profile: text('profile'),
     checkout_type: checkout,
     ...(orchestrate && {orchestrate}),
+    ...(node && {node}),
     ...(bead && {bead: bead.id, project: bead.project}),
     ...(checkout === 'pr_branch' ? {pr} : {base: text('base')}),
     ...(ownType === 'command' ? {command: text('command')} : {model: text('model')}),

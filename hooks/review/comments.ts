@@ -4,6 +4,7 @@ import {count, oneLine} from '../../daemon-client/text.ts';
 import {confirm, openMenu} from '../dialogs/menu.ts';
 import {openPrompt} from '../dialogs/prompt.ts';
 import {paragraph} from '../screen/cells.ts';
+import {fleetStore} from '../stores/fleet.ts';
 import {notify} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import {documentOf, type Content} from '../viewer/document.ts';
@@ -71,7 +72,9 @@ export async function askToSend({id, name}: Agent): Promise<void> {
 }
 
 async function remove({id, agent_id: agentId}: ReviewComment): Promise<void> {
-  await inTurn(() => surroundings.daemon.call('review.remove', {comment: id}));
+  await inTurn(() =>
+    surroundings.daemon.call('review.remove', {comment: id, ...(fleetStore.getState().cluster && {agent: agentId})}),
+  );
   amendReview(agentId, ({comments}) => ({comments: comments.filter((comment) => comment.id !== id)}));
 }
 

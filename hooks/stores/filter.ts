@@ -11,6 +11,7 @@ export const filterStore = createStore<Record<View, TextField>>(() => ({
   board: fieldWith(),
   suggest: fieldWith(),
   feed: fieldWith(),
+  nodes: fieldWith(),
 }));
 
 export function setFilter(view: View, text: string): void {

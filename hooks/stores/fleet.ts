@@ -28,6 +28,8 @@ export interface Fleet {
   /** An older daemon has none. */
   board: Snapshot['board'] | undefined;
   usageToday: Usage | undefined;
+  /** Null on a machine that is on its own. */
+  cluster: Snapshot['cluster'];
   /** When the daemon was last heard, while it is away. */
   awaySince: number | undefined;
 }
@@ -46,6 +48,7 @@ export const fleetStore = createStore<Fleet>(() => ({
   suggest: undefined,
   board: undefined,
   usageToday: undefined,
+  cluster: null,
   awaySince: undefined,
 }));
 
@@ -88,6 +91,7 @@ function withDelta(fleet: Fleet, {node, projects, agents, feed, ...delta}: Delta
     suggest: delta.suggest ?? fleet.suggest,
     board: delta.board ?? fleet.board,
     usageToday: delta.usage_today ?? fleet.usageToday,
+    cluster: delta.cluster === undefined ? fleet.cluster : delta.cluster,
     awaySince: undefined,
   };
 }

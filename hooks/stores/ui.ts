@@ -10,6 +10,7 @@ export const views = [
   {id: 'board', title: 'Board', key: '4'},
   {id: 'suggest', title: 'Suggest', key: '5'},
   {id: 'feed', title: 'Feed', key: '6'},
+  {id: 'nodes', title: 'Nodes', key: '7'},
 ] as const;
 export type View = (typeof views)[number]['id'];
 

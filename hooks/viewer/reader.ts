@@ -51,6 +51,7 @@ let waiting: (() => void)[] = [];
 export function activeViewer(): Viewer {
   const {view} = uiStore.getState();
   if (view === 'suggest') return isOnOutput() ? outputViewer : suggestionViewer;
+  if (view === 'nodes') return detailViewer;
   return {agents: detailViewer, inbox: inboxViewer, landing: landingViewer, board: beadViewer, feed: feedViewer}[view];
 }
 

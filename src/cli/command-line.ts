@@ -13,6 +13,13 @@ export type Request =
   | {kind: 'help'; json: boolean; text: string}
   | {kind: 'candidates'; json: boolean; words: string[]};
 
+/** `@NODE` stands before the command, and only `--json` may stand before it. */
+export function splitNode(argv: readonly string[]): {node: string | undefined; rest: readonly string[]} {
+  const at = argv.findIndex((word) => word !== '--json');
+  const word = argv[at];
+  return word?.startsWith('@') ? {node: word.slice(1), rest: argv.toSpliced(at, 1)} : {node: undefined, rest: argv};
+}
+
 export function parseCommandLine(argv: readonly string[]): Request {
   if (argv[0] === CANDIDATES_COMMAND) return {kind: 'candidates', json: false, words: argv.slice(1)};
   if (argv[0] === '__scripted-agent') return {kind: 'scripted_agent', json: false};

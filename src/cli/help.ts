@@ -19,7 +19,7 @@ export function groupHelp(words: readonly string[]): string {
   ];
   return [
     ...(words.length === 0 ? [opening.join('\n')] : []),
-    `Usage: ${['caco', ...words].join(' ')} COMMAND [FLAGS]`,
+    `Usage: ${['caco', ...(words.length === 0 ? ['[@NODE | @all]'] : words)].join(' ')} COMMAND [FLAGS]`,
     `Commands:\n${summaries(commandsBelow(words))}`,
     `Flags:\n${columns([...GLOBAL_FLAGS, ['-V, --version', 'print the version']])}`,
   ].join('\n\n');

@@ -1,7 +1,7 @@
 import {errorBody} from '../../daemon-client/errors.ts';
 import {printable} from '../../daemon-client/text.ts';
 import {build} from '../platform/installation.ts';
-import {parseCommandLine, type Request} from './command-line.ts';
+import {parseCommandLine, splitNode, type Request} from './command-line.ts';
 import {noticeOutdatedDaemon} from './outdated.ts';
 import {toJson} from './print/json.ts';
 import {printResult} from './print/result.ts';
@@ -15,9 +15,11 @@ export async function entry(argv: string[]): Promise<void> {
   // Until the line is parsed, this is the best guess at how to report that it cannot be.
   let json = argv.slice(0, argv.includes('--') ? argv.indexOf('--') : undefined).includes('--json');
   try {
-    const request = parseCommandLine(argv);
+    const {node, rest} = splitNode(argv);
+    const request = parseCommandLine(rest);
     json = request.json;
-    await serve(request, session);
+    if (node === undefined || request.kind === 'help') await serve(request, session);
+    else await (await import('./on-nodes.ts')).runOnNodes(node, request, session);
   } catch (error) {
     reportFailure(error, json);
   }

@@ -8,10 +8,12 @@ import {confirmCommit, pickAgent, type Candidate} from './prompts.ts';
 import type {Session} from './session.ts';
 
 export async function runCommand(request: CommandRequest, session: Session): Promise<void> {
+  await performAsking(request, await inputOf(request, session), session);
+}
+
+export async function inputOf(request: CommandRequest, {agentId}: Session): Promise<object> {
   const {command, fields} = request;
-  const surroundings = {agentId: session.agentId, currentFolder};
-  const input = completeInput({...command, fields}, await withFileText(request), surroundings);
-  await performAsking(request, input, session);
+  return completeInput({...command, fields}, await withFileText(request), {agentId, currentFolder});
 }
 
 /** In a terminal, a refusal that an answer can lift is asked about, and the command is repeated as a new request. */

@@ -19,10 +19,10 @@ export interface Session {
   requestId?: string | undefined;
 }
 
-export function openSession(): Session {
+export function openSession(node?: string): Session {
   const folder = stateFolder();
   const token = process.env.CACO_TOKEN || undefined;
-  const options = {stateFolder: folder, transport: nodeTransport, token};
+  const options = {stateFolder: folder, transport: nodeTransport, token, node};
   return {
     stateFolder: folder,
     client: new DaemonClient({...options, startDaemon: token ? undefined : () => startDaemon(folder, cacoCommand)}),

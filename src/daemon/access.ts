@@ -41,6 +41,10 @@ export class Access {
   async permit(caller: Caller, {name, operation}: {name: string; operation: Operation}, input: object): Promise<void> {
     const {callers} = operation;
     if (caller.kind === 'operator') return;
+    if (caller.visitor) {
+      if (callers === 'anyone' && !name.startsWith('herd.')) return;
+      throw new Refusal('forbidden', 'An agent may not do this on another node', {guidance: 'Ask the operator.'});
+    }
     if (callers === 'anyone') return keepWithinSandbox(this.#directory, caller, name, input);
     if (callers === 'self' && (await this.#directory.findOrCaller(input, caller)) === caller.id) return;
 

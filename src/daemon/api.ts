@@ -7,8 +7,10 @@ import type * as z from 'zod';
 import {fieldsOf, parseInput, type Field} from '../../daemon-client/catalog/fields.ts';
 import {operations, routeOf, type OperationName} from '../../daemon-client/catalog/index.ts';
 import type {Operation} from '../../daemon-client/catalog/operation.ts';
-import {BUILD_HEADER, VERSION_HEADER} from '../../daemon-client/client.ts';
+import {BUILD_HEADER, NODE_HEADER, VERSION_HEADER} from '../../daemon-client/client.ts';
 import {errorBody, errorKinds, isRefusal, Refusal, type Envelope} from '../../daemon-client/errors.ts';
+import type {Visit} from '../features/cluster/routing/forwarder.ts';
+import type {Request} from '../features/cluster/routing/request.ts';
 import type {Call, Handlers} from '../features/feature.ts';
 import {HostError} from '../platform/hosts/terminal-host.ts';
 import {ModelError} from '../platform/llm/model-error.ts';
@@ -34,11 +36,16 @@ interface Needs {
   outcomes: Outcomes;
   log: Logger;
   beforeEach: () => void;
-  watch: (response: ServerResponse) => void;
+  /** For a request that came from another node. */
+  visitOf: (request: IncomingMessage) => Visit | undefined;
+  /** Has a request carried out, on whichever node it is for. */
+  dispatch: (request: Request) => Promise<unknown>;
+  watch: (response: ServerResponse, isForNode: boolean) => void;
 }
 
 /** Serves every operation of the catalog that has a route. */
-export function createApi({handlers, access, outcomes, log, beforeEach, watch}: Needs): RequestListener {
+export function createApi(needs: Needs): RequestListener {
+  const {handlers, access, outcomes, log, beforeEach, visitOf, dispatch, watch} = needs;
   const router = createRouter({maxParamLength: 1024, ignoreTrailingSlash: true});
   for (const [name, operation] of operations.filter(([, {route}]) => route)) {
     const {method, path} = routeOf(operation);
@@ -64,8 +71,20 @@ export function createApi({handlers, access, outcomes, log, beforeEach, watch}: 
     }
   }
 
+  async function performOnce(route: Route, input: Record<string, unknown>, call: Call): Promise<unknown> {
+    const {caller, requestId} = call;
+    await access.permit(caller, route, input);
+    const attempt = () => perform(route, input, call);
+    const key = caller.kind === 'agent' ? `${caller.id} ${requestId}` : requestId;
+    const outcome = await (requestId && key ? outcomes.once(key, fingerprint(route, input), attempt) : attempt());
+    if (requestId) log.info({operation: route.name, caller, requestId, code: outcome.ok ? 'ok' : outcome.error.code});
+    if (outcome.ok) return outcome.data;
+    throw Refusal.from(outcome.error);
+  }
+
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const caller = access.identify(request.headers.authorization);
+    const visit = visitOf(request);
+    const caller = visit?.caller ?? access.identify(request.headers.authorization);
     const found = router.find(request.method as HTTPMethod, request.url ?? '');
     const route = found?.store as Route | null | undefined;
     if (!found || !route) {
@@ -78,16 +97,20 @@ export function createApi({handlers, access, outcomes, log, beforeEach, watch}: 
       route.schema,
       await gatherInput(request, {...found.searchParams, ...found.params}, route.fields, route.operation.maxBodyBytes),
     );
-    await access.permit(caller, route, input);
     beforeEach();
-    if (route.name === 'fleet.watch') return watch(response);
+    if (route.name === 'fleet.watch') {
+      await access.permit(caller, route, input);
+      return watch(response, visit !== undefined);
+    }
 
     const requestId = request.method === 'GET' || route.operation.repeatable ? undefined : requestIdOf(request);
-    const attempt = () => perform(route, input, {caller, requestId, hungUp: hangUpOf(response)});
-    const key = caller.kind === 'agent' ? `${caller.id} ${requestId}` : requestId;
-    const outcome = await (requestId && key ? outcomes.once(key, fingerprint(route, input), attempt) : attempt());
-    if (requestId) log.info({operation: route.name, caller, requestId, code: outcome.ok ? 'ok' : outcome.error.code});
-    reply(response, outcome);
+    const call = {caller, requestId, hungUp: hangUpOf(response)};
+    const data = await dispatch({
+      ...{name: route.name as Request['name'], input, call, hops: visit?.hops ?? 0},
+      target: request.headers[NODE_HEADER]?.toString(),
+      here: (amended = input) => performOnce(route, {...amended}, call),
+    });
+    reply(response, {ok: true, data});
   }
 
   return (request, response) => {

@@ -21,8 +21,14 @@ export class EventStream {
     }
   };
 
+  /** Drops every client, so that each reads a new snapshot. */
+  restart = (): void => {
+    for (const client of this.#clients.keys()) client.end();
+    this.#clients.clear();
+  };
+
   subscribe(client: ServerResponse, snapshot: Snapshot): void {
-    const event = encode('snapshot', snapshot);
+    const event = encode('snapshot', {...snapshot, revision: this.revision});
     client.writeHead(200, {'content-type': 'text/event-stream', 'cache-control': 'no-store'});
     client.write(event);
     this.#clients.set(client, event.length + MAX_BACKLOG_BYTES);

@@ -5,10 +5,12 @@ import type {Directory} from '../features/agents/directory.ts';
 import {sparingDriven} from '../features/agents/driven-refusals.ts';
 import {boardFeature} from '../features/board/index.ts';
 import {checkoutsFeature} from '../features/checkouts/index.ts';
+import {clusterFeature, type ClusterFeature} from '../features/cluster/index.ts';
+import type {Audience} from '../features/cluster/sharing/merged-view.ts';
 import {sparingChildren} from '../features/delegation/child-refusals.ts';
 import {delegationFeature} from '../features/delegation/index.ts';
 import {sparingWorkers} from '../features/delegation/workers/refusals.ts';
-import type {Feature, Foundation} from '../features/feature.ts';
+import type {Feature, Foundation, Handlers} from '../features/feature.ts';
 import {historyFeature} from '../features/history/index.ts';
 import {landingFeature} from '../features/landing/index.ts';
 import {lineageFeature} from '../features/lineage/index.ts';
@@ -17,7 +19,10 @@ import {suggestFeature} from '../features/suggest/index.ts';
 import {supervisionFeature} from '../features/supervision/index.ts';
 
 /** Every feature, lowest first. */
-export function assembleFeatures(foundation: Foundation): {features: Feature[]; directory: Directory} {
+export function assembleFeatures(
+  foundation: Foundation,
+  audience: Audience,
+): {features: Feature[]; directory: Directory; cluster: ClusterFeature} {
   const checkouts = checkoutsFeature(foundation);
   const agents = agentsFeature(foundation, checkouts);
   const activity = activityFeature(foundation, agents);
@@ -37,7 +42,7 @@ export function assembleFeatures(foundation: Foundation): {features: Feature[]; 
   const delegation = delegationFeature({...foundation, ...checkouts, ...agents, ...activity, ...messages});
   const supervision = supervisionFeature(foundation, checkouts, agents, activity, messages, landing, board);
   const suggest = suggestFeature(foundation, checkouts, agents, messages, landing, board);
-  const features = [
+  const features: Feature[] = [
     checkouts,
     agents,
     activity,
@@ -53,8 +58,8 @@ export function assembleFeatures(foundation: Foundation): {features: Feature[]; 
   for (const spare of [sparingBorrowed, sparingDriven, sparingChildren, sparingWorkers]) {
     for (const feature of features) feature.handlers = spare(feature.handlers, agents.agents, agents.directory);
   }
-  return {
-    features,
-    directory: agents.directory,
-  };
+  const handlers = Object.assign({}, ...features.map((feature) => feature.handlers)) as Handlers;
+  const below = {...foundation, ...checkouts, ...agents, ...landing, ...board, ...suggest};
+  const cluster = clusterFeature({...below, handlers}, audience);
+  return {features: [...features, cluster], directory: agents.directory, cluster};
 }

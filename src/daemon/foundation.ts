@@ -10,7 +10,7 @@ export function openFoundation(stateFolder: string, publish: Foundation['publish
   const config = openConfig(configPath(stateFolder));
   const store = openStore(join(stateFolder, 'caco.db'));
   const feed = new Feed(store, () => config.current.node);
-  feed.on('appended', (event) => publish({feed: [event]}));
+  for (const way of ['appended', 'received'] as const) feed.on(way, (event) => publish({feed: [event]}));
   return {stateFolder, config, store, feed, publish, log: openLog(stateFolder)};
 }
 

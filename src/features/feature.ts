@@ -5,7 +5,9 @@ import type {LiveConfig} from '../platform/config/config-file.ts';
 import type {Feed} from '../platform/store/feed.ts';
 import type {Store} from '../platform/store/store.ts';
 
-export type Caller = {kind: 'operator'} | {kind: 'agent'; id: string; project: string};
+/** An agent of another node has a `visitor`, and no row here. */
+export type Caller =
+  {kind: 'operator'} | {kind: 'agent'; id: string; project: string; visitor?: {name: string; fullId: string}};
 
 export interface Call {
   caller: Caller;

@@ -1,6 +1,7 @@
 import {existsSync} from 'node:fs';
 import {catalog, commands} from '../../daemon-client/catalog/index.ts';
 import {findCommand} from '../../daemon-client/catalog/read-arguments.ts';
+import {joinedFleets, untilNode, withBroker} from '../support/cluster.ts';
 import {commandParent, spawnScript} from '../support/delegation.ts';
 import {fleetMaker} from '../support/fleet.ts';
 import {closedGate} from '../support/gate.ts';
@@ -63,6 +64,10 @@ const DELEGATION_COMMANDS =
   agi worker keeper --name hello, agi steer keeper --text Go --wait-secs 0, wait-for-agent keeper, agi trace keeper,
   agi control keeper --action interrupt, agi sleep keeper --until tick, agi stop keeper`);
 
+const CLUSTER_COMMANDS =
+  commandLines(`cluster init --port PORT, cluster join CODE, cluster status, node list, node drain,
+  node resume, node forget borealis, cluster leave`);
+
 function commandLines(text) {
   return text.split(/,\s+/).map((line) => line.split(' '));
 }
@@ -107,6 +112,7 @@ describe('with --json, a command prints one object whose data is what the catalo
       ...SUGGEST_COMMANDS,
       ...BOARD_COMMANDS,
       ...DELEGATION_COMMANDS,
+      ...CLUSTER_COMMANDS,
     ].map((args) => findCommand(args).name);
     expect(new Set([...covered, ...PRINT_NO_OBJECT])).toEqual(new Set(commands.map(({name}) => name)));
   });
@@ -132,6 +138,16 @@ describe('with --json, a command prints one object whose data is what the catalo
     const fleet = newFleet();
     await spawnScript(fleet, await commandParent(fleet), 'exec cat', {name: 'door'});
     await expectDeclaredData(fleet, DELEGATION_COMMANDS, () => undefined);
+  });
+
+  withBroker('a cluster', async () => {
+    const [fleet, other] = await joinedFleets(newFleet, ['atlas', 'borealis']);
+    const {url, join_command: command} = await fleet.json(['cluster', 'init']);
+    const words = {PORT: new URL(url).port, CODE: command.split(' ').at(-1)};
+    await other.json(['down']);
+    await untilNode(fleet, 'borealis', ({unreachable_since: since}) => since);
+    const lines = CLUSTER_COMMANDS.map((line) => line.map((word) => words[word] ?? word));
+    await expectDeclaredData(fleet, lines, () => undefined);
   });
 
   test('profiles, rivals, successors and history', async () => {

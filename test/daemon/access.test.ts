@@ -37,6 +37,8 @@ const BODIES = {
   'agent.result': {text: 'Done'},
   'agent.ask': {question: 'Why?'},
   'agent.point': {to: 'any'},
+  'cluster.join': {code: 'any'},
+  'node.forget': {node: 'any'},
   'bd.assign': {agent: 'neighbour'},
   'bd.import': {text: '- [ ] Trim the wick'},
 };

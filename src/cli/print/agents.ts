@@ -1,5 +1,6 @@
 import type {Output} from '../../../daemon-client/catalog/index.ts';
 import {friendText} from '../../../daemon-client/checkout-text.ts';
+import {lastHeard} from '../../../daemon-client/node-text.ts';
 import {withLaterKeys} from '../../../daemon-client/older-daemon.ts';
 import type {Agent, Changes} from '../../../daemon-client/records/agent.ts';
 import type {Diff} from '../../../daemon-client/records/diff.ts';
@@ -34,7 +35,12 @@ export const agentPrinters: Printers = {
 };
 
 export function newAgent(agent: Agent): string {
-  return `${outcome(agent)}\n${facts({id: agent.id, branch: agent.branch, checkout: agent.checkout})}`;
+  return `${outcome(agent)}\n${facts({id: agent.id, node: placement(agent), branch: agent.branch, checkout: agent.checkout})}`;
+}
+
+/** On one machine, it goes without saying. */
+function placement({node, placement_reason: reason}: Agent): string | null {
+  return reason === 'only_eligible_node' ? null : `${node} (${reason})`;
 }
 
 function outcome({name, state, reason, warnings}: Agent): string {
@@ -48,15 +54,15 @@ function accepted(order: string, {id, name}: Agent): string {
 function agentTable(agents: readonly Agent[]): string {
   if (agents.length === 0) return "No agents. Start one with `caco agent new --goal 'TEXT'`, or with n in `caco`.";
   const now = Date.now();
-  const rows = agents.map(({full_id: fullId, name, state, type, created_at: createdAt, changes, usage, reason}) => [
-    fullId,
-    name,
-    state,
-    type,
-    age(createdAt, now),
-    lineCounts(changes),
-    usage ? costText(usage) : '',
-    reason,
+  const rows = agents.map((agent) => [
+    agent.full_id,
+    agent.name,
+    agent.unreachable_since ? 'unreachable' : agent.state,
+    agent.type,
+    age(agent.created_at, now),
+    lineCounts(agent.changes),
+    agent.usage ? costText(agent.usage) : '',
+    lastHeard(agent, now) ?? agent.reason,
   ]);
   return table([['ID', 'NAME', 'STATE', 'TYPE', 'AGE', 'DIFF', 'COST', 'REASON'], ...rows]);
 }
@@ -70,6 +76,7 @@ function details(agent: Agent & Pick<Output<'agent.status'>, 'role_status'>): st
   return facts({
     name: agent.name,
     id: agent.full_id,
+    node: placement(agent),
     state: `${agent.state} for ${age(agent.state_since, now)}: ${agent.reason}`,
     'under way': agent.in_progress,
     activity: agent.activity,

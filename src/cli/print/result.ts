@@ -3,6 +3,7 @@ import type {Diff} from '../../../daemon-client/records/diff.ts';
 import {printable, printableWithColor} from '../../../daemon-client/text.ts';
 import {agentPrinters, pipePatch} from './agents.ts';
 import {beadPrinters} from './beads.ts';
+import {clusterPrinters} from './cluster.ts';
 import {comparePrinters} from './compare.ts';
 import {decisionPointPrinters} from './decision-points.ts';
 import {gitPrinters} from './git.ts';
@@ -41,6 +42,7 @@ const printers: Printers = {
   ...missionPrinters,
   ...conversationPrinters,
   ...landingPrinters,
+  ...clusterPrinters,
   ...comparePrinters,
   ...standPrinters,
   ...suggestPrinters,

@@ -69,6 +69,7 @@ export function toRecord(agent: AgentRow, run: RunRow, checkout: CheckoutRow): A
     delegation: null,
     mission: null,
     placement_reason: agent.placement_reason,
+    unreachable_since: null,
     lineage: [],
     created_at: agent.created_at,
     state_since: agent.state_since,

@@ -91,7 +91,7 @@ export function storeAgent(
         model: plan.model,
         launch_settings: JSON.stringify(plan.settings),
         spawn_order: rememberOrder(order),
-        placement_reason: order.node ? 'operator_preferred' : 'only_eligible_node',
+        placement_reason: order.placement_reason ?? (order.node ? 'operator_preferred' : 'only_eligible_node'),
         checkout_id: id,
         warnings: '[]',
       });

@@ -46,7 +46,9 @@ export class Backlog {
   /** A trusted project may have roles in its own file. */
   #inUse(): string[] {
     const {store, projects, rulebook} = this.#needs;
-    const withRoles = projects.all().filter(({id, trusted}) => trusted || rulebook.of(id).roles.size > 0);
+    const withRoles = projects
+      .all()
+      .filter(({id, trusted}) => projects.isAtHome(id) && (trusted || rulebook.of(id).roles.size > 0));
     const withWork = store.all<{project: string}>(ON_A_BOARD);
     return [...new Set([...withRoles.map(({id}) => id), ...withWork.map(({project}) => project)])];
   }

@@ -13,7 +13,8 @@ import {beadErrand} from './spawning.ts';
 import {standPart} from './stand/index.ts';
 import {assembleTeam} from './team.ts';
 
-export interface BoardFeature extends Feature, Pick<BeadParts, 'beads' | 'records' | 'listing' | 'rulebook'> {
+export interface BoardFeature
+  extends Feature, Pick<BeadParts, 'beads' | 'records' | 'listing' | 'rulebook' | 'claims' | 'moves'> {
   /** For the watchdog. */
   findings: () => Finding[];
   /** For a heartbeat. */
@@ -26,7 +27,7 @@ export type Board = Below & BeadParts & {publisher: Publisher};
 export function boardFeature(below: Below): BoardFeature {
   const {publish, directory, announce} = below;
   const ofBeads = beadParts(below);
-  const {beads, records, listing, rulebook} = ofBeads;
+  const {beads, records, listing, rulebook, claims, moves} = ofBeads;
   const publisher = new Publisher(publish, listing);
   const board: Board = {...below, ...ofBeads, publisher};
 
@@ -53,7 +54,7 @@ export function boardFeature(below: Below): BoardFeature {
   ];
 
   return {
-    ...{beads, records, listing, rulebook},
+    ...{beads, records, listing, rulebook, claims, moves},
     unpublishedWork: fleet.unpublishedWork,
     findings: () => parts.flatMap((part) => part.findings?.() ?? []),
     async start() {

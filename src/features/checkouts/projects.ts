@@ -3,6 +3,7 @@ import {existsSync, realpathSync} from 'node:fs';
 import {Refusal} from '../../../daemon-client/errors.ts';
 import type {Project} from '../../../daemon-client/records/project.ts';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
+import type {Config} from '../../platform/config/schema.ts';
 import {redactUrls} from '../../platform/guard/redact.ts';
 import type {FeedKind} from '../../platform/store/feed-kinds.ts';
 import type {Feed} from '../../platform/store/feed.ts';
@@ -25,10 +26,14 @@ export interface ProjectRow {
   created_at: string;
 }
 
+export type Declaration = Config['projects'][number];
+
 /** The registered projects, and those that config.yaml declares with a remote. */
 export class Projects extends EventEmitter<{changed: []}> {
   /** Each may refuse to let a project go, by throwing. */
   readonly removalGates: ((project: string) => void)[] = [];
+  /** In a cluster: how a project whose home is another node is declared, given this node's own declaration. */
+  abroad: (name: string, own: Declaration | undefined) => Declaration | undefined = () => undefined;
   readonly #store: Store;
   readonly #feed: Feed;
   readonly #config: LiveConfig;
@@ -106,7 +111,7 @@ export class Projects extends EventEmitter<{changed: []}> {
 
   remove(name: string): ProjectRow {
     const project = this.get(name);
-    if (this.declared(name)?.remote) {
+    if (this.#ownDeclaration(name)?.remote) {
       throw new Refusal('project_in_use', `config.yaml declares ${name}`, {guidance: 'Remove it there.'});
     }
     for (const gate of this.removalGates) gate(name);
@@ -117,7 +122,7 @@ export class Projects extends EventEmitter<{changed: []}> {
   /** Makes the stored projects agree with config.yaml. */
   followConfig(): void {
     for (const {id, source} of this.all()) {
-      if (source === 'config' && !this.declared(id)?.remote) this.#delete(id);
+      if (source === 'config' && !this.#ownDeclaration(id)?.remote) this.#delete(id);
     }
     for (const {name, remote} of this.#config.current.projects) {
       const stored = this.find(name);
@@ -132,8 +137,14 @@ export class Projects extends EventEmitter<{changed: []}> {
     this.emit('changed');
   }
 
-  declared(name: string) {
-    return this.#config.current.projects.find((project) => project.name === name);
+  declared(name: string): Declaration | undefined {
+    const own = this.#ownDeclaration(name);
+    return this.abroad(name, own) ?? own;
+  }
+
+  /** False where another node is its home. */
+  isAtHome(name: string): boolean {
+    return this.abroad(name, this.#ownDeclaration(name)) === undefined;
   }
 
   ceiling(name: string): number | undefined {
@@ -143,6 +154,10 @@ export class Projects extends EventEmitter<{changed: []}> {
   record({id, remote, path, source, trusted, created_at}: ProjectRow): Project {
     const max_agents = this.ceiling(id) ?? null;
     return {name: id, remote: redactUrls(remote), path, source, trusted: Boolean(trusted), max_agents, created_at};
+  }
+
+  #ownDeclaration(name: string): Declaration | undefined {
+    return this.#config.current.projects.find((project) => project.name === name);
   }
 
   #delete(name: string): void {

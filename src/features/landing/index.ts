@@ -8,9 +8,11 @@ import {followForObservers} from './observers.ts';
 import {withPackageCache} from './package-cache.ts';
 import {mergeQueue} from './queue/index.ts';
 import {Landings} from './queue/landings.ts';
+import type {TurnGiver} from './queue/merge-queue.ts';
 import type {Orders} from './queue/orders.ts';
 import type {Steering} from './queue/steering.ts';
 import {conflictRadar} from './radar/index.ts';
+import type {Radar} from './radar/radar.ts';
 import {review} from './review/index.ts';
 import {TargetWatch} from './target-watch.ts';
 import {upkeep} from './upkeep/index.ts';
@@ -19,6 +21,9 @@ export interface LandingFeature extends Feature {
   landings: Landings;
   orders: Orders;
   steering: Steering;
+  turnGivers: TurnGiver[];
+  targets: TargetWatch;
+  radar: Radar;
 }
 
 export function landingFeature(
@@ -46,6 +51,9 @@ export function landingFeature(
     landings,
     orders: queue.orders,
     steering: queue.steering,
+    turnGivers: queue.turnGivers,
+    targets,
+    radar: radar.radar,
     async start() {
       targets.start();
       for (const part of parts) await part.start?.();

@@ -20,7 +20,8 @@ interface Needs {
 }
 
 export function messageHandlers({agents, directory, mailbox, loops}: Needs): Handlers {
-  const nameOf = (caller: Caller) => (caller.kind === 'agent' ? `agent ${agents.get(caller.id).name}` : 'the operator');
+  const nameOf = (caller: Caller) =>
+    caller.kind === 'agent' ? `agent ${(caller.visitor ?? agents.get(caller.id)).name}` : 'the operator';
 
   async function send(order: Order, letter: Pick<Letter, 'kind' | 'body'>, {caller, requestId}: Call) {
     const agent = agents.get(await directory.find(order, caller));

@@ -11,6 +11,7 @@ import type {MessagesFeature} from '../messages/index.ts';
 import {backstop} from './backstop.ts';
 import type {Below} from './below.ts';
 import {describer} from './describe.ts';
+import {Exchange} from './exchange.ts';
 import {generate, modelAlias, showContext} from './generate.ts';
 import {draftOfText} from './items/draft.ts';
 import {subjectOf} from './items/subject.ts';
@@ -21,6 +22,10 @@ import {RunTable} from './runs/run-table.ts';
 import {Runner} from './runs/runner.ts';
 import {Sets} from './sets.ts';
 
+export interface SuggestFeature extends Feature {
+  exchange: Exchange;
+}
+
 export function suggestFeature(
   foundation: Foundation,
   {projects, checkouts}: CheckoutsFeature,
@@ -28,7 +33,7 @@ export function suggestFeature(
   {choices, mailbox}: MessagesFeature,
   landing: LandingFeature,
   {beads, records}: BoardFeature,
-): Feature {
+): SuggestFeature {
   const {stateFolder, store, feed, config, log, publish} = foundation;
   const below: Below = {
     ...foundation,
@@ -73,6 +78,7 @@ export function suggestFeature(
   });
 
   return {
+    exchange: new Exchange({stateFolder, store, sets, runs}),
     start() {
       runner.watch();
       for (const {id} of sets.newest(1)) writeSetFile(id);

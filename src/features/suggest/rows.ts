@@ -50,4 +50,6 @@ export interface RunRow {
   pane: string | null;
   started_at: string;
   ended_at: string | null;
+  /** Set if another node ran it, which alone has its pane and its log. */
+  node: string | null;
 }

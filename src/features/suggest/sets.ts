@@ -44,7 +44,7 @@ export class Sets extends EventEmitter<{changed: [setId: string]}> {
   }
 
   newest(limit: number): SetRow[] {
-    return this.#store.all<SetRow>('SELECT * FROM suggestion_sets ORDER BY rowid DESC LIMIT ?', limit);
+    return this.#store.all<SetRow>('SELECT * FROM suggestion_sets ORDER BY created_at DESC, rowid DESC LIMIT ?', limit);
   }
 
   itemsOf(setId: string): ItemRow[] {

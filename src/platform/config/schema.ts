@@ -3,6 +3,7 @@ import * as z from 'zod';
 import {cliOf, runtimes, type RuntimeType} from '../runtimes/index.ts';
 import {commandRuleSchema, screenRuleSchema} from '../screens/rule.ts';
 import {boardSchema, rolesSchema, turnsSchema} from './board-schema.ts';
+import {clusterSchema} from './cluster-schema.ts';
 import {checkoutTypeSchema, friendSchema, gitSchema, noOwnFriend} from './git-schema.ts';
 import {guardSchema} from './guard-schema.ts';
 import {projectHooksSchema} from './hooks-schema.ts';
@@ -87,9 +88,22 @@ const color = z
 export const configSchema = z.object({
   node: name().default(defaultNodeName),
   nodes: z
-    .array(z.object({name: name(), concurrency: concurrency(), agents: ownAgents()}))
+    .array(
+      z.object({
+        name: name(),
+        concurrency: concurrency(),
+        agents: ownAgents(),
+        labels: z.array(name()).max(64).default([]),
+        preferred: z.boolean().default(false),
+        ssh: z
+          .string()
+          .regex(/^\w[\w.@:%/[\]-]*$/, 'must be a destination of ssh, such as USER@HOST')
+          .optional(),
+      }),
+    )
     .superRefine(uniqueNames)
     .default([]),
+  cluster: clusterSchema(),
   concurrency: concurrency(),
   agent_defaults: agentDefaults(),
   env: variablesSchema(),
@@ -112,6 +126,7 @@ export const configSchema = z.object({
       z.object({
         name: name(),
         remote: z.string().min(1).optional(),
+        home: name().optional(),
         remotes: z.array(remoteSchema()).superRefine(uniqueNames).default([]),
         git: gitSchema(),
         friends: z.array(friendSchema()).superRefine(uniqueNames).default([]),

@@ -1,4 +1,6 @@
-import {PassThrough, type Readable} from 'node:stream';
+import {spawn} from 'node:child_process';
+import {delimiter} from 'node:path';
+import {PassThrough, type Duplex, type Readable} from 'node:stream';
 import {execa} from 'execa';
 import {redactUrls} from '../guard/redact.ts';
 
@@ -10,6 +12,9 @@ const NO_HELPERS = ['core.hooksPath=/dev/null', 'core.fsmonitor=false', 'gc.auto
 
 /** A daemon that was started from a git hook inherits variables that point at that hook's repository. */
 const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|PREFIX)$/;
+
+/** Where git finds Caco's own remote helpers. */
+export const helperFolders = new Set<string>();
 
 export interface GitOptions {
   cwd?: string;
@@ -81,25 +86,44 @@ export async function moveRefAround(cwd: string, {ref, from, to, note}: RefUpdat
   if (result.failed) throw failure(args, result);
 }
 
+/** Serves one fetch from a repository, to whoever is at the other end. Any commit may be asked for by its ID. */
+export function serveFetch(repository: string, peer: Duplex, environment: Record<string, string> = {}): void {
+  const args = [...settingsFor({config: ['uploadpack.allowAnySHA1InWant=true']}), 'upload-pack', '--', repository];
+  const child = spawn('git', args, {env: environmentFor({environment}), stdio: ['pipe', 'pipe', 'ignore']});
+  child.on('error', (error) => peer.destroy(error));
+  // It may exit before it has read all.
+  child.stdin.on('error', () => undefined);
+  peer.once('close', () => child.kill()).pipe(child.stdin);
+  child.stdout.pipe(peer);
+}
+
 /** Splits the output of a `-z` option. */
 export function splitZ(output: string): string[] {
   return output.split('\0').slice(0, -1);
 }
 
-function run(args: readonly string[], options: GitOptions, maxBytes: number, stream?: Readable) {
-  const settings = [...NO_HELPERS, ...(options.config ?? [])].flatMap((setting) => ['-c', setting]);
+function settingsFor({config = []}: GitOptions): string[] {
+  return [...NO_HELPERS, ...config].flatMap((setting) => ['-c', setting]);
+}
+
+function environmentFor({isolated, environment}: GitOptions): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
-  return execa('git', [...settings, ...args], {
+  return {
+    ...Object.fromEntries(inherited),
+    ...(helperFolders.size > 0 && {PATH: [process.env.PATH, ...helperFolders].join(delimiter)}),
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_TERMINAL_PROMPT: '0',
+    LC_ALL: 'C',
+    ...(isolated && {GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1'}),
+    ...environment,
+  };
+}
+
+function run(args: readonly string[], options: GitOptions, maxBytes: number, stream?: Readable) {
+  return execa('git', [...settingsFor(options), ...args], {
     cwd: options.cwd,
     extendEnv: false,
-    env: {
-      ...Object.fromEntries(inherited),
-      GIT_OPTIONAL_LOCKS: '0',
-      GIT_TERMINAL_PROMPT: '0',
-      LC_ALL: 'C',
-      ...(options.isolated && {GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1'}),
-      ...options.environment,
-    },
+    env: environmentFor(options),
     input: stream ?? Buffer.from(options.input ?? '', options.encoding),
     encoding: 'buffer',
     stripFinalNewline: false,

@@ -23,6 +23,7 @@ export const feedKinds = [
   ...kindsOf('landing', ['pr_open', 'pr_changed']),
   ...kindsOf('message', ['delivered', 'unconfirmed', 'undelivered']),
   ...kindsOf('mission', ['on', 'off', 'stopped', 'note', 'archived']),
+  ...kindsOf('node', ['joined', 'left', 'unreachable', 'reachable', 'drained', 'resumed']),
   ...kindsOf('notify', ['failed']),
   ...kindsOf('persistent', ['refused']),
   ...kindsOf('project', ['added', 'removed', 'trust']),

@@ -3,6 +3,8 @@ import {redactSecrets} from '../guard/redact.ts';
 import type {FeedKind} from './feed-kinds.ts';
 import type {Store, Value} from './store.ts';
 
+const COLUMNS = 'seq, at, node, kind, agent_id, project, text';
+
 export interface FeedRow {
   seq: number;
   at: string;
@@ -23,7 +25,7 @@ interface FeedQuery {
 }
 
 /** The durable record of what happened. Append inside the transaction of the change that the event tells of. */
-export class Feed extends EventEmitter<{appended: [FeedRow]}> {
+export class Feed extends EventEmitter<{appended: [FeedRow]; received: [FeedRow]}> {
   readonly #store: Store;
   readonly #node: () => string;
 
@@ -35,7 +37,7 @@ export class Feed extends EventEmitter<{appended: [FeedRow]}> {
 
   append(kind: FeedKind, text: string, about: {agentId?: string; project?: string} = {}): void {
     const rows = this.#store.all<FeedRow>(
-      'INSERT INTO feed (at, node, kind, agent_id, project, text) VALUES (?, ?, ?, ?, ?, ?) RETURNING *',
+      `INSERT INTO feed (at, node, kind, agent_id, project, text) VALUES (?, ?, ?, ?, ?, ?) RETURNING ${COLUMNS}`,
       new Date().toISOString(),
       this.#node(),
       kind,
@@ -44,6 +46,20 @@ export class Feed extends EventEmitter<{appended: [FeedRow]}> {
       redactSecrets(text),
     );
     this.#store.afterCommit(() => rows.forEach((row) => this.emit('appended', row)));
+  }
+
+  /** Takes in another node's event, under a `seq` of this one's. No feature acts on it. */
+  receive({at, node, kind, agent_id: agentId, project, text}: FeedRow): void {
+    const sql = `INSERT INTO feed (at, node, kind, agent_id, project, text, is_received)
+      VALUES (?, ?, ?, ?, ?, ?, 1) RETURNING ${COLUMNS}`;
+    const rows = this.#store.all<FeedRow>(sql, at, node, kind, agentId, project, text);
+    this.#store.afterCommit(() => rows.forEach((row) => this.emit('received', row)));
+  }
+
+  /** This node's own events, oldest first. */
+  ownAfter(seq: number, limit: number): FeedRow[] {
+    const sql = `SELECT ${COLUMNS} FROM feed WHERE seq > ? AND NOT is_received ORDER BY seq LIMIT ?`;
+    return this.#store.all<FeedRow>(sql, seq, limit);
   }
 
   /** The first events after a `seq`, or else the latest ones. Either way, oldest first. */
@@ -57,7 +73,7 @@ export class Feed extends EventEmitter<{appended: [FeedRow]}> {
 
     const where = filters.map(([condition]) => condition).join(' AND ');
     const order = after === undefined ? 'DESC' : 'ASC';
-    const sql = `SELECT * FROM (SELECT * FROM feed WHERE ${where} ORDER BY seq ${order} LIMIT ?) ORDER BY seq`;
+    const sql = `SELECT * FROM (SELECT ${COLUMNS} FROM feed WHERE ${where} ORDER BY seq ${order} LIMIT ?) ORDER BY seq`;
     return this.#store.all<FeedRow>(sql, ...filters.map(([, value]) => value), limit);
   }
 }

@@ -19,7 +19,7 @@ export type Differences = {[Key in keyof Order]?: Order[Key] | undefined};
 type Remembered = Differences & {variables?: string[]};
 
 export function rememberOrder(order: Order): string {
-  const {goal, name, environment, env, cwd, sync, async, profile_path: path, ...rest} = order;
+  const {goal, name, environment, env, cwd, sync, async, heritage, profile_path: path, ...rest} = order;
   const variables = Object.keys(env);
   return JSON.stringify({...rest, profile_path: path && resolve(cwd ?? '/', path), variables} satisfies Remembered);
 }

@@ -9,6 +9,8 @@ export interface Actor {
   /** As the history and `assignee` give it. */
   name: string;
   agent?: AgentRow | undefined;
+  /** It is an agent of another node, which holds beads under its full ID. */
+  isVisitor?: boolean;
   /** It may act on a bead that another holds. The operator gives that up by using `--as`. */
   isInCharge?: boolean;
   fence?: number | undefined;
@@ -27,15 +29,17 @@ export function actorOf(
   {as, fence}: {as?: string | undefined; fence?: number | undefined} = {},
 ): Actor {
   if (caller.kind === 'operator') return {name: as ?? 'operator', isInCharge: as === undefined, fence, requestId};
+  const terms = {fence, requestId: requestId && `${caller.id} ${requestId}`};
+  if (caller.visitor) return {name: caller.visitor.fullId, isVisitor: true, ...terms};
   const actor = actorFor(agents.get(caller.id));
-  return {...actor, name: as ?? actor.name, fence, requestId: requestId && `${caller.id} ${requestId}`};
+  return {...actor, name: as ?? actor.name, ...terms};
 }
 
 export function holds({agent, name}: Actor, bead: BeadRow): boolean {
   return agent ? bead.holder_id === agent.id : bead.holder_id === null && bead.assignee === name;
 }
 
-export function refuseForce({agent}: Actor, force: boolean | undefined): void {
-  if (force && agent)
+export function refuseForce({agent, isVisitor}: Actor, force: boolean | undefined): void {
+  if (force && (agent ?? isVisitor))
     throw new Refusal('forbidden', 'Only the operator may use --force', {guidance: 'Ask the operator.'});
 }

@@ -126,7 +126,7 @@ export class Claims {
     );
   }
 
-  refuseUnlessClaimable(bead: BeadRow, {agent}: Actor, force: boolean): void {
+  refuseUnlessClaimable(bead: BeadRow, {agent, isVisitor}: Actor, force: boolean): void {
     const {id, assignee, status} = bead;
     if (status === 'closed' || this.#queueOf(bead)?.kind === 'landing') {
       throw new Refusal('bead_closed', `${id} is ${status === 'closed' ? 'closed' : 'landing'}`, {
@@ -146,7 +146,7 @@ export class Claims {
       });
     }
     const owners = this.#queueOf(bead)?.owners ?? [];
-    if (agent && owners.length > 0 && !owners.includes(agent.team_role ?? '')) {
+    if ((agent ?? isVisitor) && owners.length > 0 && !owners.includes(agent?.team_role ?? '')) {
       throw new Refusal('bead_claimed', `${id} is in ${bead.queue}, which is for ${owners.join(', ')}`, {
         guidance: 'Take another, or ask the operator to assign it to you.',
         assignee,

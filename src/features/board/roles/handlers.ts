@@ -67,7 +67,7 @@ export function roleHandlers(team: Team): Handlers {
     },
 
     async 'role.inbox'({all, ...input}, {caller}) {
-      const own = caller.kind === 'agent' ? agents.get(caller.id) : undefined;
+      const own = caller.kind === 'agent' && !caller.visitor ? agents.get(caller.id) : undefined;
       const name = input.role ?? own?.team_role;
       if (!name) throw new Refusal('usage', 'Name a role', {guidance: '`caco role list` shows them.'});
       const {project, role} = await find({...input, role: name}, caller);

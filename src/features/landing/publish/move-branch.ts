@@ -16,10 +16,14 @@ export interface Move {
   to: string;
 }
 
+/** By the start of a remote's name: what moves its branches, where git cannot push. */
+export const carriers = new Map<string, (remote: string, move: Move) => Promise<void>>();
+
 /** Moves a branch of the remote by compare-and-swap, to a commit of the canonical repository. It throws unless it moved. */
 export async function moveBranch(canonical: string, remote: string, move: Move): Promise<void> {
   const {branch, from, to} = move;
   if (from) await pushLargeFiles(canonical, remote, from, to);
+  for (const [start, carry] of carriers) if (remote.startsWith(start)) return carry(remote, move);
   if (!isUrl(remote) && existsSync(join(remote, '.git'))) return moveInPlace(canonical, remote, move);
 
   const ref = `refs/heads/${branch}`;

@@ -8,7 +8,7 @@ import {APPROVAL_SOURCE, Approvals} from './approvals.ts';
 import {listLandings, queueHandlers, type Complete} from './handlers.ts';
 import {Lander} from './lander.ts';
 import type {LandingRow, Landings} from './landings.ts';
-import {MergeQueue} from './merge-queue.ts';
+import {MergeQueue, type TurnGiver} from './merge-queue.ts';
 import {Orders} from './orders.ts';
 import {PullRequestWatch} from './pull-request-watch.ts';
 import {REJECTION_SOURCE, Rejections} from './rejections.ts';
@@ -21,7 +21,7 @@ export function mergeQueue(
   below: Below,
   targets: TargetWatch,
   landings: Landings,
-): Required<Feature> & {complete: Complete; orders: Orders; steering: Steering} {
+): Required<Feature> & {complete: Complete; orders: Orders; steering: Steering; turnGivers: TurnGiver[]} {
   const {stateFolder, config, log, feed, publish, projects, checkouts, agents, directory, lifecycle, announce} = below;
   const {watcher, mailbox, choices} = below;
   const checker = new Checker(stateFolder, 'landing');
@@ -53,7 +53,9 @@ export function mergeQueue(
   });
   const tools = {stateFolder, projects, checkouts, agents, landings, targets, checker, pullRequests};
   const catchUp = (id: string) => pullRequestWatch.lookFor(id).then(() => successes.recordLateArrivals(id));
+  const turnGivers: TurnGiver[] = [];
   const queue = new MergeQueue({
+    turnGivers,
     log,
     landings,
     land: (id, signal) => new Lander(id, signal, {...tools, catchUp}).land(),
@@ -89,6 +91,7 @@ export function mergeQueue(
   return {
     orders,
     steering,
+    turnGivers,
     start() {
       // An earlier daemon may have died between a change and what follows from it.
       for (const {agent_id: id} of landings.where('status_before_discard IS NOT NULL')) steering.followDiscard(id);

@@ -9,7 +9,18 @@ import type {LandingRow, Landings} from './landings.ts';
 /** As when the disk is full, and not even a rejection can be stored. */
 const PAUSE_AFTER_FAULT_MS = 5000;
 
+/** A landing's place at the head of a line that other nodes share. */
+export interface Turn {
+  /** Aborted if the turn is taken away. The landing then waits for another. */
+  lost: AbortSignal;
+  end: () => void;
+}
+
+/** Resolves when it is the landing's turn, or once the signal is aborted. */
+export type TurnGiver = (landing: LandingRow, cancelled: AbortSignal) => Promise<Turn | undefined>;
+
 interface Needs {
+  turnGivers: readonly TurnGiver[];
   log: Logger;
   landings: Landings;
   land: (id: string, signal: AbortSignal) => Promise<Success>;
@@ -56,19 +67,27 @@ export class MergeQueue {
     }
   }
 
-  async #take({id, status}: LandingRow): Promise<void> {
-    const {land, succeed, reject} = this.#needs;
+  async #take(landing: LandingRow): Promise<void> {
+    const {id, status} = landing;
+    const {turnGivers, land, succeed, reject} = this.#needs;
     const controller = new AbortController();
     this.#underWay.set(id, controller);
+    const turns: Turn[] = [];
     try {
       if (status === 'checking') await endChecks(id);
-      const outcome = await land(id, controller.signal).catch((error: unknown) =>
-        this.#asRejection(error, controller.signal),
-      );
+      for (const giveTurn of turnGivers) {
+        const turn = await giveTurn(landing, controller.signal);
+        if (turn) turns.push(turn);
+      }
       if (controller.signal.aborted) return;
+
+      const signal = AbortSignal.any([controller.signal, ...turns.map(({lost}) => lost)]);
+      const outcome = await land(id, signal).catch((error: unknown) => this.#asRejection(error, signal));
+      if (controller.signal.aborted || (signal.aborted && outcome instanceof Rejection)) return;
       await (outcome instanceof Rejection ? reject(id, outcome) : succeed(id, outcome));
     } finally {
       this.#underWay.delete(id);
+      for (const {end} of turns) end();
     }
   }
 

@@ -18,7 +18,11 @@ const HAS_WORK = `state != 'discarded' AND child_policy IS NOT 'agi' AND checkou
 const HAS_LANDED =
   "state != 'discarded' AND checkout_id IN (SELECT id FROM checkouts WHERE pruned_at IS NULL AND landed != '[]')";
 
-export function conflictRadar(below: Below, targets: TargetWatch, landings: Landings): Required<Feature> {
+export function conflictRadar(
+  below: Below,
+  targets: TargetWatch,
+  landings: Landings,
+): Required<Feature> & {radar: Radar} {
   const {log, feed, publish, agents, checkouts, directory, announce} = below;
   const lineOf = ({checkout_id: id}: AgentRow): Line => checkouts.get(id);
   const linesOf = (rows: readonly AgentRow[]) => [
@@ -57,7 +61,7 @@ export function conflictRadar(below: Below, targets: TargetWatch, landings: Land
 
   radar.on('swept', (now, before) => {
     publish({conflicts: radar.conflicts()});
-    for (const id of agentsAffected(before ?? [], now)) announce(id);
+    for (const id of agentsAffected(before ?? [], now)) if (agents.where('id = ?', id).length > 0) announce(id);
     if (before) agents.together(() => tellOfConflicts(feed, before, now));
   });
   checkouts.on('changed', (id) => noteChange(checkouts.get(id)));
@@ -80,6 +84,7 @@ export function conflictRadar(below: Below, targets: TargetWatch, landings: Land
   directory.additions.push(({id}) => ({conflicts: conflictsOf(id, radar.conflicts())}));
 
   return {
+    radar,
     start() {
       for (const line of linesOf(agents.where(HAS_WORK))) radar.sweepSoon(line);
       return Promise.resolve();
@@ -99,6 +104,7 @@ export function conflictRadar(below: Below, targets: TargetWatch, landings: Land
           await recounts.run(lineKey(line), () => undefined);
           await radar.sweep(line);
         }
+        for (const refreshOthers of radar.refreshers) await refreshOthers(project);
         return radar.conflicts().filter(inScope);
       },
     },

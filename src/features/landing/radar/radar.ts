@@ -12,7 +12,7 @@ import type {Checkouts} from '../../checkouts/checkouts.ts';
 import {lineKey, type Line} from '../target-watch.ts';
 import {Bases} from './bases.ts';
 import {InheritedWork} from './inherited-work.ts';
-import {Sweeper} from './sweeper.ts';
+import {Sweeper, type Side} from './sweeper.ts';
 
 const LONGEST_REST_MS = 500;
 
@@ -22,6 +22,14 @@ export interface Subject {
   checkout: CheckoutRow;
   /** It runs, or its work is on its way to the target. */
   isLive: boolean;
+}
+
+/** The work of a live agent, as another node needs to know it. */
+export interface Trace extends Side {
+  node: string;
+  project: string;
+  name: string;
+  target: string;
 }
 
 interface Needs {
@@ -35,10 +43,15 @@ interface LineState {
   bases: Bases;
   inherited: InheritedWork;
   conflicts: Conflict[] | undefined;
+  traces: Trace[];
 }
 
 /** Knows the conflicts on each target. `before` is missing from a target's first news. */
 export class Radar extends EventEmitter<{swept: [now: Conflict[], before: Conflict[] | undefined]}> {
+  /** By `lineKey`: the work of other nodes, whose commits are in the canonical repository. */
+  readonly visitors = new Map<string, Trace[]>();
+  /** Each brings `visitors` up to date, for one project or all, and sweeps. */
+  readonly refreshers: ((project: string | undefined) => Promise<void>)[] = [];
   readonly #needs: Needs;
   readonly #lines = new Map<string, LineState>();
   readonly #sweeps = new KeyedQueue();
@@ -52,6 +65,11 @@ export class Radar extends EventEmitter<{swept: [now: Conflict[], before: Confli
 
   conflicts(): Conflict[] {
     return [...this.#lines.values()].flatMap(({conflicts = []}) => conflicts);
+  }
+
+  /** Of this node's own agents, as at the last sweep. */
+  traces(): Trace[] {
+    return [...this.#lines.values()].flatMap(({traces}) => traces);
   }
 
   /** A burst of changes makes one sweep, and each is followed by a rest as long as itself. */
@@ -72,13 +90,17 @@ export class Radar extends EventEmitter<{swept: [now: Conflict[], before: Confli
       const state = this.#stateOf(line);
       const subjects = this.#needs.subjectsOn(line);
       const before = state.conflicts;
-      state.conflicts = subjects.length > 0 ? await this.#conflictsAmong(subjects, line, state) : [];
+      const visitors = this.visitors.get(lineKey(line)) ?? [];
+      if (subjects.length === 0) state.traces = [];
+      const hasWork = subjects.length > 0 || visitors.length > 0;
+      state.conflicts = hasWork ? await this.#conflictsAmong(subjects, visitors, line, state) : [];
       if (JSON.stringify(state.conflicts) !== JSON.stringify(before)) this.emit('swept', state.conflicts, before);
     });
   }
 
   async #conflictsAmong(
     subjects: readonly Subject[],
+    visitors: readonly Trace[],
     {canonical, target}: Line,
     state: LineState,
   ): Promise<Conflict[]> {
@@ -86,12 +108,23 @@ export class Radar extends EventEmitter<{swept: [now: Conflict[], before: Confli
     const sides = await state.bases.sidesOf(subjects, tip);
 
     const byId = new Map(subjects.map((subject) => [subject.agent.id, subject]));
-    const found = await state.sweeper.sweep(sides, tip, ({id}) => Boolean(byId.get(id)?.isLive));
+    state.traces = sides.flatMap(({id, base, checkpoint}) => {
+      const {agent, isLive} = byId.get(id) ?? {};
+      return agent && isLive
+        ? {id, base, checkpoint, node: agent.node, project: agent.project, name: agent.name, target}
+        : [];
+    });
+    const visitorOf = (id: string | undefined) => visitors.find((visitor) => visitor.id === id);
+    const found = await state.sweeper.sweep([...sides, ...visitors], tip, ({id}) => byId.get(id)?.isLive ?? true);
     const clashes = await state.inherited.excuse(found, (id) => byId.get(id)?.checkout);
     return clashes.flatMap(({ids, files}) => {
-      const agents = ids.flatMap((id) => byId.get(id)?.agent ?? []);
+      const [one, other] = ids.map((id) => byId.get(id)?.agent.comparison);
       // Only one of a pair of rivals is meant to land.
-      if (agents[0]?.comparison && agents[0].comparison === agents[1]?.comparison) return [];
+      if (one && one === other) return [];
+      // A node reports by itself what involves no other.
+      const node = visitorOf(ids[0])?.node;
+      if (node && ids.every((id) => visitorOf(id)?.node === node)) return [];
+      const agents = ids.flatMap((id) => byId.get(id)?.agent ?? visitorOf(id) ?? []);
       return {agents: ids, names: agents.map(({name}) => name), project: agents[0]?.project ?? '', target, files};
     });
   }
@@ -103,6 +136,7 @@ export class Radar extends EventEmitter<{swept: [now: Conflict[], before: Confli
       bases: new Bases(line.canonical, (id) => this.#needs.checkouts.recount(id)),
       inherited: new InheritedWork(this.#needs.checkouts),
       conflicts: undefined,
+      traces: [],
     };
     this.#lines.set(key, state);
     return state;

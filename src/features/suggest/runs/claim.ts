@@ -38,7 +38,7 @@ export function claimRun(order: Order, needs: Needs): RunRow {
     ...{id: randomUUID(), set_id: set.id, item_id: item.id, number: (last?.number ?? 0) + 1},
     ...{request_id: requestId ?? null, status: 'running', reason: 'it is running', cancel_reason: null},
     ...{exit_code: null, size: JSON.stringify({columns, rows}), pane: null},
-    ...{started_at: new Date().toISOString(), ended_at: null},
+    ...{started_at: new Date().toISOString(), ended_at: null, node: null},
   };
   const environment = withCaco(stateFolder, inheritedFrom(order.environment));
   const shell = item.type === 'bash' ? bashIn(environment) : '/bin/sh';

@@ -32,6 +32,12 @@ export function runHandlers(needs: Needs): Handlers {
 
   function runOf(item: ItemRow, number?: number): RunRow {
     const [run] = number ? runs.where('item_id = ? AND number = ?', item.id, number) : [runs.latestOf(item.id)];
+    if (run?.node) {
+      throw new Refusal('suggest_not_found', `"${item.name}" was run on ${run.node}, which has its pane and its log`, {
+        guidance: `\`caco @${run.node} suggest logs ${item.set_id} ${item.number}\` shows its output.`,
+        node: run.node,
+      });
+    }
     if (run) return run;
     throw new Refusal('suggest_not_found', `"${item.name}" has ${number ? `no run ${number}` : 'not been run'}`, {
       guidance: `\`caco suggest run ${item.set_id} ${item.number}\` runs it.`,

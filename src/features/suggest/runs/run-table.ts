@@ -31,7 +31,7 @@ export class RunTable extends EventEmitter<{changed: [setId: string]}> {
   }
 
   live(): RunRow[] {
-    return this.where("status = 'running'");
+    return this.where("status = 'running' AND node IS NULL");
   }
 
   claim(run: RunRow): void {

@@ -10,6 +10,7 @@ import {children} from './009-children.ts';
 import {missions} from './010-missions.ts';
 import {herd} from './011-herd.ts';
 import {workers} from './012-workers.ts';
+import {cluster} from './013-cluster.ts';
 
 /** Migration N brings the schema from version N - 1 to N. A released migration never changes. */
 export const migrations: readonly string[] = [
@@ -25,4 +26,5 @@ export const migrations: readonly string[] = [
   missions,
   herd,
   workers,
+  cluster,
 ];

@@ -61,7 +61,7 @@ export class ProjectHooks {
 
   #watched(): ProjectRow[] {
     const {projects, detector} = this.#needs;
-    return projects.all().filter((project) => detector.mayHaveHooks(project));
+    return projects.all().filter((project) => projects.isAtHome(project.id) && detector.mayHaveHooks(project));
   }
 
   #reconsider(): void {
@@ -89,7 +89,7 @@ export class ProjectHooks {
     const isItsOwn = (project: ProjectRow) =>
       project.remote === line.remote && detector.canonicalOf(project) === line.canonical;
     const project = projects.all().find(isItsOwn);
-    if (!project) return;
+    if (!project || !projects.isAtHome(project.id)) return;
     void this.#looks.run(project.id, async () => {
       try {
         await detector.look(project.id, line, tip, {isMain: lines.isMain(project.id, line)});
