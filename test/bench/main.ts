@@ -5,6 +5,7 @@ import {Fleet} from '../support/fleet.ts';
 import {KEY, openCaco, openCockpit, openScreen} from '../support/screen.ts';
 import {boardViewMs} from './board-view.ts';
 import {fillBoard, timeOfReady, turnDelays} from './board.ts';
+import {AGENTS_EACH, largeCluster, NODES} from './cluster.ts';
 import {FILES, landingTimes, RADAR_AGENTS, radarDelays} from './landing.ts';
 import {median, medians, timeOfKey, timeUntilWritten, usage} from './measure.ts';
 import {promptDelays, relayTimes} from './prompts.ts';
@@ -35,22 +36,26 @@ async function spawnMany(fleet, from, to, mode) {
     await fleet.client.call('agent.new', {...order, name: `agent-${index}`});
 }
 
-async function measureIdleFleet(fleet) {
+async function measureIdleFleet(fleet, load = `${IDLE_AGENTS} idle agents`) {
   const cockpit = await openCockpit(fleet, SIZE);
   await cockpit.shows('│idle');
   const {daemon} = await fleet.client.call('status', {});
   // Lets the work of starting a hundred agents die down.
   await delay(20_000);
   const {cpuPercent, megabytes} = await usage([daemon.pid, cockpit.pty.pid], 30_000);
-  amount(`CPU with ${IDLE_AGENTS} idle agents`, cpuPercent, 2, '%');
-  amount(`memory with ${IDLE_AGENTS} idle agents`, megabytes, 250, ' MB');
+  amount(`CPU with ${load}`, cpuPercent, 2, '%');
+  amount(`memory with ${load}`, megabytes, 250, ' MB');
   await cockpit.close();
 }
 
-async function measureStarts(fleet) {
+async function measureStarts(fleet, load = `${IDLE_AGENTS} agents`) {
   const timeOfRun = (...args) => {
     const start = performance.now();
-    const {status} = spawnSync(process.execPath, args, {cwd: fleet.repository, env: fleet.environment});
+    const {status} = spawnSync(process.execPath, args, {
+      cwd: fleet.repository,
+      env: fleet.environment,
+      maxBuffer: Infinity,
+    });
     if (status !== 0) throw new Error(`node ${args.join(' ')} exited with ${status}`);
     return performance.now() - start;
   };
@@ -63,8 +68,8 @@ async function measureStarts(fleet) {
   };
   const trials = [() => timeOfRun('-e', ''), () => timeOfRun(fleet.launcher, 'agent', 'list'), firstFrame];
   const [time, list, frame] = await medians(21, trials, {pauseMs: 100});
-  ratio(`first frame, ${IDLE_AGENTS} agents`, frame, {name: 'empty Node', time}, 12);
-  ratio(`caco agent list, ${IDLE_AGENTS} agents`, list, {name: 'empty Node', time}, 5);
+  ratio(`first frame, ${load}`, frame, {name: 'empty Node', time}, 12);
+  ratio(`caco agent list, ${load}`, list, {name: 'empty Node', time}, 5);
 }
 
 async function measurePrompts(fleet) {
@@ -145,12 +150,47 @@ async function measureBoard(small) {
   }
 }
 
+async function measureCluster(fleet) {
+  await largeCluster(fleet);
+  await measureIdleFleet(fleet, `${NODES} nodes`);
+  await measureStarts(fleet, `${NODES} nodes`);
+
+  const {program, args} = await fleet.client.call('agent.terminal', {agent: 'agent-1-on-node-0'});
+  const plain = openScreen(fleet, [program, ...args], SIZE);
+  const [near, far, moving] = [
+    await openCockpit(fleet, SIZE),
+    await openCockpit(fleet, SIZE),
+    await openCockpit(fleet, SIZE),
+  ];
+  moving.press('jj');
+  await Promise.all([plain.shows('idle'), moving.shows(`3 of ${NODES * AGENTS_EACH}`)]);
+  for (const [screen, name] of [
+    [near, 'agent-0-on-node-0'],
+    [far, 'agent-0-on-node-1'],
+  ]) {
+    screen.press('/', name, KEY.enter);
+    await screen.shows(`─ ${name}`, '│idle');
+    screen.press(KEY.enter);
+    await screen.shows('ctrl+q leaves');
+  }
+
+  const trials = [
+    ...[plain, near, far].map((screen) => () => timeOfKey(screen, 'Z', 'Z')),
+    () => timeOfKey(moving, 'j', END_OF_FRAME),
+  ];
+  const [time, local, remote, move] = await medians(91, trials, {pauseMs: 50});
+  ratio('key echo from another node', remote, {name: 'local echo', time: local}, 3);
+  ratio(`key echo, ${NODES} nodes`, local, {name: 'tmux attach', time}, 5);
+  ratio(`cursor move, ${NODES} nodes`, move, {name: 'tmux attach', time}, 10);
+}
+
 const parts = {
   fleet: measureFleet,
   landing: measureLanding,
   radar: measureRadar,
   turns: measureTurns,
   board: measureBoard,
+  cluster: measureCluster,
 };
 const wanted = process.argv.slice(2).filter((word) => word in parts);
 try {

@@ -34,7 +34,7 @@ withBroker(
 
     screen.press(KEY.leave, '2');
     await screen.shows('Which door?', 'South');
-    screen.press('2');
+    screen.press(KEY.down, KEY.enter);
     await cirrus.untilOutput(id, 'is: South');
 
     screen.press('1', 'L');
