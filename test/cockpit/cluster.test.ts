@@ -38,7 +38,7 @@ withBroker(
     await cirrus.untilOutput(id, 'is: South');
 
     screen.press('1', 'L');
-    await screen.shows('far.txt');
+    await screen.shows('❯ Land and end it', '1 file, +1 -0');
     screen.press(KEY.enter);
     await screen.shows('landed');
     expect(readFileSync(join(atlas.repository, 'far.txt'), 'utf8')).toBe('Grüße from cirrus\n');
