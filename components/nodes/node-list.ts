@@ -36,7 +36,7 @@ const COLUMNS: Column<Member>[] = [
     grow: 1,
     dispensable: 4,
   }),
-  text('LABELS', 10, ({labels}) => labels.join(' '), {grow: 1, dispensable: 3}),
+  text('  LABELS', 12, ({labels}) => `  ${labels.join(' ')}`, {grow: 1, dispensable: 3}),
   text('HOME OF', 12, ({homes}) => homes.join(' '), {grow: 2, dispensable: 3}),
 ];
 

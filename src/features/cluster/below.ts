@@ -11,7 +11,7 @@ import type {Notes} from './notes.ts';
 /** What the lower features offer the cluster. */
 export type Below = Foundation &
   Pick<CheckoutsFeature, 'projects' | 'checkouts'> &
-  Pick<AgentsFeature, 'agents' | 'directory' | 'errands' | 'lifecycle' | 'downSteps'> &
+  Pick<AgentsFeature, 'agents' | 'directory' | 'errands' | 'lifecycle'> &
   Pick<LandingFeature, 'landings' | 'turnGivers' | 'radar' | 'targets'> &
   Pick<BoardFeature, 'beads' | 'claims' | 'moves' | 'rulebook'> &
   Pick<SuggestFeature, 'exchange'> & {handlers: Handlers};

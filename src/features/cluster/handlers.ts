@@ -64,6 +64,13 @@ export function clusterHandlers(needs: Needs): Handlers {
       return {was_member: await enrolment.leave()};
     },
 
+    /** The others first hear that the agents here have stopped. */
+    async 'fleet.stop'(input, call) {
+      const outcome = await needs.handlers['fleet.stop']?.(input, call);
+      await enrolment.goDown();
+      return outcome ?? {stopped: []};
+    },
+
     'cluster.status': status,
     'node.list': () => roster.members(),
     'node.drain': () => setDraining(true),

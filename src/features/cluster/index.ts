@@ -38,7 +38,7 @@ export interface ClusterFeature extends Feature {
 
 /** Outside a cluster, it loads no NATS client and starts no timer. */
 export function clusterFeature(below: Below, audience: Audience): ClusterFeature {
-  const {config, store, log, radar, exchange, errands, downSteps} = below;
+  const {config, store, log, radar, exchange, errands} = below;
   const notes = new Notes(store);
   const identity = () => notes.get('identity') ?? notes.set('identity', randomUUID());
   const mesh = new Mesh(log, describe);
@@ -67,7 +67,6 @@ export function clusterFeature(below: Below, audience: Audience): ClusterFeature
   shareSuggestions(shared);
   servePanes(shared);
   errands.push(heritageErrand(parts));
-  downSteps.push(() => enrolment.goDown());
 
   function describe(): Omit<Presence, 'address'> {
     return {

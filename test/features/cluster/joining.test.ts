@@ -9,6 +9,7 @@ import {
   ownBroker,
   untilAllMeet,
   untilFeedsAgree,
+  untilListed,
   untilNode,
   withBroker,
 } from '../../support/cluster.ts';
@@ -97,7 +98,9 @@ withBroker(
     process.kill(first, 'SIGKILL');
     await until('another broker', () => brokerPid(atlas) !== first);
     await untilAllMeet(fleets);
+    await atlas.spawn('near', 'exec cat', ['--node', 'atlas']);
     await atlas.json(['down']);
+    await untilListed(borealis, 'near', ({state, unreachable_since: since}) => since && state === 'stopped');
     expect(isAlive(brokerPid(atlas))).toBe(false);
     await atlas.json(['up']);
     await untilAllMeet(fleets);
@@ -106,7 +109,7 @@ withBroker(
     expect(await borealis.refusal(['cluster', 'leave'])).toMatchObject({message: expect.stringContaining('keeper')});
     await borealis.json(['cluster', 'leave', '--force']);
     await until('borealis to be gone', async () => (await namesOn(atlas)).length === 1);
-    expect(await atlas.json(['agent', 'list'])).toEqual([]);
+    expect(await atlas.json(['agent', 'list'])).toMatchObject([{name: 'near'}]);
     expect(await borealis.agent('keeper')).toMatchObject({state: 'running'});
     const last = brokerPid(atlas);
     await atlas.json(['cluster', 'leave']);

@@ -1,6 +1,7 @@
 import {existsSync} from 'node:fs';
 import {join} from 'node:path';
 import {runToEnd} from '../../support/agents.ts';
+import {commandParent, spawnScript, WRITES_REPORT} from '../../support/delegation.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {untilChoices, untilMessage} from '../../support/inbox.ts';
 import {agentWithWork, untilRadar} from '../../support/landing.ts';
@@ -60,6 +61,13 @@ test('work of an ended agent that conflicts with the target is to be rebased, an
   fleet.commit({'lamp.txt': 'green\n'});
   await fleet.json(['agent', 'conflicts']);
   expect(namesOf(await fleet.json(['suggest']))).toEqual(['Rebase painter onto main']);
+});
+
+test("a child's work is its parent's to take, and is not offered for landing", async () => {
+  const fleet = newFleet();
+  const child = await spawnScript(fleet, await commandParent(fleet), `echo red >lamp.txt; ${WRITES_REPORT}`);
+  await fleet.untilAgent(child.id, ({state, changes}) => state === 'completed' && changes?.files);
+  expect(namesOf(await fleet.json(['suggest']))).toEqual([]);
 });
 
 test('rules keep to the count and the scope, and say what they cannot do', async () => {

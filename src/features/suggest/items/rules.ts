@@ -22,7 +22,9 @@ type Seen = Pick<FleetView, 'scope' | 'agents' | 'choices'>;
 /** What plain rules suggest, most pressing first, in the form of a model's items. */
 export function adviseByRules(view: Seen): object[] {
   const own = view.agents.filter((agent) => !agent.pruned && !agent.borrowed && !agent.in_progress);
-  const free = own.filter((agent) => agent.choices === 0 && !hasHandedOff(agent) && !isLanding(agent));
+  const free = own.filter(
+    (agent) => agent.choices === 0 && !hasHandedOff(agent) && !isLanding(agent) && !isSeenTo(agent),
+  );
   const failed = free.filter(({state}) => state === 'failed');
   const advice = [
     ...view.choices.map(answering),
@@ -36,6 +38,11 @@ export function adviseByRules(view: Seen): object[] {
 
 function isLanding({landing: latest}: Agent): boolean {
   return latest !== null && (isInQueue(latest.status) || latest.status === 'pr_open');
+}
+
+/** What becomes of its work is for its parent or the board to decide, or a worker is still at it. */
+function isSeenTo({parent, driven, mission}: Agent): boolean {
+  return parent !== null || driven || Boolean(mission?.worker);
 }
 
 function isIdle({state, activity}: Agent): boolean {
