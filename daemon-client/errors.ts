@@ -80,7 +80,7 @@ export const errorKinds = {
   cluster_unauthorized: {status: 401, meaning: 'The broker refused the token.'},
   cluster_invalid_state: {
     status: 409,
-    meaning: 'This node is in another cluster, has a name that is taken, or cannot leave.',
+    meaning: 'This node is in no cluster or in another, has a name that is taken, or cannot leave.',
   },
   host_unavailable: {status: 503, retryable: true, meaning: 'tmux or Herdr is missing, too old or does not answer.'},
 

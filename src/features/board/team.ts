@@ -49,6 +49,8 @@ export function assembleTeam(board: Board): {team: Team; start: () => Promise<vo
 
   async function round(project: string): Promise<number | undefined> {
     backlog.plan();
+    // Any beads here are left over from before its home moved.
+    if (!projects.isAtHome(project)) return undefined;
     await tidy(team, project);
     const {roles} = projects.find(project) ? await rulebook.known(project) : rulebook.of(project);
     beadLandings.sendBackReviewed(project);

@@ -20,6 +20,11 @@ export function clusterHandlers(needs: Needs): Handlers {
 
   function setDraining(draining: boolean): Member {
     const {node} = config.current;
+    if (!mesh.url) {
+      throw new Refusal('cluster_invalid_state', 'This machine is in no cluster', {
+        guidance: 'To have new agents wait, set `concurrency.max_agents` in config.yaml.',
+      });
+    }
     if (Boolean(notes.get('draining')) !== draining) {
       store.transaction(() => {
         notes.set('draining', draining);

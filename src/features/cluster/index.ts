@@ -71,7 +71,7 @@ export function clusterFeature(below: Below, audience: Audience): ClusterFeature
   function describe(): Omit<Presence, 'address'> {
     return {
       ...describeMachine(config.current),
-      ...{identity: identity(), draining: Boolean(notes.get('draining')), projects: homes.offers()},
+      ...{identity: identity(), draining: Boolean(mesh.url && notes.get('draining')), projects: homes.offers()},
       ...{feed_sent: relay.sent, work: digestOf(radar.traces()), suggestions: exchange.version},
     };
   }

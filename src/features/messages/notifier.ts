@@ -30,7 +30,7 @@ export function notifier(config: LiveConfig, feed: Feed, agents: AgentTable): (e
   return ({kind, text, agent_id: id, project}) => {
     const {events, desktop, command} = config.current.notify;
     if (!events.includes(kind) || kind === FAILED || limit.pendingCount > LONGEST_BACKLOG) return;
-    const agent = id === null ? undefined : agents.get(id);
+    const agent = id === null ? undefined : agents.where('id = ?', id)[0];
     if (agent?.muted) return;
 
     const line = oneLine(text);

@@ -33,6 +33,7 @@ test('one machine needs none of it, and is told what a cluster would need', asyn
   });
   expect(await fleet.refusal(['cluster', 'join', 'caco1.eyJ1cmwi'])).toMatchObject({code: 'invalid_request'});
   expect(await fleet.refusal(['@borealis', 'status'])).toMatchObject({code: 'node_not_found'});
+  expect(await fleet.refusal(['node', 'drain'])).toMatchObject({code: 'cluster_invalid_state'});
   expect(await fleet.refusal(['@all', 'down'])).toMatchObject({code: 'usage'});
   expect(await fleet.json(['@all', 'cluster', 'status'])).toEqual([{node: 'atlas', ok: true, data: null}]);
   expect(await fleet.json(['bd', 'create', '--title', 'Paint'])).toMatchObject({status: 'open'});

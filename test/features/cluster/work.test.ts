@@ -76,6 +76,8 @@ withBroker(
     expect(await cirrus.refusal(['bd', 'list'])).toMatchObject({code: 'node_unreachable', node: 'atlas'});
     const waiting = await cirrus.agent('cirrus');
     cirrus.commit({later: ''}, waiting.checkout);
+    await cirrus.json(['agent', 'complete', 'cirrus']);
+    await cirrus.untilAgent('cirrus', ({landing}) => /waiting for atlas/.test(landing.reason));
 
     declare('borealis');
     for (const fleet of [borealis, cirrus]) {
@@ -84,7 +86,8 @@ withBroker(
     }
     await until('the home to move', async () => (await cirrus.run(['bd', 'import', exported])).exitCode === 0);
     expect(await borealis.json(['bd', 'list'])).toMatchObject([{id}]);
-    expect(await cirrus.json(['agent', 'complete', 'cirrus', '--wait'])).toMatchObject({status: 'landed'});
+    await untilLanding(cirrus, waiting, 'landed');
+    expect(commitsOn(atlas, 'main', bare)).toHaveLength(4);
   },
 );
 

@@ -92,8 +92,17 @@ export class Mesh extends EventEmitter<Events> {
   }
 
   #beat(): void {
-    this.announce();
-    this.emit('beat');
+    this.#survive(() => this.announce());
+    this.#survive(() => this.emit('beat'));
+  }
+
+  /** Those who listen write to the store, and a full disk must end neither the daemon nor its reconnecting. */
+  #survive(work: () => unknown): void {
+    try {
+      work();
+    } catch (err) {
+      this.#log.error({err}, 'the state of the cluster could not be kept');
+    }
   }
 
   async #stayConnected(route: Route, signal: AbortSignal): Promise<void> {
@@ -111,7 +120,7 @@ export class Mesh extends EventEmitter<Events> {
         why = messageOf(error);
       }
       if (signal.aborted) return;
-      this.#drop(why);
+      this.#survive(() => this.#drop(why));
       await delay(pause);
     }
   }

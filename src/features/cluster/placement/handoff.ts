@@ -65,7 +65,8 @@ export async function handOffTo(node: string, request: Request, needs: Needs): P
 
   const successor = (await forwarder.forward(node, {...request, name: 'agent.new'}, order).catch((error: unknown) => {
     const {guidance, ...body} = errorBody(error);
-    throw Refusal.from({...body, guidance: `${guidance} ${agent.name} still has its work, and can be resumed.`});
+    const next = body.may_be_in_progress ? 'Do not resume it before you know' : 'It can be resumed';
+    throw Refusal.from({...body, guidance: `${guidance} ${agent.name} still has its work. ${next}.`});
   })) as Agent;
   const warning = await leftBehind(checkout);
   agents.together(() => {

@@ -17,7 +17,7 @@ const ABOUT_A_NODE = ['node.drain', 'node.resume'];
 /** A call may go to the node that was named, and from there to a home. Any further, and two nodes disagree. */
 const MOST_HOPS = 2;
 
-type Needs = Pick<Shared, 'config' | 'projects' | 'agents' | 'notes' | 'mesh' | 'peers'> & {
+type Needs = Pick<Shared, 'config' | 'projects' | 'agents' | 'mesh' | 'peers'> & {
   enrolment: Enrolment;
   homes: Homes;
   owners: Owners;
@@ -52,7 +52,7 @@ export class Router {
     const {name, input, target} = request;
     const namesANode = ABOUT_A_NODE.includes(name) || name === 'agent.wip-handoff';
     for (const node of [target, namesANode ? input.node : undefined]) this.#resolve(node);
-    const isPlaced = SPAWNS.includes(name) && (input.label ?? this.#needs.notes.get('draining'));
+    const isPlaced = SPAWNS.includes(name) && input.label !== undefined;
     return isPlaced ? this.#needs.placer.place(request, this.#resolve(target ?? input.node)) : request.here();
   }
 

@@ -17,7 +17,7 @@ interface Entry {
   events: FeedRow[];
 }
 
-type Needs = Pick<Shared, 'store' | 'feed' | 'notes' | 'mesh' | 'peers'> & {identity: () => string};
+type Needs = Pick<Shared, 'log' | 'store' | 'feed' | 'notes' | 'mesh' | 'peers'> & {identity: () => string};
 
 /**
  * The feed table is the outbox, and JetStream only carries it. A node takes each other node's events in order and once.
@@ -56,7 +56,7 @@ export class FeedRelay {
     void this.#following?.then((stop) => stop?.());
     this.problem = undefined;
     this.#following = mesh.broker
-      ?.followJournal(notes.get('bookmark'), (data, at) => this.#take(data, at))
+      ?.followJournal(notes.get('bookmark'), (data, at) => this.#tryToTake(data, at))
       .catch((error: unknown) => void this.#fail(error));
     void this.#send();
   }
@@ -83,6 +83,15 @@ export class FeedRelay {
       this.#fail(error);
     } finally {
       this.#isSending = false;
+    }
+  }
+
+  /** What cannot be stored now is asked for again. */
+  #tryToTake(data: Uint8Array, bookmark: Bookmark): void {
+    try {
+      this.#take(data, bookmark);
+    } catch (err) {
+      this.#needs.log.warn({err}, "another node's events could not be stored");
     }
   }
 

@@ -41,10 +41,15 @@ export function servePanes({mesh, handlers}: Pick<Shared, 'mesh' | 'handlers'>):
     createInterface({input: link})
       .on('error', () => undefined)
       .on('line', (line) => {
-        const input = JSON.parse(line) as PaneInput;
         if (hasExited) return;
-        if ('keys' in input) pty.write(Buffer.from(input.keys, 'base64'));
-        else pty.resize(input.columns, input.rows);
+        try {
+          const input = JSON.parse(line) as PaneInput;
+          if ('keys' in input) pty.write(Buffer.from(input.keys, 'base64'));
+          else pty.resize(input.columns, input.rows);
+        } catch {
+          // The line was cut short, or the terminal has just closed. The cockpit attaches again.
+          link.destroy();
+        }
       });
   });
 }

@@ -1,5 +1,5 @@
 import type {Output} from '../../../../daemon-client/catalog/index.ts';
-import {Refusal} from '../../../../daemon-client/errors.ts';
+import {isRefusal, Refusal} from '../../../../daemon-client/errors.ts';
 import {isInQueue, type LandingMode} from '../../../../daemon-client/records/landing.ts';
 import type {LiveConfig} from '../../../platform/config/config-file.ts';
 import {git} from '../../../platform/git/git.ts';
@@ -145,7 +145,11 @@ export class Orders {
     const agent = agents.get(agentId);
     const id = checkouts.idFor(agent, friend);
     refuseUnlessWritable(projects, agent.project, checkouts.get(id));
-    const [checkpoint] = await Promise.all([checkouts.current(id), targets.fetch(checkouts.get(id))]);
+    // An order for a project whose home is away waits in its queue, and the target is fetched at its turn.
+    const fetching = targets.fetch(checkouts.get(id)).catch((error: unknown) => {
+      if (projects.isAtHome(agent.project) || !isRefusal(error, 'repository_unreachable')) throw error;
+    });
+    const [checkpoint] = await Promise.all([checkouts.current(id), fetching]);
     const checkout = checkouts.get(id);
     const [policy, changes, strays] = await Promise.all([
       readPolicy(projects, agent, checkout),
