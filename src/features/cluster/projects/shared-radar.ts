@@ -3,6 +3,7 @@ import type {Trace} from '../../landing/radar/radar.ts';
 import {lineKey, type Line} from '../../landing/target-watch.ts';
 import type {Shared} from '../below.ts';
 import type {Peer} from '../mesh/peers.ts';
+import {digestOf} from '../mesh/presence.ts';
 import {question} from '../mesh/question.ts';
 import type {GitService} from './git-service.ts';
 
@@ -47,7 +48,7 @@ export class SharedRadar {
     const {projects, targets, gitService} = this.#needs;
     const node = peer.presence.name;
     return this.#turns.run(node, async () => {
-      const {work, projects: offers} = peer.presence;
+      const {projects: offers} = peer.presence;
       const all = await this.#ask(node, {fresh});
       const traces: {line: Line; trace: Trace}[] = [];
       for (const project of projects.all()) {
@@ -67,7 +68,8 @@ export class SharedRadar {
         }
         traces.push(...ofProject.map((trace) => ({line: lineOf(trace.target), trace})));
       }
-      this.#known.set(node, {work, traces});
+      // Its presence may be older than its answer.
+      this.#known.set(node, {work: digestOf(all), traces});
       await this.#sweep();
     });
   }
