@@ -253,6 +253,7 @@ export class Lifecycle {
     agents.together(() => {
       const afresh = {failure_cause: null, last_output: null, note: null, warnings: '[]', resume_on_up: 0};
       const change = {...afresh, diagnosis: 'healthy', name: this.#freeName(agent)} as const;
+      if (agent.driver && agent.state !== 'dormant') agents.changeState(agent.id, 'pending', 'resumed', change);
       // Only the board knows whether it has a turn to take.
       if (agent.driver) return agents.changeState(agent.id, 'dormant', 'ready for its next turn', change);
 

@@ -15,12 +15,12 @@ export const transitions: Record<AgentState, readonly AgentState[]> = {
   recovering: FROM_LIVE,
   dormant: ['pending', 'paused', ...ENDINGS],
   paused: [...LIVE, 'dormant', ...ENDINGS],
-  retrying: ['pending', 'dormant', ...ENDINGS],
+  retrying: ['pending', ...ENDINGS],
   blocked: ['pending', 'running', ...ENDINGS],
-  completed: ['pending', 'dormant', 'discarded'],
-  failed: ['pending', 'dormant', 'retrying', 'completed', 'discarded'],
-  stopped: ['pending', 'dormant', 'completed', 'discarded'],
-  discarded: ['pending', 'dormant', 'stopped'],
+  completed: ['pending', 'discarded'],
+  failed: ['pending', 'retrying', 'completed', 'discarded'],
+  stopped: ['pending', 'completed', 'discarded'],
+  discarded: ['pending', 'stopped'],
 };
 
 export function mayChange(from: AgentState, to: AgentState): boolean {
