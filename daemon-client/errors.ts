@@ -82,6 +82,11 @@ export const errorKinds = {
     status: 409,
     meaning: 'This node is in no cluster or in another, has a name that is taken, or cannot leave.',
   },
+  compute_not_found: {status: 404, meaning: 'No such compute provider, or no default one.'},
+  compute_over_budget: {status: 409, meaning: "Another machine could go past the provider's `daily_usd`."},
+  machine_not_found: {status: 404, meaning: 'This node has made no such machine.'},
+  machine_kept: {status: 409, retryable: true, meaning: 'The machine is not destroyed yet. `machine` has its record.'},
+  artifacts_invalid: {status: 422, meaning: 'The manifest has a fault, or names a file that cannot be taken.'},
   host_unavailable: {status: 503, retryable: true, meaning: 'tmux or Herdr is missing, too old or does not answer.'},
 
   agent_not_found: {status: 404, meaning: 'No agent matches.'},

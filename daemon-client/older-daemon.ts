@@ -23,6 +23,8 @@ const LATER_KEYS = {
   residue: null,
   delegation: null,
   mission: null,
+  compute: null,
+  imported: null,
   unreachable_since: null,
 } satisfies Partial<Agent>;
 

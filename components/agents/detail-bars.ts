@@ -94,10 +94,13 @@ function onlyLine(agent: Agent, theme: Theme): Row {
 }
 
 function kindRow(agent: Agent, theme: Theme): Row {
-  const {type, model, profile, persistent, host, borrowed, role, driven, sandboxed} = agent;
+  const {type, model, profile, persistent, host, borrowed, role, driven, sandboxed, compute, imported} = agent;
+  const origin = compute ? `${compute.provider} machine` : imported && 'imported';
   const place = borrowed ? `borrowed from ${host}` : host === 'herdr' && 'Herdr';
   const part = role ? `${driven ? 'driven ' : ''}role ${role}` : profile;
-  const words = [type, model, part, persistent && 'persistent', sandboxed && 'sandboxed', place].filter(Boolean);
+  const words = [type, model, part, persistent && 'persistent', sandboxed && 'sandboxed', place, origin].filter(
+    Boolean,
+  );
   return toRow(span(` ${words.join(' · ')} · `, theme.muted));
 }
 

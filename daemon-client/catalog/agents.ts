@@ -4,6 +4,7 @@ import {checkoutTypes} from '../records/checkout.ts';
 import {diffRecord} from '../records/diff.ts';
 import {landingModes} from '../records/landing.ts';
 import {lineageReport} from '../records/lineage.ts';
+import {machineRecord} from '../records/compute.ts';
 import {heritageRecord, placementReasons} from '../records/node.ts';
 import {roleRecord} from '../records/role.ts';
 import {agentStates} from '../states.ts';
@@ -69,6 +70,10 @@ export const agentOperations = {
           .max(64)
           .optional()
           .describe('a label that its node must have; may be repeated'),
+        compute: input
+          .label()
+          .optional()
+          .describe('`local`, `default` or a provider, which makes a short-lived machine for it; default: local'),
         checkout_type: z
           .enum(checkoutTypes)
           .optional()
@@ -86,6 +91,7 @@ export const agentOperations = {
         id: input.agentId().nullish().meta({supplied: true}),
         placement_reason: z.enum(placementReasons).optional().meta({supplied: true}),
         heritage: heritageRecord().optional().meta({supplied: true}),
+        machine: machineRecord().optional().meta({supplied: true}),
         reintegration: z
           .object({mode: z.enum(landingModes).optional()})
           .optional()
@@ -268,6 +274,8 @@ export const agentOperations = {
         type: z.enum(agentTypes).nullable(),
         profile: z.string(),
         profiles: z.array(z.string()),
+        /** The compute providers that config.yaml declares. */
+        providers: z.array(z.string()),
         runtimes: z.array(
           z.object({type: z.enum(agentTypes), title: z.string(), installed: z.boolean(), install: z.string()}),
         ),

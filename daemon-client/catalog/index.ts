@@ -5,6 +5,7 @@ import {beadOperations} from './beads.ts';
 import {borrowingOperations} from './borrowing.ts';
 import {choiceOperations} from './choices.ts';
 import {clusterOperations} from './cluster.ts';
+import {computeOperations} from './compute.ts';
 import {compareOperations} from './compare.ts';
 import {forkOperations} from './forks.ts';
 import {gitOperations} from './git.ts';
@@ -62,6 +63,7 @@ export const catalog = {
   ...projectOperations,
   ...gitOperations,
   ...clusterOperations,
+  ...computeOperations,
   ...systemOperations,
   ...persistenceOperations,
 };

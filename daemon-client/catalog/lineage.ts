@@ -73,6 +73,7 @@ export const lineageOperations = {
         ...input.agentSelector(),
         keep_running: input.flag('do not stop the agent'),
         node: input.nodeName().optional().describe("the successor's node, if it is to be another"),
+        compute: input.label().optional().describe("`local` or a provider, if the successor's is to be another"),
         ...successionOptions(),
       }),
     output: successionRecord,

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import {agentStates} from '../states.ts';
 import {checkoutTypes, friendRecord} from './checkout.ts';
 import {delegationRecord} from './child.ts';
+import {importRecord, machineRecord} from './compute.ts';
 import {landingModes, landingRecord} from './landing.ts';
 import {lineageRecord} from './lineage.ts';
 import {missionRecord} from './mission.ts';
@@ -141,6 +142,10 @@ export const agentRecord = () =>
     /** Set once it has been an orchestrator. */
     mission: missionRecord().nullable(),
     placement_reason: z.enum(placementReasons),
+    /** Its latest short-lived machine. */
+    compute: machineRecord().nullable(),
+    /** Set once a result bundle has been imported for it. */
+    imported: importRecord().nullable(),
     /** Since when its node has not been heard. All else is then as it was at that time. */
     unreachable_since: z.iso.datetime().nullable(),
     /** Its origin and its latest few records. `agent status` has them all. */

@@ -2,6 +2,7 @@ import type {Input} from '../../daemon-client/catalog/index.ts';
 import {agentTypes, type AgentType} from '../../daemon-client/records/agent.ts';
 import type {Card} from '../../daemon-client/records/bead.ts';
 import {checkoutTypes} from '../../daemon-client/records/checkout.ts';
+import {LOCAL_COMPUTE} from '../../daemon-client/records/compute.ts';
 import {fieldWith, valueOf, type TextField} from '../input/text-field.ts';
 import {fleetStore} from '../stores/fleet.ts';
 import type {SpawnOptions} from '../stores/spawn-options.ts';
@@ -20,6 +21,7 @@ export type FieldName =
   | 'profile'
   | 'project'
   | 'node'
+  | 'compute'
   | 'base'
   | 'count'
   | 'name'
@@ -55,6 +57,7 @@ export function emptyDraft(): Draft {
     profile: empty,
     project: empty,
     node: empty,
+    compute: empty,
     base: empty,
     count: empty,
     name: empty,
@@ -70,7 +73,7 @@ export function formFields(draft: Draft, options: SpawnOptions | undefined, bead
   const fields = usualFields(draft, options);
   if (!bead) return fields;
   const others = fields.filter(
-    ({name}) => !['goal', 'project', 'node', 'count', 'orchestrate', 'versus'].includes(name),
+    ({name}) => !['goal', 'project', 'node', 'compute', 'count', 'orchestrate', 'versus'].includes(name),
   );
   return [{name: 'goal', placeholder: `the bead: ${bead.title}`}, ...others];
 }
@@ -80,6 +83,7 @@ function usualFields(draft: Draft, options: SpawnOptions | undefined): FormField
   const isPull = valueOf(draft.checkout) === 'pr_branch';
   const projects = fleetStore.getState().projects.map(({name}) => name);
   const nodes = fleetStore.getState().cluster?.nodes.map(({name}) => name);
+  const computes = [LOCAL_COMPUTE, ...(options?.providers ?? [])];
   return [
     {name: 'goal', placeholder: 'What should the agent do?'},
     {name: 'type', placeholder: options?.type ?? '', choices: TYPES},
@@ -89,6 +93,7 @@ function usualFields(draft: Draft, options: SpawnOptions | undefined): FormField
     {name: 'profile', placeholder: options?.profile ?? '', choices: options?.profiles ?? []},
     {name: 'project', placeholder: options?.project ?? '', choices: projects},
     ...(nodes ? [{name: 'node', placeholder: ANY_NODE, choices: [ANY_NODE, ...nodes]} as const] : []),
+    ...(computes.length > 1 ? [{name: 'compute', placeholder: LOCAL_COMPUTE, choices: computes} as const] : []),
     ...(isPull ? [] : [{name: 'base', placeholder: options?.base ?? 'the branch to start from'} as const]),
     {name: 'count', placeholder: '1'},
     {name: 'name', placeholder: 'the first words of the goal'},
@@ -125,12 +130,14 @@ export function ordersOf(
 
   const [name, versus, ownType] = [text('name'), text('versus'), type ?? options?.type];
   const node = bead || !fleetStore.getState().cluster || text('node') === ANY_NODE ? undefined : text('node');
+  const compute = bead ? undefined : options?.providers?.find((provider) => provider === text('compute'));
   const orchestrate = !bead && text('orchestrate') === 'on';
   if (versus && !bead && ownType !== 'command' && checkout !== 'pr_branch') {
     const goal = text('goal');
     if (!goal) return {wrong: 'goal', why: 'Type a goal.'};
     if (amount > 1) return {wrong: 'count', why: 'With rivals, the count is 1. A type may be named twice.'};
     if (node) return {wrong: 'node', why: 'Rivals run on this node.'};
+    if (compute) return {wrong: 'compute', why: 'Rivals run on this node.'};
     if (orchestrate) return {wrong: 'orchestrate', why: 'An orchestrator has no rivals.'};
     const types = [[ownType, text('model')].filter(Boolean).join(':'), versus];
     return {rivals: {goal, type: types, name, profile: text('profile'), base: text('base'), checkout_type: checkout}};
@@ -143,6 +150,7 @@ export function ordersOf(
     checkout_type: checkout,
     ...(orchestrate && {orchestrate}),
     ...(node && {node}),
+    ...(compute && {compute}),
     ...(bead && {bead: bead.id, project: bead.project}),
     ...(checkout === 'pr_branch' ? {pr} : {base: text('base')}),
     ...(ownType === 'command' ? {command: text('command')} : {model: text('model')}),

@@ -59,7 +59,7 @@ export function assembleFeatures(
     for (const feature of features) feature.handlers = spare(feature.handlers, agents.agents, agents.directory);
   }
   const handlers = Object.assign({}, ...features.map((feature) => feature.handlers)) as Handlers;
-  const below = {...foundation, ...checkouts, ...agents, ...landing, ...board, ...suggest};
+  const below = {...foundation, ...checkouts, ...agents, ...activity, ...messages, ...landing, ...board, ...suggest};
   const cluster = clusterFeature({...below, handlers}, audience);
   return {features: [...features, cluster], directory: agents.directory, cluster};
 }

@@ -15,16 +15,14 @@ export async function largeCluster(first) {
     Array.from({length: NODES}, (_, index) => `node-${index}`),
   );
 
-  for (const fleet of fleets) {
-    configureNode(fleet, {concurrency: {max_agents: fleet === first ? AGENTS_EACH : 1}});
-    const order = {
-      command: 'echo idle; exec cat',
-      cwd: first.repository,
-      environment: first.environment,
-      node: fleet.node,
-    };
+  const projects = [{name: 'lighthouse', remote: first.repository, home: first.node}];
+  for (const fleet of fleets) configureNode(fleet, {projects, concurrency: {max_agents: fleet === first ? AGENTS_EACH : 1}});
+  for (const fleet of fleets) await fleet.json(['status']);
+  const fill = async ({client, node, environment}) => {
+    const order = {command: 'echo idle; exec cat', project: 'lighthouse', environment, node};
     for (let index = 0; index < AGENTS_EACH; index += 1) {
-      await first.client.call('agent.new', {...order, name: `agent-${index}-on-${fleet.node}`});
+      await client.call('agent.new', {...order, name: `agent-${index}-on-${node}`});
     }
-  }
+  };
+  await Promise.all(fleets.map(fill));
 }

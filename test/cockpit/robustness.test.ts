@@ -134,7 +134,10 @@ test('the demo runs scripted agents that really commit, one answered from the In
   const agents = await fleet.json(['agent', 'list'], {env: {CACOPHONY_DIR: join(folder, 'state')}});
   screen.press('q');
   expect(await screen.exits()).toMatchObject({exitCode: 0});
-  const pids = agents.flatMap(({pid}) => pid ?? []);
-  expect(pids.map(isAlive)).toEqual(Array(7).fill(false));
+  // Children and driven turns come and go, so only the agents that stay are named.
+  const live = agents.filter(({pid}) => pid);
+  const staying = ['fix-login', 'search-stations', 'add-station', 'write-readme', 'describe-data'];
+  expect(live.map(({name}) => name)).toEqual(expect.arrayContaining(staying));
+  expect(live.filter(({pid}) => isAlive(pid))).toEqual([]);
   expect([folder, fleet.stateFolder].filter(existsSync)).toEqual([]);
 });

@@ -39,7 +39,9 @@ export function untilTurns(fleet, role, statuses) {
 /** The lines that scripts have added to a file in the fleet's home. */
 export function linesOf(fleet, name) {
   const file = join(fleet.home, name);
-  return existsSync(file) ? readFileSync(file, 'utf8').trimEnd().split('\n') : [];
+  // The shell makes the file before the command writes to it.
+  const text = existsSync(file) ? readFileSync(file, 'utf8').trimEnd() : '';
+  return text ? text.split('\n') : [];
 }
 
 /** Shell text that waits until `open` has been called with this name. */

@@ -1,5 +1,6 @@
 import type {Output} from '../../../daemon-client/catalog/index.ts';
 import {friendText} from '../../../daemon-client/checkout-text.ts';
+import {computeFacts} from '../../../daemon-client/compute-text.ts';
 import {lastHeard} from '../../../daemon-client/node-text.ts';
 import {withLaterKeys} from '../../../daemon-client/older-daemon.ts';
 import type {Agent, Changes} from '../../../daemon-client/records/agent.ts';
@@ -19,6 +20,7 @@ export const agentPrinters: Printers = {
   'agent.run': newAgent,
   'agent.register': newAgent,
   'agent.recreate': newAgent,
+  'agent.import-artifacts': (agent) => `${newAgent(agent)}\n${facts(computeFacts(null, agent.imported))}`,
   'agent.list': agentTable,
   'agent.status': (agent) => details(withLaterKeys(agent)),
   'agent.status.set': ({name, note}) => (note ? `${name}: ${note}` : `${name} has no note`),
@@ -108,6 +110,7 @@ function details(agent: Agent & Pick<Output<'agent.status'>, 'role_status'>): st
       .join('\n'),
     host: agent.borrowed ? `${agent.host}, borrowed` : agent.host,
     sandbox: agent.sandboxed ? 'bubblewrap' : null,
+    ...computeFacts(agent.compute, agent.imported),
     pid: agent.pid,
     port: agent.port,
     session: agent.session_id,

@@ -4,6 +4,7 @@ import {printable, printableWithColor} from '../../../daemon-client/text.ts';
 import {agentPrinters, pipePatch} from './agents.ts';
 import {beadPrinters} from './beads.ts';
 import {clusterPrinters} from './cluster.ts';
+import {computePrinters} from './compute.ts';
 import {comparePrinters} from './compare.ts';
 import {decisionPointPrinters} from './decision-points.ts';
 import {gitPrinters} from './git.ts';
@@ -43,6 +44,7 @@ const printers: Printers = {
   ...conversationPrinters,
   ...landingPrinters,
   ...clusterPrinters,
+  ...computePrinters,
   ...comparePrinters,
   ...standPrinters,
   ...suggestPrinters,

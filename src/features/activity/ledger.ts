@@ -62,6 +62,15 @@ export class Ledger extends EventEmitter<{changed: [agentId: string]}> {
     if (entries.length > 0) this.#store.afterCommit(() => this.emit('changed', agentId));
   }
 
+  /** As `add` takes them, on another node. */
+  entriesOf(agentId: string): UsageReading['entries'] {
+    return this.#store.all(
+      `SELECT key, day || 'T12:00' AS at, model, input, output, cache_read AS cacheRead, cache_write AS cacheWrite, cost
+       FROM usage WHERE agent_id = ?`,
+      agentId,
+    );
+  }
+
   spendingOf(agentId: string): Spending {
     const spending = this.#spending.get(agentId) ?? this.#readSpending(agentId);
     this.#spending.set(agentId, spending);

@@ -69,6 +69,8 @@ export function toRecord(agent: AgentRow, run: RunRow, checkout: CheckoutRow): A
     delegation: null,
     mission: null,
     placement_reason: agent.placement_reason,
+    compute: null,
+    imported: agent.imported === null ? null : (JSON.parse(agent.imported) as Agent['imported']),
     unreachable_since: null,
     lineage: [],
     created_at: agent.created_at,

@@ -12,7 +12,7 @@ export type AgentChange = Partial<Omit<AgentRow, 'id' | 'state' | 'state_since' 
 
 export type QueuedAgent = Pick<
   AgentRow,
-  'id' | 'name' | 'project' | 'type' | 'model' | 'profile' | 'port' | 'reason' | 'parent_id'
+  'id' | 'name' | 'project' | 'type' | 'model' | 'profile' | 'port' | 'reason' | 'parent_id' | 'compute'
 >;
 
 export function newId(): string {
@@ -34,7 +34,7 @@ export class AgentTable extends EventEmitter<{changed: [id: string]}> {
   }
 
   all(): AgentRow[] {
-    return this.#store.all<AgentRow>('SELECT * FROM agents ORDER BY rowid');
+    return this.#store.all<AgentRow>('SELECT * FROM agents WHERE NOT away ORDER BY rowid');
   }
 
   /** The agents that are live, queued or failed. Background work asks for them each second, so they are kept. */
@@ -43,19 +43,25 @@ export class AgentTable extends EventEmitter<{changed: [id: string]}> {
   }
 
   where(condition: string, ...values: string[]): AgentRow[] {
+    return this.evenIfAway(`(${condition}) AND NOT away`, ...values);
+  }
+
+  /** An agent that is away keeps its ID, its name and its request. */
+  evenIfAway(condition: string, ...values: string[]): AgentRow[] {
     return this.#store.all<AgentRow>(`SELECT * FROM agents WHERE ${condition} ORDER BY rowid`, ...values);
   }
 
   /** The agents that wait for a place, in the order in which they asked for one. One that crashed still has its own. */
   queue(): QueuedAgent[] {
     return this.#store.all<QueuedAgent>(
-      `SELECT agents.id, name, project, type, model, profile, port, reason, parent_id FROM runs JOIN agents ON agents.id = agent_id
-       WHERE phase = 'queued' AND intent IS NULL ORDER BY kind != 'revive', runs.rowid`,
+      `SELECT agents.id, name, project, type, model, profile, port, reason, parent_id, compute
+       FROM runs JOIN agents ON agents.id = agent_id
+       WHERE phase = 'queued' AND intent IS NULL AND NOT away ORDER BY kind != 'revive', runs.rowid`,
     );
   }
 
   get(id: string): AgentRow {
-    const [agent] = this.where('id = ?', id);
+    const [agent] = this.evenIfAway('id = ?', id);
     if (!agent) throw new Error(`The store has no agent ${id}`);
     return agent;
   }

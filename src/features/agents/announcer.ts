@@ -7,17 +7,18 @@ interface Needs {
   stateFolder: string;
   log: Logger;
   describe: (id: string) => Agent;
+  isAway: (id: string) => boolean;
   publish: (change: {agents: Agent[]}) => void;
 }
 
 /** Returns a function to call for each changed agent. A burst of changes reaches clients and `agent.json` once. */
-export function announcer({stateFolder, log, describe, publish}: Needs): (id: string) => void {
+export function announcer({stateFolder, log, describe, isAway, publish}: Needs): (id: string) => void {
   const changed = new Set<string>();
 
   function announce(): void {
-    const agents = [...changed].map(describe);
+    const agents = [...changed].filter((id) => !isAway(id)).map(describe);
     changed.clear();
-    publish({agents});
+    if (agents.length > 0) publish({agents});
     for (const agent of agents) {
       try {
         writeJson(agentFiles(stateFolder, agent).record, agent);

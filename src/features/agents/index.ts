@@ -122,7 +122,8 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts, frie
   const observe = (run: RunRow) => new RunObserver(run, {stateFolder, log, agents, reports, close});
   const monitor = new Monitor({config, log, hosts, agents, turns, starter, lifecycle, changes, observe});
 
-  const announce = announcer({stateFolder, log, describe: directory.describe, publish});
+  const isAway = (id: string) => agents.get(id).away === 1;
+  const announce = announcer({stateFolder, log, describe: directory.describe, isAway, publish});
   agents.on('changed', announce);
   checkouts.on('changed', (checkout) => agents.where('checkout_id = ?', checkout).forEach(({id}) => announce(id)));
   forks.on('changed', (fork) => announce(fork.agent_id));

@@ -269,7 +269,7 @@ export class Lifecycle {
 
   /** Another agent may have taken the name while this one was discarded. */
   #freeName({id, name, project}: AgentRow): string {
-    const others = this.#needs.agents.where("project = ? AND id != ? AND state != 'discarded'", project, id);
+    const others = this.#needs.agents.evenIfAway("project = ? AND id != ? AND state != 'discarded'", project, id);
     return nameFromGoal('', name, new Set(others.map((other) => other.name)));
   }
 

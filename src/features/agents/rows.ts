@@ -23,6 +23,12 @@ export interface AgentRow {
   /** What its spawn asked for, as JSON, so that a successor can be ordered alike. */
   spawn_order: string | null;
   placement_reason: Agent['placement_reason'];
+  /** The provider that makes a machine for it. */
+  compute: string | null;
+  /** It is listed nowhere: its machine has it, or it is still being brought here. */
+  away: number;
+  /** An `Import`, as JSON. */
+  imported: string | null;
   checkout_id: string;
   host: HostName;
   /** The socket of its host's server, unless that is Caco's own. */

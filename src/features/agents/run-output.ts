@@ -6,7 +6,7 @@ import {HostError, type PaneHandle} from '../../platform/hosts/terminal-host.ts'
 import type {AgentFiles} from './agent-files.ts';
 import {hasPane, type RunRow} from './rows.ts';
 
-const MAX_LOG_BYTES = 8 * 1024 * 1024;
+export const MAX_LOG_BYTES = 8 * 1024 * 1024;
 export const HISTORY_LINES = 10_000;
 
 export function paneOf(run: RunRow): PaneHandle | undefined {

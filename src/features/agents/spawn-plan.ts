@@ -119,6 +119,7 @@ export async function spawnOptions(input: ParsedInput<'agent.options'>, surround
     type: defaults.type ?? clis.find(({installed}) => installed)?.type ?? null,
     profile: namesIn(defaults.profile).join(',') || DEFAULT_PROFILE,
     profiles: profileNames(profiles),
+    providers: Object.keys(surroundings.config.agents.transient_compute.providers),
     runtimes: clis,
   } satisfies Output<'agent.options'>;
 }

@@ -1,6 +1,7 @@
 import {rmSync} from 'node:fs';
 import type {ParsedInput} from '../../../daemon-client/catalog/index.ts';
 import {Refusal} from '../../../daemon-client/errors.ts';
+import {LOCAL_COMPUTE} from '../../../daemon-client/records/compute.ts';
 import {oneLine} from '../../../daemon-client/text.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
 import {agentFiles} from './agent-files.ts';
@@ -32,7 +33,7 @@ export async function createAgent(
 ): Promise<string> {
   const {agents, checkouts, ...surroundings} = needs;
   // The daemon that took this order may have died before it could answer.
-  const [earlier] = requestId === undefined ? [] : agents.where('request_id = ?', requestId);
+  const [earlier] = requestId === undefined ? [] : agents.evenIfAway('request_id = ?', requestId);
   if (earlier) return earlier.id;
 
   const {node} = surroundings.config;
@@ -50,7 +51,7 @@ export async function createAgent(
   }
 
   const plan = await planSpawn(order, surroundings);
-  if (id && agents.where('id = ?', id).length > 0) {
+  if (id && agents.evenIfAway('id = ?', id).length > 0) {
     throw new Refusal('agent_name_taken', `An agent has the ID ${id} already`, {guidance: 'Leave the ID out.'});
   }
   return storeAgent(order, plan, requestId, needs, agentId, () => steps.forEach((step) => step()));
@@ -92,6 +93,7 @@ export function storeAgent(
         launch_settings: JSON.stringify(plan.settings),
         spawn_order: rememberOrder(order),
         placement_reason: order.placement_reason ?? (order.node ? 'operator_preferred' : 'only_eligible_node'),
+        compute: order.compute === LOCAL_COMPUTE ? null : (order.compute ?? null),
         checkout_id: id,
         warnings: '[]',
       });
@@ -123,5 +125,5 @@ export function chooseName(
 }
 
 export function namesInUse(agents: AgentTable, project: string): Set<string> {
-  return new Set(agents.where("project = ? AND state != 'discarded'", project).map(({name}) => name));
+  return new Set(agents.evenIfAway("project = ? AND state != 'discarded'", project).map(({name}) => name));
 }

@@ -9,10 +9,12 @@ import type {Store} from '../../platform/store/store.ts';
 import {canonicalFolder, rememberedTarget, targetRef, updateCanonical} from './canonical.ts';
 import type {CheckoutRow} from './checkout-row.ts';
 import {fetchBranches, fetchedTarget, isMassDeletion, takeCheckpoint, uncommittedIn} from './checkpoint.ts';
-import {cloneCheckout} from './clone.ts';
+import {cloneCheckout, replaceWork} from './clone.ts';
 import {compare, spanBetween, type DiffView, type Span} from './comparison.ts';
 import {diffBase, upstreamOf, withLanding, type Landed} from './diff-base.ts';
 import {changedFiles, sumOf} from './diff.ts';
+import {holdWork, setBranches, type Work} from './foreign-work.ts';
+import {isObserver} from './git-folders.ts';
 import {KeptCheckpoints, TURN} from './kept-checkpoints.ts';
 import {OwnFetches} from './own-fetches.ts';
 import type {ProjectRow} from './projects.ts';
@@ -114,6 +116,23 @@ export class Checkouts extends EventEmitter<Events> {
       return warnings;
     });
     this.emit('prepared', id);
+    return warnings;
+  }
+
+  /** Makes work that was done elsewhere the checkout's own. What it held stays as a checkpoint. Resolves to warnings. */
+  async takeIn(id: string, work: Work): Promise<string[]> {
+    if (isObserver(this.get(id))) return this.make(id, new AbortController().signal);
+    await this.keep(id, 'replaced');
+    await this.#turns.run(id, async () => {
+      await holdWork(this.get(id), work);
+      await setBranches(this.get(id), work);
+      const {checkpoint, base_commit, upstream, landed} = work;
+      const change = {base_commit, upstream, landed: JSON.stringify(landed), restore_point: checkpoint};
+      this.#store.update('checkouts', id, change);
+      if (existsSync(this.get(id).folder)) await replaceWork(this.get(id));
+    });
+    const warnings = await this.make(id, new AbortController().signal);
+    await this.keep(id, 'taken in');
     return warnings;
   }
 

@@ -45,6 +45,19 @@ export async function cloneCheckout(checkout: CheckoutRow, commit: string, signa
   return warnings;
 }
 
+/** Puts the restore point in place of the last checkpoint, in a folder that is there. Ignored files stay. */
+export async function replaceWork(checkout: CheckoutRow): Promise<void> {
+  const {folder: cwd, canonical, branch} = checkout;
+  const [before, after] = [String(checkout.last_checkpoint), String(checkout.restore_point)];
+  const options = ['--quiet', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head'];
+  if (hasOwnObjects(checkout)) await git(['fetch', ...options, '--', canonical, before, after], {cwd});
+  // Files that were never committed are then removed too, if the restore point lacks them.
+  await git(['read-tree', before], {cwd});
+  await git(['update-ref', `refs/heads/${branch}`, `${after}^`], {cwd});
+  await git(['symbolic-ref', 'HEAD', `refs/heads/${branch}`], {cwd});
+  await restoreWork(checkout, cwd, after);
+}
+
 /** A repository that has the commit, with no files checked out. */
 async function makeRepository(checkout: CheckoutRow, cwd: string, commit: string, signal: AbortSignal): Promise<void> {
   const {canonical, target, restore_point: restorePoint} = checkout;

@@ -3,7 +3,9 @@ import type {Duplex} from 'node:stream';
 import type {Cluster} from '../../../daemon-client/records/node.ts';
 import type {Tunnel} from '../../../daemon-client/tunnel.ts';
 import type {Feature} from '../feature.ts';
+import {importHandlers} from './artifacts/importer.ts';
 import type {Below, Shared} from './below.ts';
+import {transientCompute} from './compute/index.ts';
 import {clusterHandlers} from './handlers.ts';
 import {Enrolment} from './mesh/enrolment.ts';
 import {Mesh} from './mesh/mesh.ts';
@@ -57,8 +59,9 @@ export function clusterFeature(below: Below, audience: Audience): ClusterFeature
     gitService: new GitService(shared),
     forwarder: new Forwarder(shared),
   };
+  const compute = transientCompute(parts);
   const router = new Router({
-    ...{...parts, owners: new Owners(parts), placer: new Placer(parts)},
+    ...{...parts, owners: new Owners(parts), placer: new Placer(parts), admitter: compute.admitter},
     handOff: (node, request) => handOffTo(node, request, parts),
   });
   new LandingLine(parts);
@@ -73,6 +76,7 @@ export function clusterFeature(below: Below, audience: Audience): ClusterFeature
       ...describeMachine(config.current),
       ...{identity: identity(), draining: Boolean(mesh.url && notes.get('draining')), projects: homes.offers()},
       ...{feed_sent: relay.sent, work: digestOf(radar.traces()), suggestions: exchange.version},
+      machines: peers.ownMachines(),
     };
   }
 
@@ -113,6 +117,6 @@ export function clusterFeature(below: Below, audience: Audience): ClusterFeature
       enrolment.follow();
     },
     snapshot: () => ({cluster: status()}),
-    handlers: clusterHandlers({...parts, status}),
+    handlers: {...clusterHandlers({...parts, status}), ...compute.handlers, ...importHandlers(shared)},
   };
 }

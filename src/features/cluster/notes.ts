@@ -1,3 +1,4 @@
+import type {Machine} from '../../../daemon-client/records/compute.ts';
 import type {Bookmark} from '../../platform/nats/broker.ts';
 import type {Store} from '../../platform/store/store.ts';
 
@@ -5,6 +6,8 @@ interface Kinds {
   /** Tells this node from another of the same name. */
   identity: string;
   draining: boolean;
+  /** Set on a node that another has made for one agent. */
+  machine: Machine;
   /** The events of this node's feed up to `floor` are never sent, and those up to `sent` have been. */
   outbox: {floor: number; sent: number};
   bookmark: Bookmark;

@@ -152,7 +152,8 @@ export class Successors {
     const checkout = checkouts.get(agent.checkout_id);
     const {type, model, profile, command, goal, env, environment, dry_run: isDryRun} = wanted;
 
-    const differences = {type, model, profile, command, goal, env, environment, name: wanted.successor_name};
+    const {compute, successor_name: name} = wanted;
+    const differences = {type, model, profile, command, goal, env, environment, compute, name};
     const checkoutType = checkoutTypes.find((one) => one === checkout.type);
     const earlier = {...orderOf(stateFolder, agent, checkout), checkout_type: checkoutType};
     const surroundings = {...this.#surroundings(), isDryRun, target: isDryRun ? this.#lastFetched(agent) : undefined};

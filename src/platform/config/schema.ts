@@ -4,6 +4,7 @@ import {cliOf, runtimes, type RuntimeType} from '../runtimes/index.ts';
 import {commandRuleSchema, screenRuleSchema} from '../screens/rule.ts';
 import {boardSchema, rolesSchema, turnsSchema} from './board-schema.ts';
 import {clusterSchema} from './cluster-schema.ts';
+import {computeSchema} from './compute-schema.ts';
 import {checkoutTypeSchema, friendSchema, gitSchema, noOwnFriend} from './git-schema.ts';
 import {guardSchema} from './guard-schema.ts';
 import {projectHooksSchema} from './hooks-schema.ts';
@@ -119,6 +120,7 @@ export const configSchema = z.object({
       remediation: remediationSchema,
       persistent: persistentSchema(),
       runtime: hostsSchema(),
+      transient_compute: computeSchema(),
     })
     .prefault({}),
   projects: z

@@ -1,11 +1,13 @@
-import {spawn} from 'node:child_process';
+import {execFile, spawn, type ChildProcess, type ExecFileException} from 'node:child_process';
+import {existsSync} from 'node:fs';
 import {delimiter} from 'node:path';
-import {PassThrough, type Duplex, type Readable} from 'node:stream';
-import {execa} from 'execa';
+import type {Duplex} from 'node:stream';
+import {promisify} from 'node:util';
 import {redactUrls} from '../guard/redact.ts';
 
 const DEADLINE_MS = 30 * 60_000;
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
+const MAX_ERROR_BYTES = 1024 * 1024;
 
 /** Settings through which a repository's config could make a plain read start a program. */
 const NO_HELPERS = ['core.hooksPath=/dev/null', 'core.fsmonitor=false', 'gc.auto=0', 'maintenance.auto=false'];
@@ -29,6 +31,16 @@ export interface GitOptions {
   signal?: AbortSignal;
 }
 
+interface Outcome {
+  stdout: Buffer;
+  stderr: Buffer;
+  error?: ExecFileException;
+}
+
+const execFileAsync = promisify(execFile);
+const children = new Set<ChildProcess>();
+process.on('exit', () => children.forEach((child) => child.kill()));
+
 export class GitError extends Error {
   override readonly name = 'GitError';
 }
@@ -36,23 +48,23 @@ export class GitError extends Error {
 /** The one door to git. Resolves to its standard output, less one final line feed. */
 export async function git(args: readonly string[], options: GitOptions = {}): Promise<string> {
   const result = await run(args, options, MAX_OUTPUT_BYTES);
-  if (result.failed) throw failure(args, result);
+  if (result.error) throw failure(args, options, result);
   return decode(result.stdout, options).replace(/\n$/, '');
 }
 
 /** For a question to which git answers no with an exit status. Any other failure, such as a missing git, throws. */
 export async function askGit(args: readonly string[], options: GitOptions = {}): Promise<string | undefined> {
   const result = await run(args, options, MAX_OUTPUT_BYTES);
-  if (result.exitCode === undefined) throw failure(args, result);
-  return result.failed ? undefined : decode(result.stdout, options).replace(/\n$/, '');
+  if (result.error && typeof result.error.code !== 'number') throw failure(args, options, result);
+  return result.error ? undefined : decode(result.stdout, options).replace(/\n$/, '');
 }
 
 /** Reads at most so many bytes of output, and ends git there. */
 export async function gitHead(args: readonly string[], options: GitOptions, maxBytes: number) {
-  // execa cannot take a limit of nothing.
-  const result = await run(args, options, Math.max(maxBytes, 1));
-  if (result.failed && !result.isMaxBuffer) throw failure(args, result);
-  return {text: decode(result.stdout.subarray(0, maxBytes), options), truncated: result.isMaxBuffer};
+  const result = await run(args, options, maxBytes + 1);
+  const truncated = result.stdout.length > maxBytes;
+  if (result.error && !truncated) throw failure(args, options, result);
+  return {text: decode(result.stdout.subarray(0, maxBytes), options), truncated};
 }
 
 export interface RefUpdate {
@@ -67,23 +79,22 @@ export interface RefUpdate {
 /** Locks a ref, does some work, and moves the ref only if that succeeds. A daemon that dies leaves it unmoved and free. */
 export async function moveRefAround(cwd: string, {ref, from, to, note}: RefUpdate, work: () => Promise<unknown>) {
   const args = ['update-ref', '-m', note, '--stdin'];
-  const orders = new PassThrough();
-  const child = run(args, {cwd}, MAX_OUTPUT_BYTES, orders);
+  const {child, outcome} = start(args, {cwd}, MAX_OUTPUT_BYTES);
   const isLocked = new Promise<boolean>((resolve) => {
     let said = '';
-    child.stdout.on('data', (bytes: Buffer) => (said += bytes.toString()).includes('prepare: ok') && resolve(true));
-    void child.then(() => resolve(false));
+    child.stdout?.on('data', (bytes: Buffer) => (said += bytes.toString()).includes('prepare: ok') && resolve(true));
+    void outcome.then(() => resolve(false));
   });
 
-  orders.write(`start\n${from ? `update ${ref} ${to} ${from}` : `create ${ref} ${to}`}\nprepare\n`);
+  child.stdin?.write(`start\n${from ? `update ${ref} ${to} ${from}` : `create ${ref} ${to}`}\nprepare\n`);
   try {
-    if (await isLocked) await work().then(() => orders.write('commit\n'));
+    if (await isLocked) await work().then(() => child.stdin?.write('commit\n'));
   } finally {
-    orders.end();
-    await child;
+    child.stdin?.end();
+    await outcome;
   }
-  const result = await child;
-  if (result.failed) throw failure(args, result);
+  const result = await outcome;
+  if (result.error) throw failure(args, {cwd}, result);
 }
 
 /** Serves one fetch from a repository, to whoever is at the other end. Any commit may be asked for by its ID. */
@@ -119,28 +130,41 @@ function environmentFor({isolated, environment}: GitOptions): NodeJS.ProcessEnv 
   };
 }
 
-function run(args: readonly string[], options: GitOptions, maxBytes: number, stream?: Readable) {
-  return execa('git', [...settingsFor(options), ...args], {
-    cwd: options.cwd,
-    extendEnv: false,
-    env: environmentFor(options),
-    input: stream ?? Buffer.from(options.input ?? '', options.encoding),
-    encoding: 'buffer',
-    stripFinalNewline: false,
-    maxBuffer: {stdout: maxBytes, stderr: 1024 * 1024},
-    timeout: DEADLINE_MS,
-    cancelSignal: options.signal,
-    reject: false,
-  });
+/** It uses no execa, which would cost the daemon three times as much for each of its many short calls. */
+function start(args: readonly string[], options: GitOptions, maxBytes: number) {
+  const {cwd, signal} = options;
+  const limits = {maxBuffer: Math.max(maxBytes, MAX_ERROR_BYTES), timeout: DEADLINE_MS};
+  const settings = {cwd, signal, env: environmentFor(options), encoding: 'buffer', ...limits} as const;
+  const running = execFileAsync('git', [...settingsFor(options), ...args], settings);
+  const {child} = running;
+  children.add(child);
+  // It may exit before it has read all.
+  child.stdin?.on('error', () => undefined);
+  const outcome = running
+    .catch((error: ExecFileException & Pick<Outcome, 'stdout' | 'stderr'>) => ({...error, error}))
+    .finally(() => children.delete(child));
+  return {child, outcome: outcome as Promise<Outcome>};
 }
 
-function decode(bytes: Uint8Array, {encoding}: GitOptions): string {
-  return Buffer.from(bytes).toString(encoding);
+function run(args: readonly string[], options: GitOptions, maxBytes: number): Promise<Outcome> {
+  const {child, outcome} = start(args, options, maxBytes);
+  child.stdin?.end(options.input && Buffer.from(options.input, options.encoding));
+  return outcome;
 }
 
-function failure(args: readonly string[], result: Awaited<ReturnType<typeof run>>): GitError {
-  const said = decode(result.stderr ?? new Uint8Array(), {}).trim();
-  const cause = result.code === 'ENOENT' ? 'git is not installed' : said.slice(-2000) || result.shortMessage;
+function decode(bytes: Buffer, {encoding}: GitOptions): string {
+  return bytes.toString(encoding);
+}
+
+function failure(args: readonly string[], {cwd}: GitOptions, {stderr, error}: Outcome): GitError {
   const command = args[0] === '--git-dir' ? args[2] : args[0];
+  const absence = cwd === undefined || existsSync(cwd) ? 'git is not installed' : `there is no folder ${cwd}`;
+  const cause = error?.code === 'ENOENT' ? absence : stderr.toString().trim().slice(-2000) || ending(error);
   return new GitError(redactUrls(`git ${command}: ${cause}`));
+}
+
+function ending({code, signal, killed, message}: Partial<ExecFileException> = {}): string {
+  if (typeof code === 'number') return `it exited with ${code}`;
+  if (signal) return killed ? 'it took too long' : `it was ended by ${signal}`;
+  return String(message);
 }

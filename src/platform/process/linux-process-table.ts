@@ -1,5 +1,11 @@
-import {readdirSync, readFileSync, readlinkSync} from 'node:fs';
-import {MARK_DESCRIPTOR, stateOfLetter, type ProcessEntry, type ProcessTable, type RunMark} from './process-table.ts';
+import {lstatSync, readdirSync, readFileSync, readlinkSync} from 'node:fs';
+import {setImmediate as nextTurn} from 'node:timers/promises';
+import {MARK_DESCRIPTOR, stateOfLetter, type ProcessEntry, type ProcessTable} from './process-table.ts';
+
+/** A process, with all by which it may carry a mark. */
+type Found = ProcessEntry & {environment: Buffer | undefined; openFile: string | undefined};
+
+let nextScan: Promise<Found[]> | undefined;
 
 export const linuxProcessTable: ProcessTable = {
   states(pids) {
@@ -12,12 +18,30 @@ export const linuxProcessTable: ProcessTable = {
 
   startOf: (pid) => Promise.resolve(readEntry(pid)?.startedAt),
 
-  read(mark) {
-    const pids = readdirSync('/proc').filter((name) => /^\d+$/.test(name));
-    const entries = pids.flatMap((pid) => readEntry(Number(pid)) ?? []);
-    return Promise.resolve(entries.map((entry) => ({...entry, marked: carries(entry.pid, mark)})));
+  /** Those who ask at once share one scan, which begins after the last has asked. */
+  async read({variable, file}) {
+    const found = await (nextScan ??= nextTurn().then(scan));
+    const entry = Buffer.from(`${variable}\0`);
+    return found.map(({environment, openFile, ...process}) => ({
+      ...process,
+      marked: Boolean(environment?.includes(entry)) || (file !== undefined && openFile === file),
+    }));
   },
 };
+
+function scan(): Found[] {
+  nextScan = undefined;
+  const pids = readdirSync('/proc').filter((name) => /^\d+$/.test(name));
+  return pids.flatMap((name) => readEntry(Number(name)) ?? []).map(withMarks);
+}
+
+function withMarks(entry: ProcessEntry): Found {
+  const link = `/proc/${entry.pid}/fd/${MARK_DESCRIPTOR}`;
+  const environment = ifReadable(() => readFileSync(`/proc/${entry.pid}/environ`));
+  // Most have no such descriptor, and an exception for each would cost more than all the reading.
+  const isOpen = ifReadable(() => lstatSync(link, {throwIfNoEntry: false}));
+  return {...entry, environment, openFile: isOpen && ifReadable(() => readlinkSync(link))};
+}
 
 function statFields(pid: number): string[] | undefined {
   const stat = ifReadable(() => readFileSync(`/proc/${pid}/stat`, 'latin1'));
@@ -33,11 +57,6 @@ function readEntry(pid: number): ProcessEntry | undefined {
   const [state, parent, , session] = fields;
   const frozen = state === 'T' || state === 't';
   return {pid, name, parent: Number(parent), session: Number(session), startedAt: fields[19] ?? '', frozen};
-}
-
-function carries(pid: number, {variable, file}: RunMark): boolean {
-  if (ifReadable(() => readFileSync(`/proc/${pid}/environ`))?.includes(`${variable}\0`)) return true;
-  return file !== undefined && ifReadable(() => readlinkSync(`/proc/${pid}/fd/${MARK_DESCRIPTOR}`)) === file;
 }
 
 /** A process may end at any moment, or belong to another user. */

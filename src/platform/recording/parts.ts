@@ -1,7 +1,8 @@
-import {readdirSync} from 'node:fs';
+import {readdirSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {lookUp} from '../files/look-up.ts';
 import {readFrom} from '../files/read-file.ts';
+import {writeFile} from '../files/write-file.ts';
 
 const PART_NAME = /^(\d{9})-(\d{9})$/;
 const MOST_PART_BYTES = 256 * 1024;
@@ -45,4 +46,35 @@ export function framesOf(folder: string, {name}: Part): RecordedFrame[] {
     start = end;
   }
   return frames;
+}
+
+/** Makes these frames the recording of a run that took place elsewhere. */
+export function replaceParts(folder: string, run: number, frames: readonly RecordedFrame[]): void {
+  for (const part of partsIn(folder)) if (part.run === run) rmSync(join(folder, part.name));
+  const parts: {records: Buffer[]; size: number}[] = [];
+  for (const record of frames.flatMap(recordsOf)) {
+    const last = parts.at(-1);
+    if (last && last.size + record.length <= MOST_PART_BYTES) {
+      last.records.push(record);
+      last.size += record.length;
+    } else parts.push({records: [record], size: record.length});
+  }
+  const digits = (number: number) => String(number).padStart(9, '0');
+  parts.forEach(({records}, index) =>
+    writeFile(join(folder, `${digits(run)}-${digits(index + 1)}`), Buffer.concat(records)),
+  );
+}
+
+/** A frame that no part could hold becomes several. */
+function recordsOf({at, columns, rows, bytes}: RecordedFrame): Buffer[] {
+  const room = MOST_PART_BYTES - HEADER_BYTES;
+  return Array.from({length: Math.ceil(bytes.length / room)}, (_, index) => {
+    const piece = bytes.subarray(index * room, (index + 1) * room);
+    const header = Buffer.alloc(HEADER_BYTES);
+    header.writeDoubleBE(at);
+    header.writeUInt16BE(columns, 8);
+    header.writeUInt16BE(rows, 10);
+    header.writeUInt32BE(piece.length, 12);
+    return Buffer.concat([header, piece]);
+  });
 }

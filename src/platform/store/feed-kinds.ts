@@ -4,7 +4,7 @@ const kindsOf = <Subject extends string, Event extends string>(subject: Subject,
 /** Every kind of event that the feed can hold, so that a misspelt one in the config is found. */
 export const feedKinds = [
   ...kindsOf('agent', ['created', 'idle', 'note', 'rebased', 'rebuilt', 'pruned', 'refreshed', 'warning', 'denied']),
-  ...kindsOf('agent', ['recreated', 'rewound', 'handed_off', 'captured']),
+  ...kindsOf('agent', ['recreated', 'rewound', 'handed_off', 'captured', 'imported']),
   ...kindsOf('agent', ['pending', 'starting', 'running', 'waiting', 'stale', 'dormant', 'paused', 'recovering']),
   ...kindsOf('agent', ['retrying', 'blocked', 'completed', 'failed', 'stopped', 'discarded']),
   ...kindsOf('agent', ['healthy', 'frozen', 'rate_limited', 'auth_failed', 'stuck_on_prompt', 'merge_conflict']),
@@ -21,6 +21,7 @@ export const feedKinds = [
   ...kindsOf('hook', ['fired', 'failed']),
   ...kindsOf('landing', ['awaiting_approval', 'queued', 'landed', 'recorded', 'skipped', 'rejected', 'cancelled']),
   ...kindsOf('landing', ['pr_open', 'pr_changed']),
+  ...kindsOf('machine', ['admitted', 'failed', 'kept', 'destroyed']),
   ...kindsOf('message', ['delivered', 'unconfirmed', 'undelivered']),
   ...kindsOf('mission', ['on', 'off', 'stopped', 'note', 'archived']),
   ...kindsOf('node', ['joined', 'left', 'unreachable', 'reachable', 'drained', 'resumed']),

@@ -42,6 +42,8 @@ type Needs = Pick<Foundation, 'stateFolder' | 'store' | 'feed' | 'config'> & {me
 export class Peers extends EventEmitter<Events> {
   /** Set while another node has this one's name. */
   namesakeBeats = 0;
+  /** The short-lived nodes that this one has made. */
+  ownMachines: () => NonNullable<Presence['machines']> = () => [];
   readonly #needs: Needs;
   readonly #byName = new Map<string, Peer>();
   readonly #unsaved = new Set<Peer>();
@@ -79,8 +81,18 @@ export class Peers extends EventEmitter<Events> {
     });
   }
 
-  agentsOf({mirror, isLive, heardAt}: Peer, agents: Iterable<Agent> = mirror.agents.values()): Agent[] {
-    return [...agents].map((agent) => (isLive ? agent : {...agent, unreachable_since: heardAt}));
+  /** No delta takes an agent away, so the mirror of a node still has those that have gone on to its machines. */
+  agentsOf({presence, mirror, isLive, heardAt}: Peer): Agent[] {
+    const gone = presence.machines?.filter(({name, agent_id: id}) => this.find(name)?.mirror.agents.has(id)) ?? [];
+    return [...mirror.agents.values()]
+      .filter(({id}) => !gone.some(({agent_id: away}) => away === id))
+      .map((agent) => (isLive ? agent : {...agent, unreachable_since: heardAt}));
+  }
+
+  /** What its maker says of a short-lived node. */
+  asMachine(name: string) {
+    const told = [this.ownMachines(), ...this.all().map(({presence}) => presence.machines ?? [])];
+    return told.flat().find((machine) => machine.name === name);
   }
 
   /** Refuses at once if the node is known to be out of reach. Nothing has then been sent. */
@@ -122,6 +134,11 @@ export class Peers extends EventEmitter<Events> {
       this.namesakeBeats = farewell ? 0 : MOST_SILENT_BEATS;
       return;
     }
+    if (this.asMachine(name)?.is_over) return;
+    for (const machine of presence.machines ?? []) {
+      const over = machine.is_over && this.find(machine.name);
+      if (over) this.forget(over);
+    }
     const holder = this.find(name);
     if (holder?.watch && holder.presence.identity !== identity) return;
     for (const peer of this.all()) {
@@ -134,7 +151,8 @@ export class Peers extends EventEmitter<Events> {
     const peer = known ?? {presence, mirror: new Mirror(), heardAt: '', isLive: false, silentBeats: 0};
     const before = known?.presence;
     if (before?.address !== address) this.#lose(peer, 'it has connected anew');
-    if (JSON.stringify(before?.projects) !== JSON.stringify(presence.projects)) this.#unsaved.add(peer);
+    const lasting = (of?: Presence) => JSON.stringify([of?.projects, of?.machines]);
+    if (lasting(before) !== lasting(presence)) this.#unsaved.add(peer);
     this.#byName.set(name, Object.assign(peer, {presence, heardAt: new Date().toISOString(), silentBeats: 0}));
     if (!peer.watch) {
       // It must know this node before any link from here arrives.

@@ -56,6 +56,8 @@ export const presenceSchema = () =>
     memory_mb: z.int().min(1),
     runtimes: z.array(z.string()),
     projects: z.array(offerSchema()),
+    /** The short-lived nodes that it has made. One that is over is to be forgotten, and not heard again. */
+    machines: z.array(z.object({name: z.string(), agent_id: z.string(), is_over: z.boolean()})).optional(),
     /** The last event that it has put in the journal. */
     feed_sent: z.int(),
     /** Each changes when its agents' work does, or its suggestions do. */

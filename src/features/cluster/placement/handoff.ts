@@ -57,10 +57,7 @@ export async function handOffTo(node: string, request: Request, needs: Needs): P
     },
     ...{profile: wanted.profile ?? earlier.profile, env: {...earlier.env, ...wanted.env}},
     ...{sync: wanted.sync, async: wanted.async, placement_reason: 'operator_preferred'},
-    heritage: {
-      ...{node: config.current.node, checkpoint, base_commit: checkout.base_commit, upstream: checkout.upstream},
-      ...{landed: landedWork(checkout), brief: outline.brief},
-    },
+    ...{compute: wanted.compute, heritage: heritageOf(config.current.node, checkout, checkpoint, outline.brief)},
   };
 
   const successor = (await forwarder.forward(node, {...request, name: 'agent.new'}, order).catch((error: unknown) => {
@@ -76,6 +73,11 @@ export async function handOffTo(node: string, request: Request, needs: Needs): P
     if (warning) agents.warn(id, warning);
   });
   return {...outline, dry_run: false, successor};
+}
+
+export function heritageOf(node: string, checkout: CheckoutRow, checkpoint: string, brief: string) {
+  const {base_commit, upstream} = checkout;
+  return {node, checkpoint, base_commit, upstream, landed: landedWork(checkout), brief};
 }
 
 /** On the successor's node: fetches the work, from which its checkout is then made. */

@@ -4,7 +4,7 @@ import type {Shared} from '../below.ts';
 import type {Presence} from '../mesh/presence.ts';
 import {choose, judge, type Candidate} from './score.ts';
 
-const TAKES_A_PLACE = `state NOT IN (${[...endedStates, 'dormant'].map((state) => `'${state}'`).join()})`;
+const TAKES_A_PLACE = `NOT away AND state NOT IN (${[...endedStates, 'dormant'].map((state) => `'${state}'`).join()})`;
 
 type Needs = Pick<Shared, 'store' | 'peers'> & {describe: () => Omit<Presence, 'address'>};
 
@@ -20,18 +20,19 @@ export class Roster {
 
   candidates(): [Candidate, ...Candidate[]] {
     const {store, peers, describe} = this.#needs;
-    const countOn = (node: string, live: readonly {id: string}[]) => {
+    const standingOf = (node: string, live: readonly {id: string}[]) => {
       const coming = [...this.underWay].flatMap(([id, to]) => (to === node ? id : []));
-      return new Set([...live.map(({id}) => id), ...coming]).size;
+      return {agents: new Set([...live.map(({id}) => id), ...coming]).size, isMachine: Boolean(peers.asMachine(node))};
     };
     const self = describe();
     const own = store.all<{id: string}>(`SELECT id FROM agents WHERE ${TAKES_A_PLACE}`);
-    const others = peers.all().map(({presence, mirror, isLive}) => {
-      const live = [...mirror.agents.values()].filter(({state}) => !hasEnded(state) && state !== 'dormant');
-      return {...presence, isSelf: false, isReachable: isLive, agents: countOn(presence.name, live)};
+    const others = peers.all().map((peer) => {
+      const {presence, isLive} = peer;
+      const live = peers.agentsOf(peer).filter(({state}) => !hasEnded(state) && state !== 'dormant');
+      return {...presence, ...standingOf(presence.name, live), isSelf: false, isReachable: isLive};
     });
     others.sort((one, other) => one.name.localeCompare(other.name));
-    return [{...self, isSelf: true, isReachable: true, agents: countOn(self.name, own)}, ...others];
+    return [{...self, ...standingOf(self.name, own), isSelf: true, isReachable: true}, ...others];
   }
 
   members(): Member[] {

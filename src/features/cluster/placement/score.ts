@@ -5,6 +5,8 @@ import type {Presence} from '../mesh/presence.ts';
 export interface Candidate extends Omit<Presence, 'address'> {
   isSelf: boolean;
   isReachable: boolean;
+  /** Another node has made it for one agent. */
+  isMachine: boolean;
   /** Its agents that have not ended, and those that are on their way to it. */
   agents: number;
 }
@@ -74,6 +76,7 @@ function faultsOf(candidate: Candidate, {type, labels = [], project, only}: Want
   return [
     !candidate.isReachable && 'it is out of reach',
     candidate.draining && 'it is drained',
+    candidate.isMachine && "it is one agent's short-lived machine",
     only && only.node !== candidate.name && only.why,
     type && !candidate.runtimes.includes(type) && `${type} is not installed on it`,
     ...labels.map((label) => !candidate.labels.includes(label) && `it lacks the label ${label}`),

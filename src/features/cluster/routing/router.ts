@@ -2,6 +2,7 @@ import {catalog} from '../../../../daemon-client/catalog/index.ts';
 import {Refusal} from '../../../../daemon-client/errors.ts';
 import {nameForRemote} from '../../checkouts/remotes.ts';
 import type {Shared} from '../below.ts';
+import type {Admitter} from '../compute/admitter.ts';
 import type {Enrolment} from '../mesh/enrolment.ts';
 import {unreachable} from '../mesh/peers.ts';
 import type {Placer} from '../placement/placer.ts';
@@ -22,6 +23,7 @@ type Needs = Pick<Shared, 'config' | 'projects' | 'agents' | 'mesh' | 'peers'> &
   homes: Homes;
   owners: Owners;
   placer: Placer;
+  admitter: Admitter;
   forwarder: Forwarder;
   handOff: (node: string, request: Request) => Promise<unknown>;
 };
@@ -57,10 +59,15 @@ export class Router {
   }
 
   async #fromClient(request: Request): Promise<unknown> {
-    const {owners, placer, forwarder} = this.#needs;
+    const {config, owners, placer, admitter, forwarder} = this.#needs;
     const {name, input, call} = request;
     const target = this.#resolve(request.target);
-    if (SPAWNS.includes(name)) return placer.place(request, this.#resolve(input.node) ?? target);
+    if (SPAWNS.includes(name)) {
+      const named = this.#resolve(input.node) ?? target;
+      // A provider is this node's, unless another was named.
+      const isMaker = named === undefined && admitter.resolve(input.compute as string | undefined) !== undefined;
+      return placer.place(request, isMaker ? config.current.node : named);
+    }
     const named = (ABOUT_A_NODE.includes(name) ? this.#resolve(input.node) : undefined) ?? target;
     if (named !== undefined) {
       return this.#isSelf(named)

@@ -11,6 +11,7 @@ import {missions} from './010-missions.ts';
 import {herd} from './011-herd.ts';
 import {workers} from './012-workers.ts';
 import {cluster} from './013-cluster.ts';
+import {compute} from './014-compute.ts';
 
 /** Migration N brings the schema from version N - 1 to N. A released migration never changes. */
 export const migrations: readonly string[] = [
@@ -27,4 +28,5 @@ export const migrations: readonly string[] = [
   herd,
   workers,
   cluster,
+  compute,
 ];
