@@ -30,6 +30,7 @@ export const rejectionCauses = [
   'publish_failed',
   'pr_closed',
   'setup_failed',
+  'bead_not_held',
 ] as const;
 export type RejectionCause = (typeof rejectionCauses)[number];
 

@@ -41,7 +41,8 @@ const LIFECYCLE_COMMANDS = commandLines(`project add ., profile list, profile sh
   decision-point list talker, decision-point diff talker --decision-point-id LATEST, decision-point list talker,
   decision-point rewind talker --decision-point-id LATEST, agent wip-handoff talker, agent recreate errand,
   agent fork claude-paint, agent unfork claude-paint --fork 1, compare check claude-paint, compare land claude-paint,
-  agent register %1, persistent list, daemon install, daemon uninstall`);
+  agent new --command cat --name rented --compute fake, compute list, compute destroy rented,
+  agent import-artifacts --manifest ../manifest.json, agent register %1, persistent list, daemon install, daemon uninstall`);
 
 const SUGGEST_COMMANDS = commandLines(`agent new --name keeper --command cat, choices ask keeper --question Why,
   suggest --show-context, suggest, suggest generate, suggest list, suggest show, suggest resume, suggest dismiss latest 1,
@@ -152,6 +153,7 @@ describe('with --json, a command prints one object whose data is what the catalo
 
   test('profiles, rivals, successors and history', async () => {
     const fleet = installPiStandIn(installLookalike(newFleet()));
+    fleet.write('../manifest.json', '{"log": "manifest.json"}');
     await expectDeclaredData(fleet, LIFECYCLE_COMMANDS, async (line) => {
       if (line === 'agent fork claude-paint') await fleet.untilAgent('claude-paint', 'running');
       if (line === 'agent register %1') ownTmux(fleet).open(fleet.repository, 'cat');

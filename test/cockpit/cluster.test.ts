@@ -2,6 +2,7 @@ import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {joinedFleets, withBroker} from '../support/cluster.ts';
 import {fleetMaker} from '../support/fleet.ts';
+import {fleetsWithCloud} from '../support/machines.ts';
 import {KEY, openCockpit} from '../support/screen.ts';
 import {until} from '../support/until.ts';
 
@@ -70,4 +71,26 @@ withBroker(
     await screen.shows('/node:borealis', 'far');
   },
   150_000,
+);
+
+withBroker(
+  'the spawn form gives an agent a machine, whose pane is live, and whose work is there once it has gone',
+  async () => {
+    const [atlas] = await fleetsWithCloud(newFleet, ['atlas']);
+    const screen = await openCockpit(atlas);
+    screen.press('n');
+    await screen.shows(/compute +local/, /project +lighthouse/);
+    screen.press(KEY.tab, KEY.left, KEY.tab, 'echo "on a $SET_ON"; read line; echo "$line" >said.txt');
+    screen.press(KEY.tab, KEY.tab, KEY.tab, KEY.tab, KEY.right);
+    await screen.shows(/compute +.*cloud/);
+    screen.press(KEY.enter);
+    await screen.shows('on a machine', 'cloud machine');
+
+    screen.press(KEY.enter);
+    await screen.shows('typing');
+    screen.press('Goodbye', KEY.enter);
+    await screen.shows('atlas:lighthouse:', 'completed');
+    screen.press('d');
+    await screen.shows('said.txt', 'Goodbye');
+  },
 );

@@ -39,6 +39,8 @@ const BODIES = {
   'agent.point': {to: 'any'},
   'cluster.join': {code: 'any'},
   'node.forget': {node: 'any'},
+  'compute.destroy': {machine: 'any'},
+  'agent.import-artifacts': {manifest: 'any'},
   'bd.assign': {agent: 'neighbour'},
   'bd.import': {text: '- [ ] Trim the wick'},
 };

@@ -1,3 +1,4 @@
+import {execFileSync} from 'node:child_process';
 import {existsSync, readFileSync, symlinkSync} from 'node:fs';
 import {basename, join} from 'node:path';
 import {
@@ -16,6 +17,7 @@ import {
 import {filesBelow} from '../../support/files.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {isAlive} from '../../support/processes.ts';
+import {natsAccount} from '../../support/nats-accounts.ts';
 import {until} from '../../support/until.ts';
 
 const newFleet = fleetMaker();
@@ -155,4 +157,31 @@ withBroker('a deployment of its own is named in the config, and drift blocks not
 
   configureNode(atlas, {cluster: {url: 'nats://broker.invalid:4222'}});
   expect((await atlas.refusal(['config', 'validate'])).message).toMatch(/needs token_file/);
+});
+
+withBroker('a deployment with accounts and a certificate of its own takes creds_file and ca_file', async () => {
+  const [atlas, borealis] = ['atlas', 'borealis'].map((node) => Object.assign(newFleet(), {node}));
+  const [key, certificate] = ['key.pem', 'certificate.pem'].map((name) => join(borealis.folder, name));
+  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=broker -addext'.split(' ');
+  const names = 'subjectAltName=IP:127.0.0.1,DNS:localhost';
+  execFileSync('openssl', [...request, names, '-keyout', key, '-out', certificate], {stdio: 'pipe'});
+  const {config, credentials} = natsAccount();
+  const flags = ['--config', borealis.write('../nats.conf', config), '--tlscert', certificate, '--tlskey', key];
+  const {port} = await ownBroker(borealis, ['--jetstream', '--tls', ...flags]);
+
+  for (const fleet of [atlas, borealis]) {
+    fleet.write(
+      join(fleet.stateFolder, 'user.creds'),
+      fleet === atlas ? credentials.replaceAll('\n', '\r\n') : credentials,
+    );
+    fleet.cluster = {url: `tls://127.0.0.1:${port}`, creds_file: 'user.creds', ca_file: certificate};
+  }
+  configureNode(atlas);
+  configureNode(borealis, {cluster: {...borealis.cluster, ca_file: undefined}});
+  expect(await atlas.json(['cluster', 'status'])).toMatchObject({connected: true, problem: null});
+  expect(await borealis.json(['cluster', 'status'])).toMatchObject({problem: expect.stringMatching(/certificate/)});
+
+  configureNode(borealis);
+  await borealis.json(['status']);
+  await until('its feed to arrive', async () => (await feedOf(atlas, 'borealis')).length > 0);
 });

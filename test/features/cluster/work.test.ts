@@ -141,7 +141,9 @@ withBroker('a handoff moves commits and uncommitted files to another node, and t
 withBroker(
   'F13 across nodes: one of many claimants wins, and an old holder is refused and keeps its branch',
   async () => {
-    const {fleets} = await runningFleets(newFleet, NODES);
+    const {fleets} = await runningFleets(newFleet, NODES, {
+      projects: [{name: 'lighthouse', integration: {approval: 'auto'}}],
+    });
     const [atlas] = fleets;
     const {id} = await atlas.json(['bd', 'create', '--title', 'Paint the door']);
     const claimants = await Promise.all(
@@ -167,9 +169,12 @@ withBroker(
     for (const order of ['close', 'release'])
       expect(await act(old, order, id)).toMatchObject({error: {code: 'bead_not_held'}});
     expect(readAgentFile(old, 'checkout/old.txt')).toContain('kept');
+    await old.fleet.json(['agent', 'reintegrate'], {env: old.env});
+    expect(await untilLanding(atlas, old, 'rejected')).toMatchObject({cause: 'bead_not_held'});
+    expect(await atlas.json(['agent', 'reintegrate', old.id, '--wait'])).toMatchObject({status: 'landed'});
 
     atlas.commit({'next.txt': ''}, next.checkout);
-    await atlas.json(['agent', 'complete', next.id, '--wait']);
+    await next.fleet.json(['agent', 'complete'], {env: next.env});
     await until(
       'its landing to close the bead',
       async () => (await atlas.client.call('bd.show', {bead: id})).status === 'closed',

@@ -3,6 +3,7 @@ import {setTimeout as delay} from 'node:timers/promises';
 import type {RejectionCause} from '../../../../daemon-client/records/landing.ts';
 import type {Link} from '../../../platform/nats/link.ts';
 import {KeyedQueue} from '../../../platform/process/keyed-queue.ts';
+import {fullId} from '../../agents/rows.ts';
 import {Rejection} from '../../landing/destination.ts';
 import {publishes} from '../../landing/policy.ts';
 import {carriers, moveBranch, type Move} from '../../landing/publish/move-branch.ts';
@@ -12,10 +13,11 @@ import type {Shared} from '../below.ts';
 import {question} from '../mesh/question.ts';
 import type {GitService} from './git-service.ts';
 import {isAdopted, THROUGH_HOME, type Homes} from './homes.ts';
+import {beadLostBy} from './visitors-beads.ts';
 
 const RETRY_MS = 1000;
 
-type Needs = Pick<Shared, 'config' | 'projects' | 'landings' | 'turnGivers' | 'mesh' | 'peers'> & {
+type Needs = Pick<Shared, 'config' | 'store' | 'projects' | 'agents' | 'landings' | 'turnGivers' | 'mesh' | 'peers'> & {
   homes: Homes;
   gitService: GitService;
 };
@@ -33,12 +35,15 @@ interface Refused {
 export class LandingLine {
   readonly #needs: Needs;
   readonly #lines = new KeyedQueue();
+  readonly #askLostBead: (home: string, details: {agent: string}) => Promise<string | null>;
 
   constructor(needs: Needs) {
     this.#needs = needs;
     const {mesh, turnGivers, homes} = needs;
     turnGivers.push((landing, cancelled) => this.#awaitTurn(landing, cancelled));
     mesh.serve<{line: string}>('turn', (link, {line}) => this.#giveTurn(link, line));
+
+    this.#askLostBead = question(needs, 'lost-bead', ({agent}) => beadLostBy(agent, needs));
 
     const askToMove = question<{project: string; move: Move}, Refused | null>(needs, 'move', ({project, move, from}) =>
       this.#moveFor(from, project, move),
@@ -64,14 +69,25 @@ export class LandingLine {
         if (this.#lines.length(line) > 0) explain("waiting for another node's landing");
         return this.#ownTurn(line);
       }
+      let turn: Turn | undefined;
       try {
-        return await this.#turnAt(home, line, cancelled, () => explain(`waiting for its turn at ${home}`));
+        turn = await this.#turnAt(home, line, cancelled, () => explain(`waiting for its turn at ${home}`));
+        return {...turn, rejection: await this.#whyRefused(home, landing)};
       } catch {
+        turn?.end();
         explain(`waiting for ${home}, the home of ${project}, which is out of reach`);
         await delay(RETRY_MS);
       }
     }
     return undefined;
+  }
+
+  /** As at the home itself, an agent lands nothing for a bead that it has lost, and the operator may. */
+  async #whyRefused(home: string, {agent_id: id, asked_by: askedBy}: LandingRow): Promise<Rejection | undefined> {
+    const bead = askedBy === 'agent' && (await this.#askLostBead(home, {agent: fullId(this.#needs.agents.get(id))}));
+    return bead
+      ? new Rejection('bead_not_held', `it no longer holds ${bead}, so only you can land its work`)
+      : undefined;
   }
 
   #ownTurn(line: string): Promise<Turn> {

@@ -6,6 +6,12 @@ import type {Shared} from '../below.ts';
 
 const HELD_BY_VISITOR = "status = 'in_progress' AND holder_id IS NULL AND assignee LIKE '%:%:%'";
 
+/** By whom a visitor's last claim was ended. Caco ends one when its work lands. */
+const END_OF_LAST_CLAIM = `SELECT beads.id, later.actor FROM beads JOIN bead_events later ON later.bead = beads.key,
+  (SELECT bead, seq FROM bead_events WHERE kind = 'claimed' AND actor = ? ORDER BY seq DESC LIMIT 1) claim
+  WHERE later.bead = claim.bead AND later.seq > claim.seq AND later.kind IN ('claimed', 'released', 'moved', 'closed')
+  ORDER BY later.seq LIMIT 1`;
+
 type Needs = Pick<Shared, 'beads' | 'claims' | 'moves' | 'rulebook' | 'peers'>;
 
 /** The bead of an agent on another node closes when its work lands, and is freed when it is discarded. Silence frees none. */
@@ -23,4 +29,10 @@ export function followVisitorsBeads({beads, claims, moves, rulebook, peers}: Nee
   }
   peers.on('changed', (_, {agents = []}) => review(agents));
   peers.on('turned', ({isLive, mirror}) => isLive && review([...mirror.agents.values()]));
+}
+
+/** The ID of the bead that was taken from an agent of another node, until it claims another. */
+export function beadLostBy(fullId: string, {store}: Pick<Shared, 'store'>): string | null {
+  const end = store.get<{id: string; actor: string}>(END_OF_LAST_CLAIM, fullId);
+  return end && end.actor !== fullId && end.actor !== CACO.name ? end.id : null;
 }

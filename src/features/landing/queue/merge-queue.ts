@@ -14,6 +14,8 @@ export interface Turn {
   /** Aborted if the turn is taken away. The landing then waits for another. */
   lost: AbortSignal;
   end: () => void;
+  /** Set if the one who gives the turn will not have the work. */
+  rejection?: Rejection | undefined;
 }
 
 /** Resolves when it is the landing's turn, or once the signal is aborted. */
@@ -80,6 +82,8 @@ export class MergeQueue {
         if (turn) turns.push(turn);
       }
       if (controller.signal.aborted) return;
+      const refused = turns.find(({rejection}) => rejection)?.rejection;
+      if (refused) return await reject(id, refused);
 
       const signal = AbortSignal.any([controller.signal, ...turns.map(({lost}) => lost)]);
       const outcome = await land(id, signal).catch((error: unknown) => this.#asRejection(error, signal));
