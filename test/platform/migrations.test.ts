@@ -5,7 +5,9 @@ import {DatabaseSync} from '@photostructure/sqlite';
 import {migrations} from '../../src/platform/store/migrations/index.ts';
 import {Store} from '../../src/platform/store/store.ts';
 
-test.each([1, 2, 3, 4, 5, 6])('a store of schema %i opens whole, with its diagnoses and checkpoints', (version) => {
+const earlier = migrations.slice(1).map((_, index) => index + 1);
+
+test.each(earlier)('a store of schema %i opens whole, and is first copied as it was', (version) => {
   const folder = mkdtempSync(join(tmpdir(), 'caco-test-'));
   const file = join(folder, 'caco.db');
   const old = new DatabaseSync(file);
@@ -31,6 +33,12 @@ test.each([1, 2, 3, 4, 5, 6])('a store of schema %i opens whole, with its diagno
     expect(store.all('SELECT * FROM messages')).toEqual([]);
     expect(store.all('SELECT * FROM suggestions')).toEqual([]);
     expect(store.all('SELECT * FROM beads')).toEqual([]);
+    const copy = new DatabaseSync(`${file}.schema-${version}`);
+    const [copied, {user_version: schema}] = ['SELECT * FROM agents', 'PRAGMA user_version'].map((sql) => ({
+      ...copy.prepare(sql).get(),
+    }));
+    copy.close();
+    expect([copied, schema]).toEqual([before, version]);
   } finally {
     store.close();
     rmSync(folder, {recursive: true});

@@ -1,3 +1,4 @@
+import {closeSync, fsyncSync, openSync, renameSync, rmSync} from 'node:fs';
 import {DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance} from '@photostructure/sqlite';
 import {migrations} from './migrations/index.ts';
 
@@ -27,7 +28,7 @@ export class Store {
     this.#database = new DatabaseSync(file, {timeout: 5000});
     try {
       this.#check(file);
-      this.#migrate();
+      this.#migrate(file);
     } catch (error) {
       this.#database.close();
       const {message} = error as Error;
@@ -85,6 +86,17 @@ export class Store {
     else announce();
   }
 
+  /** The copy is whole or absent, and is as of one moment. */
+  copyTo(file: string): void {
+    const draft = `${file}.draft`;
+    rmSync(draft, {force: true});
+    this.run('VACUUM INTO ?', draft);
+    const descriptor = openSync(draft, 'r+');
+    fsyncSync(descriptor);
+    closeSync(descriptor);
+    renameSync(draft, file);
+  }
+
   /** Leaves everything in the one file, so that a copy of it is a backup. The driver's own close does not. */
   close(): void {
     this.#database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
@@ -106,8 +118,9 @@ export class Store {
     if (verdict !== 'ok') throw new UnusableStore('damaged', file, 'some of its pages are damaged');
   }
 
-  #migrate(): void {
+  #migrate(file: string): void {
     const version = this.#version();
+    if (version > 0 && version < migrations.length) this.copyTo(`${file}.schema-${version}`);
     this.#database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON');
     migrations.slice(version).forEach((sql, index) => {
       this.transaction(() => this.#database.exec(`${sql}; PRAGMA user_version = ${version + index + 1}`));
