@@ -1,5 +1,12 @@
 import {commands, type Command} from '../../daemon-client/catalog/index.ts';
 import {flagLabel, syntaxOf, usageLine} from '../../daemon-client/catalog/syntax.ts';
+import {tasks} from './tasks.ts';
+
+const OPENING = `Caco runs a fleet of coding agents, each in its own git checkout.
+Run \`caco\` in a git repository to open the cockpit, or \`caco demo\` to try it.
+
+Usage: caco [@NODE | @all] COMMAND [FLAGS]
+\`caco COMMAND --help\` lists its flags, or the commands below it.`;
 
 export const GLOBAL_FLAGS: [string, string][] = [
   ['--json', 'print one JSON object'],
@@ -13,16 +20,16 @@ export function commandsBelow(words: readonly string[]): Command[] {
 
 /** The help of `caco` itself, or of a group such as `caco agent`. */
 export function groupHelp(words: readonly string[]): string {
-  const opening = [
-    'Caco runs a fleet of coding agents, each in its own git checkout.',
-    'Run `caco` in a git repository to open the cockpit, or `caco demo` to try it.',
-  ];
-  return [
-    ...(words.length === 0 ? [opening.join('\n')] : []),
-    `Usage: ${['caco', ...(words.length === 0 ? ['[@NODE | @all]'] : words)].join(' ')} COMMAND [FLAGS]`,
-    `Commands:\n${summaries(commandsBelow(words))}`,
-    `Flags:\n${columns([...GLOBAL_FLAGS, ['-V, --version', 'print the version']])}`,
-  ].join('\n\n');
+  const flags = `Flags:\n${columns([...GLOBAL_FLAGS, ['-V, --version', 'print the version']])}`;
+  if (words.length > 0) {
+    const usage = `Usage: caco ${words.join(' ')} COMMAND [FLAGS]`;
+    return [usage, `Commands:\n${summaries(commandsBelow(words))}`, flags].join('\n\n');
+  }
+  const width = Math.max(...tasks.flatMap((task) => Object.keys(task.words).map((word) => word.length)));
+  const sections = tasks.map(({title, words: own, examples}) =>
+    [`${title}:`, columns(Object.entries(own), width), ...examples.map((line) => `    $ caco ${line}`)].join('\n'),
+  );
+  return [OPENING, ...sections, flags].join('\n\n');
 }
 
 export function commandHelp(command: Command): string {
@@ -45,7 +52,7 @@ function summaries(listed: readonly Command[]): string {
   return columns(listed.map(({words, operation}) => [words.join(' '), operation.summary]));
 }
 
-function columns(entries: readonly [string, string][]): string {
-  const width = Math.max(...entries.map(([label]) => label.length));
+function columns(entries: readonly [string, string][], leastWidth = 0): string {
+  const width = Math.max(leastWidth, ...entries.map(([label]) => label.length));
   return entries.map(([label, text]) => `  ${label.padEnd(width)}  ${text}`).join('\n');
 }
