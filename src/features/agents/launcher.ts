@@ -5,6 +5,7 @@ import type {LiveConfig} from '../../platform/config/config-file.ts';
 import type {Hosts} from '../../platform/hosts/hosts.ts';
 import {HostError, type PaneHandle} from '../../platform/hosts/terminal-host.ts';
 import {piExtensionPath} from '../../platform/installation.ts';
+import {failpoint} from '../../platform/process/failpoint.ts';
 import {runtimes} from '../../platform/runtimes/index.ts';
 import type {Conversation, Launch} from '../../platform/runtimes/runtime.ts';
 import {planTurn} from '../../platform/turns/index.ts';
@@ -86,7 +87,10 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
       if (plan.warning) this.#agents.warn(agent.id, plan.warning);
       if (plan.laterPrompt) this.emit('promptDeferred', run, plan.laterPrompt);
     });
-    this.#record(run, await this.#hosts.of(agent).launch(request));
+    failpoint('spawn.prepared');
+    const pane = await this.#hosts.of(agent).launch(request);
+    failpoint('spawn.launched');
+    this.#record(run, pane);
   }
 
   /** Writes the files that one pane of the agent needs, and resolves to the request that opens it. */

@@ -2,6 +2,7 @@ import {rmSync} from 'node:fs';
 import {isRefusal, Refusal} from '../../../daemon-client/errors.ts';
 import {hasEnded, isActive} from '../../../daemon-client/states.ts';
 import {isBorrowed} from '../../platform/hosts/terminal-host.ts';
+import {failpoint} from '../../platform/process/failpoint.ts';
 import {ProcessTree} from '../../platform/process/process-tree.ts';
 import type {Environment} from '../../platform/runtimes/runtime.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
@@ -149,6 +150,7 @@ export class Lifecycle {
     }
     const intent = order === 'stop' && isEnding(agent) ? agent.intent : order;
     agents.update(id, {intent, resume_on_up: Number(resumeOnUp)});
+    failpoint(`${order}.stored`);
     starter.interrupt(id);
     return turns.take(id, () => this.finishIntent(id));
   }

@@ -2,6 +2,7 @@ import {setTimeout as delay} from 'node:timers/promises';
 import type {ParsedInput} from '../../../daemon-client/catalog/index.ts';
 import {Refusal} from '../../../daemon-client/errors.ts';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
+import {failpoint} from '../../platform/process/failpoint.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
 import type {Projects} from '../checkouts/projects.ts';
 import type {Call, Handlers} from '../feature.ts';
@@ -46,6 +47,7 @@ export function orderHandlers(needs: Needs): Handlers {
     async 'agent.new'(order, {requestId}) {
       const waits = checkStart(order, needs);
       const id = await createAgent(order, requestId, {...surroundings(), agents, checkouts}, needs.errands);
+      failpoint('spawn.stored');
       starter.admitQueue();
       if (waits) await awaitStart(agents, id, directory.describe);
       return directory.describe(id);

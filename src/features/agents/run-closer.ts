@@ -5,6 +5,7 @@ import type {LiveConfig} from '../../platform/config/config-file.ts';
 import {writeFile, writeJson} from '../../platform/files/write-file.ts';
 import {redactKeys} from '../../platform/guard/redact-keys.ts';
 import type {Hosts} from '../../platform/hosts/hosts.ts';
+import {failpoint} from '../../platform/process/failpoint.ts';
 import {ProcessTree} from '../../platform/process/process-tree.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
 import {TURN} from '../checkouts/kept-checkpoints.ts';
@@ -47,12 +48,15 @@ export async function closeRun(id: string, proposed: Ending, needs: Needs): Prom
   const wasLive = run.phase !== 'ended';
 
   const output = wasLive ? ((await clearPane(agent, run, files, needs)) ?? proposed.output) : undefined;
+  const order = proposed.state === 'discarded' ? 'discard' : 'stop';
+  failpoint(`${order}.signalled`);
   let ending = proposed;
   const ofFailure = ending.state === 'failed' ? needs.failurePolicies : [];
   for (const policy of agent.driver && wasLive ? needs.turnPolicies : ofFailure) ending = policy(agent, ending);
   const isInvoluntary = ['failed', 'retrying', 'dormant'].includes(ending.state);
   const endsTurn = agent.driver !== null && ending.state === 'dormant';
   await keepWork(needs, agent, endsTurn ? TURN : ending.state, {automatic: isInvoluntary});
+  failpoint(`${order}.kept`);
 
   const {exitCode = null} = readSentinels(runFiles(files, run));
   const endedAt = new Date().toISOString();

@@ -4,6 +4,7 @@ import {messageOf} from '../../../daemon-client/errors.ts';
 import type {FailureCause} from '../../../daemon-client/records/agent.ts';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
 import {HostError} from '../../platform/hosts/terminal-host.ts';
+import {failpoint} from '../../platform/process/failpoint.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
 import type {Projects} from '../checkouts/projects.ts';
 import {agentFiles} from './agent-files.ts';
@@ -139,6 +140,7 @@ export class Starter extends EventEmitter<{started: []}> {
       });
       for (const warning of warnings) agents.warn(id, warning);
 
+      failpoint('spawn.cloned');
       cause = 'runtime_launch_failed';
       appendLog(log, 'step open_terminal');
       await launcher.launch(agents.get(id), run, signal);

@@ -1,5 +1,6 @@
 import {setTimeout as delay} from 'node:timers/promises';
 import type {Logger} from 'pino';
+import {failpoint} from '../../platform/process/failpoint.ts';
 import type {Judgement} from '../activity/judge.ts';
 import type {Watcher} from '../activity/watcher.ts';
 import type {AgentTable} from '../agents/agent-table.ts';
@@ -82,6 +83,7 @@ export class Courier {
     if (obstacle || !sight) return this.#hold(delivery, obstacle ?? {wait: 'its terminal does not answer'});
 
     await route.prepare(delivery);
+    failpoint('message.prepared');
     const current = agents.get(agent.id);
     if (mailbox.get(message.id).settled || current.run_id !== run.id || obstacleInState(current)) {
       await route.clear(delivery);
@@ -89,7 +91,9 @@ export class Courier {
     }
     // Stored first, so that the next daemon asks the route how far it got instead of sending it afresh.
     mailbox.update(message, {status: 'sent', reason: 'on its way', run_id: run.id, sent_at: new Date().toISOString()});
+    failpoint('message.marked');
     await route.begin(delivery, sight);
+    failpoint('message.begun');
     this.#restartClock(message);
     return true;
   }
@@ -139,6 +143,7 @@ export class Courier {
 
   #settle(delivery: Delivery, receipt: Receipt): true {
     const {mailbox, routeOf, log} = this.#needs;
+    failpoint('message.received');
     mailbox.settle(delivery.message, receipt);
     // Until the receipt has committed, the route's record is all that keeps the message from going twice.
     queueMicrotask(() => {

@@ -1,6 +1,7 @@
 import {once} from 'node:events';
 import {Refusal} from '../../../daemon-client/errors.ts';
 import type {Message} from '../../../daemon-client/records/message.ts';
+import {failpoint} from '../../platform/process/failpoint.ts';
 import type {AgentTable} from '../agents/agent-table.ts';
 import type {Directory, Selector} from '../agents/directory.ts';
 import type {Call, Caller, Handlers} from '../feature.ts';
@@ -32,6 +33,7 @@ export function messageHandlers({agents, directory, mailbox, loops}: Needs): Han
       }
       return posted;
     });
+    failpoint('message.stored');
     if (order.wait) await untilSettled(mailbox, message.id, order.wait_secs);
     const latest = mailbox.get(message.id);
     return checkReceipt(

@@ -1,4 +1,5 @@
 import {Refusal} from '../../../../daemon-client/errors.ts';
+import {failpoint} from '../../../platform/process/failpoint.ts';
 import type {AgentTable} from '../../agents/agent-table.ts';
 import type {Directory} from '../../agents/directory.ts';
 import type {Call, Handlers} from '../../feature.ts';
@@ -91,7 +92,9 @@ export function beadHandlers(needs: Needs): Handlers {
       const repeated = beads.changedBy(actor);
       if (repeated && holds(actor, repeated)) return claimed(repeated);
       const {key} = named ?? claims.next(project, actor, order.queue);
-      return claimed(claims.claim(key, actor, {force: order.force}));
+      const bead = claims.claim(key, actor, {force: order.force});
+      failpoint('claim.stored');
+      return claimed(bead);
     },
 
     async 'bd.assign'(order, call) {

@@ -1,5 +1,6 @@
 import {isRefusal} from '../../../../daemon-client/errors.ts';
 import type {PullRequest} from '../../../../daemon-client/records/landing.ts';
+import {failpoint} from '../../../platform/process/failpoint.ts';
 import {agentFiles} from '../../agents/agent-files.ts';
 import type {AgentTable} from '../../agents/agent-table.ts';
 import type {Checkouts} from '../../checkouts/checkouts.ts';
@@ -128,8 +129,10 @@ export class Lander {
     }
     this.#signal.throwIfAborted();
     this.#rejectUnlessWritable(delivery);
+    failpoint('landing.checked');
     // Stored first, so that the next daemon looks for this very commit instead of making its twin.
     landings.update(this.#id, {status: 'publishing', reason: 'publishing', commit_id: commit, onto});
+    failpoint('landing.marked');
     return this.#publish(delivery, destination, {commit, onto, summaries});
   }
 
@@ -141,6 +144,7 @@ export class Lander {
     await publishSummaries(checkout, destination.remote, summaries);
     const paths = summaries.map(({path}) => Buffer.from(path, 'latin1').toString());
     const published = await destination.publish({commit, onto, summaries: paths});
+    failpoint('landing.published');
     if (published.kind === 'target_moved') return undefined;
     if (published.kind === 'landed') return {status: 'landed', commit};
     return {status: 'pr_open', pullRequest: published.pullRequest, caveat: published.caveat};

@@ -1,6 +1,7 @@
 import type {Logger} from 'pino';
 import {isRefusal, messageOf} from '../../../../daemon-client/errors.ts';
 import {GitError} from '../../../platform/git/git.ts';
+import {failpoint} from '../../../platform/process/failpoint.ts';
 import {endChecks} from '../checks/run-check.ts';
 import {Rejection} from '../destination.ts';
 import type {Success} from './lander.ts';
@@ -72,6 +73,7 @@ export class MergeQueue {
   async #take(landing: LandingRow): Promise<void> {
     const {id, status} = landing;
     const {turnGivers, land, succeed, reject} = this.#needs;
+    failpoint('landing.stored');
     const controller = new AbortController();
     this.#underWay.set(id, controller);
     const turns: Turn[] = [];

@@ -1,4 +1,5 @@
 import {on} from 'node:events';
+import {failpoint} from '../../../platform/process/failpoint.ts';
 import type {Watcher} from '../../activity/watcher.ts';
 import type {AgentTable} from '../../agents/agent-table.ts';
 import type {Lifecycle} from '../../agents/lifecycle.ts';
@@ -42,6 +43,7 @@ export class Successes {
       if (holder) checkouts.noteLanding(checkoutId, {head, holder, kind});
       this.#endAgent(landings.update(id, {status: success.status, reason}));
     });
+    failpoint('landing.recorded');
     await checkouts.recount(checkoutId);
     await shareLanding(agents, checkouts, checkoutId);
   }

@@ -1,6 +1,7 @@
 import {stripVTControlCharacters} from 'node:util';
 import {Refusal} from '../../../../daemon-client/errors.ts';
 import type {PaneHandle, TerminalHost} from '../../../platform/hosts/terminal-host.ts';
+import {failpoint} from '../../../platform/process/failpoint.ts';
 import type {Feed} from '../../../platform/store/feed.ts';
 import {lastLines} from '../../agents/run-output.ts';
 import type {Handlers} from '../../feature.ts';
@@ -63,6 +64,7 @@ export function runHandlers(needs: Needs): Handlers {
     async 'suggest.run'(order, {requestId, hungUp}) {
       const {set, item} = sets.findItem(order);
       const claimed = claimRun({...order, set, item, requestId}, needs);
+      failpoint('suggestion.claimed');
       await runner.advance(claimed);
       if (order.wait) await runner.untilEnded(claimed, hungUp);
 

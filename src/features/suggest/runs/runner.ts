@@ -4,6 +4,7 @@ import type {Logger} from 'pino';
 import {messageOf} from '../../../../daemon-client/errors.ts';
 import type {LiveConfig} from '../../../platform/config/config-file.ts';
 import type {PaneHandle, Survey, TerminalHost} from '../../../platform/hosts/terminal-host.ts';
+import {failpoint} from '../../../platform/process/failpoint.ts';
 import {KeyedQueue} from '../../../platform/process/keyed-queue.ts';
 import {ProcessTree} from '../../../platform/process/process-tree.ts';
 import {unlessHostError} from '../../agents/run-output.ts';
@@ -79,6 +80,7 @@ export class Runner {
     const size = JSON.parse(run.size) as {columns: number; rows: number};
     try {
       const pane = await tmux.launch({session: sessionOf(run), run: run.id, argv: paneCommand(run, files), ...size});
+      failpoint('suggestion.launched');
       runs.update(run, {pane: JSON.stringify(pane)});
     } catch (error) {
       if (forestall(files)) {
@@ -121,6 +123,7 @@ export class Runner {
     await logs.saveLast(run);
     if (run.pane !== null) await tmux.close(JSON.parse(run.pane) as PaneHandle).catch(unlessHostError);
     rmSync(files.variables, {force: true});
+    failpoint('suggestion.closed');
     runs.end(run, ending);
   }
 }
