@@ -40,13 +40,18 @@ const zodInEnglish = {
   },
 };
 
-/** undici's index loads its fetch, WebSocket, caches and mocks. The cockpit uses only a pool's `request`. */
+/** undici's index loads its fetch, WebSocket, caches, mocks and HTTP/2. The cockpit uses only a pool's `request`. */
 const undiciPoolAlone = {
   name: 'undici-pool-alone',
   setup(build) {
     build.onResolve({filter: /^undici$/}, ({path, importer}) =>
       importer.endsWith('undici-transport.ts') ? {path, namespace: 'pool'} : undefined,
     );
+    build.onResolve({filter: /^\.\/client-h2\.js$/}, ({path}) => ({path, namespace: 'h2'}));
+    build.onLoad({filter: /.*/, namespace: 'h2'}, () => ({
+      resolveDir: packageRoot,
+      contents: `module.exports = (...args) => require('undici/lib/dispatcher/client-h2.js')(...args);`,
+    }));
     build.onLoad({filter: /.*/, namespace: 'pool'}, () => ({
       resolveDir: packageRoot,
       contents: `

@@ -70,7 +70,7 @@ export class DaemonClient {
   }
 
   /** Opens the event stream. It never starts the daemon. */
-  async openEvents(signal: AbortSignal): Promise<Readable> {
+  async openEvents(signal?: AbortSignal): Promise<Readable> {
     const response = await this.#send('fleet.watch', {}, {signal});
     if (response.headers['content-type'] === 'text/event-stream') return response.body;
 

@@ -27,8 +27,10 @@ const LATER_KEYS = {
   imported: null,
   unreachable_since: null,
 } satisfies Partial<Agent>;
+const LATER_NAMES = Object.keys(LATER_KEYS);
 
 /** After an upgrade, the daemon of an earlier release runs until it is restarted, and its records lack some keys. */
 export function withLaterKeys(agent: Agent): Agent {
-  return {...LATER_KEYS, ...agent};
+  // Spreading a thousand whole records would take longer than all the rest of a first frame.
+  return LATER_NAMES.every((key) => key in agent) ? agent : {...LATER_KEYS, ...agent};
 }

@@ -1,3 +1,4 @@
+import {addAbortSignal, type Readable} from 'node:stream';
 import {setTimeout as delay} from 'node:timers/promises';
 import {createParser} from 'eventsource-parser';
 import type {DaemonClient} from './client.ts';
@@ -8,12 +9,19 @@ const RECONNECT_MS = 300;
 export type FleetUpdate =
   {kind: 'snapshot'; snapshot: Snapshot} | {kind: 'delta'; delta: Delta} | {kind: 'away'; cause: unknown};
 
-/** Yields a snapshot and then its deltas until aborted. After a gap or a lost connection it starts over. */
-export async function* watchFleet(client: DaemonClient, signal: AbortSignal): AsyncGenerator<FleetUpdate> {
-  while (!signal.aborted) {
+/**
+ * Yields a snapshot and then its deltas until aborted. After a gap or a lost connection it starts over.
+ * `opened` is a stream to begin with, that was asked for earlier.
+ */
+export async function* watchFleet(
+  client: DaemonClient,
+  signal: AbortSignal,
+  opened?: Readable,
+): AsyncGenerator<FleetUpdate> {
+  for (let events = opened && addAbortSignal(signal, opened); !signal.aborted; events = undefined) {
     let cause: unknown = new Error('The daemon closed the connection');
     try {
-      yield* readConnection(client, signal);
+      yield* readConnection(events ?? (await client.openEvents(signal)));
     } catch (error) {
       cause = error;
     }
@@ -23,7 +31,7 @@ export async function* watchFleet(client: DaemonClient, signal: AbortSignal): As
   }
 }
 
-async function* readConnection(client: DaemonClient, signal: AbortSignal): AsyncGenerator<FleetUpdate> {
+async function* readConnection(events: Readable): AsyncGenerator<FleetUpdate> {
   const updates: FleetUpdate[] = [];
   let revision = NaN;
   const parser = createParser({
@@ -41,7 +49,7 @@ async function* readConnection(client: DaemonClient, signal: AbortSignal): Async
   });
 
   const decoder = new TextDecoder();
-  for await (const chunk of await client.openEvents(signal)) {
+  for await (const chunk of events) {
     parser.feed(decoder.decode(chunk as Buffer, {stream: true}));
     yield* updates.splice(0);
   }

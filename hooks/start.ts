@@ -1,3 +1,4 @@
+import type {Readable} from 'node:stream';
 import {watchFleet} from '../daemon-client/watch.ts';
 import {followKeySettings} from './actions/index.ts';
 import {followListing} from './agents/listing.ts';
@@ -31,6 +32,8 @@ import {followFeed} from './viewer/feed.ts';
 import {followReader} from './viewer/reader.ts';
 
 export interface Opening {
+  /** The daemon's event stream, if that is open already. */
+  events?: Readable | undefined;
   /** Show only this agent's pane, and quit when the operator leaves it. */
   attachTo?: string;
   fork?: number | undefined;
@@ -44,7 +47,7 @@ export interface Opening {
 
 /** Links the stores to each other and to the daemon. It resolves when the first snapshot is in. */
 export async function startCockpit(
-  {attachTo, fork, banner, replay, board}: Opening,
+  {events, attachTo, fork, banner, replay, board}: Opening,
   signal: AbortSignal,
 ): Promise<void> {
   for (const follow of [
@@ -72,7 +75,7 @@ export async function startCockpit(
   followSuggestions(signal);
   uiStore.setState({banner});
   if (board) awaitBoard(board);
-  if (!(await connect(signal))) return;
+  if (!(await connect(signal, events))) return;
 
   if (replay) await replayAlone(replay);
   else if (attachTo) {
@@ -101,7 +104,7 @@ export async function startPicker(signal: AbortSignal): Promise<void> {
 }
 
 /** Resolves to whether the first snapshot came before the signal. */
-async function connect(signal: AbortSignal): Promise<boolean> {
+async function connect(signal: AbortSignal, events?: Readable): Promise<boolean> {
   startClock();
   fleetStore.subscribe(({node}, before) => {
     if (node?.config_error === before.node?.config_error) return;
@@ -109,7 +112,7 @@ async function connect(signal: AbortSignal): Promise<boolean> {
     else if (noticeStore.getState().notice?.text === before.node?.config_error) dismissNotice();
   });
 
-  const updates = watchFleet(surroundings.reader, signal);
+  const updates = watchFleet(surroundings.reader, signal, events);
   const first = await updates.next();
   if (first.done) return false;
   if (first.value.kind === 'away') throw first.value.cause;

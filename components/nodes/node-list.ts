@@ -17,7 +17,8 @@ const ALONE =
   'This machine is on its own.\n\nRun `caco cluster init --listen ADDRESS` here, and the command that it prints on another machine. You then see and drive one fleet from either.';
 
 function text(title: string, width: number, textOf: (node: Member) => string, more: Partial<Column<Member>> = {}) {
-  return {title, width, cell: (node: Member) => toRow(span(oneLine(textOf(node)))), ...more};
+  const indent = title.replace(/\S.*/, '');
+  return {title, width, cell: (node: Member) => toRow(span(indent + oneLine(textOf(node)))), ...more};
 }
 
 const COLUMNS: Column<Member>[] = [
@@ -32,11 +33,11 @@ const COLUMNS: Column<Member>[] = [
   text('AGENTS', 11, placesText, {align: 'right'}),
   text('LOAD', 12, loadText, {align: 'right'}),
   text('FREE MEMORY', 16, memoryText, {align: 'right'}),
-  text('  RUNTIMES', 24, ({runtimes}) => `  ${runtimes.filter((type) => !/-|pico/.test(type)).join(' ')}`, {
+  text('  RUNTIMES', 24, ({runtimes}) => runtimes.filter((type) => !/-|pico/.test(type)).join(' '), {
     grow: 1,
     dispensable: 4,
   }),
-  text('  LABELS', 12, ({labels}) => `  ${labels.join(' ')}`, {grow: 1, dispensable: 3}),
+  text('  LABELS', 12, ({labels}) => labels.join(' '), {grow: 1, dispensable: 3}),
   text('HOME OF', 12, ({homes}) => homes.join(' '), {grow: 2, dispensable: 3}),
 ];
 

@@ -118,7 +118,9 @@ export function createApi(needs: Needs): RequestListener {
     void serve(request, response).catch(async (error: unknown) => {
       // A client that is still sending would see its connection close, and never read why.
       await finished(request.resume(), {signal: AbortSignal.timeout(DRAIN_MS)}).catch(() => undefined);
-      reply(response, failure(error));
+      const outcome = failure(error);
+      if (response.headersSent) response.destroy();
+      else reply(response, outcome);
     });
   };
 }

@@ -27,9 +27,10 @@ export class EventStream {
     this.#clients.clear();
   };
 
-  subscribe(client: ServerResponse, snapshot: Snapshot): void {
-    const event = encode('snapshot', {...snapshot, revision: this.revision});
-    client.writeHead(200, {'content-type': 'text/event-stream', 'cache-control': 'no-store'});
+  subscribe(client: ServerResponse, snapshot: () => Snapshot): void {
+    // A cockpit goes on loading once it has the headers.
+    client.writeHead(200, {'content-type': 'text/event-stream', 'cache-control': 'no-store'}).flushHeaders();
+    const event = encode('snapshot', {...snapshot(), revision: this.revision});
     client.write(event);
     this.#clients.set(client, event.length + MAX_BACKLOG_BYTES);
     client.once('close', () => this.#clients.delete(client));

@@ -17,12 +17,13 @@ import {lineageFeature} from '../features/lineage/index.ts';
 import {messagesFeature} from '../features/messages/index.ts';
 import {suggestFeature} from '../features/suggest/index.ts';
 import {supervisionFeature} from '../features/supervision/index.ts';
+import type {Census} from './node-feature.ts';
 
 /** Every feature, lowest first. */
 export function assembleFeatures(
   foundation: Foundation,
   audience: Audience,
-): {features: Feature[]; directory: Directory; cluster: ClusterFeature} {
+): {features: Feature[]; directory: Directory; cluster: ClusterFeature; census: () => Census} {
   const checkouts = checkoutsFeature(foundation);
   const agents = agentsFeature(foundation, checkouts);
   const activity = activityFeature(foundation, agents);
@@ -61,5 +62,11 @@ export function assembleFeatures(
   const handlers = Object.assign({}, ...features.map((feature) => feature.handlers)) as Handlers;
   const below = {...foundation, ...checkouts, ...agents, ...activity, ...messages, ...landing, ...board, ...suggest};
   const cluster = clusterFeature({...below, handlers}, audience);
-  return {features: [...features, cluster], directory: agents.directory, cluster};
+  const census = () => ({
+    agents: agents.agents.countByState(),
+    projects: checkouts.projects.all().length,
+    choices: messages.choices.open().length,
+    incidents: supervision.snapshot().incidents ?? [],
+  });
+  return {features: [...features, cluster], directory: agents.directory, cluster, census};
 }

@@ -1,11 +1,14 @@
-import type {NodeInfo, Snapshot} from '../../daemon-client/records/fleet.ts';
+import type {Output} from '../../daemon-client/catalog/index.ts';
+import type {NodeInfo} from '../../daemon-client/records/fleet.ts';
 import type {Feature, Foundation} from '../features/feature.ts';
 import {build} from '../platform/installation.ts';
 
 const FEED_IN_SNAPSHOT = 1000;
 
+export type Census = Pick<Output<'status'>, 'projects' | 'agents' | 'choices' | 'incidents'>;
+
 /** What the daemon says of itself. */
-export function nodeFeature(foundation: Foundation, daemon: {snapshot: () => Snapshot; exit: () => void}): Feature {
+export function nodeFeature(foundation: Foundation, daemon: {census: () => Census; exit: () => void}): Feature {
   const {stateFolder, config, feed, publish} = foundation;
   const self = {pid: process.pid, version: build.version, build: build.id, started_at: new Date().toISOString()};
   function describe(): NodeInfo {
@@ -24,21 +27,10 @@ export function nodeFeature(foundation: Foundation, daemon: {snapshot: () => Sna
   return {
     snapshot: () => ({node: describe(), feed: feed.read({limit: FEED_IN_SNAPSHOT})}),
     handlers: {
-      status() {
-        const {agents, projects, choices, incidents} = daemon.snapshot();
-        const byState: Record<string, number> = {};
-        for (const {state} of agents) byState[state] = (byState[state] ?? 0) + 1;
-        return {
-          node: config.current.node,
-          daemon: self,
-          state_folder: stateFolder,
-          config_error: config.error,
-          projects: projects.length,
-          agents: byState,
-          choices: choices.length,
-          incidents,
-        };
-      },
+      status: () => ({
+        ...{node: config.current.node, daemon: self, state_folder: stateFolder, config_error: config.error},
+        ...daemon.census(),
+      }),
 
       'daemon.exit'() {
         setImmediate(daemon.exit);

@@ -27,9 +27,9 @@ export async function startServing(stateFolder: string): Promise<void> {
     if (!change.feed) forNodes.publish(change);
   });
   const {config, store, log} = foundation;
-  const {features, directory, cluster} = assembleFeatures(foundation, forClients);
+  const {features, directory, cluster, census} = assembleFeatures(foundation, forClients);
   widen = (change) => cluster.view.widen(change);
-  features.push(nodeFeature(foundation, {snapshot, exit}));
+  features.push(nodeFeature(foundation, {census, exit}));
 
   const access = new Access(stateFolder, directory);
   const visits = new WeakMap<Duplex, Visit>();
@@ -42,8 +42,8 @@ export async function startServing(stateFolder: string): Promise<void> {
     visitOf: (request) => visits.get(request.socket),
     dispatch: cluster.route,
     watch(response, isForNode) {
-      if (isForNode) forNodes.subscribe(response, {...snapshot(), feed: []});
-      else forClients.subscribe(response, cluster.view.snapshot(snapshot()));
+      if (isForNode) forNodes.subscribe(response, () => ({...snapshot(), feed: []}));
+      else forClients.subscribe(response, () => cluster.view.snapshot(snapshot()));
     },
   });
   const socket = new DaemonSocket(stateFolder, api, serveTunnels(access, cluster.openTunnel));

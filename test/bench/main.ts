@@ -40,8 +40,8 @@ async function measureIdleFleet(fleet, load = `${IDLE_AGENTS} idle agents`) {
   const cockpit = await openCockpit(fleet, SIZE);
   await cockpit.shows('│idle');
   const {daemon} = await fleet.client.call('status', {});
-  // Lets the work of starting a hundred agents die down.
-  await delay(20_000);
+  // In the minute after a burst of work, V8 collects its garbage several times.
+  await delay(70_000);
   const {cpuPercent, megabytes} = await usage([daemon.pid, cockpit.pty.pid], 30_000);
   amount(`CPU with ${load}`, cpuPercent, 2, '%');
   amount(`memory with ${load}`, megabytes, 250, ' MB');

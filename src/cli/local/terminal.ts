@@ -1,7 +1,9 @@
 import {spawnSync} from 'node:child_process';
+import type {Readable} from 'node:stream';
 import {offerMissingPrograms} from '../../../bin/system-programs.cjs';
 import type {ParsedInput} from '../../../daemon-client/catalog/index.ts';
 import {Refusal} from '../../../daemon-client/errors.ts';
+import {build} from '../../platform/installation.ts';
 import {currentFolder} from '../../platform/process/current-folder.ts';
 import {findProgram} from '../../platform/process/find-program.ts';
 import {noticeOutdatedDaemon} from '../outdated.ts';
@@ -9,12 +11,22 @@ import type {Session} from '../session.ts';
 
 export async function openCockpit(session: Session): Promise<void> {
   await requirePrograms();
-  await session.client.call('status', {});
-  await noticeOutdatedDaemon(session, false);
+  const events = await earlyEvents(session);
+  if (!events) {
+    await session.client.call('status', {});
+    await noticeOutdatedDaemon(session, false);
+  }
 
   const {entry} = await import('../../cockpit/main.tsx');
   const {stateFolder, token} = session;
-  await entry.open({stateFolder, token, cwd: currentFolder(), environment: process.env});
+  await entry.open({stateFolder, token, cwd: currentFolder(), environment: process.env, events});
+}
+
+/** Has the daemon make its snapshot while the cockpit loads. Nothing, if it must first be started or replaced. */
+async function earlyEvents({client}: Session): Promise<Readable | undefined> {
+  const events = await client.openEvents().catch(() => undefined);
+  if (client.daemonBuild?.id === build.id && client.daemonBuild.version === build.version) return events;
+  return void events?.destroy();
 }
 
 export async function openDemo(session: Session): Promise<null> {

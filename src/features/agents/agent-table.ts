@@ -51,6 +51,12 @@ export class AgentTable extends EventEmitter<{changed: [id: string]}> {
     return this.#store.all<AgentRow>(`SELECT * FROM agents WHERE ${condition} ORDER BY rowid`, ...values);
   }
 
+  countByState(): Record<string, number> {
+    const sql = 'SELECT state, count(*) AS count FROM agents WHERE NOT away GROUP BY state ORDER BY min(rowid)';
+    const rows = this.#store.all<{state: AgentState; count: number}>(sql);
+    return Object.fromEntries(rows.map(({state, count}) => [state, count]));
+  }
+
   /** The agents that wait for a place, in the order in which they asked for one. One that crashed still has its own. */
   queue(): QueuedAgent[] {
     return this.#store.all<QueuedAgent>(

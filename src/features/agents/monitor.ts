@@ -15,6 +15,8 @@ import type {Turns} from './turns.ts';
 
 const TICK_MS = 500;
 const TICK_WHILE_STARTING_MS = 40;
+/** Once nothing has happened for so many ticks, most only ask whether a pane has printed. */
+const QUIET = {afterTicks: 20, fullTickEvery: 4};
 /** A start that has taken longer than this is waiting for something slow, and need not be watched so closely. */
 const CLOSE_WATCH_MS = 5000;
 
@@ -43,9 +45,12 @@ export class Monitor extends EventEmitter<{
   #timer: NodeJS.Timeout | undefined;
   /** The runs that hold a place, as last read. A quiet fleet is not read from the store again. */
   #runs: RunRow[] | undefined;
+  #quietTicks = 0;
 
   constructor(needs: Needs) {
     super();
+    // Most features listen.
+    this.setMaxListeners(0);
     this.#needs = needs;
   }
 
@@ -67,6 +72,7 @@ export class Monitor extends EventEmitter<{
   /** To be called when an agent or a ceiling has changed. */
   noteChange = (): void => {
     this.#runs = undefined;
+    this.#quietTicks = 0;
   };
 
   #schedule(delayMs: number): void {
@@ -80,7 +86,9 @@ export class Monitor extends EventEmitter<{
   /** Resolves to whether an agent has just begun to start. */
   async #tick(): Promise<boolean> {
     const {agents, turns, starter, lifecycle, config} = this.#needs;
-    for (const {id} of agents.where('intent IS NOT NULL')) {
+    this.#quietTicks += 1;
+    for (const {id} of this.#isGlance() ? [] : agents.where('intent IS NOT NULL')) {
+      this.#quietTicks = 0;
       if (!turns.isBusy(id)) turns.inBackground(id, () => lifecycle.finishIntent(id));
     }
     if (!this.#runs) {
@@ -90,6 +98,7 @@ export class Monitor extends EventEmitter<{
 
     const runs = this.#runs;
     const starting = runs.filter(({phase}) => phase !== 'ready');
+    if (starting.length > 0) this.#quietTicks = 0;
     for (const {agent_id: id, phase} of starting) {
       warnOfSlowStart(agents, id, config.current.agents.startup_warning_secs);
       if (phase === 'preparing' && !turns.isBusy(id)) starter.start(id);
@@ -111,7 +120,11 @@ export class Monitor extends EventEmitter<{
     const panes = await this.#surveys.round([...runsOn.keys()], (host) =>
       this.#observeOn(host, runsOn.get(host) ?? []),
     );
-    this.emit('surveyed', runs, panes);
+    if (!this.#isGlance()) this.emit('surveyed', runs, panes);
+  }
+
+  #isGlance(): boolean {
+    return this.#quietTicks > QUIET.afterTicks && this.#quietTicks % QUIET.fullTickEvery !== 0;
   }
 
   /** Resolves to the host's panes, by run. */
@@ -121,8 +134,10 @@ export class Monitor extends EventEmitter<{
     for (const run of runs) {
       const observer = this.#observers.get(run.id);
       const pane = survey.kind === 'known' ? survey.panes.get(run.id) : undefined;
-      if (turns.isBusy(run.agent_id) || !observer?.hasNews(run, pane)) continue;
+      if (turns.isBusy(run.agent_id) || !observer) continue;
+      if (!observer.hasNews(run, pane) && (this.#isGlance() || !observer.hasExited())) continue;
 
+      this.#quietTicks = 0;
       if (pane && run.phase === 'ready') changes.noteOutput(agents.get(run.agent_id).checkout_id);
       turns.inBackground(run.agent_id, async () => {
         const current = agents.runOf(run.agent_id);

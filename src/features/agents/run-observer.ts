@@ -47,7 +47,11 @@ export class RunObserver {
   /** Cheap enough to ask of every run on every tick. */
   hasNews(run: RunRow, pane: PaneStatus | undefined): boolean {
     if (run.phase !== 'ready' || !pane) return true;
-    return this.#output.hasNews(pane) || existsSync(this.#files.exit);
+    return this.#output.hasNews(pane);
+  }
+
+  hasExited(): boolean {
+    return existsSync(this.#files.exit);
   }
 
   async look(survey: Survey): Promise<void> {

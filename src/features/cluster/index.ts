@@ -30,6 +30,9 @@ import {servePanes} from './sharing/pane-service.ts';
 import {shareSuggestions} from './sharing/suggestions.ts';
 import {openTunnel} from './sharing/tunnels.ts';
 
+/** Load and free memory never stand still, and each change of theirs would wake every cockpit. */
+const BEATS_WHILE_QUIET = 5;
+
 export interface ClusterFeature extends Feature {
   view: MergedView;
   route: (request: Request) => Promise<unknown>;
@@ -99,8 +102,17 @@ export function clusterFeature(below: Below, audience: Audience): ClusterFeature
     published = JSON.stringify(cluster);
     audience.publish({cluster});
   }
-  mesh.on('changed', publishStatus).on('beat', publishStatus);
-  peers.on('turned', publishStatus);
+  let beatsUntilDue = 0;
+  const hurry = () => (beatsUntilDue = 0);
+  mesh.on('changed', publishStatus).on('beat', () => {
+    beatsUntilDue -= 1;
+    if (beatsUntilDue > 0) return;
+    beatsUntilDue = BEATS_WHILE_QUIET;
+    publishStatus();
+  });
+  peers.on('turned', publishStatus).on('forgotten', hurry).on('changed', hurry);
+  below.agents.on('changed', hurry);
+  below.feed.on('appended', hurry).on('received', hurry);
   peers.on('heard', ({presence}, before) => presence.draining !== before?.draining && publishStatus());
   mesh.once('changed', () => parts.gitService.installHelper());
   config.on('reloaded', () => {

@@ -32,6 +32,8 @@ export class LiveConfig extends EventEmitter<{reloaded: [Checked<Config>]}> {
 
   constructor(file: string, initial: Config, warnings: string[]) {
     super();
+    // Most features listen.
+    this.setMaxListeners(0);
     this.#file = file;
     this.current = initial;
     this.warnings = warnings;

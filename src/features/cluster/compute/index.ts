@@ -47,7 +47,7 @@ export function transientCompute(shared: Shared & {enrolment: Enrolment; gitServ
   peers.on('forgotten', provisioner.followAgents);
   monitor.on('surveyed', provisioner.tick);
   mesh.on('connected', monitor.noteChange);
-  setInterval(monitor.noteChange, RECONSIDER_MS).unref();
+  setInterval(() => starter.admitQueue(), RECONSIDER_MS).unref();
 
   downSteps.push(async () => {
     const made = machines.open().filter(({type}) => type === 'command');

@@ -1,3 +1,4 @@
+import {isDeepStrictEqual} from 'node:util';
 import {isRefusal, Refusal} from '../../../../daemon-client/errors.ts';
 import {configSchema} from '../../../platform/config/schema.ts';
 import {findRepository} from '../../checkouts/local-repository.ts';
@@ -28,9 +29,12 @@ export class Homes {
     projects.on('changed', () => mesh.announce());
     peers.on('forgotten', () => this.#adopt());
     peers.on('heard', ({presence}, before) => {
-      if (digestOf(presence.projects) !== digestOf(before?.projects)) projects.emit('changed');
+      if (isDeepStrictEqual(presence.projects, before?.projects)) return;
+      projects.emit('changed');
       this.#adopt();
     });
+    // A project that is no longer offered goes once its agents have ended.
+    mesh.on('beat', () => this.#adopt());
   }
 
   /** The home that config.yaml names, or else the node that first had the repository. */
