@@ -90,7 +90,7 @@ withBroker(
     await screen.shows('typing');
     screen.press('Goodbye', KEY.enter);
     await screen.shows('atlas:lighthouse:', 'completed');
-    screen.press('d');
+    screen.press(KEY.leave, 'd');
     await screen.shows('said.txt', 'Goodbye');
   },
 );
