@@ -54,15 +54,13 @@ export const statusLines: Source = {
     if (height === 1) return {rows: [fit(onlyLine(agent, theme), width)]};
 
     const unusual = agent.checkout_type === 'clone' ? '' : `${checkoutText(agent)} · `;
-    const target = span(` ${agent.project}, from ${agent.base} · ${unusual}`, theme.muted);
+    const last = remark(agent, theme);
+    const facts = ` ${agent.project}, from ${agent.base} · ${unusual}`;
+    const target = span(last.text ? facts : facts.replace(/ · $/, ''), theme.muted);
     const flags =
       hasFlags(agent) || agent.friends.length > 0 ? [BLANK, ...flagsRow(agent, theme, {inFull: true}), BLANK] : [];
     const rule = toRow(span('┄'.repeat(Math.max(0, width - flags.length)), theme.border));
-    const rows = [
-      [...kindRow(agent, theme), ...stateRow(agent, theme)],
-      toRow(target, remark(agent, theme)),
-      [...flags, ...rule],
-    ];
+    const rows = [[...kindRow(agent, theme), ...stateRow(agent, theme)], toRow(target, last), [...flags, ...rule]];
     return {rows: rows.map((row) => fit(row, width))};
   },
 };

@@ -29,7 +29,10 @@ const paneBody: Source = {
     if (picture) return isTyping ? picture : {rows: preview(picture.rows, size.height)};
 
     const agent = shownAgent();
-    const text = livePane.session?.problem ?? (agent?.state === 'starting' ? `${agent.reason}…` : '');
+    const away = agent?.unreachable_since
+      ? `${agent.node} is out of reach. The pane comes back when it does.`
+      : undefined;
+    const text = away ?? livePane.session?.problem ?? (agent?.state === 'starting' ? `${agent.reason}…` : '');
     return {rows: paragraph(`\n ${text}`, size.width, themeStore.getState().muted)};
   },
   onMouse: pointInPane,

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import {machineRecord} from '../records/compute.ts';
 import {feedEventRecord} from '../records/feed.ts';
 import {daemonRecord, snapshotRecord} from '../records/fleet.ts';
 import {incidentRecord} from '../records/health.ts';
@@ -19,7 +20,8 @@ const statusRecord = () =>
     incidents: z.array(incidentRecord()),
   });
 
-const stoppedRecord = () => z.object({stopped: z.array(z.string())});
+const stoppedRecord = () =>
+  z.object({stopped: z.array(z.string()), kept_machines: z.array(machineRecord()).optional()});
 
 const resumedRecord = () =>
   z.object({resumed: z.array(z.string()), failed: z.array(z.object({id: z.string(), reason: z.string()}))});

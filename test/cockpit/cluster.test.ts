@@ -60,6 +60,7 @@ withBroker(
 
     await borealis.killDaemon();
     await screen.shows('! borealis away', 'UNREACHABLE', /borealis is unreachable; it was running \d+s ago/);
+    await screen.shows('The pane comes back when it does.');
     await borealis.json(['daemon', 'start']);
     await screen.shows('● live', 'a far pane');
     screen.press(KEY.enter, KEY.enter);

@@ -20,7 +20,7 @@ export const agentPrinters: Printers = {
   'agent.run': newAgent,
   'agent.register': newAgent,
   'agent.recreate': newAgent,
-  'agent.import-artifacts': (agent) => `${newAgent(agent)}\n${facts(computeFacts(null, agent.imported))}`,
+  'agent.import-artifacts': newAgent,
   'agent.list': agentTable,
   'agent.status': (agent) => details(withLaterKeys(agent)),
   'agent.status.set': ({name, note}) => (note ? `${name}: ${note}` : `${name} has no note`),
@@ -37,7 +37,7 @@ export const agentPrinters: Printers = {
 };
 
 export function newAgent(agent: Agent): string {
-  return `${outcome(agent)}\n${facts({id: agent.id, node: placement(agent), branch: agent.branch, checkout: agent.checkout})}`;
+  return `${outcome(agent)}\n${facts({id: agent.id, node: placement(agent), branch: agent.branch, checkout: agent.checkout, ...computeFacts(null, agent.imported)})}`;
 }
 
 /** On one machine, it goes without saying. */

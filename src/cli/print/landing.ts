@@ -32,7 +32,8 @@ export const landingPrinters: Printers = {
 export function standing({status, reason, position, pull_request: pullRequest}: Landing): string {
   if (status === 'landed' || status === 'recorded') return reason;
   if (status === 'pr_open') return `${reason} (checks: ${pullRequest?.checks}, review: ${pullRequest?.review})`;
-  if (status === 'queued') return `is number ${position} in the queue, for ${reason}`;
+  if (status === 'queued')
+    return `is number ${position} in the queue, ${reason.startsWith('waiting') ? '' : 'for '}${reason}`;
   if (status === 'awaiting_approval') return `waits for the operator's approval, for ${reason}`;
   if (status === 'checking' || status === 'publishing') return `is landing: ${reason}`;
   return status === 'skipped' ? `landed nothing: ${reason}` : `did not land: ${reason}`;

@@ -12,8 +12,11 @@ export const systemPrinters: Printers = {
   feed: (events) => events.map(feedLine).join('\n'),
   up: resumed,
   restart: resumed,
-  down: ({stopped}) =>
-    `Stopped ${count(stopped.length, 'agent')} and the daemon.${stopped.length > 0 ? ' `caco up` resumes them.' : ''}`,
+  down: ({stopped, kept_machines: kept = []}) =>
+    [
+      `Stopped ${count(stopped.length, 'agent')} and the daemon.${stopped.length > 0 ? ' `caco up` resumes them.' : ''}`,
+      ...kept.map(({name, problem}) => `The machine ${name} is still there: ${problem ?? 'a landing is under way'}`),
+    ].join('\n'),
   'daemon.start': (started) => (started ? status(started) : 'The daemon is running. Ctrl+C ends it.'),
   'daemon.restart': status,
   'daemon.stop': (outcome) => (outcome.was_running ? 'The daemon has stopped. Agents keep running.' : 'No daemon ran.'),

@@ -68,7 +68,10 @@ export class RunObserver {
     }
 
     const sentinels = readSentinels(this.#files);
-    const wasShutDown = sentinels.wasTerminated && survey.kind === 'no_server';
+    // Another agent's start may have made a new server before the loss of the old one was seen.
+    const lostServer =
+      survey.kind === 'no_server' || (survey.kind === 'known' && survey.launched?.has(run.id) === false);
+    const wasShutDown = sentinels.wasTerminated && lostServer;
     if (wasShutDown) return close(this.#id, endingAfterLoss('server', this.place.host));
     if (sentinels.exitCode !== undefined) return this.#recordExit(sentinels);
     if (pane) return this.#recordLife(sentinels);
@@ -81,7 +84,7 @@ export class RunObserver {
     }
     const lastWord = readSentinels(this.#files);
     if (lastWord.exitCode !== undefined) return this.#recordExit(lastWord);
-    await close(this.#id, endingAfterLoss(survey.kind === 'no_server' ? 'server' : 'pane', this.place.host));
+    await close(this.#id, endingAfterLoss(lostServer ? 'server' : 'pane', this.place.host));
   }
 
   async #recordExit(sentinels: Sentinels): Promise<void> {

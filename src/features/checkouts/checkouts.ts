@@ -124,12 +124,12 @@ export class Checkouts extends EventEmitter<Events> {
     if (isObserver(this.get(id))) return this.make(id, new AbortController().signal);
     await this.keep(id, 'replaced');
     await this.#turns.run(id, async () => {
-      await holdWork(this.get(id), work);
       await setBranches(this.get(id), work);
       const {checkpoint, base_commit, upstream, landed} = work;
       const change = {base_commit, upstream, landed: JSON.stringify(landed), restore_point: checkpoint};
       this.#store.update('checkouts', id, change);
       if (existsSync(this.get(id).folder)) await replaceWork(this.get(id));
+      await holdWork(this.get(id), work);
     });
     const warnings = await this.make(id, new AbortController().signal);
     await this.keep(id, 'taken in');

@@ -5,6 +5,7 @@ import {hasEnded} from '../../../daemon-client/states.ts';
 import {cacoCommand} from '../../platform/installation.ts';
 import type {Handlers} from '../feature.ts';
 import type {Shared} from './below.ts';
+import type {MachineTable} from './compute/machine-table.ts';
 import type {Enrolment} from './mesh/enrolment.ts';
 import {joinCode, readJoinCode} from './mesh/membership.ts';
 import type {Roster} from './placement/roster.ts';
@@ -12,7 +13,7 @@ import {THROUGH_HOME} from './projects/homes.ts';
 
 const REPORT_MS = 120_000;
 
-type Needs = Shared & {enrolment: Enrolment; roster: Roster; status: () => Cluster | null};
+type Needs = Shared & {enrolment: Enrolment; roster: Roster; machines: MachineTable; status: () => Cluster | null};
 
 export function clusterHandlers(needs: Needs): Handlers {
   const {stateFolder, config, store, feed, agents, checkouts, notes, mesh, peers, enrolment, roster, status} = needs;
@@ -71,9 +72,13 @@ export function clusterHandlers(needs: Needs): Handlers {
 
     /** The others first hear that the agents here have stopped. */
     async 'fleet.stop'(input, call) {
+      const made = () => needs.machines.open().filter(({type}) => type === 'command');
+      const abroad = made().map(({agent_id: id}) => id);
       const outcome = await needs.handlers['fleet.stop']?.(input, call);
       await enrolment.goDown();
-      return outcome ?? {stopped: []};
+      const stopped = new Set([...(outcome?.stopped ?? []), ...abroad.filter((id) => agents.get(id).resume_on_up)]);
+      const kept = made().map((machine) => needs.machines.record(machine));
+      return {stopped: [...stopped], ...(kept.length > 0 && {kept_machines: kept})};
     },
 
     'cluster.status': status,

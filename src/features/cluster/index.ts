@@ -129,6 +129,10 @@ export function clusterFeature(below: Below, audience: Audience): ClusterFeature
       enrolment.follow();
     },
     snapshot: () => ({cluster: status()}),
-    handlers: {...clusterHandlers({...parts, status}), ...compute.handlers, ...importHandlers(shared)},
+    handlers: {
+      ...clusterHandlers({...parts, status, machines: compute.machines}),
+      ...compute.handlers,
+      ...importHandlers(shared),
+    },
   };
 }

@@ -13,14 +13,20 @@ import {refsOf} from '../landing/upkeep/prune/repository-work.ts';
 
 /** A warning, if the checkout has work that its last checkpoint could not take in, and so no successor gets. */
 export async function leftBehind(checkout: CheckoutRow): Promise<string | undefined> {
+  const places = await placesLeftBehind(checkout);
+  return places.length > 0
+    ? `Some work did not pass on: ${someOf(places)}. It is still in ${checkout.folder}.`
+    : undefined;
+}
+
+export async function placesLeftBehind(checkout: CheckoutRow): Promise<string[]> {
   const places = nestedRepositories(checkout).map((path) => path.replace(/\/$/, ''));
   for (const path of await filledSubmodules(checkout)) {
     // In doubt, it has.
     if (await hasUncommittedFiles(checkout, join(checkout.folder, path)).catch(() => true)) places.push(path);
   }
   if (await hasStash(checkout)) places.push('the stash');
-  if (places.length === 0) return undefined;
-  return `Some work did not pass on: ${someOf(places)}. It is still in ${checkout.folder}.`;
+  return places;
 }
 
 /** A successor would get the conflict markers, and none of the commits that are still to be applied. */

@@ -66,8 +66,8 @@ export interface PaneStatus {
 }
 
 export type Survey =
-  /** The panes that exist, by run. */
-  | {kind: 'known'; panes: Map<string, PaneStatus>}
+  /** The panes that exist, by run. If the server is known to be new, `launched` has every run that it has ever had. */
+  | {kind: 'known'; panes: Map<string, PaneStatus>; launched?: ReadonlySet<string> | undefined}
   /** Nothing listens. Panes may still live, behind a socket that was removed. */
   | {kind: 'no_server'}
   | {kind: 'unknown'; cause: string};

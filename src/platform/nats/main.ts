@@ -17,8 +17,8 @@ export async function entry({url, token, ca, credentials}: BrokerAddress): Promi
     ...{servers: url, name: 'caco', timeout: CONNECT_MS, pingInterval: PING_MS, maxPingOut: 3, reconnect: false},
     ...(token && {token}),
     ...((ca ?? url.startsWith('tls:')) && {tls: ca ? {ca} : {}}),
-    // The library wants a line feed after the last block.
-    ...(credentials && {authenticator: credsAuthenticator(Buffer.from(`${credentials}\n`))}),
+    // The library wants each line to end in a line feed alone, also the last.
+    ...(credentials && {authenticator: credsAuthenticator(Buffer.from(`${credentials.replaceAll('\r', '')}\n`))}),
   });
 
   return {

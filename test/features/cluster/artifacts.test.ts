@@ -71,18 +71,21 @@ test("a microVM's bundle becomes an agent with status, logs, replay and a diff, 
   fleet.commit({}, agent.checkout);
   await fleet.json(['agent', 'complete', ID, '--wait']);
   expect(readFileSync(join(fleet.repository, 'wick.txt'), 'utf8')).toBe('loose\n');
+  expect(await fleet.json(importing(manifest))).toMatchObject({state: 'completed', changes: {files: 0}, warnings: []});
 });
 
 test('a manifest reads alike however it was saved, and work that cannot be used is kept with a warning', async () => {
   const fleet = newFleet();
   const escape = 'diff --git a/../up b/../up\nnew file mode 100644\n--- /dev/null\n+++ b/../up\n@@ -0,0 +1 @@\n+x\n';
-  const text = '\ufeff{\r\n\r\n\t"Log": "./out.log", "gitBundle": "bad", "patches": ["up.patch"], "colour": 1\r\n}\r\n';
+  const text =
+    '\ufeff{\r\n\r\n\t"Log": "./out.log", "gitBundle": "bad", "patches": ["up.patch", "out.log"], "colour": 1\r\n}\r\n';
   const manifest = writeBundle(fleet, text, {'out.log': 'one\ntwo\n', bad: 'no bundle', 'up.patch': escape});
   const agent = await fleet.json(importing(join(manifest, '..')));
   expect(agent.warnings).toEqual([
     expect.stringContaining(':3: colour: '),
     expect.stringMatching(/^bad is kept, and is not in its diff/),
     expect.stringMatching(/^up.patch is kept, and is not in its diff/),
+    expect.stringMatching(/^out.log is kept, and is not in its diff/),
   ]);
   expect(await fleet.json(['agent', 'diff', agent.id])).toMatchObject({files: []});
   expect(existsSync(join(agent.checkout, '../up'))).toBe(false);
@@ -102,7 +105,7 @@ test('a path outside the bundle, a file past the limit and a faulty manifest are
   for (const [manifest, cause] of [
     [{log: '../secret'}, '../secret is outside the bundle'],
     [{patches: ['sub/../../secret']}, 'is outside the bundle'],
-    [{microvm: {console_log: secret}}, 'is outside the bundle'],
+    [{microvm: {console_log: secret}}, 'must be relative to the manifest'],
     [{results: ['link']}, 'link is a link'],
     [{log: 'up/secret'}, 'lies behind one'],
     [{log: 'pipe'}, 'pipe is not a plain file'],

@@ -66,7 +66,7 @@ test('an agent waits for a machine past max_machines, and is stopped at its ceil
 
   configureFake(fleet, {max_machines: 1, max_runtime_secs: 2});
   await fleet.json(['compute', 'destroy', 'first']);
-  expect(await fleet.agent('first')).toMatchObject({state: 'stopped', reason: 'its machine was destroyed on request'});
+  expect(await fleet.agent('first')).toMatchObject({state: 'stopped', reason: 'by `caco compute destroy`'});
   await fleet.untilAgent('second', ({reason}) => reason === 'its machine reached max_runtime_secs, 2s');
 });
 
@@ -200,7 +200,10 @@ withBroker('a machine is kept while work would be lost, and every agent on it co
 
   const kept = await atlas.refusal(['compute', 'destroy', 'far']);
   expect(kept).toMatchObject({code: 'machine_kept', message: expect.stringContaining('the stash')});
+  expect((await atlas.run(['down'])).stdout).toContain(`The machine ${far.node} is still there: far: it has work in`);
   expect(machinesOf(atlas)).toEqual([far.node]);
+  await atlas.json(['up']);
+  await untilListed(atlas, 'far', ({unreachable_since: since}) => !since);
   atlas.git(['stash', 'pop'], far.checkout);
   await atlas.json(['compute', 'destroy', 'far']);
   expect([await pathsIn(atlas, 'far'), await pathsIn(atlas, 'lodger')]).toEqual([['README.md'], ['lodger.txt']]);
@@ -239,7 +242,7 @@ withBroker('`down` brings the work home and destroys the machine, and `up` makes
   const [atlas] = await fleetsWithCloud(newFleet, ['atlas']);
   const far = await atlas.spawn('far', 'echo "$CACO_NODE" >>nodes.txt; echo noted; exec cat', CLOUD);
   await atlas.untilOutput('far', 'noted');
-  await atlas.json(['down']);
+  expect(await atlas.json(['down'])).toEqual({stopped: [far.id]});
   expect(machinesOf(atlas)).toEqual([]);
 
   await atlas.json(['up']);

@@ -106,7 +106,8 @@ export function badBundle(message: string): Refusal {
 function locate(folder: string, name: string): string {
   const path = join(folder, name);
   const inner = relative(folder, path);
-  if (isAbsolute(name) || inner.split('/')[0] === '..') throw badBundle(`${oneLine(name)} is outside the bundle`);
+  if (isAbsolute(name)) throw badBundle(`${oneLine(name)} must be relative to the manifest`);
+  if (inner.split('/')[0] === '..') throw badBundle(`${oneLine(name)} is outside the bundle`);
   if (!lookUp(path)) throw badBundle(`The bundle has no file ${oneLine(name)}`);
   if (!liesWithin(folder, path)) throw badBundle(`${oneLine(name)} is a link, or lies behind one`);
   if (!lstatSync(path).isFile()) throw badBundle(`${oneLine(name)} is not a plain file`);

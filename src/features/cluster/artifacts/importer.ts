@@ -130,8 +130,10 @@ async function takeWork(bundle: Bundle, {agents, checkouts}: Shared): Promise<st
     if (!(await rememberedTarget(canonical, target))) throw error;
   });
   const {work, warnings} = await rebuildWork(checkout, bundle);
-  return [
-    ...warnings,
-    ...(await (work ? checkouts.takeIn(id, work) : checkouts.make(id, new AbortController().signal))),
-  ];
+  if (!work) return [...warnings, ...(await checkouts.make(id, new AbortController().signal))];
+
+  warnings.push(...(await checkouts.takeIn(id, work)));
+  const replaced = checkout.files_changed && checkouts.kept.of(id).findLast(({reason}) => reason === 'replaced');
+  if (replaced) warnings.push(`The bundle's work has replaced what it had, which is the commit ${replaced.commit}.`);
+  return warnings;
 }

@@ -1,10 +1,11 @@
-import {mkdirSync, rmSync} from 'node:fs';
+import {mkdirSync, rmSync, statSync} from 'node:fs';
 import {dirname} from 'node:path';
 import {messageOf} from '../../../../daemon-client/errors.ts';
 import {oneLine} from '../../../../daemon-client/text.ts';
 import {askGit, git, type GitOptions} from '../../../platform/git/git.ts';
 import {CACO_AUTHOR, targetRef} from '../../checkouts/canonical.ts';
 import {privateRef, sideFile, type CheckoutRow} from '../../checkouts/checkout-row.ts';
+import {landedWork} from '../../checkouts/diff-base.ts';
 import type {Work} from '../../checkouts/foreign-work.ts';
 import {pathOf, type Bundle} from './bundle.ts';
 
@@ -30,8 +31,8 @@ export async function rebuildWork(checkout: CheckoutRow, bundle: Bundle): Promis
   for (const stale of [index, `${index}.lock`]) rmSync(stale, {force: true});
   await git(inCanonical('read-tree', head), own);
   let applied = 0;
-  for (const patch of patches) {
-    const apply = inCanonical('apply', '--cached', '--allow-empty', '--', pathOf(bundle, patch));
+  for (const patch of patches.filter((name) => statSync(pathOf(bundle, name)).size > 0)) {
+    const apply = inCanonical('apply', '--cached', '--', pathOf(bundle, patch));
     await git(apply, own).then(() => (applied += 1), unusable(patch));
   }
   const tree = await git(inCanonical('write-tree'), own);
@@ -41,9 +42,13 @@ export async function rebuildWork(checkout: CheckoutRow, bundle: Bundle): Promis
     if (tarballs.length > 0) warnings.push('Its work is only in a tarball, which is kept and not unpacked.');
     return {warnings};
   }
+  const earlier = privateRef(checkout, 'foreign');
+  const isRepeat = (await askGit(inCanonical('rev-parse', `${earlier}^{tree}`, `${earlier}^`))) === `${tree}\n${head}`;
+  if (isRepeat && checkout.last_checkpoint) return {warnings};
+
   const checkpoint = await git(inCanonical('commit-tree', tree, '-p', head, '-m', 'Checkpoint'), own);
   const base = start ?? (await askGit(inCanonical('merge-base', head, targetRef(checkout.target)))) ?? head;
-  return {work: {checkpoint, base_commit: base, upstream: null, landed: [], branches: {}}, warnings};
+  return {work: {checkpoint, base_commit: base, upstream: null, landed: landedWork(checkout), branches: {}}, warnings};
 }
 
 /** Resolves to the git bundle's HEAD, or else to its first ref. */

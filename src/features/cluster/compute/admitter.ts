@@ -26,12 +26,15 @@ export class Admitter {
 
   /** The provider that `--compute` means. Nothing, for an ordinary agent. */
   resolve(wanted: string | undefined): string | undefined {
-    const settings = this.#needs.config.current.agents.transient_compute;
+    const {node, agents} = this.#needs.config.current;
+    const settings = agents.transient_compute;
     const name = wanted?.toLowerCase() === 'default' ? settings.default : wanted?.toLowerCase();
     if (wanted === undefined || name === LOCAL_COMPUTE) return undefined;
     if (name !== undefined && providerNamed(settings, name)) return name;
     const known = new Set([LOCAL_COMPUTE, 'fake', ...Object.keys(settings.providers)]);
-    const message = name ? `There is no compute provider named ${name}` : 'agents.transient_compute.default is not set';
+    const message = name
+      ? `${node} has no compute provider named ${name}`
+      : 'agents.transient_compute.default is not set';
     throw new Refusal('compute_not_found', message, {
       guidance: `Choose among ${[...known].join(', ')}, or declare one under agents.transient_compute in config.yaml.`,
     });

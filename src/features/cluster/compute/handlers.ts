@@ -60,7 +60,7 @@ export function computeHandlers(needs: Needs): Handlers {
     async 'compute.destroy'({machine: text, force}) {
       const {id: name, phase, ending, is_forced: isForced} = machines.find(text);
       if (phase !== 'gone') {
-        const order = {ending: ending ?? 'its machine was destroyed on request', is_forced: force ? 1 : isForced};
+        const order = {ending: ending ?? 'by `caco compute destroy`', is_forced: force ? 1 : isForced};
         machines.update(name, order);
         await provisioner.step(name);
       }

@@ -19,6 +19,7 @@ const RECONSIDER_MS = 60_000;
 export interface Compute {
   handlers: Handlers;
   admitter: Admitter;
+  machines: MachineTable;
 }
 
 /** Short-lived machines: both the node that makes one, and the machine's own part. */
@@ -53,6 +54,8 @@ export function transientCompute(shared: Shared & {enrolment: Enrolment; gitServ
     const made = machines.open().filter(({type}) => type === 'command');
     for (const {id, ending} of made) machines.update(id, {ending: ending ?? BY_DOWN});
     await Promise.all(made.map(({id}) => provisioner.step(id)));
+    // That order is not to fall on an agent after the next `up`.
+    for (const {id, ending} of machines.open()) if (ending === BY_DOWN) machines.update(id, {ending: null});
   });
 
   function recent(): NonNullable<Presence['machines']> {
@@ -63,7 +66,7 @@ export function transientCompute(shared: Shared & {enrolment: Enrolment; gitServ
       .map(({id, agent_id, phase}) => ({name: id, agent_id, is_over: phase === 'destroying' || phase === 'gone'}));
   }
   peers.ownMachines = () => (told ??= recent());
-  return {handlers: computeHandlers({...parts, admitter, provisioner}), admitter};
+  return {handlers: computeHandlers({...parts, admitter, provisioner}), admitter, machines};
 }
 
 /** A machine shows its terms on its agent, and keeps to its ceiling even while its maker is away. */

@@ -10,7 +10,8 @@ import type {UsageEntry} from '../../../platform/usage/usage.ts';
 import {agentFiles} from '../../agents/agent-files.ts';
 import {sharesCheckout, type AgentRow} from '../../agents/rows.ts';
 import {workOf, type Work} from '../../checkouts/foreign-work.ts';
-import {leftBehind, refuseIfMidway} from '../../lineage/left-behind.ts';
+import {someOf} from '../../landing/overlap.ts';
+import {placesLeftBehind, refuseIfMidway} from '../../lineage/left-behind.ts';
 import type {Shared} from '../below.ts';
 import {question} from '../mesh/question.ts';
 import {stopWithReason} from './stopping.ts';
@@ -107,10 +108,11 @@ export class Lodgings {
       if (!checkouts.get(id).last_checkpoint) return [];
       refuseIfMidway(agent, checkouts.get(id));
       const friends = checkouts.friendsOf(id).filter(({files_changed: files}) => files);
-      return [
-        (await leftBehind(checkouts.get(id))) ?? [],
-        friends.map(({friend}) => `it has work in its friend ${friend}`),
-      ].flat();
+      const places = [
+        ...(await placesLeftBehind(checkouts.get(id))),
+        ...friends.map(({friend}) => `its friend ${friend}`),
+      ];
+      return places.length > 0 ? [`it has work in ${someOf(places)}`] : [];
     } catch (error) {
       return [messageOf(error)];
     }

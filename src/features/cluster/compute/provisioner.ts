@@ -139,7 +139,10 @@ export class Provisioner {
     const all = await lodgings.handBack(machine.id, {ending: machine.ending});
     const stranded = all?.flatMap(({agent, stranded: what}) => what.map((text) => `${agent.name}: ${text}`)) ?? [];
     if (all && (stranded.length === 0 || machine.is_forced)) return this.#homecoming.receive(machine, all);
-    if (all) throw new Error(stranded.join('; '));
+    if (!all) return;
+    // They have stopped, and the operator may now resume one to put its work in order.
+    if (machine.ending) machines.update(machine.id, {ending: null});
+    throw new Error(stranded.join('; '));
   }
 
   async #destroy(machine: MachineRow): Promise<void> {

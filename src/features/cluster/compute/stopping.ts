@@ -3,7 +3,7 @@ import {hasEnded} from '../../../../daemon-client/states.ts';
 import {duration} from '../../../../daemon-client/text.ts';
 import type {Shared} from '../below.ts';
 
-export const BY_DOWN = 'by `caco down`; `caco up` resumes it, on a new machine';
+export const BY_DOWN = 'by `caco down`';
 
 /** The reason with which a machine's agents are stopped, if its time is up. */
 export function overdue({expires_at: end, max_runtime_secs: seconds}: Machine, now: number): string | undefined {

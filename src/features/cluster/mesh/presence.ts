@@ -81,7 +81,8 @@ export function installedRuntimes(environment: NodeJS.ProcessEnv): string[] {
 export function describeMachine(config: Config) {
   const {node: name, nodes, concurrency} = config;
   const own = nodes.find((node) => node.name === name);
-  const shared = Object.entries(config).filter(([section]) => !OWN_SECTIONS.includes(section));
+  const {transient_compute: providers, ...agents} = config.agents;
+  const shared = Object.entries({...config, agents}).filter(([section]) => !OWN_SECTIONS.includes(section));
   return {
     ...{name, version: build.version, build: build.id},
     config: Object.fromEntries(shared.map(([section, value]) => [section, digestOf(value)])),

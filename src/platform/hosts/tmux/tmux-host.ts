@@ -21,6 +21,8 @@ export class TmuxHost extends EventEmitter<{connected: [serverPid: number]}> imp
   readonly #socketFolder: () => string;
   readonly #oneAtATime = pLimit(1);
   #client: ControlClient | undefined;
+  /** Set once this process has started a server. */
+  #launched: Set<string> | undefined;
 
   /** The folder is asked for at each use, since it may be a link that must be made again. */
   constructor(socketFolder: () => string) {
@@ -38,6 +40,7 @@ export class TmuxHost extends EventEmitter<{connected: [serverPid: number]}> imp
     const leftover = [...panes.values()].find(({handle}) => handle.session === name);
     if (leftover) await this.close(leftover.handle);
 
+    this.#launched?.add(run);
     // The window is named after the run, in the same step that makes it, so no pane is ever without an owner.
     const size = ['-x', String(columns), '-y', String(rows)];
     const naming = ['-s', name, '-n', run, '-P', '-F', '#{pane_id}'];
@@ -48,7 +51,7 @@ export class TmuxHost extends EventEmitter<{connected: [serverPid: number]}> imp
   async survey(): Promise<Survey> {
     try {
       if (!(await this.#serverListens())) return {kind: 'no_server'};
-      return {kind: 'known', panes: await listPanes(await this.#connect())};
+      return {kind: 'known', panes: await listPanes(await this.#connect()), launched: this.#launched};
     } catch (error) {
       return {kind: 'unknown', cause: (error as Error).message};
     }
@@ -160,6 +163,7 @@ export class TmuxHost extends EventEmitter<{connected: [serverPid: number]}> imp
     return this.#oneAtATime(async () => {
       if (this.#client && !this.#client.closed) return this.#client;
 
+      if (!(await this.#serverListens())) this.#launched = new Set();
       const configFile = join(this.#socketFolder(), 'tmux.conf');
       writeFile(configFile, SERVER_CONFIG);
       const environment = Object.fromEntries(SERVER_VARIABLES.map((name) => [name, process.env[name]]));
