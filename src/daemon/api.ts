@@ -49,8 +49,11 @@ export function createApi(needs: Needs): RequestListener {
   const router = createRouter({maxParamLength: 1024, ignoreTrailingSlash: true});
   for (const [name, operation] of operations.filter(([, {route}]) => route)) {
     const {method, path} = routeOf(operation);
-    const route: Route = {name, operation, schema: operation.input().strict(), fields: fieldsOf(operation)};
-    router.on(method, path, () => undefined, route);
+    // Most routes are never asked for, and building all their schemas would be a quarter of a start.
+    let route: Route | undefined;
+    const routeOnUse = () =>
+      (route ??= {name, operation, schema: operation.input().strict(), fields: fieldsOf(operation)});
+    router.on(method, path, () => undefined, routeOnUse);
   }
 
   function failure(error: unknown): Envelope {
@@ -86,7 +89,7 @@ export function createApi(needs: Needs): RequestListener {
     const visit = visitOf(request);
     const caller = visit?.caller ?? access.identify(request.headers.authorization);
     const found = router.find(request.method as HTTPMethod, request.url ?? '');
-    const route = found?.store as Route | null | undefined;
+    const route = (found?.store as (() => Route) | null | undefined)?.();
     if (!found || !route) {
       throw new Refusal('route_not_found', `The daemon has no route for ${request.method} ${request.url}`, {
         guidance: 'If Caco was upgraded, run `caco daemon restart`.',
