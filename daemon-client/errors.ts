@@ -21,6 +21,7 @@ export const errorKinds = {
   config_invalid: {status: 422, meaning: 'A config file has errors.'},
   doctor_found_problems: {status: 422, meaning: 'Something that Caco needs is missing or broken.'},
   service_file_foreign: {status: 409, meaning: 'A file that Caco did not write has the name of its service.'},
+  backup_invalid: {status: 422, meaning: 'A backup cannot be made there, or cannot be restored here.'},
   terminal_required: {status: 400, meaning: 'The command needs a terminal.'},
 
   task_too_vague: {status: 422, meaning: "A child's task names no file, and no way to tell that it is done."},

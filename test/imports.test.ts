@@ -15,6 +15,7 @@ const FEATURES = [
   'delegation',
   'supervision',
   'suggest',
+  'backup',
   'cluster',
 ];
 

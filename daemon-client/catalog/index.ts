@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import {activityOperations} from './activity.ts';
 import {agentOperations} from './agents.ts';
+import {backupOperations} from './backup.ts';
 import {beadOperations} from './beads.ts';
 import {borrowingOperations} from './borrowing.ts';
 import {choiceOperations} from './choices.ts';
@@ -64,6 +65,7 @@ export const catalog = {
   ...gitOperations,
   ...clusterOperations,
   ...computeOperations,
+  ...backupOperations,
   ...systemOperations,
   ...persistenceOperations,
 };

@@ -76,10 +76,11 @@ export const tasks: Task[] = [
       up: 'resume what that stopped',
       restart: 'do both',
       daemon: 'start or stop the daemon alone; agents keep running',
+      backup: 'copy all state and work to a folder, or restore that',
       heartbeat: 'wake idle agents now and then',
       persistent: 'the agents that config.yaml keeps alive',
     },
-    examples: ['daemon restart'],
+    examples: ['daemon restart', 'backup --into ~/caco-monday'],
   },
   {
     title: 'Use more machines',

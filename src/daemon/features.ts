@@ -3,6 +3,7 @@ import {agentsFeature} from '../features/agents/index.ts';
 import {sparingBorrowed} from '../features/agents/borrowed/refusals.ts';
 import type {Directory} from '../features/agents/directory.ts';
 import {sparingDriven} from '../features/agents/driven-refusals.ts';
+import {backupFeature} from '../features/backup/index.ts';
 import {boardFeature} from '../features/board/index.ts';
 import {checkoutsFeature} from '../features/checkouts/index.ts';
 import {clusterFeature, type ClusterFeature} from '../features/cluster/index.ts';
@@ -55,6 +56,7 @@ export function assembleFeatures(
     delegation,
     supervision,
     suggest,
+    backupFeature(foundation, checkouts, agents),
   ];
   for (const spare of [sparingBorrowed, sparingDriven, sparingChildren, sparingWorkers]) {
     for (const feature of features) feature.handlers = spare(feature.handlers, agents.agents, agents.directory);

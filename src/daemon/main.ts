@@ -1,11 +1,20 @@
 import {realpathSync} from 'node:fs';
 import type {StartReport} from '../../daemon-client/daemon-process.ts';
 import {errorBody, isRefusal, messageOf, Refusal} from '../../daemon-client/errors.ts';
+import {notEmpty, restoreBackup} from '../features/backup/restore.ts';
 import {startServing} from './serve.ts';
 import {claimStateFolder} from './state-folder.ts';
 
+export const entry = {serve, restore};
+
+/** It holds the daemon's lock for as long as this process lives, so that none starts on half a state. */
+function restore(backup: string, stateFolder: string) {
+  if (!claimStateFolder(stateFolder)) throw notEmpty(stateFolder);
+  return restoreBackup(backup, realpathSync(stateFolder));
+}
+
 /** Makes this process the daemon. It resolves once the daemon answers, and the process lives on. */
-export async function entry(stateFolder: string): Promise<void> {
+async function serve(stateFolder: string): Promise<void> {
   try {
     if (!claimStateFolder(stateFolder)) return await loseRace();
     await startServing(realpathSync(stateFolder));

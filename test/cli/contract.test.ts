@@ -1,4 +1,4 @@
-import {existsSync} from 'node:fs';
+import {existsSync, rmSync} from 'node:fs';
 import {catalog, commands} from '../../daemon-client/catalog/index.ts';
 import {findCommand} from '../../daemon-client/catalog/read-arguments.ts';
 import {joinedFleets, untilNode, withBroker} from '../support/cluster.ts';
@@ -65,6 +65,8 @@ const DELEGATION_COMMANDS =
   agi worker keeper --name hello, agi steer keeper --text Go --wait-secs 0, wait-for-agent keeper, agi trace keeper,
   agi control keeper --action interrupt, agi sleep keeper --until tick, agi stop keeper`);
 
+const BACKUP_COMMANDS = commandLines(`backup --into ../monday, down, backup restore ../monday`);
+
 const CLUSTER_COMMANDS =
   commandLines(`cluster init --port PORT, cluster join CODE, cluster status, node list, node drain,
   node resume, node forget borealis, cluster leave`);
@@ -111,6 +113,7 @@ describe('with --json, a command prints one object whose data is what the catalo
       ...BASIC_COMMANDS,
       ...LIFECYCLE_COMMANDS,
       ...SUGGEST_COMMANDS,
+      ...BACKUP_COMMANDS,
       ...BOARD_COMMANDS,
       ...DELEGATION_COMMANDS,
       ...CLUSTER_COMMANDS,
@@ -139,6 +142,12 @@ describe('with --json, a command prints one object whose data is what the catalo
     const fleet = newFleet();
     await spawnScript(fleet, await commandParent(fleet), 'exec cat', {name: 'door'});
     await expectDeclaredData(fleet, DELEGATION_COMMANDS, () => undefined);
+  });
+
+  test('a backup', async () => {
+    const fleet = newFleet();
+    const before = (line) => line.includes('restore') && rmSync(fleet.stateFolder, {recursive: true});
+    await expectDeclaredData(fleet, BACKUP_COMMANDS, before);
   });
 
   withBroker('a cluster', async () => {

@@ -38,6 +38,7 @@ const BODIES = {
   'agent.ask': {question: 'Why?'},
   'agent.point': {to: 'any'},
   'cluster.join': {code: 'any'},
+  backup: {into: 'any'},
   'node.forget': {node: 'any'},
   'compute.destroy': {machine: 'any'},
   'agent.import-artifacts': {manifest: 'any'},

@@ -1,4 +1,5 @@
 import {existsSync} from 'node:fs';
+import {resolve} from 'node:path';
 import {stopDaemon} from '../../../daemon-client/daemon-process.ts';
 import {configPath} from '../../platform/config/config-file.ts';
 import type {Session} from '../session.ts';
@@ -8,7 +9,7 @@ import type {LocalHandlers} from './index.ts';
 export const daemonHandlers = {
   async 'daemon.start'({foreground}, {client, stateFolder}) {
     if (!foreground) return client.call('status', {});
-    await (await import('../../daemon/main.ts')).entry(stateFolder);
+    await (await import('../../daemon/main.ts')).entry.serve(stateFolder);
     return null;
   },
 
@@ -19,6 +20,9 @@ export const daemonHandlers = {
     await stopDaemon(session.stateFolder);
     return session.client.call('status', {});
   },
+
+  'backup.restore': async ({folder}, {stateFolder}) =>
+    (await import('../../daemon/main.ts')).entry.restore(resolve(folder), stateFolder),
 
   down: (_, session) => goDown(session),
 

@@ -17,6 +17,16 @@ export const systemPrinters: Printers = {
       `Stopped ${count(stopped.length, 'agent')} and the daemon.${stopped.length > 0 ? ' `caco up` resumes them.' : ''}`,
       ...kept.map(({name, problem}) => `The machine ${name} is still there: ${problem ?? 'a landing is under way'}`),
     ].join('\n'),
+  backup: ({folder, agents, warnings}) =>
+    withWarnings(
+      `${folder} has a backup of ${count(agents, 'agent')}. It holds your keys, so keep it private.`,
+      warnings,
+    ),
+  'backup.restore': ({created_at: at, agents, warnings}) =>
+    withWarnings(
+      `Restored ${count(agents, 'agent')}, as of ${at}. \`caco up\` resumes those that were live.`,
+      warnings,
+    ),
   'daemon.start': (started) => (started ? status(started) : 'The daemon is running. Ctrl+C ends it.'),
   'daemon.restart': status,
   'daemon.stop': (outcome) => (outcome.was_running ? 'The daemon has stopped. Agents keep running.' : 'No daemon ran.'),
@@ -68,4 +78,8 @@ function projectTable(projects: readonly Project[]): string {
   if (projects.length === 0) return 'No projects. Run `caco` in a git repository, or `caco project add URL_OR_PATH`.';
   const rows = projects.map(({name, trusted, remote}) => [name, trusted ? 'yes' : 'no', remote]);
   return table([['NAME', 'TRUSTED', 'REMOTE'], ...rows]);
+}
+
+function withWarnings(line: string, warnings: readonly string[]): string {
+  return [line, ...warnings.map((text) => `warning: ${text}`)].join('\n');
 }

@@ -41,6 +41,10 @@ export function fleetHandlers({agents, directory, starter, lifecycle, hosts, dow
 
     async up() {
       starter.reopen();
+      // A `down` that was cut short is finished first. An agent that will not stop has a warning of that.
+      const halfDown = agents.where("resume_on_up = 1 AND intent = 'stop'");
+      await Promise.allSettled(halfDown.map(({id}) => lifecycle.end(id, 'stop', {resumeOnUp: true})));
+
       const outcome: Output<'up'> = {resumed: [], failed: []};
       const resume = async (id: string) => {
         try {

@@ -5,6 +5,9 @@ import type {Store, Value} from './store.ts';
 
 const COLUMNS = 'seq, at, node, kind, agent_id, project, text';
 
+const KEPT_EVENTS = 1_000_000;
+const TRIM_EVERY = 1000;
+
 export interface FeedRow {
   seq: number;
   at: string;
@@ -45,6 +48,7 @@ export class Feed extends EventEmitter<{appended: [FeedRow]; received: [FeedRow]
       about.project ?? null,
       redactSecrets(text),
     );
+    rows.forEach((row) => this.#trim(row));
     this.#store.afterCommit(() => rows.forEach((row) => this.emit('appended', row)));
   }
 
@@ -53,6 +57,7 @@ export class Feed extends EventEmitter<{appended: [FeedRow]; received: [FeedRow]
     const sql = `INSERT INTO feed (at, node, kind, agent_id, project, text, is_received)
       VALUES (?, ?, ?, ?, ?, ?, 1) RETURNING ${COLUMNS}`;
     const rows = this.#store.all<FeedRow>(sql, at, node, kind, agentId, project, text);
+    rows.forEach((row) => this.#trim(row));
     this.#store.afterCommit(() => rows.forEach((row) => this.emit('received', row)));
   }
 
@@ -75,5 +80,9 @@ export class Feed extends EventEmitter<{appended: [FeedRow]; received: [FeedRow]
     const order = after === undefined ? 'DESC' : 'ASC';
     const sql = `SELECT * FROM (SELECT ${COLUMNS} FROM feed WHERE ${where} ORDER BY seq ${order} LIMIT ?) ORDER BY seq`;
     return this.#store.all<FeedRow>(sql, ...filters.map(([, value]) => value), limit);
+  }
+
+  #trim({seq}: FeedRow): void {
+    if (seq % TRIM_EVERY === 0) this.#store.run('DELETE FROM feed WHERE seq <= ?', seq - KEPT_EVENTS);
   }
 }

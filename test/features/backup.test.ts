@@ -1,0 +1,74 @@
+import {existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync} from 'node:fs';
+import {join} from 'node:path';
+import {Feed} from '../../src/platform/store/feed.ts';
+import {Store} from '../../src/platform/store/store.ts';
+import {fleetMaker} from '../support/fleet.ts';
+import {agentWithWork, editIn} from '../support/landing.ts';
+import {isAlive} from '../support/processes.ts';
+
+const newFleet = fleetMaker();
+
+test('a backup of live agents is restored in another folder, where their work is whole, resumes and lands', async () => {
+  const [fleet, heir] = [newFleet(), newFleet()];
+  fleet.configure('agents: {stop_grace_secs: 0}');
+  const live = await agentWithWork(fleet, 'live', {'lamp.txt': 'lit\n'}, ['--env', 'OIL=whale']);
+  fleet.git(['branch', 'aside'], live.checkout);
+  editIn(fleet, live, {'wick.txt': 'loose\n'});
+  const tree = await agentWithWork(fleet, 'tree', {'lens.txt': 'clean\n'}, ['--checkout-type', 'worktree']);
+  editIn(fleet, tree, {'lens.txt': 'stashed\n'});
+  fleet.git(['stash'], tree.checkout);
+  await agentWithWork(fleet, 'dropped', {'door.txt': 'red\n'});
+  await fleet.json(['agent', 'discard', 'dropped']);
+  await fleet.json(['bd', 'create', '--title', 'Paint the rail']);
+
+  const {folder, agents, warnings} = await fleet.json(['backup', '--into', '../monday']);
+  expect([agents, warnings]).toEqual([3, ['tree: its work in the stash is not in the backup']]);
+  expect(statSync(folder).mode & 0o777).toBe(0o700);
+  expect((await heir.refusal(['backup', 'restore', folder])).message).toContain('still running');
+  expect(isAlive(live.pid)).toBe(true);
+  await fleet.json(['down']);
+  rmSync(fleet.stateFolder, {recursive: true});
+
+  expect(await heir.json(['backup', 'restore', folder])).toMatchObject({agents: 3, warnings: []});
+  expect((await heir.json(['up'])).resumed.sort()).toEqual([live.id, tree.id].sort());
+  const {checkout, state} = await heir.agent('live');
+  expect([state, checkout.startsWith(heir.stateFolder)]).toEqual(['running', true]);
+  expect(heir.git(['status', '--short'], checkout)).toBe('?? wick.txt');
+  expect(heir.git(['branch', '--list', 'aside'], checkout)).toBe('aside');
+  expect(readFileSync(join(checkout, '../environment.json'), 'utf8')).toContain('whale');
+  expect(await heir.json(['bd', 'list', '--project', 'lighthouse'])).toMatchObject([{title: 'Paint the rail'}]);
+  expect(existsSync(join((await heir.json(['agent', 'restore', 'dropped'])).checkout, 'door.txt'))).toBe(true);
+  await heir.json(['agent', 'complete', 'tree', '--wait']);
+  expect(readFileSync(join(fleet.repository, 'lens.txt'), 'utf8')).toBe('clean\n');
+});
+
+test('neither a backup nor a restore replaces anything, and a restore that was cut short can be repeated', async () => {
+  const [fleet, heir] = [newFleet(), newFleet()];
+  const cause = async (one, ...args) => (await one.refusal(['backup', ...args])).message;
+  const {folder} = await fleet.json(['backup', '--into', '../monday']);
+  expect(await cause(fleet, '--into', folder)).toContain('is there already');
+  expect(await cause(fleet, '--into', join(fleet.stateFolder, 'copy'))).toContain('inside the state folder');
+  expect(await cause(fleet, '--into', '../no/such')).toContain('There is no folder');
+  expect(await cause(fleet, 'restore', folder)).toContain('is not empty');
+  await fleet.json(['down']);
+  expect(await cause(fleet, 'restore', folder)).toContain('is not empty');
+  expect(await cause(heir, 'restore', '.')).toContain('has no backup.json');
+
+  renameSync(join(folder, 'caco.db'), join(fleet.folder, 'whole.db'));
+  fleet.write(join(folder, 'caco.db'), 'Not a database, though it is long enough to pass for one. '.repeat(20));
+  expect(await cause(heir, 'restore', folder)).toContain('monday/caco.db cannot be used');
+  renameSync(join(fleet.folder, 'whole.db'), join(folder, 'caco.db'));
+  heir.write(join(heir.stateFolder, 'restoring.db'), 'half');
+  mkdirSync(join(heir.stateFolder, 'projects'));
+  expect(await heir.json(['backup', 'restore', folder])).toMatchObject({agents: 0});
+});
+
+test('the feed keeps its last million events', () => {
+  const store = new Store(join(newFleet().folder, 'caco.db'));
+  const feed = new Feed(store, () => 'atlas');
+  for (const seq of [999, 1000, 1001, 1_000_999])
+    store.insert('feed', {seq, at: '', node: 'atlas', kind: 'agent.note', text: ''});
+  feed.append('agent.note', 'One more');
+  expect(feed.read({limit: 10}).map(({seq}) => seq)).toEqual([1001, 1_000_999, 1_001_000]);
+  store.close();
+});
