@@ -16,7 +16,8 @@ export async function largeCluster(first) {
   );
 
   const projects = [{name: 'lighthouse', remote: first.repository, home: first.node}];
-  for (const fleet of fleets) configureNode(fleet, {projects, concurrency: {max_agents: fleet === first ? AGENTS_EACH : 1}});
+  for (const fleet of fleets)
+    configureNode(fleet, {projects, concurrency: {max_agents: fleet === first ? AGENTS_EACH : 1}});
   for (const fleet of fleets) await fleet.json(['status']);
   const fill = async ({client, node, environment}) => {
     const order = {command: 'echo idle; exec cat', project: 'lighthouse', environment, node};
