@@ -1,9 +1,9 @@
 import {existsSync, readdirSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {linesOf} from '../../support/board.ts';
-import {untilListed, withBroker} from '../../support/cluster.ts';
+import {untilListed, untilNode, withBroker} from '../../support/cluster.ts';
 import {fleetMaker} from '../../support/fleet.ts';
-import {closedGate} from '../../support/gate.ts';
+import {closedGate, holdGit} from '../../support/gate.ts';
 import {editIn} from '../../support/landing.ts';
 import {
   configureCloud,
@@ -172,6 +172,24 @@ withBroker('a daemon that is killed makes no second machine, and finishes destro
   expect(readFileSync(join(home.checkout, 'note.txt'), 'utf8')).toContain('Sent early');
   expect([linesOf(atlas, 'created').length, linesOf(atlas, 'launches').length, machinesOf(atlas)]).toEqual([1, 1, []]);
 });
+
+withBroker(
+  'a machine that falls silent once its agent has been sent is kept, and runs it once when it is back',
+  async () => {
+    const [atlas] = await fleetsWithCloud(newFleet, ['atlas']);
+    const fetching = holdGit(atlas, 'caco::lighthouse');
+    const {id, compute} = await atlas.spawn('far', 'echo launched >>"$HOME/launches"', [...CLOUD, '--async']);
+    await fetching.reached();
+    await atlas.json(['daemon', 'stop'], onMachine(atlas, compute.name));
+    fetching.open();
+    await untilNode(atlas, compute.name, ({unreachable_since: since}) => since);
+    expect(await untilMachine(atlas, Boolean)).toMatchObject({name: compute.name, phase: 'running'});
+
+    await atlas.json(['daemon', 'start'], onMachine(atlas, compute.name));
+    expect(await untilHome(atlas, id)).toMatchObject({state: 'completed', compute: {name: compute.name}});
+    expect(linesOf(atlas, 'launches')).toEqual(['launched']);
+  },
+);
 
 withBroker('an agent that is stopped while its machine is made never runs, and the machine goes', async () => {
   const [atlas] = await fleetsWithCloud(newFleet, ['atlas']);

@@ -123,7 +123,7 @@ export class Admitter {
 }
 
 function whyWaiting({id, type, phase, problem}: MachineRow): string | undefined {
-  if (phase === 'running') return type === 'fake' ? undefined : `it is on the machine ${id}, which is out of reach`;
+  if (phase === 'running') return type === 'fake' ? undefined : `waiting for word from its machine, ${id}`;
   if (phase === 'creating') return `waiting for the machine ${id} to be made`;
   return `waiting for the machine ${id} to be destroyed${problem ? `: ${problem}` : ''}`;
 }

@@ -26,7 +26,7 @@ export async function depart(machine: MachineRow, needs: Needs): Promise<void> {
   const brief = (last ? null : agent.brief) ?? BRIEF;
   const order = {
     ...{...asked, id: agent.id, name: agent.name, async: true, placement_reason: 'operator_preferred'},
-    machine: machines.record({...machine, phase: 'running', problem: null}),
+    machine: machines.record({...machine, problem: null}),
     heritage: checkpoint ? heritageOf(config.current.node, checkout, checkpoint, brief) : undefined,
   };
   await clientOf(machine, needs).call('agent.new', order as Input<'agent.new'>, machine.id);

@@ -82,6 +82,10 @@ export class Homecoming {
           claims.claim(key, actorFor(agents.get(agent.id)), {force: true, by: CACO});
         }
       }
+      // It may have been called off before its machine had it. If it has ended above, this does nothing.
+      const isLeftWaiting = agents.get(machine.agent_id).run_id === machine.run_id;
+      if (isLeftWaiting)
+        reveal(machine.agent_id, {state: 'stopped', reason: machine.ending ?? 'on request'}, this.#needs);
       const peer = peers.find(machine.id);
       if (peer) peers.forget(peer);
     });

@@ -50,11 +50,7 @@ export class Provisioner {
     for (const {id, agent_id: agentId, type, phase} of machines.open()) {
       if (type === 'fake' || phase === 'destroying') continue;
       const away = Number(peers.find(id)?.mirror.agents.has(agentId) ?? false);
-      if (away === agents.get(agentId).away) continue;
-      agents.together(() => {
-        agents.update(agentId, {away});
-        machines.update(id, {phase: 'running'});
-      });
+      if (away !== agents.get(agentId).away) agents.update(agentId, {away});
     }
   };
 
@@ -74,7 +70,7 @@ export class Provisioner {
   }
 
   async #start(name: string): Promise<void> {
-    const {config, machines, peers} = this.#needs;
+    const {machines, peers} = this.#needs;
     const progress = this.#progressOf(name);
     if (!progress.isCreated) {
       progress.isCreated = true;
@@ -84,20 +80,35 @@ export class Provisioner {
     }
 
     const machine = machines.get(name);
-    if (machine.phase !== 'creating') return;
     if (this.#isCalledOff(machine)) return this.#callOff(machine);
-    const seconds = providerNamed(config.current.agents.transient_compute, machine.provider)?.timeout_secs ?? 0;
-    // While this node cannot hear, the machine may have joined and have the agent.
+    // While this node cannot hear, the machine may well have joined.
     if (!this.#needs.mesh.broker) progress.since = performance.now();
-    const isLate = performance.now() - progress.since > seconds * 1000;
+    // Stored before the agent is sent. From here on the machine may have work, whatever is heard of it.
+    if (peers.find(name)?.isLive) machines.update(name, {phase: 'running'});
+    else if (this.#isLate(machine))
+      this.#fail(machine, `it did not join within ${duration(this.#patienceSecs(machine))}`);
+  }
+
+  /** Only a refusal by the machine itself proves that it has no agent. Anything else is tried again. */
+  async #send(machine: MachineRow): Promise<void> {
     try {
-      if (peers.find(name)?.isLive) await depart(machine, this.#needs);
-      else if (isLate) this.#fail(machine, `it did not join within ${duration(seconds)}`);
+      await depart(machine, this.#needs);
     } catch (error) {
+      if (!isRefusal(error)) throw error;
+      const {code, retryable, may_be_in_progress: isInDoubt} = error.body;
+      if (isInDoubt || code === 'node_unreachable') return;
       // A machine that has only just joined may not have heard of the project yet.
-      const mayPass = isRefusal(error) && (error.body.retryable || error.body.code === 'project_not_found');
-      if (isLate || !mayPass) this.#fail(machines.get(name), messageOf(error), {isFinal: !mayPass});
+      const mayPass = retryable || code === 'project_not_found';
+      if (!mayPass || this.#isLate(machine)) this.#fail(machine, error.message, {isFinal: !mayPass});
     }
+  }
+
+  #patienceSecs({provider}: MachineRow): number {
+    return providerNamed(this.#needs.config.current.agents.transient_compute, provider)?.timeout_secs ?? 0;
+  }
+
+  #isLate(machine: MachineRow): boolean {
+    return performance.now() - this.#progressOf(machine.id).since > this.#patienceSecs(machine) * 1000;
   }
 
   async #watch(name: string): Promise<void> {
@@ -123,7 +134,9 @@ export class Provisioner {
   async #visit(machine: MachineRow, {presence, mirror}: Peer): Promise<void> {
     const {machines, lodgings} = this.#needs;
     const progress = this.#progressOf(machine.id);
-    await forwardMail(machine, this.#needs);
+    const hasAgent = mirror.agents.has(machine.agent_id);
+    if (!hasAgent && !machine.ending) return this.#send(machine);
+    if (hasAgent) await forwardMail(machine, this.#needs);
     const isAtWork = [...mirror.agents.values()].some(
       ({state, landing}) => !hasEnded(state) || (landing && isInQueue(landing.status)),
     );
@@ -141,7 +154,7 @@ export class Provisioner {
     if (all && (stranded.length === 0 || machine.is_forced)) return this.#homecoming.receive(machine, all);
     if (!all) return;
     // They have stopped, and the operator may now resume one to put its work in order.
-    if (machine.ending) machines.update(machine.id, {ending: null});
+    if (machine.ending && hasAgent) machines.update(machine.id, {ending: null});
     throw new Error(stranded.join('; '));
   }
 
@@ -166,8 +179,8 @@ export class Provisioner {
 
   /** The agent was stopped here, or its machine was to be destroyed, before it was seen there. */
   #isCalledOff({agent_id: id, run_id: run, phase, type, ending}: MachineRow): boolean {
-    const {state, run_id: latest} = this.#needs.agents.get(id);
     if (type === 'fake') return false;
+    const {state, run_id: latest} = this.#needs.agents.get(id);
     return hasEnded(state) || latest !== run || (phase === 'creating' && ending !== null);
   }
 
@@ -185,7 +198,7 @@ export class Provisioner {
   /** Unless that was its last attempt, the agent stays in the queue, and gets another machine once this one is gone. */
   #fail(machine: MachineRow, why: string, {isFinal = false} = {}): void {
     const {agents, machines} = this.#needs;
-    if (machine.phase !== 'creating') return;
+    if (agents.get(machine.agent_id).away) return;
     const {attempt, max_retries: retries} = machines.record(machine);
     const agent = agents.get(machine.agent_id);
     agents.together(() => {
