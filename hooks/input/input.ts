@@ -23,7 +23,8 @@ export interface Mouse {
 }
 
 /** The terminal speaks for itself. */
-export type Report = {kind: 'focus'; bytes: string} | {kind: 'color'; of: 'foreground' | 'background'; hex: string};
+export type Report =
+  {kind: 'focus'; bytes: string} | {kind: 'color'; of: 'foreground' | 'background'; hex: string} | {kind: 'margins'};
 
 export type Typed = Key | Paste;
 export type Input = Typed | Mouse | Report;

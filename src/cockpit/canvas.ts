@@ -4,6 +4,8 @@ const INLINE_ROWS = 20;
 
 /** The part of the terminal that is drawn on. Each method but `size` gives the sequence that does its work. */
 export interface Canvas {
+  /** A scroll has to name rows of the screen by number. */
+  readonly canScroll: boolean;
   size(): Size;
   open(): string;
   close(): string;
@@ -13,6 +15,7 @@ export interface Canvas {
 }
 
 export const wholeScreen: Canvas = {
+  canScroll: true,
   size: () => ({width: process.stdout.columns || 80, height: process.stdout.rows || 24}),
   open: () => '\x1b[?1049h',
   close: () => '\x1b[0m\x1b[?25h\x1b[?1049l',
@@ -22,6 +25,7 @@ export const wholeScreen: Canvas = {
 
 /** Some rows below the shell's prompt. It moves by steps, and so need not know where on the screen they are. */
 export class BelowPrompt implements Canvas {
+  readonly canScroll = false;
   #y = 0;
 
   size(): Size {

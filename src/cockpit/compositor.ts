@@ -47,6 +47,10 @@ export class Compositor {
     this.requestPaint();
   }
 
+  useMargins(): void {
+    this.#writer.hasMargins = true;
+  }
+
   /** The answer to a key is painted at once, even if a frame has just gone out. */
   expectAnswer(): void {
     this.#paintedAt = -Infinity;
@@ -94,7 +98,8 @@ export class Compositor {
     });
 
     const rows = this.#merged.map(({row}) => row);
-    const changes = this.#writer.update(rows, cursorOf([...below, ...above]));
+    const pictures = (hasDialog ? above : below).filter(({picture}) => picture).map(({box}) => box);
+    const changes = this.#writer.update(rows, cursorOf([...below, ...above]), pictures);
     if (!changes) return;
     this.#output.write(changes);
     this.#paintedAt = performance.now();

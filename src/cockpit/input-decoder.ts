@@ -48,6 +48,7 @@ function matchAt(pattern: RegExp, text: string, at: number): string | undefined 
 
 function inputOf(token: string): Input | undefined {
   if (token === '\x1b[I' || token === '\x1b[O') return {kind: 'focus', bytes: token};
+  if (/^\x1b\[\?69;[12]\$y$/.test(token)) return {kind: 'margins'};
 
   const [, code, column, row, final] = /^\x1b\[<(\d+);(\d+);(\d+)([Mm])$/.exec(token) ?? [];
   if (final) {

@@ -46,6 +46,8 @@ function route(input: Input, compositor: Compositor): void {
   switch (input.kind) {
     case 'color':
       return learnTerminalColor(input.of, input.hex);
+    case 'margins':
+      return compositor.useMargins();
     case 'focus':
       return focus === 'pane' ? livePane.session?.send(input.bytes) : undefined;
     case 'mouse':

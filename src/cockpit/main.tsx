@@ -23,7 +23,10 @@ async function open({stateFolder, token, cwd, environment, ...opening}: Setting 
         fleetStore.subscribe(followMouseSetting);
         followMouseSetting();
       },
-      begin: () => terminal.askForColors(),
+      begin() {
+        terminal.askForColors();
+        terminal.askForMargins();
+      },
     },
   );
 }

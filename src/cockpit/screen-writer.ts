@@ -2,9 +2,13 @@ import {isSimple} from '../../daemon-client/text.ts';
 import type {Point} from '../../hooks/screen/area.ts';
 import type {Cell, Row} from '../../hooks/screen/cells.ts';
 import {wholeScreen, type Canvas} from './canvas.ts';
+import {changedStretches} from './row-changes.ts';
+import {findScroll, scrolled, scrollSequence, type Box} from './scrolling.ts';
 
 /** Remembers what the terminal shows, and gives the shortest output that it cheaply can to change that. */
 export class ScreenWriter {
+  /** Whether the terminal has said that it can scroll between a left and a right margin. */
+  hasMargins = false;
   readonly #hasTrueColor: boolean;
   readonly #canvas: Canvas;
   #shown: readonly Row[] = [];
@@ -23,8 +27,10 @@ export class ScreenWriter {
     this.#sgr = undefined;
   }
 
-  update(rows: readonly Row[], cursor: Point | undefined): string {
-    const changes = rows.map((row, y) => this.#updateRow(row, this.#shown[y], y)).join('');
+  /** `boxes` are the parts of the screen whose rows may have moved. */
+  update(rows: readonly Row[], cursor: Point | undefined, boxes: readonly Box[] = []): string {
+    const scrolls = this.#canvas.canScroll ? boxes.map((box) => this.#scroll(rows, box)).join('') : '';
+    const changes = scrolls + rows.map((row, y) => this.#updateRow(row, this.#shown[y], y)).join('');
     const place = cursor ? `${cursor.x},${cursor.y}` : 'hidden';
     if (!changes && place === this.#cursor) return '';
     // A hidden cursor rests on the first cell, which can then be found again when a resize has moved the rows.
@@ -34,15 +40,22 @@ export class ScreenWriter {
     return `\x1b[?2026h${changes}${parking}\x1b[?2026l`;
   }
 
+  #scroll(rows: readonly Row[], box: Box): string {
+    const scroll = findScroll(this.#shown, rows, box, this);
+    if (!scroll) return '';
+    this.#shown = scrolled(this.#shown, scroll);
+    // The rows that come in take the current background.
+    return this.#changeStyle('') + scrollSequence(scroll, rows[0]?.length ?? 0);
+  }
+
   #updateRow(row: Row, old: Row | undefined, y: number): string {
-    if (row === old) return '';
-    const differs = (cell: Cell, x: number) => cell.text !== old?.[x]?.text || cell.sgr !== old[x].sgr;
-    const first = row.findIndex(differs);
-    if (first < 0) return '';
+    const stretches = changedStretches(row, old);
+    if (stretches.length === 0) return '';
 
     // Terminals disagree on the width of emoji and joined letters, so such a row may have spilled anywhere.
     const isPlain = [row, old ?? []].every((cells) => cells.every(({text}) => text !== '' && isSimple(text)));
-    return isPlain ? this.#write(row, y, first, row.findLastIndex(differs) + 1) : this.#write(row, y, 0, row.length);
+    if (!isPlain) return this.#write(row, y, 0, row.length);
+    return stretches.map(({from, to}) => this.#write(row, y, from, to)).join('');
   }
 
   #write(row: Row, y: number, from: number, to: number): string {

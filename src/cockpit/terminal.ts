@@ -16,6 +16,7 @@ const MODES = {
 const MOUSE = {on: '\x1b[?1000h\x1b[?1002h\x1b[?1006h', off: '\x1b[?1006l\x1b[?1002l\x1b[?1000l'};
 const TITLE = {save: '\x1b[22;2t', restore: '\x1b[23;2t', set: (title: string) => `\x1b]2;${title}\x1b\\`};
 const ASK_FOR_COLORS = '\x1b]10;?\x1b\\\x1b]11;?\x1b\\';
+const ASK_FOR_MARGINS = '\x1b[?69$p';
 
 /** The operator's real terminal. */
 export class Terminal {
@@ -55,6 +56,11 @@ export class Terminal {
 
   askForColors(): void {
     if (this.#isTaken) this.write(ASK_FOR_COLORS);
+  }
+
+  /** Ask before the first frame, which covers the letter that some terminals print when they do not know the question. */
+  askForMargins(): void {
+    if (this.#isTaken) this.write(ASK_FOR_MARGINS);
   }
 
   /** Synchronous, so that it can be the last thing that the process does. */

@@ -14,6 +14,7 @@ const SEQUENCES = [
   ['\x1b[27;5;113~', {name: 'ctrl+q'}],
   ['\x1b[<65;3;4M', {kind: 'mouse', action: 'wheel_down', x: 2, y: 3}],
   ['\x1b]11;rgb:ffff/8000/0000\x1b\\', {kind: 'color', of: 'background', hex: '#ff8000'}],
+  ['\x1b[?69;2$y', {kind: 'margins'}],
   [pasted('x\x1b[A\x11'), {kind: 'paste', text: 'x\x1b[A\x11'}],
 ];
 

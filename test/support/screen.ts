@@ -1,6 +1,7 @@
 import unicode11 from '@xterm/addon-unicode11';
 import xterm from '@xterm/headless';
 import {spawn} from 'node-pty';
+import {addSideMargins} from './side-margins.ts';
 import {until} from './until.ts';
 
 /** Esc is in its unambiguous form, so that it cannot merge with the key after it. */
@@ -17,10 +18,11 @@ export class Screen {
   output = '';
   exit = undefined;
 
-  constructor([program, ...args], {cwd, env, columns = 140, rows = 40}) {
+  constructor([program, ...args], {cwd, env, columns = 140, rows = 40, hasMargins = false}) {
     this.terminal = new xterm.Terminal({cols: columns, rows, allowProposedApi: true, logLevel: 'off'});
     this.terminal.loadAddon(new unicode11.Unicode11Addon());
     this.terminal.unicode.activeVersion = '11';
+    if (hasMargins) addSideMargins(this.terminal);
     this.pty = spawn(program, args, {cwd, env, cols: columns, rows, name: 'xterm-256color'});
     this.pty.onData((data) => {
       this.output += data;
