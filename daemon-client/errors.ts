@@ -13,6 +13,7 @@ export const errorKinds = {
   unauthorized: {status: 401, meaning: 'The token is missing or unknown.'},
   forbidden: {status: 403, meaning: "The caller's token does not allow this operation."},
   internal_error: {status: 500, meaning: 'A fault in Caco. The daemon log has the details.'},
+  disk_full: {status: 507, retryable: true, meaning: 'A disk is full, so the order could not be stored or finished.'},
 
   daemon_not_running: {status: 503, retryable: true, meaning: 'No daemon answers, and this caller may not start one.'},
   daemon_start_failed: {status: 503, meaning: 'The daemon could not start.'},
@@ -212,7 +213,14 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** In the words of the system, which git repeats, and of SQLite. */
+const DISK_FULL = /ENOSPC|EDQUOT|no space left on device|disk quota exceeded|database or disk is full/i;
+
 export function errorBody(error: unknown): ErrorBody {
   if (isRefusal(error)) return error.body;
+  if (DISK_FULL.test(messageOf(error))) {
+    const guidance = 'Free some room and try again. `caco agent stop` and `caco prune run` usually still work.';
+    return new Refusal('disk_full', `The disk is full (${messageOf(error)})`, {guidance}).body;
+  }
   return new Refusal('internal_error', messageOf(error), {guidance: 'Run `caco doctor`, and see the daemon log.'}).body;
 }

@@ -35,7 +35,7 @@ interface Needs {
   access: Access;
   outcomes: Outcomes;
   log: Logger;
-  beforeEach: () => void;
+  beforeEach: (operation: OperationName) => void;
   /** For a request that came from another node. */
   visitOf: (request: IncomingMessage) => Visit | undefined;
   /** Has a request carried out, on whichever node it is for. */
@@ -100,7 +100,7 @@ export function createApi(needs: Needs): RequestListener {
       route.schema,
       await gatherInput(request, {...found.searchParams, ...found.params}, route.fields, route.operation.maxBodyBytes),
     );
-    beforeEach();
+    beforeEach(route.name);
     if (route.name === 'fleet.watch') {
       await access.permit(caller, route, input);
       return watch(response, visit !== undefined);

@@ -5,6 +5,7 @@ import type {Visit} from '../features/cluster/routing/forwarder.ts';
 import type {Handlers} from '../features/feature.ts';
 import {Access} from './access.ts';
 import {createApi} from './api.ts';
+import {DiskReserve} from './disk-reserve.ts';
 import {EventStream} from './event-stream.ts';
 import {assembleFeatures} from './features.ts';
 import {openFoundation} from './foundation.ts';
@@ -19,6 +20,8 @@ const UPKEEP_MS = 2000;
 
 /** Opens the store, listens, and lets each feature recover. The state folder's lock is already held. */
 export async function startServing(stateFolder: string): Promise<void> {
+  const reserve = new DiskReserve(stateFolder);
+  reserve.spendIfFull();
   // Clients here watch every node, and other nodes watch this one alone.
   const [forClients, forNodes] = [new EventStream(), new EventStream()];
   let widen = (change: Partial<Snapshot>) => change;
@@ -38,7 +41,10 @@ export async function startServing(stateFolder: string): Promise<void> {
     access,
     log,
     outcomes: new Outcomes(store),
-    beforeEach: () => config.refresh(),
+    beforeEach(operation) {
+      config.refresh();
+      reserve.makeRoomFor(operation);
+    },
     visitOf: (request) => visits.get(request.socket),
     dispatch: cluster.route,
     watch(response, isForNode) {
@@ -68,6 +74,7 @@ export async function startServing(stateFolder: string): Promise<void> {
     access.restoreTokenFile();
     trimMemory();
     await socket.reopenIfDeleted();
+    reserve.refill();
   }
 
   cluster.takeCalls((connection, visit) => {

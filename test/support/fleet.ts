@@ -21,6 +21,8 @@ export class Fleet {
   cleanUps = [];
   /** Called once it is down. */
   lastCleanUps = [];
+  /** A program that `run` starts `caco` through. */
+  prefix = [];
 
   constructor({stateName = 'state', launcher = resolve('bin/caco.cjs'), parent = tmpdir(), environment = {}} = {}) {
     this.folder = realpathSync(mkdtempSync(join(parent, 'caco-test-')));
@@ -86,7 +88,8 @@ export class Fleet {
   /** Runs `caco`, whatever its exit status. */
   run(args, {cwd = this.repository, env = {}, ...options} = {}) {
     const shared = {cwd, env: {...this.environment, ...env}, extendEnv: false, reject: false};
-    return execa(process.execPath, [this.launcher, ...args], {...shared, ...options});
+    const [program, ...words] = [...this.prefix, process.execPath, this.launcher, ...args];
+    return execa(program, words, {...shared, ...options});
   }
 
   /** Resolves to the `data` of a command that must succeed. */

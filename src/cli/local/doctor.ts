@@ -6,6 +6,7 @@ import type {Output} from '../../../daemon-client/catalog/index.ts';
 import {whyOutdated} from '../../../daemon-client/daemon-process.ts';
 import {errorBody, isRefusal, messageOf, Refusal} from '../../../daemon-client/errors.ts';
 import {count} from '../../../daemon-client/text.ts';
+import {freeBytes} from '../../platform/files/free-space.ts';
 import {build} from '../../platform/installation.ts';
 import {findProgram} from '../../platform/process/find-program.ts';
 import {whyNoRecording} from '../../platform/recording/recorder.ts';
@@ -16,6 +17,8 @@ import {validateConfig} from './config.ts';
 import {herdrChecks} from './herdr-check.ts';
 
 type Check = Output<'doctor'>[number];
+
+const LOW_ON_ROOM_MB = 100;
 
 const ok = (name: string, detail: string): Check => ({name, status: 'ok', detail, fix: null});
 const warning = (name: string, detail: string, fix: string): Check => ({name, status: 'warning', detail, fix});
@@ -84,7 +87,10 @@ function stateFolder(folder: string): Check {
   while (!existsSync(nearest)) nearest = dirname(nearest);
   try {
     accessSync(`${nearest}/.`, constants.W_OK);
-    return ok('state folder', folder);
+    const megabytes = Math.floor(freeBytes(nearest) / 1e6);
+    if (megabytes >= LOW_ON_ROOM_MB) return ok('state folder', folder);
+    const verdict = megabytes === 0 ? problem : warning;
+    return verdict('state folder', `${folder} has ${megabytes} MB free`, 'Free some room; `caco prune run` may.');
   } catch (error) {
     return problem('state folder', messageOf(error), 'Set CACOPHONY_DIR to a folder that you can write to.');
   }

@@ -6,7 +6,7 @@ import {lookUp} from '../../platform/files/look-up.ts';
 /** These are made anew, belong to running processes, or are copied another way. Files of the operator's own are kept. */
 const NOT_COPIED = [
   ...['agents', 'projects', 'bin', 'logs', 'cluster', 'scratch', 'observed', 'stand', 'staged', 'headless', 'sandbox'],
-  ...['pi', 'pi-packages', 'operator.token', 'guard.json', 'tmux.conf'],
+  ...['pi', 'pi-packages', 'operator.token', 'guard.json', 'tmux.conf', 'reserve'],
 ];
 /** A checkout is not among them, since its checkpoints are in the canonical repository. */
 const OF_AN_AGENT = ['agent.json', 'environment.json', 'result', 'logs', 'runs/recording', 'artifacts', 'microvm'];
