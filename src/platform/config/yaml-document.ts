@@ -1,9 +1,12 @@
 import {readFileSync} from 'node:fs';
-import {isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument, type Document} from 'yaml';
+import {isAlias, isMap, isScalar, isSeq, Lexer, LineCounter, parseDocument, type Document} from 'yaml';
 import * as z from 'zod';
 import {lookUp} from '../files/look-up.ts';
 
 export const MAX_DOCUMENT_BYTES = 1024 * 1024;
+/** The parser keeps every fault that it finds, and a megabyte of them would take gigabytes. */
+const MOST_TOKENS = 100_000;
+const MOST_FINDINGS = 50;
 
 type KeyPath = readonly PropertyKey[];
 
@@ -26,6 +29,7 @@ export function checkFile<Value>(file: string, check: (text: string) => Checked<
 }
 
 export function checkYaml<Value>(schema: z.ZodType<Value>, text: string, file: string): Checked<Value> {
+  if (hasTooManyTokens(text)) return refused(`${file}: has more than the limit of 100,000 words and signs`);
   const lineCounter = new LineCounter();
   const document = parseDocument(text.replace(/\r\n?/g, '\n'), {lineCounter, prettyErrors: false, merge: true});
   const at = (offset: number) => `${file}:${lineCounter.linePos(offset).line}`;
@@ -43,19 +47,36 @@ export function checkYaml<Value>(schema: z.ZodType<Value>, text: string, file: s
   }
 
   const parsed = schema.safeParse(tidy(schema, written ?? {}, [], findings), {error: inPlainWords});
-  const warnings = findings.unknown.map((path) => locate(path, 'this version of Caco has no such key, and ignores it'));
-  const errors = [
-    ...findings.repeated.map((path) => locate(path, 'is given twice, in different spellings')),
-    ...(parsed.error?.issues ?? []).map((issue) => locate(issue.path, issue.message)),
-  ];
+  const list = (found: Finding[]) => {
+    const lines = found.slice(0, MOST_FINDINGS).map(({path, message}) => locate(path, message));
+    return found.length > MOST_FINDINGS ? [...lines, `${file}: and ${found.length - MOST_FINDINGS} more`] : lines;
+  };
+  const warnings = list(
+    findings.unknown.map((path) => ({path, message: 'this version of Caco has no such key, and ignores it'})),
+  );
+  const errors = list([
+    ...findings.repeated.map((path) => ({path, message: 'is given twice, in different spellings'})),
+    ...(parsed.error?.issues ?? []),
+  ]);
   return parsed.success && errors.length === 0
     ? {value: parsed.data, errors: [], warnings}
     : {value: undefined, errors, warnings};
 }
 
+function hasTooManyTokens(text: string): boolean {
+  const tokens = new Lexer().lex(text);
+  for (let count = 0; count <= MOST_TOKENS; count += 1) if (tokens.next().done) return false;
+  return true;
+}
+
 function inPlainWords({input}: {input?: unknown}): string | undefined {
   if (input === undefined) return 'is missing';
   return input === '' ? 'is empty' : undefined;
+}
+
+interface Finding {
+  path: KeyPath;
+  message: string;
 }
 
 interface Findings {
