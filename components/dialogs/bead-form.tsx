@@ -9,7 +9,7 @@ import type {Picture, Size, Source} from '../../hooks/screen/area.ts';
 import {fit, span, toRow} from '../../hooks/screen/cells.ts';
 import {themeStore, useTheme} from '../../hooks/stores/theme.ts';
 import {Dialog, useDialogRoom} from '../kit/dialog.tsx';
-import {Region} from '../kit/region.tsx';
+import {FormRow} from '../kit/form-row.tsx';
 import {boxInput, lineInput} from '../kit/text-input.ts';
 
 const WIDTH = 84;
@@ -40,18 +40,10 @@ export function BeadDialog() {
 }
 
 function Field({name, height}: {name: BeadField; height: number}) {
-  const theme = useTheme();
   const isActive = useStore(beadFormStore, ({active}) => active === name);
   const source = useMemo((): Source => ({watches: [beadFormStore], paint: (size) => paintValue(name, size)}), [name]);
   const activate = () => beadFormStore.setState({active: name});
-  return (
-    <Box>
-      <Region onClick={activate} width={LABEL_WIDTH} flexShrink={0}>
-        <Text {...(isActive ? {...theme.accent, bold: true} : theme.muted)}>{`${isActive ? '❯' : ' '} ${name}`}</Text>
-      </Region>
-      <Region source={source} onClick={activate} height={height} flexGrow={1} />
-    </Box>
-  );
+  return <FormRow label={name} labelWidth={LABEL_WIDTH} onClick={activate} {...{height, isActive, source}} />;
 }
 
 function paintValue(name: BeadField, size: Size): Picture {

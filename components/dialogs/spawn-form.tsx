@@ -12,7 +12,7 @@ import {fit, span, toRow} from '../../hooks/screen/cells.ts';
 import {optionsStore} from '../../hooks/stores/spawn-options.ts';
 import {themeStore, useTheme} from '../../hooks/stores/theme.ts';
 import {Dialog, useDialogRoom} from '../kit/dialog.tsx';
-import {Region} from '../kit/region.tsx';
+import {FormRow} from '../kit/form-row.tsx';
 import {boxInput, lineInput} from '../kit/text-input.ts';
 
 const WIDTH = 84;
@@ -53,21 +53,13 @@ export function SpawnDialog() {
 }
 
 function Field({name, height}: {name: FieldName; height: number}) {
-  const theme = useTheme();
   const isActive = useStore(spawnStore, ({active}) => active === name);
   const source = useMemo(
     (): Source => ({watches: [spawnStore, optionsStore], paint: (size) => paintValue(name, size)}),
     [name],
   );
   const activate = () => spawnStore.setState({active: name});
-  return (
-    <Box>
-      <Region onClick={activate} width={LABEL_WIDTH} flexShrink={0}>
-        <Text {...(isActive ? {...theme.accent, bold: true} : theme.muted)}>{`${isActive ? '❯' : ' '} ${name}`}</Text>
-      </Region>
-      <Region source={source} onClick={activate} height={height} flexGrow={1} />
-    </Box>
-  );
+  return <FormRow label={name} labelWidth={LABEL_WIDTH} onClick={activate} {...{height, isActive, source}} />;
 }
 
 function paintValue(name: FieldName, size: Size): Picture {

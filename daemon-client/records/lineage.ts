@@ -2,7 +2,6 @@ import * as z from 'zod';
 import {agentStates} from '../states.ts';
 
 export const lineageTransitions = ['retry', 'replace', 'recreate', 'handoff', 'fork', 'resume'] as const;
-export type Transition = (typeof lineageTransitions)[number];
 
 export const lineageRecord = () =>
   z.object({

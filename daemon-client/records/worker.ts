@@ -2,7 +2,6 @@ import * as z from 'zod';
 
 /** `attention` is a running worker that will not get on by itself. */
 export const workerStates = ['queued', 'running', 'attention', 'paused', 'done', 'failed', 'stopped'] as const;
-export type WorkerState = (typeof workerStates)[number];
 
 export const steeringRecord = () =>
   z.object({

@@ -1,5 +1,5 @@
 import {EventEmitter} from 'node:events';
-import {unwatchFile, watchFile} from 'node:fs';
+import {watchFile} from 'node:fs';
 import {join} from 'node:path';
 import {lookUp} from '../files/look-up.ts';
 import {configSchema, projectSettingsSchema, type Config, type ProjectSettings} from './schema.ts';
@@ -53,10 +53,6 @@ export class LiveConfig extends EventEmitter<{reloaded: [Checked<Config>]}> {
     if (checked.value) this.warnings = checked.warnings;
     this.error = checked.value ? null : checked.errors.join('\n');
     this.emit('reloaded', checked);
-  }
-
-  close(): void {
-    unwatchFile(this.#file);
   }
 
   #readFingerprint(): string {

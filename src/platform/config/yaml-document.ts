@@ -30,11 +30,21 @@ export function checkFile<Value>(file: string, check: (text: string) => Checked<
 
 export function checkYaml<Value>(schema: z.ZodType<Value>, text: string, file: string): Checked<Value> {
   if (hasTooManyTokens(text)) return refused(`${file}: has more than the limit of 100,000 words and signs`);
+  const source = text.replace(/\r\n?/g, '\n');
   const lineCounter = new LineCounter();
-  const document = parseDocument(text.replace(/\r\n?/g, '\n'), {lineCounter, prettyErrors: false, merge: true});
+  const document = parseDocument(source, {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    logLevel: 'error',
+  });
   const at = (offset: number) => `${file}:${lineCounter.linePos(offset).line}`;
   const [syntaxError] = document.errors;
-  if (syntaxError) return refused(`${at(syntaxError.pos[0])}: ${syntaxError.message}`);
+  if (syntaxError) {
+    const {line} = lineCounter.linePos(syntaxError.pos[0]);
+    const isPasted = source.split('\n')[line - 1]?.includes('\u00a0');
+    return refused(`${file}:${line}: ${syntaxError.message}${isPasted ? '; this line has a no-break space' : ''}`);
+  }
 
   const locate = (path: KeyPath, message: string) =>
     [at(offsetOf(document, path)), z.core.toDotPath([...path]), message].filter(Boolean).join(': ');
@@ -86,7 +96,10 @@ interface Findings {
 
 /** `Max-Agents`, `maxAgents` and `max_agents` are one word. */
 export function spelling(word: unknown): string {
-  return String(word)
+  // A mapping may have a key named `toString`, and then cannot be made text.
+  const parts = [word].flat().filter((part) => typeof part !== 'object');
+  return parts
+    .join()
     .toLowerCase()
     .replace(/[-_\s]/g, '');
 }

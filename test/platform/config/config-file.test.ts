@@ -48,6 +48,11 @@ test.each([
   ['a key in two spellings', 'node: a\nNode: b', ':2: node: is given twice'],
   ['a path as a name', '\r\nnode: ../a\r\n', ':2: node: must be'],
   ['a tab', 'agents:\n\tasync_spawn: true', ':2: Tabs are not allowed'],
+  [
+    'a no-break space',
+    'agents:\u00a0\n  async_spawn: true',
+    ':1: Implicit keys need to be on a single line; this line has a no-break space',
+  ],
   ['a list at the top', '- node', ':1: '],
   ['UTF-16', Buffer.from(`\ufeff${PLAIN}`, 'utf16le'), ':1: is not UTF-8 text'],
   ['a huge file', '#'.repeat(2 * 1024 * 1024), ': is larger than the limit'],
