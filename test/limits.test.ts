@@ -4,7 +4,8 @@ import {Fleet} from './support/fleet.ts';
 import {profile, saveProfile} from './support/profiles.ts';
 
 const KIB = 1024;
-const CAP_KIB = 512 * KIB;
+/** Node 24 sets half of this aside for code, as it starts. */
+const CAP_KIB = KIB * KIB;
 const ENDLESS = '/dev/zero';
 
 const past = (bytes) => 'x'.repeat(bytes + 1);
@@ -15,7 +16,7 @@ let agent;
 let daemon;
 
 beforeAll(async () => {
-  fleet = new Fleet();
+  fleet = new Fleet({environment: {NODE_OPTIONS: '--max-old-space-size=256'}});
   fleet.prefix = ['/bin/sh', '-c', `ulimit -d ${CAP_KIB}; exec "$@"`, 'sh'];
   agent = await fleet.spawn('keeper', 'echo oil >lamp; echo ready; exec cat');
   await fleet.untilOutput('keeper', 'ready');
