@@ -32,9 +32,10 @@ test.each([
   expect(() => parse(line)).toThrow(message);
 });
 
-test('every command has help, and is in the help of `caco`', () => {
+test('every command has help, to which that of `caco` leads', () => {
   for (const {words, operation} of commands) {
     expect(parseCommandLine(['help', ...words]).text).toContain(operation.summary);
-    expect(parse('--help').text).toContain(`  ${words.join(' ')}  `);
+    expect(parse('--help').text).toContain(`  ${words[0]}  `);
+    expect(parse(`${words[0]} --help`).text).toContain(words.join(' '));
   }
 });
