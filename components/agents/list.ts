@@ -56,13 +56,15 @@ export const listTitle = titleBar([listingStore, selectionStore, filterStore, ui
 function agentList(shape: Shape, {isGrouped}: {isGrouped: boolean}): Source {
   let top = 0;
   let arranged: {agents: readonly Agent[]; lines: Line[]; parts: Part[]} | undefined;
+  let last: {selectedId: string | undefined; basis: unknown[]} | undefined;
+  const unselectedRows = new Map<Line, Row>();
 
   return {
     watches: [listingStore, selectionStore, clockStore, themeStore],
     paint({width, height}) {
       const theme = themeStore.getState();
       const {agents} = listingStore.getState();
-      const {selectedId} = selectionStore.getState();
+      const {selectedId, marks} = selectionStore.getState();
       if (arranged?.agents !== agents) {
         const parts = shape(agents);
         arranged = {agents, parts, lines: linesOf(agents, parts, isGrouped)};
@@ -74,15 +76,17 @@ function agentList(shape: Shape, {isGrouped}: {isGrouped: boolean}): Source {
       const at = lines.findIndex((line) => line.kind === 'agent' && line.agent.id === selectedId);
       top = scrolledTo(top, [at - 1, at + Math.max(1, parts.length - 1)], lines.length, height);
 
+      // When only the cursor has moved, the other rows are kept, and the compositor passes over them too.
+      const basis = [agents, marks, theme, width, clockStore.getState()];
+      const isOnlyAMove = last?.selectedId !== selectedId && basis.every((part, index) => part === last?.basis[index]);
+      if (!isOnlyAMove) unselectedRows.clear();
+      last = {selectedId, basis};
+
       const draw = (line: Line): Row => {
-        if (line.kind === 'heading')
-          return toRow(span(` ${line.group.title}`, {...theme[line.group.tone], bold: true}));
-        return withCursor(
-          tableRow(parts[line.part] ?? [], line.agent, theme),
-          line.agent.id === selectedId,
-          width,
-          theme,
-        );
+        if (line.kind === 'agent' && line.agent.id === selectedId) return rowOf(line, parts, true, width);
+        const row = unselectedRows.get(line) ?? rowOf(line, parts, false, width);
+        unselectedRows.set(line, row);
+        return row;
       };
       return {rows: lines.slice(top, top + height).map(draw)};
     },
@@ -93,6 +97,12 @@ function agentList(shape: Shape, {isGrouped}: {isGrouped: boolean}): Source {
       if (wheelLines(mouse) !== 0 && uiStore.getState().focus === 'list') moveSelection(Math.sign(wheelLines(mouse)));
     },
   };
+}
+
+function rowOf(line: Line, parts: readonly Part['columns'][], isSelected: boolean, width: number): Row {
+  const theme = themeStore.getState();
+  if (line.kind === 'heading') return toRow(span(` ${line.group.title}`, {...theme[line.group.tone], bold: true}));
+  return withCursor(tableRow(parts[line.part] ?? [], line.agent, theme), isSelected, width, theme);
 }
 
 function linesOf(agents: readonly Agent[], parts: readonly Part[], isGrouped: boolean): Line[] {

@@ -24,6 +24,8 @@ export class AgentTable extends EventEmitter<{changed: [id: string]}> {
   readonly #store: Store;
   readonly #feed: Feed;
   #unfinished: readonly AgentRow[] | undefined;
+  /** The rows of that list that have not changed since, so that one change does not have a thousand read again. */
+  #unchanged = new Map<string, AgentRow>();
 
   constructor(store: Store, feed: Feed) {
     super();
@@ -39,7 +41,23 @@ export class AgentTable extends EventEmitter<{changed: [id: string]}> {
 
   /** The agents that are live, queued or failed. Background work asks for them each second, so they are kept. */
   unfinished(): readonly AgentRow[] {
-    return (this.#unfinished ??= this.where("state NOT IN ('completed', 'stopped', 'discarded')"));
+    if (this.#unfinished) return this.#unfinished;
+    const ids = this.columnWhere('id', "state NOT IN ('completed', 'stopped', 'discarded') AND NOT away");
+    const rows = ids.map((id) => this.#unchanged.get(id) ?? this.get(id));
+    // What a transaction has written may yet be rolled back.
+    if (this.#store.isInTransaction) return rows;
+    this.#unchanged = new Map(rows.map((row) => [row.id, row]));
+    return (this.#unfinished = rows);
+  }
+
+  /** One column, which is far quicker to read than whole rows. Agents that are away are not left out. */
+  columnWhere<Column extends keyof AgentRow>(
+    column: Column,
+    condition: string,
+    ...values: string[]
+  ): AgentRow[Column][] {
+    const sql = `SELECT ${column} FROM agents WHERE ${condition} ORDER BY rowid`;
+    return this.#store.all<AgentRow>(sql, ...values).map((row) => row[column]);
   }
 
   where(condition: string, ...values: string[]): AgentRow[] {
@@ -158,6 +176,7 @@ export class AgentTable extends EventEmitter<{changed: [id: string]}> {
 
   #announce(id: string): void {
     this.#unfinished = undefined;
+    this.#unchanged.delete(id);
     this.#store.afterCommit(() => this.emit('changed', id));
   }
 }

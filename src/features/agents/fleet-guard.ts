@@ -1,9 +1,10 @@
 import {saveAgentTerms} from '../../platform/guard/agent-terms.ts';
-import type {TmuxHost} from '../../platform/hosts/tmux/tmux-host.ts';
+import type {TmuxServers} from '../../platform/hosts/tmux/tmux-servers.ts';
 import type {Foundation} from '../feature.ts';
 
 /** Keeps agents' hooks told of the deny list's config, and returns a way to the pids that no command may kill. */
-export function guardFleet({stateFolder, config, log}: Foundation, tmux: TmuxHost): () => number[] {
+export function guardFleet({stateFolder, config, log}: Foundation, tmux: TmuxServers): () => number[] {
+  const serverPids = new Map<string, number>();
   let fleetPids = [process.pid];
   function save(): void {
     try {
@@ -13,8 +14,8 @@ export function guardFleet({stateFolder, config, log}: Foundation, tmux: TmuxHos
     }
   }
 
-  tmux.on('connected', (serverPid) => {
-    fleetPids = [process.pid, serverPid];
+  tmux.on('connected', (server, pid) => {
+    fleetPids = [process.pid, ...serverPids.set(server, pid).values()];
     save();
   });
   config.on('reloaded', save);

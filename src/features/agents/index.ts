@@ -6,7 +6,7 @@ import {hasEnded} from '../../../daemon-client/states.ts';
 import {count} from '../../../daemon-client/text.ts';
 import {Hosts} from '../../platform/hosts/hosts.ts';
 import {NoPaneHost} from '../../platform/hosts/none/no-pane-host.ts';
-import {TmuxHost} from '../../platform/hosts/tmux/tmux-host.ts';
+import {TmuxServers} from '../../platform/hosts/tmux/tmux-servers.ts';
 import {cacoCommand} from '../../platform/installation.ts';
 import {protocolFor} from '../../platform/turns/index.ts';
 import type {CheckoutsFeature} from '../checkouts/index.ts';
@@ -63,7 +63,7 @@ export interface AgentsFeature extends Feature {
   refreshSteps: RefreshStep[];
   /** What `down` waits for before it ends the tmux server. */
   downSteps: (() => Promise<void>)[];
-  /** The daemon's and the tmux server's. */
+  /** The daemon's and the tmux servers'. */
   fleetPids: () => number[];
   /** Tells clients that what a higher feature adds to an agent's record has changed. */
   announce: (id: string) => void;
@@ -72,7 +72,7 @@ export interface AgentsFeature extends Feature {
 export function agentsFeature(foundation: Foundation, {projects, checkouts, friends}: CheckoutsFeature): AgentsFeature {
   const {stateFolder, store, feed, config, log, publish} = foundation;
   const noPane = new NoPaneHost(join(stateFolder, 'headless'), protocolFor);
-  const tmux = new TmuxHost(() => shortRoute(stateFolder));
+  const tmux = new TmuxServers(() => shortRoute(stateFolder));
   const hosts = new Hosts(
     {none: noPane, tmux},
     {environment: process.env, stagingFolder: join(stateFolder, 'staged'), caco: cacoCommand},

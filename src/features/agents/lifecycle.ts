@@ -1,4 +1,5 @@
 import {rmSync} from 'node:fs';
+import pLimit from 'p-limit';
 import {isRefusal, Refusal} from '../../../daemon-client/errors.ts';
 import {hasEnded, isActive} from '../../../daemon-client/states.ts';
 import {isBorrowed} from '../../platform/hosts/terminal-host.ts';
@@ -40,6 +41,8 @@ interface Needs {
 /** The operator's orders. Each is stored as an intent before anything is done, and cleared with its result. */
 export class Lifecycle {
   readonly #needs: Needs;
+  /** Each stop holds a table of all processes, and a thousand at once would take gigabytes. */
+  readonly #goingDown = pLimit(50);
 
   constructor(needs: Needs) {
     this.#needs = needs;
@@ -220,12 +223,13 @@ export class Lifecycle {
   }
 
   async #finishEnding(agent: AgentRow): Promise<void> {
-    const {agents, launcher, close} = this.#needs;
+    const {agents, launcher, starter, close} = this.#needs;
     const run = agents.runOf(agent.id);
     if (run.phase === 'preparing') await launcher.adopt(agent, run);
 
     try {
-      await close(agent.id, orderedEnding(agent));
+      const end = () => close(agent.id, orderedEnding(agent));
+      await (starter.closed ? this.#goingDown(end) : end());
     } catch (error) {
       if (!isRefusal(error, 'agent_stop_failed')) throw error;
       agents.update(agent.id, {intent: null});

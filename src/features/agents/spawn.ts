@@ -7,6 +7,7 @@ import type {Checkouts} from '../checkouts/checkouts.ts';
 import {agentFiles} from './agent-files.ts';
 import {newId, type AgentTable} from './agent-table.ts';
 import {inheritedFrom, saveEnvironment} from './environment.ts';
+import {withRoom} from './host-choice.ts';
 import {rememberOrder} from './lineage/successor-order.ts';
 import {branchName, nameFromGoal} from './naming.ts';
 import {planSpawn, type SpawnPlan, type Surroundings} from './spawn-plan.ts';
@@ -85,7 +86,7 @@ export function storeAgent(
         name,
         goal,
         type: plan.type,
-        ...plan.host,
+        ...withRoom(plan.host, agents),
         profile: plan.profile.name,
         role: plan.profile.role.toLowerCase(),
         profile_heartbeat: JSON.stringify(plan.profile.heartbeat),
@@ -125,5 +126,5 @@ export function chooseName(
 }
 
 export function namesInUse(agents: AgentTable, project: string): Set<string> {
-  return new Set(agents.evenIfAway("project = ? AND state != 'discarded'", project).map(({name}) => name));
+  return new Set(agents.columnWhere('name', "project = ? AND state != 'discarded'", project));
 }

@@ -15,6 +15,9 @@ import type {Launcher} from './launcher.ts';
 import {appendLog} from './run-output.ts';
 import type {Turns} from './turns.ts';
 
+const HOLDS_A_PLACE = `NOT away
+  AND (state = 'retrying' OR run_id IN (SELECT id FROM runs WHERE phase IN ('preparing', 'launched', 'ready')))`;
+
 const CLONES_AT_ONCE = 4;
 
 interface Needs {
@@ -55,13 +58,10 @@ export class Starter extends EventEmitter<{started: []}> {
     const queue = this.closed ? [] : agents.queue().filter((agent) => this.#passesGates(agent));
     if (queue.length === 0) return;
 
-    const live = agents.where(
-      "state = 'retrying' OR run_id IN (SELECT id FROM runs WHERE phase IN ('preparing', 'launched', 'ready'))",
-    );
     const {node, nodes, concurrency} = config.current;
     const ceilings = new Map(projects.all().map(({id}) => [id, projects.ceiling(id)]));
     const admissions = admit(
-      live.map(({project}) => project),
+      agents.columnWhere('project', HOLDS_A_PLACE),
       queue.map(({project}) => project),
       {
         node: nodes.find(({name}) => name === node)?.concurrency.max_agents ?? concurrency.max_agents,
@@ -69,7 +69,7 @@ export class Starter extends EventEmitter<{started: []}> {
       },
     );
 
-    const ports = new Set(live.map(({port}) => port));
+    const ports = new Set(agents.columnWhere('port', HOLDS_A_PLACE));
     queue.forEach((agent, index) => {
       const admission = admissions[index];
       if (admission?.admitted || this.lenders.some((lends) => lends(agent))) {

@@ -36,6 +36,10 @@ export class Store {
     }
   }
 
+  get isInTransaction(): boolean {
+    return this.#database.isTransaction;
+  }
+
   all<Row>(sql: string, ...values: Value[]): Row[] {
     return this.#statement(sql).all(...values.map(checked)) as Row[];
   }

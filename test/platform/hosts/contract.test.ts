@@ -11,7 +11,7 @@ import {until} from '../../support/until.ts';
 const newFleet = fleetMaker();
 
 function onTmux(fleet) {
-  const newHost = () => new TmuxHost(() => fleet.folder);
+  const newHost = () => new TmuxHost(() => fleet.folder, 'tmux-1');
   const endServer = () => newHost().shutDown();
   fleet.lastCleanUps.push(endServer);
   return {newHost, endServer};

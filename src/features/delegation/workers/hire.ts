@@ -4,7 +4,7 @@ import {Refusal} from '../../../../daemon-client/errors.ts';
 import {agentFiles} from '../../agents/agent-files.ts';
 import {newId} from '../../agents/agent-table.ts';
 import {savedEnvironment, saveEnvironment} from '../../agents/environment.ts';
-import {chooseHost} from '../../agents/host-choice.ts';
+import {chooseHost, withRoom} from '../../agents/host-choice.ts';
 import {freeName} from '../../agents/naming.ts';
 import type {Profile} from '../../agents/profiles/merge.ts';
 import {NO_TRAITS, savedTraits, saveTraits} from '../../agents/profiles/traits-file.ts';
@@ -52,7 +52,16 @@ export async function hire(needs: Needs, parentId: string, order: Order, request
       refuseUnlessFree(needs, parent, order.name);
       const {node, project, checkout_id, placement_reason} = parent;
       agents.create({
-        ...{id, request_id: requestId ?? null, node, project, checkout_id, placement_reason, type, ...host},
+        ...{
+          id,
+          request_id: requestId ?? null,
+          node,
+          project,
+          checkout_id,
+          placement_reason,
+          type,
+          ...withRoom(host, agents),
+        },
         ...{name: freeName(order.name, namesInUse(agents, project)), goal: order.prompt, profile: profile.name},
         ...{model: exactModel ?? parent.model, launch_settings: JSON.stringify(settings)},
         ...{parent_id: parentId, child_policy: 'agi', profile_heartbeat: '{"enabled":false}', warnings: '[]'},

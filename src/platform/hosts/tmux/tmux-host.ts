@@ -10,7 +10,6 @@ import type {InputPoint, PaneHandle, PaneRequest, PaneStatus, Survey, TerminalHo
 import {ControlClient} from './control-client.ts';
 import {SERVER_CONFIG} from './server-config.ts';
 
-const SERVER = 'tmux-1';
 /** A control client must be attached to some session. */
 const OWN_SESSION = 'caco';
 /** Agents bring their own environment, so the server passes on no more than a shell needs to start. */
@@ -19,21 +18,23 @@ const PANE_FORMAT = '#{pane_id} #{window_activity} #{pane_height} #{session_atta
 
 export class TmuxHost extends EventEmitter<{connected: [serverPid: number]}> implements TerminalHost {
   readonly #socketFolder: () => string;
+  readonly #server: string;
   readonly #oneAtATime = pLimit(1);
   #client: ControlClient | undefined;
   /** Set once this process has started a server. */
   #launched: Set<string> | undefined;
 
   /** The folder is asked for at each use, since it may be a link that must be made again. */
-  constructor(socketFolder: () => string) {
+  constructor(socketFolder: () => string, server: string) {
     super();
+    this.#server = server;
     this.#socketFolder = socketFolder;
   }
 
   async launch({session, run, argv, columns, rows}: PaneRequest): Promise<PaneHandle> {
     const client = await this.#connect();
     const name = session.replace(/[^\w-]/g, '_');
-    const panes = await listPanes(client);
+    const panes = await listPanes(client, this.#server);
     const existing = panes.get(run);
     if (existing) return existing.handle;
 
@@ -45,13 +46,13 @@ export class TmuxHost extends EventEmitter<{connected: [serverPid: number]}> imp
     const size = ['-x', String(columns), '-y', String(rows)];
     const naming = ['-s', name, '-n', run, '-P', '-F', '#{pane_id}'];
     const [pane = ''] = await client.send('new-session', '-d', ...size, ...naming, '--', ...argv);
-    return {host: 'tmux', server: SERVER, session: name, pane};
+    return {host: 'tmux', server: this.#server, session: name, pane};
   }
 
   async survey(): Promise<Survey> {
     try {
       if (!(await this.#serverListens())) return {kind: 'no_server'};
-      return {kind: 'known', panes: await listPanes(await this.#connect()), launched: this.#launched};
+      return {kind: 'known', panes: await listPanes(await this.#connect(), this.#server), launched: this.#launched};
     } catch (error) {
       return {kind: 'unknown', cause: (error as Error).message};
     }
@@ -118,7 +119,7 @@ export class TmuxHost extends EventEmitter<{connected: [serverPid: number]}> imp
   }
 
   attachCommand(handle: PaneHandle): {program: string; args: string[]} {
-    const args = ['-u', '-S', this.#socket(handle.server), 'attach-session', '-t', `=${handle.session}`];
+    const args = ['-u', '-S', this.#socket(), 'attach-session', '-t', `=${handle.session}`];
     return {program: findProgram('tmux', process.env) ?? 'tmux', args};
   }
 
@@ -131,8 +132,8 @@ export class TmuxHost extends EventEmitter<{connected: [serverPid: number]}> imp
     });
   }
 
-  #socket(server = SERVER): string {
-    return join(this.#socketFolder(), `${server}.sock`);
+  #socket(): string {
+    return join(this.#socketFolder(), `${this.#server}.sock`);
   }
 
   async #serverListens(): Promise<boolean> {
@@ -181,11 +182,11 @@ function target({session, pane}: PaneHandle): string {
   return `=${session}:.${pane}`;
 }
 
-async function listPanes(client: ControlClient): Promise<Map<string, PaneStatus>> {
+async function listPanes(client: ControlClient, server: string): Promise<Map<string, PaneStatus>> {
   const panes = new Map<string, PaneStatus>();
   for (const line of await client.send('list-panes', '-a', '-F', PANE_FORMAT)) {
     const [pane = '', outputAt, rows, clients, session = '', run = ''] = line.split(' ');
-    const handle: PaneHandle = {host: 'tmux', server: SERVER, session, pane};
+    const handle: PaneHandle = {host: 'tmux', server, session, pane};
     panes.set(run, {
       handle,
       outputAt: Number(outputAt),
