@@ -41,8 +41,8 @@ interface Needs {
 /** The operator's orders. Each is stored as an intent before anything is done, and cleared with its result. */
 export class Lifecycle {
   readonly #needs: Needs;
-  /** Each stop holds a table of all processes, and a thousand at once would take gigabytes. */
-  readonly #goingDown = pLimit(50);
+  /** Each stop reads all processes and takes a checkpoint, and a thousand at once would take gigabytes. */
+  readonly #goingDown = pLimit(100);
 
   constructor(needs: Needs) {
     this.#needs = needs;

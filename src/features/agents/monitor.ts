@@ -19,6 +19,8 @@ const TICK_WHILE_STARTING_MS = 40;
 const QUIET = {afterTicks: 20, fullTickEvery: 4};
 /** A start that has taken longer than this is waiting for something slow, and need not be watched so closely. */
 const CLOSE_WATCH_MS = 5000;
+/** Among more runs than this, the quick ticks look only at those that are starting. */
+const MANY_RUNS = 100;
 
 interface Needs {
   config: LiveConfig;
@@ -46,6 +48,7 @@ export class Monitor extends EventEmitter<{
   /** The runs that hold a place, as last read. A quiet fleet is not read from the store again. */
   #runs: RunRow[] | undefined;
   #quietTicks = 0;
+  #observedAllAt = -Infinity;
 
   constructor(needs: Needs) {
     super();
@@ -111,8 +114,10 @@ export class Monitor extends EventEmitter<{
   async #observe(runs: readonly RunRow[]): Promise<void> {
     const {observe, hosts} = this.#needs;
     this.#observers = new Map(runs.map((run) => [run.id, this.#observers.get(run.id) ?? observe(run)]));
+    const isWhole = runs.length <= MANY_RUNS || performance.now() - this.#observedAllAt >= TICK_MS;
+    if (isWhole) this.#observedAllAt = performance.now();
     const runsOn = new Map<TerminalHost, RunRow[]>();
-    for (const run of runs) {
+    for (const run of isWhole ? runs : runs.filter(({phase}) => phase !== 'ready')) {
       const observer = this.#observers.get(run.id);
       const host = observer && hosts.of(observer.place);
       if (host && !runsOn.get(host)?.push(run)) runsOn.set(host, [run]);
@@ -120,7 +125,7 @@ export class Monitor extends EventEmitter<{
     const panes = await this.#surveys.round([...runsOn.keys()], (host) =>
       this.#observeOn(host, runsOn.get(host) ?? []),
     );
-    if (!this.#isGlance()) this.emit('surveyed', runs, panes);
+    if (isWhole && !this.#isGlance()) this.emit('surveyed', runs, panes);
   }
 
   #isGlance(): boolean {

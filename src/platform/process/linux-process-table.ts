@@ -1,11 +1,19 @@
 import {lstatSync, readdirSync, readFileSync, readlinkSync} from 'node:fs';
-import {setImmediate as nextTurn} from 'node:timers/promises';
+import {setImmediate as nextTurn, setTimeout as delay} from 'node:timers/promises';
 import {MARK_DESCRIPTOR, stateOfLetter, type ProcessEntry, type ProcessTable} from './process-table.ts';
 
 /** A process, with all by which it may carry a mark. */
-type Found = ProcessEntry & {environment: Buffer | undefined; openFile: string | undefined};
+interface Found {
+  entry: ProcessEntry & {marked: boolean};
+  environment: Buffer | undefined;
+  openFile: string | undefined;
+}
+
+/** After a scan that took this long, the next waits as long again, so that more callers share it. */
+const SLOW_SCAN_MS = 50;
 
 let nextScan: Promise<Found[]> | undefined;
+let restUntil = 0;
 
 export const linuxProcessTable: ProcessTable = {
   states(pids) {
@@ -20,19 +28,24 @@ export const linuxProcessTable: ProcessTable = {
 
   /** Those who ask at once share one scan, which begins after the last has asked. */
   async read({variable, file}) {
-    const found = await (nextScan ??= nextTurn().then(scan));
-    const entry = Buffer.from(`${variable}\0`);
-    return found.map(({environment, openFile, ...process}) => ({
-      ...process,
-      marked: Boolean(environment?.includes(entry)) || (file !== undefined && openFile === file),
-    }));
+    const restMs = restUntil - performance.now();
+    const found = await (nextScan ??= (restMs > 0 ? delay(restMs) : nextTurn()).then(scan));
+    const bytes = Buffer.from(`${variable}\0`);
+    return found.map(({entry, environment, openFile}) => {
+      const marked = Boolean(environment?.includes(bytes)) || (file !== undefined && openFile === file);
+      return marked ? {...entry, marked} : entry;
+    });
   },
 };
 
 function scan(): Found[] {
   nextScan = undefined;
+  const start = performance.now();
   const pids = readdirSync('/proc').filter((name) => /^\d+$/.test(name));
-  return pids.flatMap((name) => readEntry(Number(name)) ?? []).map(withMarks);
+  const found = pids.flatMap((name) => readEntry(Number(name)) ?? []).map(withMarks);
+  const tookMs = performance.now() - start;
+  if (tookMs > SLOW_SCAN_MS) restUntil = performance.now() + tookMs;
+  return found;
 }
 
 function withMarks(entry: ProcessEntry): Found {
@@ -40,7 +53,7 @@ function withMarks(entry: ProcessEntry): Found {
   const environment = ifReadable(() => readFileSync(`/proc/${entry.pid}/environ`));
   // Most have no such descriptor, and an exception for each would cost more than all the reading.
   const isOpen = ifReadable(() => lstatSync(link, {throwIfNoEntry: false}));
-  return {...entry, environment, openFile: isOpen && ifReadable(() => readlinkSync(link))};
+  return {entry: {...entry, marked: false}, environment, openFile: isOpen && ifReadable(() => readlinkSync(link))};
 }
 
 function statFields(pid: number): string[] | undefined {
