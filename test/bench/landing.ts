@@ -1,31 +1,20 @@
 import {execFileSync} from 'node:child_process';
-import {mkdirSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {setTimeout as delay} from 'node:timers/promises';
 import {configureProject, editIn, untilRadar} from '../support/landing.ts';
 import {openCockpit} from '../support/screen.ts';
 import {until} from '../support/until.ts';
 import {medians} from './measure.ts';
+import {fillRepository} from './setting.ts';
 
 export const FILES = 20_000;
 export const RADAR_AGENTS = 50;
 const ROUNDS = 11;
 const CHECK = 'test -e README.md';
 
-function fillRepository(fleet) {
-  for (let number = 0; number < FILES; number += 1) {
-    const folder = join(fleet.repository, `src/${number % 200}`);
-    mkdirSync(folder, {recursive: true});
-    writeFileSync(join(folder, `${number}.txt`), `file ${number}\n`);
-  }
-  fleet.git(['config', 'gc.auto', '0']);
-  fleet.git(['add', '--all']);
-  fleet.git(['commit', '--quiet', '--message', 'Many files']);
-}
-
 /** The median times of a landing by hand and by Caco. Each one's branch is behind by the other's last landing. */
 export async function landingTimes(fleet) {
-  fillRepository(fleet);
+  fillRepository(fleet, FILES);
   configureProject(fleet, {integration: {check: CHECK}});
   const {checkout} = await fleet.spawn('keeper');
   const [worker, scratch] = ['worker', 'scratch'].map((name) => join(fleet.folder, name));

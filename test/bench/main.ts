@@ -6,49 +6,31 @@ import {KEY, openCaco, openCockpit, openScreen} from '../support/screen.ts';
 import {boardViewMs} from './board-view.ts';
 import {fillBoard, timeOfReady, turnDelays} from './board.ts';
 import {AGENTS_EACH, largeCluster, NODES} from './cluster.ts';
+import {amount, ms, printFigures, ratio} from './figures.ts';
 import {FILES, landingTimes, RADAR_AGENTS, radarDelays} from './landing.ts';
-import {median, medians, timeOfKey, timeUntilWritten, usage} from './measure.ts';
+import {median, medians, timeOfKey, timeOfStart, usage} from './measure.ts';
+import {measurePeers} from './peers.ts';
 import {promptDelays, relayTimes} from './prompts.ts';
+import {measureLargeData, measureManyAgents} from './scale.ts';
+import {END_OF_FRAME, SIZE, spawnMany} from './setting.ts';
 
-const SIZE = {columns: 200, rows: 50};
 const IDLE_AGENTS = 100;
 const ROWS = 1000;
-const END_OF_FRAME = '\x1b[?2026l';
+const LIMITS = {alone: {cpu: 1, megabytes: 220, list: 4}, inCluster: {cpu: 2, megabytes: 250, list: 5}};
 
-const figures = [];
-const ms = (value) => `${value.toFixed(2)} ms`;
-
-function ratio(what, time, baseline, limit) {
-  const [measured, compared] = [
-    `${(time / baseline.time).toFixed(1)}x`,
-    `${ms(time)}; ${baseline.name} ${ms(baseline.time)}`,
-  ];
-  figures.push({what, measured, limit: `${limit}x`, compared, isMet: time / baseline.time <= limit});
-}
-
-function amount(what, value, limit, unit, compared = '') {
-  figures.push({what, measured: value.toFixed(1) + unit, limit: limit + unit, compared, isMet: value < limit});
-}
-
-async function spawnMany(fleet, from, to, mode) {
-  const order = {command: 'echo idle; exec cat', cwd: fleet.repository, environment: fleet.environment, [mode]: true};
-  for (let index = from; index < to; index += 1)
-    await fleet.client.call('agent.new', {...order, name: `agent-${index}`});
-}
-
-async function measureIdleFleet(fleet, load = `${IDLE_AGENTS} idle agents`) {
+async function measureIdleFleet(fleet, load = `${IDLE_AGENTS} idle agents`, limits = LIMITS.alone) {
   const cockpit = await openCockpit(fleet, SIZE);
   await cockpit.shows('│idle');
   const {daemon} = await fleet.client.call('status', {});
   // In the minute after a burst of work, V8 collects its garbage several times.
   await delay(70_000);
   const {cpuPercent, megabytes} = await usage([daemon.pid, cockpit.pty.pid], 30_000);
-  amount(`CPU with ${load}`, cpuPercent, 2, '%');
-  amount(`memory with ${load}`, megabytes, 250, ' MB');
+  amount(`CPU with ${load}`, cpuPercent, limits.cpu, '%');
+  amount(`memory with ${load}`, megabytes, limits.megabytes, ' MB');
   await cockpit.close();
 }
 
-async function measureStarts(fleet, load = `${IDLE_AGENTS} agents`) {
+async function measureStarts(fleet, load = `${IDLE_AGENTS} agents`, limits = LIMITS.alone) {
   const timeOfRun = (...args) => {
     const start = performance.now();
     const {status} = spawnSync(process.execPath, args, {
@@ -59,20 +41,16 @@ async function measureStarts(fleet, load = `${IDLE_AGENTS} agents`) {
     if (status !== 0) throw new Error(`node ${args.join(' ')} exited with ${status}`);
     return performance.now() - start;
   };
-  const firstFrame = async () => {
-    const start = performance.now();
-    const screen = openCaco(fleet, [], SIZE);
-    const time = await timeUntilWritten(screen, 'agent-0', start);
-    await screen.close();
-    return time;
-  };
+  const firstFrame = () => timeOfStart(() => openCaco(fleet, [], SIZE), 'agent-0');
   const trials = [() => timeOfRun('-e', ''), () => timeOfRun(fleet.launcher, 'agent', 'list'), firstFrame];
   const [time, list, frame] = await medians(21, trials, {pauseMs: 100});
   ratio(`first frame, ${load}`, frame, {name: 'empty Node', time}, 12);
-  ratio(`caco agent list, ${load}`, list, {name: 'empty Node', time}, 5);
+  ratio(`caco agent list, ${load}`, list, {name: 'empty Node', time}, limits.list);
 }
 
 async function measurePrompts(fleet) {
+  // The asker takes its place, on the tmux server where keys are pressed.
+  await fleet.json(['agent', 'stop', 'agent-99']);
   const {byHook, byScreen} = await promptDelays(fleet, SIZE);
   amount('slowest prompt, by hook', Math.max(...byHook), 250, ' ms', `median ${median(byHook)} ms`);
   amount('slowest prompt, by screen', Math.max(...byScreen), 2000, ' ms', `median ${median(byScreen)} ms`);
@@ -84,6 +62,7 @@ async function measurePrompts(fleet) {
   const [timeAlone, relayAlone] = await relayTimes(fleet, asker);
   ratio('hook relay, with no daemon', relayAlone, {name: 'empty Node', time: timeAlone}, 2);
   await fleet.json(['agent', 'discard', 'asker']);
+  await fleet.json(['agent', 'resume', 'agent-99']);
 }
 
 async function measureKeys(fleet) {
@@ -101,7 +80,7 @@ async function measureKeys(fleet) {
     () => timeOfKey(moving, 'j', END_OF_FRAME),
   ];
   const [time, echo, move] = await medians(151, trials, {pauseMs: 100});
-  ratio('key echo in the embedded pane', echo, {name: 'tmux attach', time}, 5);
+  ratio('key echo in the embedded pane', echo, {name: 'tmux attach', time}, 4);
   ratio(`cursor move among ${ROWS} rows`, move, {name: 'tmux attach', time}, 10);
 }
 
@@ -152,8 +131,8 @@ async function measureBoard(small) {
 
 async function measureCluster(fleet) {
   await largeCluster(fleet);
-  await measureIdleFleet(fleet, `${NODES} nodes`);
-  await measureStarts(fleet, `${NODES} nodes`);
+  await measureIdleFleet(fleet, `${NODES} nodes`, LIMITS.inCluster);
+  await measureStarts(fleet, `${NODES} nodes`, LIMITS.inCluster);
 
   const {program, args} = await fleet.client.call('agent.terminal', {agent: 'agent-1-on-node-0'});
   const plain = openScreen(fleet, [program, ...args], SIZE);
@@ -186,6 +165,9 @@ async function measureCluster(fleet) {
 
 const parts = {
   fleet: measureFleet,
+  peers: measurePeers,
+  agents: measureManyAgents,
+  data: measureLargeData,
   landing: measureLanding,
   radar: measureRadar,
   turns: measureTurns,
@@ -199,10 +181,5 @@ try {
     await parts[name](fleet).finally(() => fleet.remove());
   }
 } finally {
-  for (const {what, measured, limit, compared, isMet} of figures) {
-    console.log(
-      `${isMet ? 'ok  ' : 'OVER'} ${what.padEnd(32)}${measured.padStart(9)}  limit ${limit.padEnd(7)} ${compared}`,
-    );
-  }
+  process.exitCode = printFigures() ? 0 : 1;
 }
-process.exitCode = figures.every(({isMet}) => isMet) ? 0 : 1;

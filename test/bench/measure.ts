@@ -33,6 +33,15 @@ export function timeUntilWritten(screen, text, start = performance.now()) {
   });
 }
 
+/** The time until a program that `open` starts has drawn some text. */
+export async function timeOfStart(open, text) {
+  const start = performance.now();
+  const screen = open();
+  const time = await timeUntilWritten(screen, text, start);
+  await screen.close();
+  return time;
+}
+
 export function timeOfKey(screen, key, answer) {
   const answered = timeUntilWritten(screen, answer);
   screen.press(key);
@@ -58,4 +67,15 @@ export async function usage(pids, periodMs) {
     cpuPercent: ((sum(ticks) - before) / ticksPerSecond / (periodMs / 1000)) * 100,
     megabytes: (sum(kilobytes) * 1024) / 1e6,
   };
+}
+
+export async function timeOf(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** The most resident memory that a process has had. */
+export function peakMegabytes(pid) {
+  return (Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) * 1024) / 1e6;
 }
