@@ -11,6 +11,7 @@ import type {LandingRow, Landings} from './landings.ts';
 import type {Orders} from './orders.ts';
 import type {PullRequestWatch} from './pull-request-watch.ts';
 import type {Steering} from './steering.ts';
+import type {Successes} from './successes.ts';
 import {evidenceOf, isAgentsFault, remedyFor} from './wording.ts';
 
 /** After this, a list shows its pull requests as they were last known. */
@@ -24,6 +25,7 @@ interface Needs {
   landings: Landings;
   orders: Orders;
   steering: Steering;
+  successes: Successes;
   checker: Checker;
   pullRequestWatch: PullRequestWatch;
 }
@@ -31,10 +33,9 @@ interface Needs {
 /** `agent.complete`, which calls `onPlaced` once the landing is in its queue. */
 export type Complete = (input: ParsedInput<'agent.complete'>, call: Call, onPlaced: () => void) => Promise<Landing>;
 
-export function queueHandlers({agents, directory, landings, orders, steering, checker, pullRequestWatch}: Needs): {
-  handlers: Handlers;
-  complete: Complete;
-} {
+export function queueHandlers(needs: Needs): {handlers: Handlers; complete: Complete} {
+  const {agents, directory, landings, orders, steering, successes, checker, pullRequestWatch} = needs;
+
   async function ask(
     input: ParsedInput<'agent.complete'>,
     {caller, requestId}: Call,
@@ -65,6 +66,7 @@ export function queueHandlers({agents, directory, landings, orders, steering, ch
       while (isInQueue(landings.get(id).status)) await once(landings, 'changed', {signal});
       if (landings.get(id).mode === 'pr_auto_merge') await pullRequestWatch.look(id);
       // An agent must hear the answer before its own end.
+      if (caller.kind === 'operator') await successes.untilShared(id);
       while (caller.kind === 'operator' && agents.get(agentId).intent === 'complete')
         await once(agents, 'changed', {signal});
     } catch (error) {

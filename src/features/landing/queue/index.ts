@@ -102,6 +102,6 @@ export function mergeQueue(
       return Promise.resolve();
     },
     snapshot: () => ({landings: listLandings(landings, RESULTS_SHOWN)}),
-    ...queueHandlers({agents, directory, landings, orders, steering, checker, pullRequestWatch}),
+    ...queueHandlers({agents, directory, landings, orders, steering, successes, checker, pullRequestWatch}),
   };
 }

@@ -24,6 +24,7 @@ interface Needs {
 /** Records that work has gone where it should, and in the same transaction the intent to end its agent. */
 export class Successes {
   readonly #needs: Needs;
+  readonly #beingShared = new Map<string, Promise<void>>();
 
   constructor(needs: Needs) {
     this.#needs = needs;
@@ -44,8 +45,12 @@ export class Successes {
       this.#endAgent(landings.update(id, {status: success.status, reason}));
     });
     failpoint('landing.recorded');
-    await checkouts.recount(checkoutId);
-    await shareLanding(agents, checkouts, checkoutId);
+    await this.#share(id, checkoutId);
+  }
+
+  /** Resolves once a recorded landing also holds for the agents that have commits in common with its own. */
+  async untilShared(id: string): Promise<void> {
+    await Promise.allSettled([this.#beingShared.get(id)]);
   }
 
   /** A push may have arrived although the remote was lost before it could say so. The target has just been fetched. */
@@ -77,8 +82,14 @@ export class Successes {
         checkouts.noteLanding(checkoutId, {head, holder: String(landing.commit_id), kind: 'pull_request'});
       if (mode === 'pr_auto_merge' && landings.latestOf(agentId)?.id === id) this.#endAgent(landing);
     });
-    await checkouts.recount(checkoutId);
-    await shareLanding(agents, checkouts, checkoutId);
+    await this.#share(id, checkoutId);
+  }
+
+  async #share(id: string, checkoutId: string): Promise<void> {
+    const {agents, checkouts} = this.#needs;
+    const sharing = shareLanding(agents, checkouts, checkoutId).finally(() => this.#beingShared.delete(id));
+    this.#beingShared.set(id, sharing);
+    await Promise.all([sharing, checkouts.recount(checkoutId)]);
   }
 
   #recordPullRequest(id: string, {pullRequest, caveat}: Extract<Success, {status: 'pr_open'}>): void {
