@@ -96,10 +96,7 @@ interface Findings {
 
 /** `Max-Agents`, `maxAgents` and `max_agents` are one word. */
 export function spelling(word: unknown): string {
-  // A mapping may have a key named `toString`, and then cannot be made text.
-  const parts = [word].flat().filter((part) => typeof part !== 'object');
-  return parts
-    .join()
+  return String(word)
     .toLowerCase()
     .replace(/[-_\s]/g, '');
 }
@@ -113,8 +110,11 @@ function tidy(schema: z.core.$ZodType, value: unknown, path: KeyPath, findings: 
   if (schema instanceof z.ZodPipe && schema.in instanceof z.ZodTransform) {
     return tidy(schema.out, schema.in.parse(value), path, findings);
   }
-  if (schema instanceof z.ZodEnum)
-    return schema.options.find((choice) => spelling(choice) === spelling(value)) ?? value;
+  if (schema instanceof z.ZodEnum) {
+    // A mapping may have a key named `toString`, and then cannot be made text.
+    const isText = [value].flat().every((part) => typeof part !== 'object');
+    return schema.options.find((choice) => isText && spelling(choice) === spelling(value)) ?? value;
+  }
   if (schema instanceof z.ZodString && typeof value === 'number') return String(value);
   if (schema instanceof z.ZodNumber && typeof value === 'string' && /^\d+(\.\d{1,2})?$/.test(value))
     return Number(value);
