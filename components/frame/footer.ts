@@ -39,8 +39,15 @@ const hintBar = bar(WATCHED, (width, theme) => {
     onClick: run,
   });
   const {hints, always} = currentHints();
-  const [kept, last] = [hints.map(piece), always.map(piece)];
-  while (kept.length > 1 && widthOf([...kept, ...last]) > width) kept.pop();
+  const last = always.map(piece);
+  const kept: Piece[] = [];
+  let room = width - widthOf(last);
+  for (const hint of hints) {
+    const next = piece(hint);
+    room -= next.row.length;
+    if (room < 0 && kept.length > 0) break;
+    kept.push(next);
+  }
   return [...kept, ...last];
 });
 

@@ -1,5 +1,5 @@
 import type {Source, Watchable} from '../../hooks/screen/area.ts';
-import {blanks, fit, span, toRow, type Cell, type Row} from '../../hooks/screen/cells.ts';
+import {blanks, fit, joinRows, span, toRow, type Cell, type Row} from '../../hooks/screen/cells.ts';
 import type {Theme} from '../../hooks/screen/themes.ts';
 import {themeStore} from '../../hooks/stores/theme.ts';
 
@@ -16,14 +16,7 @@ export function bar(watches: readonly Watchable[], pieces: (width: number, theme
     watches: [themeStore, ...watches],
     paint({width}) {
       painted = pieces(width, themeStore.getState());
-      return {
-        rows: [
-          fit(
-            painted.flatMap(({row}) => row),
-            width,
-          ),
-        ],
-      };
+      return {rows: [fit(joinRows(painted.map(({row}) => row)), width)]};
     },
     onMouse({action, x}) {
       let end = 0;

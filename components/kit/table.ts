@@ -1,4 +1,4 @@
-import {fit, restyle, span, toRow, type Row} from '../../hooks/screen/cells.ts';
+import {fit, joinRows, restyle, span, toRow, type Row} from '../../hooks/screen/cells.ts';
 import type {Theme} from '../../hooks/screen/themes.ts';
 
 export interface Column<Item> {
@@ -42,7 +42,7 @@ export function fitColumns<Fitted extends Omit<Column<never>, 'cell'>>(
 }
 
 export function tableRow<Item>(columns: readonly Column<Item>[], item: Item, theme: Theme): Row {
-  return columns.flatMap(({cell, width, align}) => fit(fit(cell(item, theme), width, align), width + 1));
+  return joinRows(columns.map(({cell, width, align}) => fit(fit(cell(item, theme), width, align), width + 1)));
 }
 
 /** Puts the cursor's bar before a row, or the room for it. */

@@ -48,6 +48,11 @@ export function toRow(...spans: readonly Span[]): Cell[] {
   return row;
 }
 
+/** `flatMap` would take the cells one by one, which is many times slower. */
+export function joinRows(rows: readonly Row[]): Cell[] {
+  return new Array<Cell>().concat(...rows);
+}
+
 export function textOf(row: Row): string {
   return row.map(({text}) => text).join('');
 }

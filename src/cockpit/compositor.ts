@@ -80,19 +80,16 @@ export class Compositor {
     const {width, height} = this.#output.size();
     const [below, above] = [this.base.areas(), this.overlay.areas()];
     const hasDialog = above.some(({area}) => area.opaque);
-    this.#merged = Array.from({length: height}, (_, y) => {
-      const crossing = (areas: PlacedArea[]) => areas.filter(({box}) => y >= box.y && y < box.y + box.height);
-      const covers = crossing(above).filter(({area}) => area.opaque);
-      const view = [
-        {row: this.base.frameRow(y), from: 0, x: 0, width},
-        ...crossing(below).flatMap((placed) => pictureRow(placed, y)),
-      ];
-      // The footer tells of the dialog's keys, so it does not fade.
-      const patches: Patch[] = [
-        ...(hasDialog && y < height - 1 ? view.map((patch) => ({...patch, row: faded(patch.row)})) : view),
-        ...covers.map(({box}) => ({row: this.overlay.frameRow(y), from: box.x, x: box.x, width: box.width})),
-        ...crossing(above).flatMap((placed) => pictureRow(placed, y)),
-      ];
+    const view = Array.from({length: height}, (_, y) => [{row: this.base.frameRow(y), from: 0, x: 0, width}]);
+    addPictures(view, below);
+    // The footer tells of the dialog's keys, so it does not fade.
+    const screen = hasDialog ? view.map((patches, y) => (y < height - 1 ? patches.map(fadedPatch) : patches)) : view;
+    for (const {box} of above.filter(({area}) => area.opaque)) {
+      addPatches(screen, box, (y) => this.overlay.frameRow(y), box.x);
+    }
+    addPictures(screen, above);
+
+    this.#merged = screen.map((patches, y) => {
       const earlier = this.#merged[y];
       return earlier && areSame(earlier.patches, patches) ? earlier : {patches, row: merge(patches, width)};
     });
@@ -106,16 +103,23 @@ export class Compositor {
   }
 }
 
-function pictureRow({picture, box}: PlacedArea, y: number): Patch[] {
-  return picture ? [{row: picture.rows[y - box.y] ?? NOTHING, from: 0, x: box.x, width: box.width}] : [];
+function addPictures(screen: Patch[][], areas: readonly PlacedArea[]): void {
+  for (const {picture, box} of areas) {
+    if (picture) addPatches(screen, box, (y) => picture.rows[y - box.y] ?? NOTHING, 0);
+  }
+}
+
+function addPatches(screen: Patch[][], box: Point & Size, rowAt: (y: number) => Row, from: number): void {
+  for (let y = box.y; y < box.y + box.height; y += 1)
+    screen[y]?.push({row: rowAt(y), from, x: box.x, width: box.width});
 }
 
 const fadedRows = new WeakMap<Row, Row>();
 
-function faded(row: Row): Row {
-  const result = fadedRows.get(row) ?? row.map(({text}) => ({text, sgr: sgrOf(FADED)}));
-  fadedRows.set(row, result);
-  return result;
+function fadedPatch(patch: Patch): Patch {
+  const row = fadedRows.get(patch.row) ?? patch.row.map(({text}) => ({text, sgr: sgrOf(FADED)}));
+  fadedRows.set(patch.row, row);
+  return {...patch, row};
 }
 
 function areSame(old: readonly Patch[], patches: readonly Patch[]): boolean {

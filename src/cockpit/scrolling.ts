@@ -25,9 +25,11 @@ export function findScroll(
   {hasMargins}: {hasMargins: boolean},
 ): Scroll | undefined {
   const [before, after] = [rowsOf(shown, box), rowsOf(wanted, box)];
-  if (before.length < box.height || after.filter((row, y) => row !== before[y]).length < FEWEST_ROWS) return undefined;
+  const changed = [...after.keys()].filter((y) => after[y] !== before[y]);
+  if (before.length < box.height || changed.length < FEWEST_ROWS) return undefined;
 
-  const lines = likeliestMove(textsIn(before, box), textsIn(after, box));
+  const textsOf = (rows: readonly Row[]) => new Map(changed.map((y) => [y, textIn(rows[y] ?? [], box)]));
+  const lines = likeliestMove(textsOf(before), textsOf(after));
   if (lines === 0) return undefined;
   const scroll = {lines, box: hasMargins ? box : {...box, x: 0, width: before[0]?.length ?? 0}};
   if (before.some((row) => isCutBy(scroll.box, row))) return undefined;
@@ -57,20 +59,18 @@ function rowsOf(rows: readonly Row[], {y, height}: Box): Row[] {
   return rows.slice(y, y + height);
 }
 
-function textsIn(rows: readonly Row[], {x, width}: Box): string[] {
-  return rows.map((row) => {
-    let text = '';
-    for (let column = x; column < x + width; column += 1) text += row[column]?.text ?? '';
-    return text.trimEnd();
-  });
+function textIn(row: Row, {x, width}: Box): string {
+  let text = '';
+  for (let column = x; column < x + width; column += 1) text += row[column]?.text ?? '';
+  return text.trimEnd();
 }
 
-/** Each row that was elsewhere votes for its move, with the length of its text. */
-function likeliestMove(before: readonly string[], after: readonly string[]): number {
-  const places = new Map(before.map((text, y) => [text, y]));
+/** Each row that was elsewhere votes for its move, with the length of its text. The texts are by row. */
+function likeliestMove(before: ReadonlyMap<number, string>, after: ReadonlyMap<number, string>): number {
+  const places = new Map([...before].map(([y, text]) => [text, y]));
   const votes = new Map([[0, 0]]);
   after.forEach((text, y) => {
-    const place = text === before[y] ? undefined : places.get(text);
+    const place = text === before.get(y) ? undefined : places.get(text);
     if (place !== undefined) votes.set(place - y, (votes.get(place - y) ?? 0) + text.length);
   });
   return [...votes].reduce((best, next) => (next[1] > best[1] ? next : best))[0];
