@@ -1,5 +1,5 @@
 import {existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync} from 'node:fs';
-import {join} from 'node:path';
+import {dirname, join} from 'node:path';
 import {Feed} from '../../src/platform/store/feed.ts';
 import {Store} from '../../src/platform/store/store.ts';
 import {fleetMaker} from '../support/fleet.ts';
@@ -17,9 +17,13 @@ test('a backup of live agents is restored in another folder, where their work is
   const tree = await agentWithWork(fleet, 'tree', {'lens.txt': 'clean\n'}, ['--checkout-type', 'worktree']);
   editIn(fleet, tree, {'lens.txt': 'stashed\n'});
   fleet.git(['stash'], tree.checkout);
-  await agentWithWork(fleet, 'dropped', {'door.txt': 'red\n'});
+  const dropped = await agentWithWork(fleet, 'dropped', {'door.txt': 'red\n'});
+  fleet.git(['branch', 'repainted'], dropped.checkout);
   await fleet.json(['agent', 'discard', 'dropped']);
   await fleet.json(['bd', 'create', '--title', 'Paint the rail']);
+  // Some refs are packed and the later ones are loose, as in a fleet that has been used for a while.
+  const objects = readFileSync(join(live.checkout, '.git/objects/info/alternates'), 'utf8').trim();
+  fleet.git(['--git-dir', dirname(objects), 'pack-refs', '--all']);
 
   const {folder, agents, warnings} = await fleet.json(['backup', '--into', '../monday']);
   expect([agents, warnings]).toEqual([3, ['tree: its work in the stash is not in the backup']]);
@@ -37,7 +41,9 @@ test('a backup of live agents is restored in another folder, where their work is
   expect(heir.git(['branch', '--list', 'aside'], checkout)).toBe('aside');
   expect(readFileSync(join(checkout, '../environment.json'), 'utf8')).toContain('whale');
   expect(await heir.json(['bd', 'list', '--project', 'lighthouse'])).toMatchObject([{title: 'Paint the rail'}]);
-  expect(existsSync(join((await heir.json(['agent', 'restore', 'dropped'])).checkout, 'door.txt'))).toBe(true);
+  const restored = await heir.json(['agent', 'restore', 'dropped']);
+  expect(existsSync(join(restored.checkout, 'door.txt'))).toBe(true);
+  expect(heir.git(['branch', '--list', 'repainted'], restored.checkout)).toBe('repainted');
   await heir.json(['agent', 'complete', 'tree', '--wait']);
   expect(readFileSync(join(fleet.repository, 'lens.txt'), 'utf8')).toBe('clean\n');
 });

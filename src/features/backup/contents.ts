@@ -23,9 +23,10 @@ export async function copyState(stateFolder: string, backup: string, agents: rea
 
   const projects = join(stateFolder, 'projects');
   for (const name of lookUp(projects) ? (await readdir(projects)).filter((one) => one.endsWith('.git')) : []) {
-    // Objects are only ever added, so those that are copied last cover every ref that was copied before.
-    const objects = join(projects, name, 'objects');
-    await copy(join('projects', name), (source) => source !== objects && !source.endsWith('.lock'));
+    // Refs only ever pass from loose to packed, and objects are only ever added, so in this order none is missed.
+    const later = ['packed-refs', 'packed-refs.new', 'objects'].map((part) => join(projects, name, part));
+    await copy(join('projects', name), (source) => !later.includes(source) && !source.endsWith('.lock'));
+    await copy(join('projects', name, 'packed-refs'));
     await copy(join('projects', name, 'objects'), (source) => !basename(source).startsWith('tmp_'));
   }
 }

@@ -131,11 +131,20 @@ async function writeWorkingTree(checkout: CheckoutRow): Promise<string> {
 
 /** The ignore rules that lie outside the working tree, copied so that git never opens a FIFO in their place. */
 async function writeExcludes(checkout: CheckoutRow): Promise<string> {
-  const personal = await askGit(['config', '--global', '--includes', '--path', '--get', 'core.excludesFile']);
+  const personal = await personalExcludesFile();
   const sources = [personal && realPath(personal), join(repositoryOf(checkout).commonFolder, 'info/exclude')];
   const rules = sources.map((source) => source && readTail(source, MAX_EXCLUDE_BYTES));
   writeFile(sideFile(checkout, 'exclude'), rules.join('\n'));
   return sideFile(checkout, 'exclude');
+}
+
+let askingForExcludes: Promise<string | undefined> | undefined;
+
+/** Checkpoints that are taken at the same moment share one answer. */
+function personalExcludesFile(): Promise<string | undefined> {
+  const question = ['config', '--global', '--includes', '--path', '--get', 'core.excludesFile'];
+  askingForExcludes ??= askGit(question).finally(() => (askingForExcludes = undefined));
+  return askingForExcludes;
 }
 
 function realPath(path: string): string | undefined {

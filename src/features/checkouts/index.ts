@@ -5,6 +5,7 @@ import {Friends} from './friends.ts';
 import {cloneByHand} from './hand-clone.ts';
 import {addProject, trustProject} from './project-choice.ts';
 import {Projects} from './projects.ts';
+import {RefPacker} from './ref-packer.ts';
 
 export interface CheckoutsFeature extends Feature {
   projects: Projects;
@@ -16,8 +17,10 @@ export function checkoutsFeature({stateFolder, store, feed, config, log, publish
   const projects = new Projects(store, feed, config);
   const checkouts = new Checkouts(store, stateFolder);
   const friends = new Friends({stateFolder, store, log, projects, checkouts});
+  const packer = new RefPacker(log);
   const list = () => projects.all().map((project) => projects.record(project));
 
+  checkouts.on('checkpointing', (id) => packer.noteWrite(checkouts.get(id).canonical));
   projects.on('changed', () => followShapes(stateFolder, store, projects));
   projects.on('changed', () => friends.followConfig());
   projects.followConfig();

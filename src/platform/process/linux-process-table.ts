@@ -5,7 +5,7 @@ import {MARK_DESCRIPTOR, stateOfLetter, type ProcessEntry, type ProcessTable} fr
 /** A process, with all by which it may carry a mark. */
 interface Found {
   entry: ProcessEntry & {marked: boolean};
-  environment: Buffer | undefined;
+  environment: string | undefined;
   openFile: string | undefined;
 }
 
@@ -30,9 +30,9 @@ export const linuxProcessTable: ProcessTable = {
   async read({variable, file}) {
     const restMs = restUntil - performance.now();
     const found = await (nextScan ??= (restMs > 0 ? delay(restMs) : nextTurn()).then(scan));
-    const bytes = Buffer.from(`${variable}\0`);
+    const assignment = `${variable}\0`;
     return found.map(({entry, environment, openFile}) => {
-      const marked = Boolean(environment?.includes(bytes)) || (file !== undefined && openFile === file);
+      const marked = Boolean(environment?.includes(assignment)) || (file !== undefined && openFile === file);
       return marked ? {...entry, marked} : entry;
     });
   },
@@ -50,14 +50,14 @@ function scan(): Found[] {
 
 function withMarks(entry: ProcessEntry): Found {
   const link = `/proc/${entry.pid}/fd/${MARK_DESCRIPTOR}`;
-  const environment = ifReadable(() => readFileSync(`/proc/${entry.pid}/environ`));
+  const environment = ifReadable(() => readFileSync(`/proc/${entry.pid}/environ`, 'utf8'));
   // Most have no such descriptor, and an exception for each would cost more than all the reading.
   const isOpen = ifReadable(() => lstatSync(link, {throwIfNoEntry: false}));
   return {entry: {...entry, marked: false}, environment, openFile: isOpen && ifReadable(() => readlinkSync(link))};
 }
 
 function statFields(pid: number): string[] | undefined {
-  const stat = ifReadable(() => readFileSync(`/proc/${pid}/stat`, 'latin1'));
+  const stat = ifReadable(() => readFileSync(`/proc/${pid}/stat`, 'utf8'));
   // The name, in brackets, may itself hold spaces and brackets.
   const [, name, rest] = /\((.*)\) (.*)/s.exec(stat ?? '') ?? [];
   return rest === undefined ? undefined : [name ?? '', ...rest.split(' ')];

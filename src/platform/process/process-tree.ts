@@ -16,8 +16,8 @@ export const systemTable = process.platform === 'linux' ? linuxProcessTable : ps
 export class ProcessTree {
   readonly #mark: RunMark;
   readonly #table: ProcessTable;
-  /** A child with no mark would drop out of sight when its parent ends. */
-  readonly #seen = new Set<string>();
+  /** When each member started, by pid. A child with no mark would drop out of sight when its parent ends. */
+  readonly #seen = new Map<number, string>();
 
   constructor(mark: RunMark, table: ProcessTable = systemTable) {
     this.#mark = mark;
@@ -27,7 +27,7 @@ export class ProcessTree {
   async members(): Promise<ProcessEntry[]> {
     const everyone = (await this.#table.read(this.#mark)).filter(({pid}) => pid !== process.pid);
     const pids = new Set(
-      everyone.filter((entry) => entry.marked || this.#seen.has(identity(entry))).map(({pid}) => pid),
+      everyone.filter(({pid, marked, startedAt}) => marked || this.#seen.get(pid) === startedAt).map(({pid}) => pid),
     );
     for (let known = 0; known < pids.size;) {
       known = pids.size;
@@ -36,7 +36,7 @@ export class ProcessTree {
       }
     }
     const members = everyone.filter(({pid}) => pids.has(pid));
-    for (const member of members) this.#seen.add(identity(member));
+    for (const {pid, startedAt} of members) this.#seen.set(pid, startedAt);
     return members;
   }
 
@@ -79,10 +79,6 @@ export class ProcessTree {
       await delay(pause);
     }
   }
-}
-
-function identity({pid, startedAt}: ProcessEntry): string {
-  return `${pid} ${startedAt}`;
 }
 
 function signalAll(targets: readonly ProcessEntry[], signal: NodeJS.Signals): void {

@@ -1,6 +1,7 @@
 import {execFileSync} from 'node:child_process';
 import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
+import {TmuxHost} from '../../../src/platform/hosts/tmux/tmux-host.ts';
 import {serverWithRoom} from '../../../src/platform/hosts/tmux/tmux-servers.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {isAlive} from '../../support/processes.ts';
@@ -14,6 +15,21 @@ test('the first server that has room is chosen', () => {
   expect(serverWithRoom([])).toBeNull();
   expect(serverWithRoom([...full(null), ...full('tmux-2')])).toBe('tmux-3');
   expect(serverWithRoom([...full(null).slice(1), ...full('tmux-2')])).toBeNull();
+});
+
+test('a server that was made anew says that it never had the runs of the one that was lost', async () => {
+  const fleet = newFleet();
+  const host = new TmuxHost(() => fleet.folder, 'own');
+  fleet.cleanUps.push(() => host.shutDown());
+  const launch = (run) => host.launch({session: run, run, argv: ['cat'], columns: 80, rows: 24});
+  await launch('lost');
+  await host.shutDown();
+  await until('the server to end', async () => (await host.survey()).kind === 'no_server');
+
+  await host.close(await launch('closed'));
+  const {panes, launched} = await host.survey();
+  expect(['lost', 'closed'].filter((run) => panes.has(run))).toEqual([]);
+  expect([...launched]).toEqual(['closed']);
 });
 
 test('the 101st agent gets a second server, outlives the first, and goes down with the fleet', async () => {
