@@ -3,7 +3,7 @@ import {hasEnded} from '../../../daemon-client/states.ts';
 import {isBorrowed, programOf} from '../../platform/hosts/terminal-host.ts';
 import type {CheckoutRow} from '../checkouts/checkout-row.ts';
 import {pullOf} from '../checkouts/pull-checkout.ts';
-import {fullId, hasPane, type AgentRow, type LaunchSettings, type RunRow} from './rows.ts';
+import {fullId, hasPane, settingsOf, type AgentRow, type RunRow} from './rows.ts';
 import {isSandboxed} from './sandbox/terms.ts';
 
 /** An agent as clients see it, before higher features have added what they know. */
@@ -34,7 +34,7 @@ export function toRecord(agent: AgentRow, run: RunRow, checkout: CheckoutRow): A
     pr: pull ? {number: pull.number, url: pull.url} : null,
     friends: [],
     changes: files === null ? null : {files, added: added ?? 0, removed: removed ?? 0},
-    mode: (JSON.parse(agent.launch_settings) as LaunchSettings).mode ?? null,
+    mode: settingsOf(agent).mode ?? null,
     landing: null,
     conflicts: [],
     comparison: agent.comparison,

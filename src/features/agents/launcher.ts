@@ -18,7 +18,7 @@ import {CONVERSATION_LOST, firstPrompt, type Memory} from './first-prompt.ts';
 import {withoutLanding} from './profiles/built-in.ts';
 import {caveatsOf, configuredVariables, equip} from './profiles/equip.ts';
 import {withRecording} from './recording.ts';
-import {sharesCheckout, type AgentRow, type LaunchSettings, type RunRow} from './rows.ts';
+import {settingsOf, sharesCheckout, type AgentRow, type RunRow} from './rows.ts';
 import {enclose, withOwnHome} from './sandbox/enclosure.ts';
 import {isSandboxed} from './sandbox/terms.ts';
 import {newToken, tokenHash} from './tokens.ts';
@@ -111,13 +111,7 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
     const environment = isSandboxed(agent) ? withOwnHome(usual, files) : usual;
     const occupant = {agent, files, run: ownFiles, terms, environment: usual, traitsFile: traits?.file};
     const sandbox = isSandboxed(agent) ? await enclose(this.#stateFolder, this.#config.current, occupant) : undefined;
-    const {
-      bootstrap: sharedBootstrap,
-      columns,
-      rows,
-      roleInstructions,
-      ...settings
-    } = JSON.parse(agent.launch_settings) as LaunchSettings;
+    const {bootstrap: sharedBootstrap, columns, rows, roleInstructions, ...settings} = settingsOf(agent);
     const ofProfile = agent.child_policy ? withoutLanding(settings.instructions) : settings.instructions;
     const launch: Launch = {
       ...settings,
@@ -165,7 +159,7 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
     const conversation: Conversation | undefined = agent.session_id
       ? {id: agent.session_id, transcript: agent.transcript ?? undefined}
       : undefined;
-    const {folder = ''} = JSON.parse(agent.launch_settings) as LaunchSettings;
+    const {folder = ''} = settingsOf(agent);
     const checkout = join(this.#workingFolder(agent), folder);
     if (conversation && (await runtime.canReopen(conversation, {checkout, environment}))) {
       return {memory: 'kept' as Memory, conversation};

@@ -144,6 +144,10 @@ export function fullId({node, project, id}: Pick<AgentRow, 'node' | 'project' | 
   return `${node}:${project}:${id}`;
 }
 
+export function settingsOf(agent: AgentRow): LaunchSettings {
+  return JSON.parse(agent.launch_settings) as LaunchSettings;
+}
+
 export function isEnding({intent}: Pick<AgentRow, 'intent'>): boolean {
   return intent === 'stop' || intent === 'discard' || intent === 'complete';
 }

@@ -12,7 +12,7 @@ import {newId, type AgentTable} from '../agent-table.ts';
 import type {Launcher} from '../launcher.ts';
 import type {LineageTable} from '../lineage/lineage-table.ts';
 import {savedTraits} from '../profiles/traits-file.ts';
-import type {AgentRow, LaunchSettings} from '../rows.ts';
+import {settingsOf, type AgentRow} from '../rows.ts';
 import {lastLines} from '../run-output.ts';
 import {tokenHash} from '../tokens.ts';
 import {readSentinels} from '../wrapper.ts';
@@ -103,7 +103,7 @@ function checkFork({id, name, state, type: own}: AgentRow, type: AgentType, open
 
 /** The agent as its fork is launched. A model and arguments are named for one CLI, and do not follow it to another. */
 function twinOf(agent: AgentRow, type: AgentType, model: string | undefined): AgentRow {
-  const settings = JSON.parse(agent.launch_settings) as LaunchSettings;
+  const settings = settingsOf(agent);
   const isSame = type === cliOf(agent.type);
   return {
     ...agent,

@@ -7,7 +7,7 @@ import type {CheckoutRow} from '../../checkouts/checkout-row.ts';
 import {agentFiles} from '../agent-files.ts';
 import {savedEnvironment} from '../environment.ts';
 import {profileOrder} from '../profiles/settle.ts';
-import type {AgentRow, LaunchSettings} from '../rows.ts';
+import {settingsOf, type AgentRow} from '../rows.ts';
 import {planSpawn, type SpawnPlan, type Surroundings} from '../spawn-plan.ts';
 
 export type Order = ParsedInput<'agent.new'>;
@@ -79,9 +79,9 @@ export async function planSuccessor(
 }
 
 /** For an agent of an earlier release, which kept only the outcome. */
-function guessOrder({type, launch_settings: settings}: AgentRow): Remembered {
-  const {args, columns, rows} = JSON.parse(settings) as LaunchSettings;
-  return {type, args, columns, rows};
+function guessOrder(agent: AgentRow): Remembered {
+  const {args, columns, rows} = settingsOf(agent);
+  return {type: agent.type, args, columns, rows};
 }
 
 function pick(environment: Environment, names: readonly string[]): Environment {

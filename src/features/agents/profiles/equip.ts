@@ -4,7 +4,7 @@ import {MCP_SERVER} from '../../../platform/runtimes/mcp.ts';
 import {gateCommand} from '../../../platform/runtimes/traits/gate.ts';
 import {offers} from '../../../platform/runtimes/traits/tool-limits.ts';
 import {cacoShim} from '../environment.ts';
-import type {AgentRow, LaunchSettings} from '../rows.ts';
+import {settingsOf, type AgentRow} from '../rows.ts';
 import {learnSecretsOf} from './secrets.ts';
 import {savedTraits} from './traits-file.ts';
 
@@ -25,10 +25,10 @@ export function equip(stateFolder: string, config: Config, agent: AgentRow) {
 }
 
 export function configuredVariables(stateFolder: string, config: Config, agent: AgentRow): Record<string, string> {
-  const {ownVariables} = JSON.parse(agent.launch_settings) as LaunchSettings;
+  const {ownVariables} = settingsOf(agent);
   return readVariables(config, agent.project, stateFolder, ownVariables);
 }
 
 export function caveatsOf(agent: AgentRow): string[] {
-  return (JSON.parse(agent.launch_settings) as LaunchSettings).caveats ?? [];
+  return settingsOf(agent).caveats ?? [];
 }

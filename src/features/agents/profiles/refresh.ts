@@ -11,7 +11,7 @@ import {findTarget} from '../../checkouts/target.ts';
 import {agentFiles} from '../agent-files.ts';
 import type {AgentTable} from '../agent-table.ts';
 import {savedEnvironment} from '../environment.ts';
-import type {AgentRow, LaunchSettings} from '../rows.ts';
+import {settingsOf, type AgentRow, type LaunchSettings} from '../rows.ts';
 import {TOO_LATE} from '../sandbox/terms.ts';
 import {caveatsOf, configuredVariables} from './equip.ts';
 import type {Profile} from './merge.ts';
@@ -113,10 +113,6 @@ export class Refresher {
     const {agents} = this.#needs;
     agents.update(id, {launch_settings: JSON.stringify({...settingsOf(agents.get(id)), ...change})});
   }
-}
-
-function settingsOf(agent: AgentRow): LaunchSettings {
-  return JSON.parse(agent.launch_settings) as LaunchSettings;
 }
 
 function differences(before: AgentRow, after: AgentRow): ProfilePart[] {

@@ -5,7 +5,7 @@ import type {ProfileNames} from '../../../platform/config/profile-schema.ts';
 import {cliOf} from '../../../platform/runtimes/index.ts';
 import {hookEvents, type Traits} from '../../../platform/runtimes/traits/traits.ts';
 import type {ProjectRow} from '../../checkouts/projects.ts';
-import type {AgentRow, LaunchSettings} from '../rows.ts';
+import {settingsOf, type AgentRow, type LaunchSettings} from '../rows.ts';
 import {DEFAULT_PROFILE} from './built-in.ts';
 import {fitProfile, profileWarnings} from './fit.ts';
 import {stackOf} from './layers.ts';
@@ -34,10 +34,10 @@ export function askedIn(order: ProfileOrder & {cwd?: string | undefined}, defaul
 }
 
 /** With these fields, an order reads an agent's profile afresh, and keeps what the operator chose for the agent itself. */
-export function profileOrder({launch_settings: json, profile, model}: AgentRow): ProfileOrder {
-  const {asked, mode, command} = JSON.parse(json) as LaunchSettings;
+export function profileOrder(agent: AgentRow): ProfileOrder {
+  const {asked, mode, command} = settingsOf(agent);
   // An earlier release did not keep where these came from.
-  return asked ?? {profile, model: model ?? undefined, mode: mode ?? undefined, command};
+  return asked ?? {profile: agent.profile, model: agent.model ?? undefined, mode: mode ?? undefined, command};
 }
 
 /** Refuses a profile that is missing or broken, or that cannot do without a trust that the project lacks. */

@@ -3,7 +3,7 @@ import {existsSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {writeFile} from '../../../platform/files/write-file.ts';
 import {hookEvents, type SavedTraits, type Traits} from '../../../platform/runtimes/traits/traits.ts';
-import type {AgentRow, LaunchSettings} from '../rows.ts';
+import {settingsOf, type AgentRow} from '../rows.ts';
 
 export const NO_TRAITS: Traits = {
   ...{disallowedTools: [], mcpServers: {}},
@@ -24,7 +24,7 @@ export function saveTraits(stateFolder: string, traits: Traits): string | undefi
 }
 
 export function savedTraits(stateFolder: string, agent: AgentRow): SavedTraits | undefined {
-  const {traitsId} = JSON.parse(agent.launch_settings) as LaunchSettings;
+  const {traitsId} = settingsOf(agent);
   if (!traitsId) return undefined;
   const file = traitsFile(stateFolder, traitsId);
   if (existsSync(file)) return {...(JSON.parse(readFileSync(file, 'utf8')) as Traits), file};

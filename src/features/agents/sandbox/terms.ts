@@ -2,14 +2,14 @@ import type {ParsedInput} from '../../../../daemon-client/catalog/index.ts';
 import {Refusal} from '../../../../daemon-client/errors.ts';
 import type {CheckoutType} from '../../../../daemon-client/records/checkout.ts';
 import {whyNoSandbox} from '../../../platform/sandbox/bubblewrap.ts';
-import type {AgentRow, LaunchSettings} from '../rows.ts';
+import {settingsOf, type AgentRow} from '../rows.ts';
 
 type Order = ParsedInput<'agent.new'>;
 
 export const TOO_LATE = 'Not enforced: sandbox, which its profile did not ask for at the spawn. Recreate the agent.';
 
-export function isSandboxed({launch_settings: settings}: AgentRow): boolean {
-  return (JSON.parse(settings) as LaunchSettings).sandbox === true;
+export function isSandboxed(agent: AgentRow): boolean {
+  return settingsOf(agent).sandbox === true;
 }
 
 export async function refuseIfNoSandbox({environment, env}: Order): Promise<void> {
