@@ -16,8 +16,9 @@ import {savedEnvironment, saveEnvironment} from './environment.ts';
 import type {ForkPanes} from './forks/fork-panes.ts';
 import type {Launcher} from './launcher.ts';
 import type {LineageSource, LineageTable} from './lineage/lineage-table.ts';
-import {nameFromGoal} from './naming.ts';
+import {freeName} from './naming.ts';
 import {isEnding, type AgentRow, type RunRow} from './rows.ts';
+import {namesInUse} from './spawn.ts';
 import type {Starter} from './starter.ts';
 import type {Turns} from './turns.ts';
 import {readNumber} from './wrapper.ts';
@@ -275,8 +276,7 @@ export class Lifecycle {
 
   /** Another agent may have taken the name while this one was discarded. */
   #freeName({id, name, project}: AgentRow): string {
-    const others = this.#needs.agents.evenIfAway("project = ? AND id != ? AND state != 'discarded'", project, id);
-    return nameFromGoal('', name, new Set(others.map((other) => other.name)));
+    return freeName(name, namesInUse(this.#needs.agents, project, id));
   }
 
   /** An order that meets a stop loses to it, whether the stop came before it or while it waited. */

@@ -125,6 +125,6 @@ export function chooseName(
   });
 }
 
-export function namesInUse(agents: AgentTable, project: string): Set<string> {
-  return new Set(agents.columnWhere('name', "project = ? AND state != 'discarded'", project));
+export function namesInUse(agents: AgentTable, project: string, exceptId = ''): Set<string> {
+  return new Set(agents.columnWhere('name', "project = ? AND id != ? AND state != 'discarded'", project, exceptId));
 }

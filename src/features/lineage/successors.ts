@@ -9,7 +9,7 @@ import {newId, type AgentTable} from '../agents/agent-table.ts';
 import type {Directory} from '../agents/directory.ts';
 import type {LineageTable} from '../agents/lineage/lineage-table.ts';
 import {orderOf, planSuccessor, type Order} from '../agents/lineage/successor-order.ts';
-import {nameFromGoal} from '../agents/naming.ts';
+import {freeName} from '../agents/naming.ts';
 import type {AgentRow} from '../agents/rows.ts';
 import type {SpawnPlan} from '../agents/spawn-plan.ts';
 import {chooseName, namesInUse, storeAgent} from '../agents/spawn.ts';
@@ -181,7 +181,7 @@ export class Successors {
     if (order.name) return chooseName(agents, project, order.name, '', plan.type);
     const stem = [...(lineage.originOf(id)?.decision_point_id ? name.replace(/-\d+$/, '') : name)];
     const base = stem.slice(0, LONGEST_STEM).join('');
-    return nameFromGoal('', base, new Set([...namesInUse(agents, project), name, base]));
+    return freeName(base, new Set([...namesInUse(agents, project), name, base]));
   }
 
   #planRecord(agent: AgentRow, planned: Planned, {head, uncommitted}: Work, stops: boolean): Succession['plan'] {

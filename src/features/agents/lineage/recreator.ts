@@ -8,9 +8,9 @@ import type {Checkouts} from '../../checkouts/checkouts.ts';
 import type {Projects} from '../../checkouts/projects.ts';
 import type {AgentTable} from '../agent-table.ts';
 import type {Lifecycle} from '../lifecycle.ts';
-import {nameFromGoal} from '../naming.ts';
+import {freeName} from '../naming.ts';
 import {isEnding, type AgentRow} from '../rows.ts';
-import {storeAgent} from '../spawn.ts';
+import {namesInUse, storeAgent} from '../spawn.ts';
 import type {Starter} from '../starter.ts';
 import type {Turns} from '../turns.ts';
 import type {LineageSource, LineageTable} from './lineage-table.ts';
@@ -182,11 +182,10 @@ export class Recreator {
   /** Returns the name for the successor. Another agent may have taken that of a discarded one. */
   #vacateName({id, name, project}: AgentRow): string {
     const {agents} = this.#needs;
-    const others = agents.where("project = ? AND id != ? AND state != 'discarded'", project, id);
-    const taken = new Set(others.map((other) => other.name));
-    const oldName = nameFromGoal('', `${[...name].slice(0, LONGEST_STEM).join('')}-old`, taken);
+    const taken = namesInUse(agents, project, id);
+    const oldName = freeName(`${[...name].slice(0, LONGEST_STEM).join('')}-old`, taken);
     agents.update(id, {name: oldName, persistent: null, resume_on_up: 0});
-    return nameFromGoal('', name, taken);
+    return freeName(name, taken);
   }
 
   #keepStopped(id: string, predecessor: AgentRow): void {
