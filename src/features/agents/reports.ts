@@ -6,6 +6,7 @@ import {oneLine} from '../../../daemon-client/text.ts';
 import {lookUp} from '../../platform/files/look-up.ts';
 import {readTail} from '../../platform/files/read-file.ts';
 import {redactKeys} from '../../platform/guard/redact-keys.ts';
+import {parseJson} from '../../platform/llm/parse-json.ts';
 import {runtimes} from '../../platform/runtimes/index.ts';
 import type {Report, Request} from '../../platform/runtimes/runtime.ts';
 import type {RunFiles} from './agent-files.ts';
@@ -84,16 +85,18 @@ export class Reports extends EventEmitter<Events> {
     return canAllow && request !== undefined && this.granters.some((grants) => grants(agent, request));
   }
 
-  /** Takes the reports that hooks left behind because no daemon answered. */
+  /** Takes the reports that hooks left behind because no daemon answered. It throws last, if one is unreadable. */
   takeUnsent(id: string, {unsent}: RunFiles): void {
     if (!lookUp(unsent)?.isDirectory()) return;
     const names = readdirSync(unsent).filter((name) => name.endsWith('.json'));
-    const reports = names.slice(0, MAX_UNSENT).flatMap((name) => {
+    const texts = names.slice(0, MAX_UNSENT).flatMap((name) => {
       const text = readTail(join(unsent, name), MAX_REPORT_BYTES);
       rmSync(join(unsent, name), {force: true});
-      return text === undefined ? [] : hookReport.parse(JSON.parse(text));
+      return text ?? [];
     });
+    const reports = texts.flatMap((text) => hookReport.safeParse(parseJson(text)).data ?? []);
     reports.sort((one, other) => one.at.localeCompare(other.at));
     for (const report of reports) this.take(id, report, {canAllow: false});
+    if (reports.length < texts.length) throw new Error(`A file in ${unsent} was not a report`);
   }
 }

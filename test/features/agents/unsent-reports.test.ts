@@ -1,0 +1,28 @@
+import {mkdtempSync, readdirSync, rmSync, writeFileSync} from 'node:fs';
+import {tmpdir} from 'node:os';
+import {join} from 'node:path';
+import {AgentTable} from '../../../src/features/agents/agent-table.ts';
+import {ForkTable} from '../../../src/features/agents/forks/fork-table.ts';
+import {Reports} from '../../../src/features/agents/reports.ts';
+import {Feed} from '../../../src/platform/store/feed.ts';
+import {Store} from '../../../src/platform/store/store.ts';
+
+const blanks = (columns) => Object.fromEntries(columns.split(' ').map((column) => [column, '']));
+const unsent = mkdtempSync(join(tmpdir(), 'caco-unsent-'));
+afterAll(() => rmSync(unsent, {recursive: true}));
+
+test('a report that cannot be read takes no other with it', () => {
+  const store = new Store(':memory:');
+  const agents = new AgentTable(store, new Feed(store, () => 'node'));
+  store.insert('checkouts', blanks('id type folder canonical remote branch target'));
+  const rest = blanks('node project name profile goal launch_settings placement_reason checkout_id warnings');
+  agents.create({...rest, id: 'a', type: 'claude'});
+  const report = {run: agents.runOf('a').id, at: new Date().toISOString(), payload: {hook_event_name: 'Stop'}};
+  writeFileSync(join(unsent, 'Stop.json'), JSON.stringify(report));
+  writeFileSync(join(unsent, 'UserPromptSubmit.json'), '{"run":');
+
+  expect(() => new Reports(agents, new ForkTable(store)).takeUnsent('a', {unsent})).toThrow('was not a report');
+  expect(agents.runOf('a').reported_at).toBe(report.at);
+  expect(readdirSync(unsent)).toEqual([]);
+  store.close();
+});
