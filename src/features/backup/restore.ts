@@ -1,5 +1,5 @@
 import {copyFileSync, existsSync, readdirSync, renameSync, rmSync} from 'node:fs';
-import {join} from 'node:path';
+import {dirname, join} from 'node:path';
 import type {Output} from '../../../daemon-client/catalog/index.ts';
 import {messageOf, Refusal} from '../../../daemon-client/errors.ts';
 import {ProcessTree} from '../../platform/process/process-tree.ts';
@@ -16,6 +16,9 @@ const LIVE_RUNS = `SELECT id FROM runs WHERE phase != 'ended' UNION SELECT id FR
 const TO_REBUILD = `SELECT checkouts.id, name FROM checkouts JOIN agents ON checkout_id IN (checkouts.id, beside)
   WHERE restore_point IS NOT NULL AND pruned_at IS NULL AND state != 'discarded'
   GROUP BY checkouts.id ORDER BY checkouts.rowid`;
+const MOVE_PULL_HOMES = `UPDATE checkouts SET pull_request =
+  json_set(pull_request, '$.home.canonical', ?2 || substr(pull_request ->> '$.home.canonical', length(?1) + 1))
+  WHERE substr(pull_request ->> '$.home.canonical', 1, length(?1)) = ?1`;
 
 /** The state folder's lock is held. To the daemon that then starts, the fleet is one that is going down. */
 export async function restoreBackup(backup: string, stateFolder: string): Promise<Output<'backup.restore'>> {
@@ -69,7 +72,7 @@ function openCopy(backup: string, file: string): Store {
 
 /** With the files that SQLite and a migration put beside it. */
 function removeCopy(file: string): void {
-  const folder = join(file, '..');
+  const folder = dirname(file);
   for (const name of readdirSync(folder)) if (name.startsWith(UNFINISHED)) rmSync(join(folder, name));
 }
 
@@ -89,6 +92,7 @@ function adapt(store: Store, from: string, to: string): void {
         WHERE substr(${column}, 1, length(?1)) = ?1`;
       store.run(sql, `${from}/`, `${to}/`);
     }
+    store.run(MOVE_PULL_HOMES, `${from}/`, `${to}/`);
     store.run(
       `UPDATE agents SET intent = 'stop', resume_on_up = 1 WHERE driver IS NULL AND coalesce(intent, '') NOT IN
        ('stop', 'discard', 'complete') AND state NOT IN ('completed', 'failed', 'stopped', 'discarded', 'dormant')`,
