@@ -9,6 +9,7 @@ import {changedPaths, type PathChange} from './diff.ts';
 import {isObserver, repositoryOf} from './git-folders.ts';
 import {includedFiles} from './included-files.ts';
 import {lfsSettings} from './large-files.ts';
+import {PLAIN_FETCH} from './plain-fetch.ts';
 import {observersCheckpoint} from './shared-tree.ts';
 import {followCone, mayBeSparse} from './sparse.ts';
 import {keepSubmoduleCommits} from './submodules.ts';
@@ -65,9 +66,9 @@ export function isMassDeletion(uncommitted: readonly PathChange[]): boolean {
 export async function fetchBranches(checkout: CheckoutRow): Promise<boolean> {
   if (isObserver(checkout)) return false;
   const refspecs = [`+HEAD:${privateRef(checkout, 'head')}`, `+refs/heads/*:${privateRef(checkout, 'heads/*')}`];
-  const options = ['--quiet', '--prune', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head'];
+  const fetch = [...PLAIN_FETCH, '--prune'];
   const source = repositoryOf(checkout).gitFolder;
-  const fetched = await askGit(['--git-dir', checkout.canonical, 'fetch', ...options, '--', source, ...refspecs], {
+  const fetched = await askGit(['--git-dir', checkout.canonical, ...fetch, '--', source, ...refspecs], {
     isolated: true,
     environment: {GIT_NO_LAZY_FETCH: '1'},
   });

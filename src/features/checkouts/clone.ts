@@ -11,6 +11,7 @@ import {hasOwnObjects, isObserver, repositoryOf} from './git-folders.ts';
 import {copyIncludedFiles, excludeInCheckout, hideIncludedFiles} from './included-files.ts';
 import {fetchLargeFiles, LFS_OFF, lfsWherePossible} from './large-files.ts';
 import {cloneRemote} from './own-objects.ts';
+import {PLAIN_FETCH} from './plain-fetch.ts';
 import {addSettings, NO_PUSHES, shapeOf} from './shape.ts';
 import {linkToSharedTree} from './shared-tree.ts';
 import {setCone} from './sparse.ts';
@@ -49,8 +50,7 @@ export async function cloneCheckout(checkout: CheckoutRow, commit: string, signa
 export async function replaceWork(checkout: CheckoutRow): Promise<void> {
   const {folder: cwd, canonical, branch} = checkout;
   const [before, after] = [String(checkout.last_checkpoint), String(checkout.restore_point)];
-  const options = ['--quiet', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head'];
-  if (hasOwnObjects(checkout)) await git(['fetch', ...options, '--', canonical, before, after], {cwd});
+  if (hasOwnObjects(checkout)) await git([...PLAIN_FETCH, '--', canonical, before, after], {cwd});
   // Files that were never committed are then removed too, if the restore point lacks them.
   await git(['read-tree', before], {cwd});
   await git(['update-ref', `refs/heads/${branch}`, `${after}^`], {cwd});
@@ -71,8 +71,7 @@ async function makeRepository(checkout: CheckoutRow, cwd: string, commit: string
 
   // Work is restored from the canonical repository alone, so a remote that is out of reach does not stand in its way.
   await cloneRemote(restorePoint ? {canonical, remote: canonical} : checkout, cwd, {branch: target, signal});
-  const options = ['--quiet', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head'];
-  await git(['fetch', ...options, '--', canonical, restorePoint ?? commit], {cwd, signal});
+  await git([...PLAIN_FETCH, '--', canonical, restorePoint ?? commit], {cwd, signal});
 }
 
 async function aimAtRemote(checkout: CheckoutRow, cwd: string): Promise<void> {

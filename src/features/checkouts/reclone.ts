@@ -2,9 +2,10 @@ import {basename, join} from 'node:path';
 import {readTail} from '../../platform/files/read-file.ts';
 import {writeFile} from '../../platform/files/write-file.ts';
 import {git} from '../../platform/git/git.ts';
+import {PLAIN_FETCH} from './plain-fetch.ts';
 import {shapeFile, shapeOf} from './shape.ts';
 
-const FETCH = ['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head', '--update-shallow'];
+const FETCH = [...PLAIN_FETCH, '--update-shallow'];
 
 /**
  * Makes a canonical repository's branches and tags anew from the remote, if its cache identity has changed. That is

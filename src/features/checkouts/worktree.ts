@@ -5,6 +5,7 @@ import {removeTree} from '../../platform/files/folder-tree.ts';
 import {askGit, git} from '../../platform/git/git.ts';
 import {privateRef, type CheckoutRow} from './checkout-row.ts';
 import {repositoryOf} from './git-folders.ts';
+import {PLAIN_FETCH} from './plain-fetch.ts';
 
 /**
  * Makes the draft an empty worktree of a new repository. `git worktree add` would record the draft's name, so the
@@ -49,8 +50,7 @@ async function retire(checkout: CheckoutRow): Promise<void> {
       `+refs/heads/*:${privateRef(checkout, 'heads/*')}`,
       `+refs/stash*:${privateRef(checkout, 'heads/stashed*')}`,
     ];
-    const options = ['--quiet', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head'];
-    await askGit(['--git-dir', checkout.canonical, 'fetch', ...options, '--', commonFolder, ...refspecs], {
+    await askGit(['--git-dir', checkout.canonical, ...PLAIN_FETCH, '--', commonFolder, ...refspecs], {
       isolated: true,
       environment: {GIT_NO_LAZY_FETCH: '1'},
     });
