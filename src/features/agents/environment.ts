@@ -1,4 +1,4 @@
-import {readFileSync} from 'node:fs';
+import {existsSync, readFileSync} from 'node:fs';
 import {delimiter, join} from 'node:path';
 import {shortRoute} from '../../../daemon-client/locations.ts';
 import {writeFile} from '../../platform/files/write-file.ts';
@@ -19,6 +19,11 @@ export function saveEnvironment(files: AgentFiles, environment: Environment): vo
 
 export function savedEnvironment(files: AgentFiles): Environment {
   return JSON.parse(readFileSync(files.environment, 'utf8')) as Environment;
+}
+
+/** A pruned agent has none. */
+export function savedEnvironmentIfAny(files: AgentFiles): Environment {
+  return existsSync(files.environment) ? savedEnvironment(files) : {};
 }
 
 /** Makes `caco` mean this installation, and this fleet. */
@@ -47,7 +52,7 @@ export function commandEnvironment(stateFolder: string, agent: AgentRow): Enviro
 export function runEnvironment(
   stateFolder: string,
   agent: AgentRow,
-  run: {token: string; files: RunFiles; agentFiles: AgentFiles},
+  run: {token: string; files: RunFiles},
 ): Environment {
   return {
     ...commandEnvironment(stateFolder, agent),

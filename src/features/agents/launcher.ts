@@ -103,7 +103,7 @@ export class Launcher extends EventEmitter<{promptDeferred: [run: RunRow, prompt
     const notes = [...terms.notes, ...extras.flatMap((extra) => extra.notes ?? [])];
     const {variables, traits, onStart} = equip(this.#stateFolder, this.#config.current, agent);
     const usual = {
-      ...runEnvironment(this.#stateFolder, agent, {token, files: ownFiles, agentFiles: files}),
+      ...runEnvironment(this.#stateFolder, agent, {token, files: ownFiles}),
       ...variables,
       ...terms.variables,
       ...Object.fromEntries(extras.flatMap((extra) => Object.entries(extra.variables ?? {}))),

@@ -1,12 +1,10 @@
-import {existsSync} from 'node:fs';
 import {agentFiles} from '../agents/agent-files.ts';
-import {savedEnvironment} from '../agents/environment.ts';
+import {savedEnvironmentIfAny} from '../agents/environment.ts';
 import {secretsIn} from '../agents/recording.ts';
 import type {AgentRow} from '../agents/rows.ts';
 import {scrubber, type Scrub} from './scrub.ts';
 
 /** A pruned agent's environment is gone, and with it the knowledge of its own secrets. */
 export function scrubberFor(stateFolder: string, agent: AgentRow): Scrub {
-  const files = agentFiles(stateFolder, agent);
-  return scrubber(existsSync(files.environment) ? secretsIn(savedEnvironment(files)) : []);
+  return scrubber(secretsIn(savedEnvironmentIfAny(agentFiles(stateFolder, agent))));
 }

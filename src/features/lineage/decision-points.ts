@@ -1,4 +1,3 @@
-import {existsSync} from 'node:fs';
 import pLimit from 'p-limit';
 import type {DecisionPoint} from '../../../daemon-client/records/decision-point.ts';
 import type {Diff} from '../../../daemon-client/records/diff.ts';
@@ -9,7 +8,7 @@ import {KeyedQueue} from '../../platform/process/keyed-queue.ts';
 import type {Store} from '../../platform/store/store.ts';
 import {agentFiles} from '../agents/agent-files.ts';
 import type {AgentTable} from '../agents/agent-table.ts';
-import {savedEnvironment} from '../agents/environment.ts';
+import {savedEnvironmentIfAny} from '../agents/environment.ts';
 import type {AgentRow} from '../agents/rows.ts';
 import {capturePane, lastLines, savedOutput} from '../agents/run-output.ts';
 import type {CheckoutRow} from '../checkouts/checkout-row.ts';
@@ -132,8 +131,7 @@ export class DecisionPoints {
   }
 
   excerpterFor(agent: AgentRow): Excerpter {
-    const files = agentFiles(this.#needs.stateFolder, agent);
-    return excerpter(existsSync(files.environment) ? savedEnvironment(files) : {});
+    return excerpter(savedEnvironmentIfAny(agentFiles(this.#needs.stateFolder, agent)));
   }
 
   /** The end of what its terminal shows, redacted. */

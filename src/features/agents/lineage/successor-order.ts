@@ -1,11 +1,10 @@
-import {existsSync} from 'node:fs';
 import {resolve} from 'node:path';
 import {catalog, type ParsedInput} from '../../../../daemon-client/catalog/index.ts';
 import {cliOf} from '../../../platform/runtimes/index.ts';
 import type {Environment} from '../../../platform/runtimes/runtime.ts';
 import type {CheckoutRow} from '../../checkouts/checkout-row.ts';
 import {agentFiles} from '../agent-files.ts';
-import {savedEnvironment} from '../environment.ts';
+import {savedEnvironmentIfAny} from '../environment.ts';
 import {profileOrder} from '../profiles/settle.ts';
 import {settingsOf, type AgentRow} from '../rows.ts';
 import {planSpawn, type SpawnPlan, type Surroundings} from '../spawn-plan.ts';
@@ -27,8 +26,7 @@ export function rememberOrder(order: Order): string {
 /** The order that made an agent. What it left to the profile is left to the profile again. */
 export function orderOf(stateFolder: string, agent: AgentRow, checkout: CheckoutRow): Differences {
   const {variables, ...asked} = agent.spawn_order ? (JSON.parse(agent.spawn_order) as Remembered) : guessOrder(agent);
-  const files = agentFiles(stateFolder, agent);
-  const saved = existsSync(files.environment) ? savedEnvironment(files) : {};
+  const saved = savedEnvironmentIfAny(agentFiles(stateFolder, agent));
   return {
     ...asked,
     ...profileOrder(agent),

@@ -1,10 +1,9 @@
-import {existsSync} from 'node:fs';
 import type {Config} from '../../../platform/config/schema.ts';
 import {checkVariables} from '../../../platform/config/variables.ts';
 import {redactSecretsIn, rememberSecret} from '../../../platform/guard/redact.ts';
 import type {Report, Runtime} from '../../../platform/runtimes/runtime.ts';
 import {agentFiles} from '../agent-files.ts';
-import {savedEnvironment} from '../environment.ts';
+import {savedEnvironmentIfAny} from '../environment.ts';
 import type {AgentRow} from '../rows.ts';
 
 /** Narrower than for config.yaml: a shell has many variables, and a word such as `postgres` must stay readable. */
@@ -28,9 +27,7 @@ export function reportWithoutSecrets(runtime: Runtime, payload: unknown): Report
 
 /** The keys that an agent has from the operator's shell, or from `--env`. */
 export function learnSecretsOf(stateFolder: string, agent: AgentRow): void {
-  const files = agentFiles(stateFolder, agent);
-  if (!existsSync(files.environment)) return;
-  for (const [name, value] of Object.entries(savedEnvironment(files))) {
+  for (const [name, value] of Object.entries(savedEnvironmentIfAny(agentFiles(stateFolder, agent)))) {
     if (PROVIDER_KEY.test(name)) rememberSecret(value);
   }
 }
