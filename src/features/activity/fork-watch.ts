@@ -26,7 +26,10 @@ export class ForkWatch {
 
   constructor(needs: Needs) {
     this.#needs = needs;
-    needs.forks.on('changed', (fork) => fork.ended_at && this.#marks.delete(fork.id) && this.#inBackground(fork));
+    needs.forks.on('changed', (fork) => {
+      // One last reading counts what it spent after its pane was last seen.
+      if (fork.ended_at && this.#marks.delete(fork.id)) this.#inBackground(fork);
+    });
   }
 
   visit = (_: unknown, panes: ReadonlyMap<string, PaneStatus>): void => {

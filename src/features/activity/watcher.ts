@@ -97,11 +97,11 @@ export class Watcher extends EventEmitter<{judged: [id: string, judgement: Judge
   /** Reads the states of the agents' own processes, all at once. */
   async feel(pids: ReadonlyMap<string, number>): Promise<void> {
     const {agents} = this.#needs;
-    const before = agents.unfinished();
+    const before = new Map(agents.unfinished().map((agent) => [agent.id, agent]));
     const states = await systemTable.states([...pids.values()]);
     for (const agent of agents.unfinished()) {
       const pid = pids.get(agent.id);
-      const earlier = before.find(({id}) => id === agent.id);
+      const earlier = before.get(agent.id);
       // What Caco itself has frozen or is ending is no symptom.
       const isLeftAlone = [earlier, agent].every((row) => row && isActive(row.state) && !row.intent);
       if (pid !== undefined && isLeftAlone) this.viewOf(agent).process = states.get(pid);

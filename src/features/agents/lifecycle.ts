@@ -111,13 +111,8 @@ export class Lifecycle {
       const {agents, checkouts} = this.#needs;
       if (checkouts.wasDeleted(agent.checkout_id)) {
         agents.changeState(id, 'failed', 'its checkout was deleted', {failure_cause: 'checkout_failed'});
-      } else
-        this.#relaunch(
-          agent,
-          agent.failure_cause ? 'revive' : 'restart',
-          {},
-          agent.failure_cause ? 'supervisor' : 'operator',
-        );
+      } else if (agent.failure_cause) this.#relaunch(agent, 'revive', {}, 'supervisor');
+      else this.#relaunch(agent, 'restart', {}, 'operator');
     });
   }
 

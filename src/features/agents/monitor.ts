@@ -120,7 +120,9 @@ export class Monitor extends EventEmitter<{
     for (const run of isWhole ? runs : runs.filter(({phase}) => phase !== 'ready')) {
       const observer = this.#observers.get(run.id);
       const host = observer && hosts.of(observer.place);
-      if (host && !runsOn.get(host)?.push(run)) runsOn.set(host, [run]);
+      if (!host) continue;
+      if (!runsOn.has(host)) runsOn.set(host, []);
+      runsOn.get(host)?.push(run);
     }
     const panes = await this.#surveys.round([...runsOn.keys()], (host) =>
       this.#observeOn(host, runsOn.get(host) ?? []),

@@ -124,7 +124,7 @@ export async function spawnOptions(input: ParsedInput<'agent.options'>, surround
   } satisfies Output<'agent.options'>;
 }
 
-export async function readProject(
+async function readProject(
   project: ProjectRow | undefined,
   target: Target | undefined,
   environment: Environment,

@@ -12,7 +12,7 @@ export interface CheckoutRow {
   source_path: string | null;
   branch: string;
   target: string;
-  /** Set once the folder has been made. */
+  /** The commit that it starts from. It is set before the folder is made. */
   base_commit: string | null;
   last_checkpoint: string | null;
   /** What a deleted folder is rebuilt from: the last checkpoint that was not a mass deletion. */

@@ -19,7 +19,7 @@ const REFUSES_COMMITS = '#!/bin/sh\necho "This checkout is read-only, and other 
 const turns = new KeyedQueue();
 
 /** The canonical repository is bare, so the observers of a target share one tree of its files. */
-export function sharedTree({canonical, target}: Line): string {
+function sharedTree({canonical, target}: Line): string {
   return join(canonical, '../../observed', `${basename(canonical, '.git')}-${hash('sha256', target).slice(0, 8)}`);
 }
 

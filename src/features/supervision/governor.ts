@@ -25,7 +25,7 @@ interface Needs {
 }
 
 /** Agents that share a limit: those of one CLI, of one of pi's providers, or of one profile's command. */
-export function providerOf({type, model, profile}: Pick<QueuedAgent, 'type' | 'model' | 'profile'>): string {
+function providerOf({type, model, profile}: Pick<QueuedAgent, 'type' | 'model' | 'profile'>): string {
   if (type === 'command') return `command/${profile}`;
   return cliOf(type) === 'pi' && model?.includes('/') ? `pi/${model.split('/')[0]}` : cliOf(type);
 }

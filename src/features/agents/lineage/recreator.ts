@@ -150,6 +150,7 @@ export class Recreator {
       const isKept = hasWork && old.state !== 'discarded';
       const reason = `${successor} took its place; ${isKept ? 'its work has not landed' : 'it can be restored'}`;
       agents.changeState(predecessor, isKept ? old.state : 'discarded', reason);
+      // Wakes whoever waits in `untilTakenOver`.
       agents.update(successor, {});
     });
     starter.admitQueue();
