@@ -60,7 +60,7 @@ export class Rejections implements ChoiceSource {
       if (landings.where('checkout_id = ?', landing.checkout_id).at(-1)?.id !== id) return;
       if (!isAgentsFault(landing) || isBeyondReach(agent)) this.#escalate(landing, '');
       else if (landing.attempt >= maxAttempts) this.#escalate(landing, ` That was attempt ${landing.attempt}.`);
-      else this.#sendBack(landing);
+      else this.#sendBackOrEscalate(landing);
     });
   }
 
@@ -104,6 +104,16 @@ export class Rejections implements ChoiceSource {
 
     if (hasEnded(agents.get(landing.agent_id).state)) await lifecycle.resume(landing.agent_id, 'resume', {}, 'landing');
     agents.together(() => this.#sendBack(landing));
+  }
+
+  /** A refusal would undo the rejection, and the landing would stay at the head of its queue. */
+  #sendBackOrEscalate(landing: LandingRow): void {
+    try {
+      this.#sendBack(landing);
+    } catch (error) {
+      if (!isRefusal(error, 'message_queue_full')) throw error;
+      this.#escalate(landing, ` The agent cannot be told: ${error.message}.`);
+    }
   }
 
   #sendBack(landing: LandingRow): void {
