@@ -54,6 +54,14 @@ export class BeadTable extends EventEmitter<{changed: [before: BeadRow | undefin
     return this.where('holder_id = ? ORDER BY claimed_at', agentId);
   }
 
+  /** Of the beads in these queues that meet the condition. Each queue is read through its own index. */
+  mostUrgent(project: string, queues: readonly string[], condition: string): BeadRow | undefined {
+    const first = `project = ? AND queue = ? AND ${condition} ORDER BY priority, key LIMIT 1`;
+    return queues
+      .flatMap((queue) => this.where(first, project, queue))
+      .sort((one, other) => one.priority - other.priority || one.key - other.key)[0];
+  }
+
   add(bead: NewBead, happening: Happening): BeadRow {
     const now = new Date().toISOString();
     const blank = {description: '', priority: 2, labels: '[]', created_at: now, updated_at: now};
@@ -94,7 +102,7 @@ export class BeadTable extends EventEmitter<{changed: [before: BeadRow | undefin
   /** Counts its open dependencies again. */
   recount(key: number): BeadRow {
     const bead = this.get(key);
-    const blockers = this.dependenciesOf(key).filter(({status}) => status !== 'closed').length;
+    const blockers = this.blockersOf(key).length;
     if (blockers === bead.blockers) return bead;
     if (blockers > 0 || bead.status === 'closed') return this.amend(key, {blockers});
     const text = 'nothing blocks it any more';
@@ -106,6 +114,11 @@ export class BeadTable extends EventEmitter<{changed: [before: BeadRow | undefin
       'SELECT key, id, status FROM bead_dependencies JOIN beads ON key = needs WHERE bead = ?',
       key,
     );
+  }
+
+  /** The IDs of its dependencies that are not closed. */
+  blockersOf(key: number): string[] {
+    return this.dependenciesOf(key).flatMap(({id, status}) => (status === 'closed' ? [] : id));
   }
 
   dependentsOf(key: number): Pick<BeadRow, 'key' | 'id'>[] {

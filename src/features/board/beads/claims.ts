@@ -58,22 +58,13 @@ export class Claims {
       .filter(({name, owners}) => (wanted ? name === wanted : role ? owners.includes(role) : owners.length === 0))
       .map(({name}) => name);
 
-    const [bead] = agent?.driver ? beads.heldBy(agent.id) : this.readyIn(project, queues, 1);
+    const bead = agent?.driver ? beads.heldBy(agent.id)[0] : beads.mostUrgent(project, queues, READY);
     if (bead) return bead;
     throw new Refusal('bead_none_ready', `No bead is ready${wanted ? ` in ${wanted}` : ` for ${actor.name}`}`, {
       guidance: agent?.driver
         ? 'Each bead gets a turn of its own. End this one.'
         : '`caco bd ready` lists what is ready in every queue, and `--queue` chooses one.',
     });
-  }
-
-  /** The first so many, most urgent first. Each queue is read through its own index. */
-  readyIn(project: string, queues: readonly string[], limit: number): BeadRow[] {
-    const first = `project = ? AND queue = ? AND ${READY} ORDER BY priority, key LIMIT ?`;
-    return queues
-      .flatMap((queue) => this.#needs.beads.where(first, project, queue, limit))
-      .sort((one, other) => one.priority - other.priority || one.key - other.key)
-      .slice(0, limit);
   }
 
   release(key: number, actor: Actor, why = 'on request'): BeadRow {
@@ -157,7 +148,7 @@ export class Claims {
 
   #refuseIfBlocked({key, id, blockers}: BeadRow): void {
     if (blockers === 0) return;
-    const open = this.#needs.beads.dependenciesOf(key).flatMap((other) => (other.status === 'closed' ? [] : other.id));
+    const open = this.#needs.beads.blockersOf(key);
     throw new Refusal('bead_blocked', `${id} waits for ${open.join(', ')}`, {
       guidance: '`caco bd ready` lists what can be taken now.',
       blocked_by: open,

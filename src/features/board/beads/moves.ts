@@ -135,7 +135,7 @@ export class Moves {
     const {needs, work, order} = given;
     const facts = {
       ...{bead, work, note: order.note, history: beads.historyOf(bead.key)},
-      blockedBy: beads.dependenciesOf(bead.key).flatMap(({id, status}) => (status === 'closed' ? [] : id)),
+      blockedBy: beads.blockersOf(bead.key),
     };
     const lacksWork = aim.kind === 'landing' && !work?.hasChanges && !needs.includes('commit');
     const missing = missingEvidence(lacksWork ? ['commit', ...needs] : needs, facts);

@@ -109,10 +109,7 @@ export class Jobs {
 
   #nextBead(project: string, {queues}: RoleRules): Job | undefined {
     const {beads, agents, checkouts} = this.#needs;
-    const first = `project = ? AND queue = ? AND ${READY} AND ${HAS_FREE_AGENT} ORDER BY priority, key LIMIT 1`;
-    const [bead] = queues
-      .flatMap((queue) => beads.where(first, project, queue))
-      .sort((one, other) => one.priority - other.priority || one.key - other.key);
+    const bead = beads.mostUrgent(project, queues, `${READY} AND ${HAS_FREE_AGENT}`);
     if (!bead) return undefined;
 
     const cause = `${bead.id} is ready in ${bead.queue}`;
