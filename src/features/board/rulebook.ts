@@ -108,6 +108,16 @@ export function queueIn(rules: BoardRules, name: string): QueueRules {
   });
 }
 
+/** The queue for a new bead: the one that is named, or else the default. */
+export function firstQueueIn(rules: BoardRules, name = rules.defaultQueue): QueueRules {
+  const queue = queueIn(rules, name);
+  if (queue.kind === 'work') return queue;
+  throw new Refusal('move_not_allowed', `A bead cannot begin in ${queue.name}, a ${queue.kind} queue`, {
+    guidance: 'Name a queue in which work is done.',
+    moves: [],
+  });
+}
+
 export function roleIn(rules: BoardRules, name: string): RoleRules {
   const role = rules.roles.get(name);
   if (role) return role;

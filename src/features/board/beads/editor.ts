@@ -2,7 +2,7 @@ import {MOST_LABELS} from '../../../../daemon-client/catalog/bead-inputs.ts';
 import type {ParsedInput} from '../../../../daemon-client/catalog/index.ts';
 import {Refusal} from '../../../../daemon-client/errors.ts';
 import type {BoardRules} from '../../../platform/config/board-rules.ts';
-import {queueIn} from '../rulebook.ts';
+import {firstQueueIn} from '../rulebook.ts';
 import type {Actor} from './actor.ts';
 import type {BeadTable} from './bead-table.ts';
 import type {Claims} from './claims.ts';
@@ -26,13 +26,7 @@ export class Editor {
   create(project: string, rules: BoardRules, actor: Actor, order: ParsedInput<'bd.create'>): BeadRow {
     const {beads, dependencies} = this.#needs;
     const {title, description, priority} = order;
-    const queue = queueIn(rules, order.queue ?? rules.defaultQueue);
-    if (queue.kind !== 'work') {
-      throw new Refusal('move_not_allowed', `A bead cannot begin in ${queue.name}, a ${queue.kind} queue`, {
-        guidance: 'Name a queue in which work is done.',
-        moves: [],
-      });
-    }
+    const queue = firstQueueIn(rules, order.queue);
     const bead = {project, title, description, priority, queue: queue.name, status: statusIn(queue)};
     const happening = {kind: 'created', by: actor, text: title, news: `is new in ${queue.name}: ${title}`} as const;
     return (

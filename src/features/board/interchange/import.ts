@@ -8,10 +8,10 @@ import type {Store} from '../../../platform/store/store.ts';
 import type {BeadTable} from '../beads/bead-table.ts';
 import {cycleRefusal, type Dependencies} from '../beads/dependencies.ts';
 import type {BeadRow} from '../beads/rows.ts';
-import {queueIn} from '../rulebook.ts';
+import {firstQueueIn} from '../rulebook.ts';
 import {findCycle} from './cycles.ts';
 import {readIssues} from './formats/index.ts';
-import {matchEntries, type Match} from './matching.ts';
+import {lower, matchEntries, type Match} from './matching.ts';
 import {Writer} from './writer.ts';
 
 export interface ImportNeeds {
@@ -30,17 +30,13 @@ const MISCOUNTED = `SELECT * FROM (SELECT key, blockers AS stored, (SELECT count
   FROM beads AS own WHERE project = ?) WHERE blockers != stored`;
 
 const UNDO = new Error('A dry run does everything, and then takes it back');
-const lower = (id: string) => id.toLowerCase();
 
 /** Everything or nothing, in one transaction. */
 export function importBeads(needs: ImportNeeds, project: string, rules: BoardRules, order: Order): Output<'bd.import'> {
   const {feed, beads} = needs;
   const {queue, file = '-', dry_run: isDryRun = false} = order;
-  const {name, kind} = queueIn(rules, queue ?? rules.defaultQueue);
-  if (kind !== 'work') {
-    const guidance = 'Name a queue in which work is done.';
-    throw new Refusal('move_not_allowed', `A bead cannot begin in ${name}, a ${kind} queue`, {guidance, moves: []});
-  }
+  // Refused even if the file has no new bead.
+  firstQueueIn(rules, queue);
 
   const from = file === '-' ? 'standard input' : basename(file);
   try {

@@ -90,7 +90,9 @@ export function meaningOf(issue: Issue, place = 'the store') {
     return body ? [{actor: IMPORTER, text: `${heading}: ${body}`, at: fields.created_at}] : [];
   });
   const comments = (fields.comments ?? []).map((comment) => ({
-    ...{actor: comment.author ?? IMPORTER, text: comment.text, at: comment.created_at},
+    actor: comment.author ?? IMPORTER,
+    text: comment.text,
+    at: comment.created_at,
   }));
   return {
     ...{...fields, description, priority: urgency, labels},

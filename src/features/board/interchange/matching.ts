@@ -17,7 +17,8 @@ export interface Match extends Entry {
   isOwnCopy: boolean;
 }
 
-const lower = (id: string) => id.toLowerCase();
+/** IDs are compared without regard to letter case. */
+export const lower = (id: string) => id.toLowerCase();
 
 /** Finds the bead that each entry already is, or else an ID and a source that no other bead has. */
 export function matchEntries(entries: readonly Entry[], beads: readonly BeadRow[]): Match[] {
