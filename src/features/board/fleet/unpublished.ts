@@ -7,11 +7,11 @@ import type {CheckoutRow} from '../../checkouts/checkout-row.ts';
 import {diffBase} from '../../checkouts/diff-base.ts';
 import {changedPaths} from '../../checkouts/diff.ts';
 import {isObserver} from '../../checkouts/git-folders.ts';
+import {UNFINISHED} from '../../landing/queue/landings.ts';
 import {movesFrom} from '../beads/moves.ts';
 import type {BeadRow} from '../beads/rows.ts';
 import type {Board} from '../index.ts';
 
-const ON_ITS_WAY = "status IN ('awaiting_approval', 'queued', 'checking', 'publishing', 'pr_open')";
 const DELIVERED = "status IN ('landed', 'recorded', 'skipped')";
 
 interface Reading {
@@ -37,7 +37,7 @@ export class UnpublishedWork {
   of(agent: AgentRow): BeadRow[] {
     const head = this.#readings.get(agent.id)?.head;
     if (head === undefined) return [];
-    const submitted = `checkout_id = ? AND (${ON_ITS_WAY} OR (head = ? AND ${DELIVERED}))`;
+    const submitted = `checkout_id = ? AND (${UNFINISHED} OR (head = ? AND ${DELIVERED}))`;
     if (this.#needs.landings.where(submitted, agent.checkout_id, head).length > 0) return [];
     // A commit that it has handed in with an earlier bead is that bead's.
     const handedIn = this.#needs.beads.where('agent_id = ? AND head = ? AND holder_id IS NOT agent_id', agent.id, head);

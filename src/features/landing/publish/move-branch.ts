@@ -19,6 +19,14 @@ export interface Move {
 /** By the start of a remote's name: what moves its branches, where git cannot push. */
 export const carriers = new Map<string, (remote: string, move: Move) => Promise<void>>();
 
+/** Asks the remote where a branch is. Resolves to nothing if it has no such branch. */
+export async function remoteTip(canonical: string, remote: string, branch: string): Promise<string | undefined> {
+  const ref = `refs/heads/${branch}`;
+  const lines = (await git(['--git-dir', canonical, 'ls-remote', '--', remote, ref])).split('\n');
+  // git also lists the refs that only end in this name.
+  return lines.find((line) => line.endsWith(`\t${ref}`))?.split('\t')[0];
+}
+
 /** Moves a branch of the remote by compare-and-swap, to a commit of the canonical repository. It throws unless it moved. */
 export async function moveBranch(canonical: string, remote: string, move: Move): Promise<void> {
   const {branch, from, to} = move;

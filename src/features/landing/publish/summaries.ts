@@ -4,7 +4,7 @@ import type {CheckoutRow} from '../../checkouts/checkout-row.ts';
 import {operatorIdentity} from '../../checkouts/commit-work.ts';
 import {Rejection} from '../destination.ts';
 import {editTree, type TreeEntry} from './edit-tree.ts';
-import {moveBranch} from './move-branch.ts';
+import {moveBranch, remoteTip} from './move-branch.ts';
 
 export const SUMMARY_FOLDER = '.cacophony/agent/';
 export const STATE_BRANCH = 'cacophony-state';
@@ -33,11 +33,7 @@ export async function publishSummaries(checkout: CheckoutRow, remote: string, en
 
 async function fetchStateBranch(canonical: string, remote: string): Promise<string | undefined> {
   const ref = `refs/heads/${STATE_BRANCH}`;
-  const listing = await git(['--git-dir', canonical, 'ls-remote', '--', remote, ref]);
-  const commit = listing
-    .split('\n')
-    .find((line) => line.endsWith(`\t${ref}`))
-    ?.split('\t')[0];
+  const commit = await remoteTip(canonical, remote, STATE_BRANCH);
   if (!commit || (await askGit(['--git-dir', canonical, 'cat-file', '-e', commit])) !== undefined) return commit;
   await git(['--git-dir', canonical, 'fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--', remote, ref]);
   return commit;

@@ -1,6 +1,7 @@
 import {askGit, git, GitError} from '../../../platform/git/git.ts';
 import {privateRef, type CheckoutRow} from '../../checkouts/checkout-row.ts';
 import {Rejection} from '../destination.ts';
+import {remoteTip} from '../publish/move-branch.ts';
 import type {Remote, Topology} from './topology.ts';
 
 /** Each pull request of an agent has a branch of its own, so what reviewers added to a finished one stays there. */
@@ -31,9 +32,7 @@ export async function fetchBase(checkout: CheckoutRow, {base, baseBranch}: Topol
 
 /** Resolves to the branch's commit on the remote, or to '' if it has none. Rejects if Caco did not put it there. */
 export async function leaseBranch(checkout: CheckoutRow, remote: Remote, branch: string): Promise<string> {
-  const ref = `refs/heads/${branch}`;
-  const lines = (await inCanonical(checkout, 'ls-remote', '--', remote.url, ref)).split('\n');
-  const found = lines.find((line) => line.endsWith(`\t${ref}`))?.split('\t')[0];
+  const found = await remoteTip(checkout.canonical, remote.url, branch);
   if (!found) return '';
   if (await askGit(['--git-dir', checkout.canonical, 'show-ref', '--verify', pushedRef(checkout, found)])) return found;
   throw new Rejection(

@@ -1,8 +1,9 @@
 import type {PullRequest} from '../../../../daemon-client/records/landing.ts';
 import {oneLine} from '../../../../daemon-client/text.ts';
-import {askGit, git} from '../../../platform/git/git.ts';
+import {git} from '../../../platform/git/git.ts';
 import type {Pull} from '../../../platform/github/pull.ts';
 import type {Description, Head, Pulls} from '../../../platform/github/pulls.ts';
+import {isAncestor} from '../../checkouts/canonical.ts';
 import {pushLargeFiles} from '../../checkouts/large-files.ts';
 import {Rejection, type Candidate, type Delivery, type Published} from '../destination.ts';
 import {askToMerge} from './auto-merge.ts';
@@ -83,8 +84,7 @@ export class Publisher {
   async #predates({onto}: Candidate, {mergeCommit}: Pull): Promise<boolean> {
     const {checkout} = this.#delivery;
     if (!mergeCommit || (await fetchBase(checkout, this.#topology)) === onto) return false;
-    const ancestry = ['merge-base', '--is-ancestor', mergeCommit.oid, onto];
-    return (await askGit(['--git-dir', checkout.canonical, ...ancestry])) === undefined;
+    return !(await isAncestor(checkout.canonical, mergeCommit.oid, onto));
   }
 
   async #push({commit, onto}: Candidate, branch: string, open: Pull | undefined): Promise<void> {

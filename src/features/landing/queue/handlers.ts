@@ -65,10 +65,11 @@ export function queueHandlers(needs: Needs): {handlers: Handlers; complete: Comp
     try {
       while (isInQueue(landings.get(id).status)) await once(landings, 'changed', {signal});
       if (landings.get(id).mode === 'pr_auto_merge') await pullRequestWatch.look(id);
-      // An agent must hear the answer before its own end.
-      if (caller.kind === 'operator') await successes.untilShared(id);
-      while (caller.kind === 'operator' && agents.get(agentId).intent === 'complete')
-        await once(agents, 'changed', {signal});
+      // An agent waits no further, since it must hear the answer before its own end.
+      if (caller.kind === 'operator') {
+        await successes.untilShared(id);
+        while (agents.get(agentId).intent === 'complete') await once(agents, 'changed', {signal});
+      }
     } catch (error) {
       if (!signal.aborted) throw error;
     }

@@ -51,7 +51,7 @@ export type NewLanding = Pick<
   | 'attempt'
 >;
 
-const UNFINISHED = "status IN ('awaiting_approval', 'queued', 'checking', 'publishing', 'pr_open')";
+export const UNFINISHED = "status IN ('awaiting_approval', 'queued', 'checking', 'publishing', 'pr_open')";
 const PROJECT = 'coalesce(friend, project)';
 const IN_ORDER =
   "CASE status WHEN 'queued' THEN 1 WHEN 'awaiting_approval' THEN 2 WHEN 'pr_open' THEN 3 ELSE 0 END, place";

@@ -31,11 +31,12 @@ export async function landingsSharedWith(source: CheckoutRow, commit: string): P
 export async function shareLanding(agents: AgentTable, checkouts: Checkouts, checkoutId: string): Promise<void> {
   const source = checkouts.get(checkoutId);
   const landed = landedIn(source).at(-1);
+  if (!landed) return;
   const founder = ancestryOf(checkouts, source).at(-1) ?? source;
-  for (const {checkout_id: id} of landed ? agents.where(IN_FAMILY, founder.id) : []) {
+  for (const {checkout_id: id} of agents.where(IN_FAMILY, founder.id)) {
     const relative = checkouts.get(id);
     const commit = relative.last_checkpoint ?? relative.inherited;
-    if (!landed || !commit || id === checkoutId || relative.pruned_at) continue;
+    if (!commit || id === checkoutId || relative.pruned_at) continue;
 
     const part = await sharedPart(relative, landed, commit, landedIn(relative));
     if (!part) continue;
