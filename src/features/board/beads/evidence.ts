@@ -2,7 +2,7 @@ import type {EvidenceKind} from '../../../platform/config/board-schema.ts';
 import {labelsOf, type BeadEventRow, type BeadRow} from './rows.ts';
 
 /** A bead with this label is tested on the stand. */
-export const STAND_LABEL = 'stand';
+const STAND_LABEL = 'stand';
 
 /** A bead's work, as it is now. */
 export interface Work {

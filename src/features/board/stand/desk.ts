@@ -15,7 +15,7 @@ interface Verdict {
   note?: string | undefined;
 }
 
-export function hasLeased({agent, name}: Actor, lease: LeaseRow): boolean {
+function hasLeased({agent, name}: Actor, lease: LeaseRow): boolean {
   return agent ? lease.holder_id === agent.id : lease.holder_id === null && lease.holder === name;
 }
 

@@ -19,7 +19,7 @@ export const BREADCRUMBS = {
   supervisor_log: 'logs/microvm-supervisor.log',
   checkpoint: 'microvm/checkpoint.json',
 } as const;
-export type Breadcrumb = keyof typeof BREADCRUMBS;
+export const BREADCRUMB_KEYS = Object.keys(BREADCRUMBS) as (keyof typeof BREADCRUMBS)[];
 
 const words = () => input.text(1024).transform(oneLine);
 const file = () => input.path().optional();
@@ -84,9 +84,9 @@ export function openBundle(given: string): Bundle {
   const {value: manifest, warnings} = checked;
   const folder = realpathSync(dirname(path));
   const {microvm, git_bundle: commits, patches, tarballs, results, log, recording} = manifest;
-  const crumbs = Object.keys(BREADCRUMBS) as Breadcrumb[];
-  for (const key of crumbs) if (lookUp(join(folder, BREADCRUMBS[key]))) microvm[key] ??= BREADCRUMBS[key];
-  const named = [commits, ...patches, ...tarballs, ...results, log, recording, ...crumbs.map((key) => microvm[key])];
+  for (const key of BREADCRUMB_KEYS) if (lookUp(join(folder, BREADCRUMBS[key]))) microvm[key] ??= BREADCRUMBS[key];
+  const crumbs = BREADCRUMB_KEYS.map((key) => microvm[key]);
+  const named = [commits, ...patches, ...tarballs, ...results, log, recording, ...crumbs];
   const found = new Map(named.flatMap((name) => (name === undefined ? [] : [[name, locate(folder, name)] as const])));
   if (found.size === 0) throw badBundle([`${path} names no file`, ...warnings].join('\n'));
 

@@ -17,7 +17,7 @@ import {rememberedTarget, updateCanonical} from '../../checkouts/canonical.ts';
 import type {Handlers} from '../../feature.ts';
 import type {Shared} from '../below.ts';
 import {reveal, storeUnseen} from './arrival.ts';
-import {BREADCRUMBS, openBundle, pathOf, type Breadcrumb, type Bundle} from './bundle.ts';
+import {BREADCRUMB_KEYS, BREADCRUMBS, openBundle, pathOf, type Bundle} from './bundle.ts';
 import {readCast} from './cast-file.ts';
 import {rebuildWork} from './rebuild-work.ts';
 
@@ -90,10 +90,9 @@ function refuseUnlessFree(id: string, {agents, checkouts, peers}: Shared): void 
 /** Resolves to their paths in the agent's folder. */
 async function copyFiles(bundle: Bundle, folder: string): Promise<string[]> {
   const {microvm, results} = bundle.manifest;
-  const crumbs = Object.keys(BREADCRUMBS) as Breadcrumb[];
   const copies = new Map<string, string>();
   for (const [name, path] of bundle.files) {
-    const places: string[] = crumbs.flatMap((key) => (microvm[key] === name ? BREADCRUMBS[key] : []));
+    const places: string[] = BREADCRUMB_KEYS.flatMap((key) => (microvm[key] === name ? BREADCRUMBS[key] : []));
     if (results.includes(name)) places.push(join('result', path.replace(/^results?\//, '')));
     // `agent logs` reads this one, which is written anew.
     const kept = places.filter((place) => place !== 'result/stdout.log');

@@ -2,7 +2,6 @@ import type {Input} from '../../../../daemon-client/catalog/index.ts';
 import {isRefusal} from '../../../../daemon-client/errors.ts';
 import {orderOf} from '../../agents/lineage/successor-order.ts';
 import type {Shared} from '../below.ts';
-import {peerClient} from '../mesh/peer-client.ts';
 import {heritageOf} from '../placement/handoff.ts';
 import type {MachineRow, MachineTable} from './machine-table.ts';
 
@@ -16,7 +15,7 @@ type Needs = Pick<Shared, 'stateFolder' | 'config' | 'agents' | 'checkouts' | 'm
 
 /** Starts the agent on its machine, under its own ID and with the work that it has. A repeat starts no twin. */
 export async function depart(machine: MachineRow, needs: Needs): Promise<void> {
-  const {stateFolder, config, agents, checkouts, machines} = needs;
+  const {stateFolder, config, agents, checkouts, machines, peers} = needs;
   const agent = agents.get(machine.agent_id);
   const {restore_point: work, last_checkpoint: last} = checkouts.get(agent.checkout_id);
   const checkpoint = last ? await checkouts.current(agent.checkout_id) : work;
@@ -29,24 +28,20 @@ export async function depart(machine: MachineRow, needs: Needs): Promise<void> {
     machine: machines.record({...machine, problem: null}),
     heritage: checkpoint ? heritageOf(config.current.node, checkout, checkpoint, brief) : undefined,
   };
-  await clientOf(machine, needs).call('agent.new', order as Input<'agent.new'>, machine.id);
+  await peers.client(machine.id).call('agent.new', order as Input<'agent.new'>, machine.id);
 }
 
 /** What was sent to the agent while its machine was being made follows it there. */
 export async function forwardMail(machine: MachineRow, needs: Needs): Promise<void> {
-  const {mailbox} = needs;
+  const {mailbox, peers} = needs;
   for (let message = mailbox.head(machine.agent_id); message; message = mailbox.head(machine.agent_id)) {
     const {id, agent_id: agent, body} = message;
     try {
-      await clientOf(machine, needs).call('msg.send', {agent, body}, id);
+      await peers.client(machine.id).call('msg.send', {agent, body}, id);
       mailbox.update(message, {status: 'sent', reason: `passed on to ${machine.id}`, settled: 1});
     } catch (error) {
       if (!isRefusal(error) || error.body.retryable) throw error;
       mailbox.settle(message, {status: 'undelivered', reason: error.message});
     }
   }
-}
-
-function clientOf({id}: MachineRow, {stateFolder, peers}: Needs) {
-  return peerClient(stateFolder, () => peers.open(id, 'api', {caller: {kind: 'operator'}, hops: 1}));
 }

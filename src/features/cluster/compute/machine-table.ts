@@ -36,8 +36,6 @@ export class MachineTable extends EventEmitter<{changed: [MachineRow]}> {
 
   constructor(store: Store, agents: AgentTable) {
     super();
-    // Each caller that waits for a machine listens.
-    this.setMaxListeners(0);
     this.#store = store;
     this.#agents = agents;
   }

@@ -1,4 +1,5 @@
 import {EventEmitter} from 'node:events';
+import type {DaemonClient} from '../../../../daemon-client/client.ts';
 import {messageOf, Refusal} from '../../../../daemon-client/errors.ts';
 import type {Agent} from '../../../../daemon-client/records/agent.ts';
 import type {Snapshot} from '../../../../daemon-client/records/fleet.ts';
@@ -110,6 +111,11 @@ export class Peers extends EventEmitter<Events> {
     }
   }
 
+  /** Calls the node as its operator. */
+  client(name: string): DaemonClient {
+    return peerClient(this.#needs.stateFolder, () => this.open(name, 'api', {caller: {kind: 'operator'}, hops: 1}));
+  }
+
   forget(peer: Peer): void {
     peer.watch?.abort();
     this.#unsaved.delete(peer);
@@ -163,10 +169,9 @@ export class Peers extends EventEmitter<Events> {
   }
 
   async #watch(peer: Peer, signal: AbortSignal): Promise<void> {
-    const {stateFolder, config, feed} = this.#needs;
+    const {config, feed} = this.#needs;
     const {name} = peer.presence;
-    const client = peerClient(stateFolder, () => this.open(name, 'api', {caller: {kind: 'operator'}, hops: 1}));
-    for await (const update of watchFleet(client, signal)) {
+    for await (const update of watchFleet(this.client(name), signal)) {
       if (signal.aborted) return;
       this.#unsaved.add(peer);
       if (update.kind === 'delta') {

@@ -56,7 +56,7 @@ export class MergedView {
   }
 }
 
-export function oldestFirst(one: {created_at: string}, other: {created_at: string}): number {
+function oldestFirst(one: {created_at: string}, other: {created_at: string}): number {
   return one.created_at.localeCompare(other.created_at);
 }
 
