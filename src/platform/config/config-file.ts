@@ -56,7 +56,12 @@ export class LiveConfig extends EventEmitter<{reloaded: [Checked<Config>]}> {
   }
 
   #readFingerprint(): string {
-    const found = lookUp(this.#file);
-    return found ? `${found.ino} ${found.size} ${found.ctimeMs}` : 'missing';
+    try {
+      const found = lookUp(this.#file);
+      return found ? `${found.ino} ${found.size} ${found.ctimeMs}` : 'missing';
+    } catch {
+      // The check that follows says why.
+      return 'unreadable';
+    }
   }
 }

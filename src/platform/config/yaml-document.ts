@@ -19,12 +19,16 @@ export function refused(...errors: string[]): Checked<never> {
 
 /** Reads a file that a person wrote, and checks it. A missing file gives `undefined`. */
 export function checkFile<Value>(file: string, check: (text: string) => Checked<Value>): Checked<Value> | undefined {
-  const found = lookUp(file);
-  if (!found) return undefined;
-  if (!found.isFile()) return refused(`${file}: is not a file`);
-  if (found.size > MAX_DOCUMENT_BYTES) return refused(`${file}: is larger than the limit of 1 MiB`);
-
-  const text = new TextDecoder().decode(readFileSync(file));
+  let text: string;
+  try {
+    const found = lookUp(file);
+    if (!found) return undefined;
+    if (!found.isFile()) return refused(`${file}: is not a file`);
+    if (found.size > MAX_DOCUMENT_BYTES) return refused(`${file}: is larger than the limit of 1 MiB`);
+    text = new TextDecoder().decode(readFileSync(file));
+  } catch (error) {
+    return refused(`${file}: cannot be read: ${(error as Error).message}`);
+  }
   return text.includes('\0') ? refused(`${file}:1: is not UTF-8 text; save it as UTF-8`) : check(text);
 }
 
