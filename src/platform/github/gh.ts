@@ -2,6 +2,7 @@ import {execa} from 'execa';
 import {lookUp} from '../files/look-up.ts';
 import {redactUrls} from '../guard/redact.ts';
 import {findProgram} from '../process/find-program.ts';
+import {killGroup} from '../process/kill-group.ts';
 
 const DEADLINE_MS = 60_000;
 const MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
@@ -83,19 +84,11 @@ async function run(program: string, args: readonly string[], env: Environment, i
     reject: false,
   });
   // The whole group is ended, since a wrapper's children would hold its output open.
-  const deadline = setTimeout(() => endGroup(child.pid), DEADLINE_MS);
+  const deadline = setTimeout(() => killGroup(child.pid), DEADLINE_MS);
   try {
     const result = await child;
     return {...result, stderr: result.stderr ?? ''};
   } finally {
     clearTimeout(deadline);
-  }
-}
-
-function endGroup(leader: number | undefined): void {
-  try {
-    if (leader !== undefined) process.kill(-leader, 'SIGKILL');
-  } catch {
-    // It ended by itself in the meantime.
   }
 }

@@ -1,6 +1,7 @@
 import {spawn} from 'node:child_process';
 import {once} from 'node:events';
 import {setTimeout as delay} from 'node:timers/promises';
+import {killGroup} from './kill-group.ts';
 
 const KEPT_BYTES = 2048;
 /** A child that was left in the background may hold the pipes open for ever. */
@@ -27,7 +28,7 @@ export async function boundedRun([program, ...args]: [string, ...string[]], {cwd
   let isLate = false;
   const deadline = setTimeout(() => {
     isLate = true;
-    killGroup(Number(child.pid));
+    killGroup(child.pid);
   }, seconds * 1000);
   await once(child, 'exit').finally(() => clearTimeout(deadline));
   if (child.exitCode === 0) return;
@@ -36,12 +37,4 @@ export async function boundedRun([program, ...args]: [string, ...string[]], {cwd
   const ending = isLate ? `it took over ${seconds} s` : `it exited with ${child.exitCode ?? child.signalCode}`;
   const said = output.toString().trim().split('\n').slice(-3).join('\n');
   throw new Error(said ? `${ending}: ${said}` : ending);
-}
-
-function killGroup(leader: number): void {
-  try {
-    process.kill(-leader, 'SIGKILL');
-  } catch {
-    // It has just ended.
-  }
 }

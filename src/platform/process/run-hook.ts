@@ -2,6 +2,7 @@ import {spawn} from 'node:child_process';
 import {once} from 'node:events';
 import type {Readable} from 'node:stream';
 import {setTimeout as delay} from 'node:timers/promises';
+import {killGroup} from './kill-group.ts';
 
 const DEFAULT_TIMEOUT_SECS = 60;
 const KEPT_CHARACTERS = 64 * 1024;
@@ -48,7 +49,7 @@ export async function runHook(
   let isLate = false;
   const deadline = setTimeout(() => {
     isLate = true;
-    process.kill(-Number(child.pid), 'SIGKILL');
+    killGroup(child.pid);
   }, timeout * 1000);
   await once(child, 'exit').finally(() => clearTimeout(deadline));
   await Promise.race([closed, delay(LAST_OUTPUT_MS, undefined, {ref: false})]);

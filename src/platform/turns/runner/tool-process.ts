@@ -2,6 +2,7 @@ import {spawn, type ChildProcessWithoutNullStreams} from 'node:child_process';
 import {EventEmitter, once} from 'node:events';
 import type {Readable} from 'node:stream';
 import {setTimeout as delay} from 'node:timers/promises';
+import {killGroup} from '../../process/kill-group.ts';
 
 const GRACE_MS = 3000;
 /** A child that was left in the background may hold the pipes open for ever. */
@@ -28,15 +29,9 @@ export class ToolProcess extends EventEmitter<{output: [line: string]; complaint
     child.stdin.on('error', () => undefined);
     eachLine(child.stdout, (line) => this.emit('output', line));
     eachLine(child.stderr, (line) => this.emit('complaint', line));
-    const killGroup = () => {
-      try {
-        if (child.pid) process.kill(-child.pid, 'SIGKILL');
-      } catch {
-        // It has just ended.
-      }
-    };
-    deadline?.addEventListener('abort', killGroup);
-    this.ended = this.#waitForEnd().finally(() => deadline?.removeEventListener('abort', killGroup));
+    const kill = () => killGroup(child.pid);
+    deadline?.addEventListener('abort', kill);
+    this.ended = this.#waitForEnd().finally(() => deadline?.removeEventListener('abort', kill));
   }
 
   /** Whether it has been told that nothing more is coming, and so may exit. */
