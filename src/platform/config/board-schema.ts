@@ -1,22 +1,19 @@
 import * as z from 'zod';
 import {runtimes, type RuntimeType} from '../runtimes/index.ts';
 import {drivenTools} from '../turns/tools.ts';
+import {scalarText, WEEK_SECS} from './field-schemas.ts';
 import {checkoutTypeSchema} from './git-schema.ts';
 import {profileNamesSchema} from './profile-schema.ts';
 import {seconds} from './supervision-schema.ts';
 
-export const evidenceKinds = ['plan', 'commit', 'test', 'still_tested', 'approval', 'dependencies', 'reason'] as const;
+const evidenceKinds = ['plan', 'commit', 'test', 'still_tested', 'approval', 'dependencies', 'reason'] as const;
 export type EvidenceKind = (typeof evidenceKinds)[number];
-
-const WEEK_SECS = 7 * 86_400;
 
 export const boardNameSchema = () =>
   z
     .string()
     .regex(/^[A-Za-z\d][\w-]{0,47}$/, 'must be 1 to 48 letters, digits, dashes or underscores')
     .toLowerCase();
-
-const scalarText = () => z.union([z.string(), z.number(), z.boolean()]).transform(String);
 
 /** One item may stand without its brackets, and none without anything. */
 const listOf = <Item extends z.ZodType>(item: Item) => z.preprocess((given) => [given ?? []].flat(), z.array(item));

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import {WEEK_SECS} from './field-schemas.ts';
 
-const WEEK_SECS = 7 * 86_400;
 const RESERVED = ['local', 'default'];
 
 const providerSchema = () =>

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import {nameSchema} from './field-schemas.ts';
 import {seconds} from './supervision-schema.ts';
 
 const landingModeSchema = () => z.enum(['direct', 'pr_auto_merge', 'pr_review', 'artifact_only', 'none']);
@@ -22,7 +23,7 @@ export type IntegrationSettings = z.infer<ReturnType<typeof integrationSchema>>;
 
 export const remoteSchema = () =>
   z.object({
-    name: z.string().regex(/^\w[\w.-]{0,63}$/, 'must be 1 to 64 letters, digits, dots, dashes or underscores'),
+    name: nameSchema(),
     url: z.string().min(1).optional(),
     push: z.boolean().optional(),
   });

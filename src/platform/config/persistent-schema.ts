@@ -1,11 +1,9 @@
 import * as z from 'zod';
 import {runtimes, type RuntimeType} from '../runtimes/index.ts';
+import {nameSchema, scalarText} from './field-schemas.ts';
 import {checkoutTypeSchema} from './git-schema.ts';
 import {profileNamesSchema} from './profile-schema.ts';
 import {heartbeatSchema, seconds} from './supervision-schema.ts';
-
-const AGENT_NAME = /^\w[\w.-]{0,63}$/;
-const scalarText = () => z.union([z.string(), z.number(), z.boolean()]).transform(String);
 
 /** What `caco agent new` would be given, and how the agent is kept alive. */
 const declarationSchema = () =>
@@ -27,10 +25,4 @@ const declarationSchema = () =>
   });
 export type Declaration = z.infer<ReturnType<typeof declarationSchema>>;
 
-export const persistentSchema = () =>
-  z
-    .record(
-      z.string().regex(AGENT_NAME, 'must be 1 to 64 letters, digits, dots, dashes or underscores'),
-      declarationSchema(),
-    )
-    .default({});
+export const persistentSchema = () => z.record(nameSchema(), declarationSchema()).default({});

@@ -5,6 +5,7 @@ import {commandRuleSchema, screenRuleSchema} from '../screens/rule.ts';
 import {boardSchema, rolesSchema, turnsSchema} from './board-schema.ts';
 import {clusterSchema} from './cluster-schema.ts';
 import {computeSchema} from './compute-schema.ts';
+import {nameSchema} from './field-schemas.ts';
 import {checkoutTypeSchema, friendSchema, gitSchema, noOwnFriend} from './git-schema.ts';
 import {guardSchema} from './guard-schema.ts';
 import {projectHooksSchema} from './hooks-schema.ts';
@@ -25,7 +26,6 @@ import {
   seconds,
 } from './supervision-schema.ts';
 
-const name = () => z.string().regex(/^\w[\w.-]{0,63}$/, 'must be 1 to 64 letters, digits, dots, dashes or underscores');
 const concurrency = () => z.object({max_agents: z.int().min(0).optional()}).prefault({});
 
 const ownAgents = () => z.object({heartbeat: heartbeatSchema()}).prefault({});
@@ -87,14 +87,14 @@ const color = z
   );
 
 export const configSchema = z.object({
-  node: name().default(defaultNodeName),
+  node: nameSchema().default(defaultNodeName),
   nodes: z
     .array(
       z.object({
-        name: name(),
+        name: nameSchema(),
         concurrency: concurrency(),
         agents: ownAgents(),
-        labels: z.array(name()).max(64).default([]),
+        labels: z.array(nameSchema()).max(64).default([]),
         preferred: z.boolean().default(false),
         ssh: z
           .string()
@@ -126,9 +126,9 @@ export const configSchema = z.object({
   projects: z
     .array(
       z.object({
-        name: name(),
+        name: nameSchema(),
         remote: z.string().min(1).optional(),
-        home: name().optional(),
+        home: nameSchema().optional(),
         remotes: z.array(remoteSchema()).superRefine(uniqueNames).default([]),
         git: gitSchema(),
         friends: z.array(friendSchema()).superRefine(uniqueNames).default([]),
