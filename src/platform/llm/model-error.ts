@@ -1,5 +1,4 @@
-import {redactKeys} from '../guard/redact-keys.ts';
-import {inBrief} from '../runtimes/reports.ts';
+import {briefWithoutKeys} from '../runtimes/trouble.ts';
 
 const LONGEST_QUOTE = 300;
 const MOST_READ = 8192;
@@ -28,7 +27,6 @@ export class ModelError extends Error {
 
 /** A cause, and after it what a provider or a model said, as one short line without keys. */
 export function quoting(cause: string, said: string): string {
-  // Controls go first, since one could split a key, and the cut comes last, since it could disguise one.
-  const quote = inBrief(redactKeys(inBrief(said.slice(0, MOST_READ), Infinity)), LONGEST_QUOTE);
+  const quote = briefWithoutKeys(said.slice(0, MOST_READ), LONGEST_QUOTE);
   return quote ? `${cause}: ${quote}` : cause;
 }

@@ -34,6 +34,11 @@ export function kindOfFailure(text: string): Trouble['kind'] | undefined {
 
 export function failure(message: string, kind = kindOfFailure(message)): Report {
   if (!kind) return {};
+  return {trouble: {kind, detail: briefWithoutKeys(message, LONGEST_DETAIL)}};
+}
+
+/** One short line of what a vendor said, which may quote the key that it refused. */
+export function briefWithoutKeys(said: string, longest: number): string {
   // Controls go first, since one could split a key, and the cut comes last, since it could disguise one.
-  return {trouble: {kind, detail: inBrief(redactKeys(inBrief(message, Infinity)), LONGEST_DETAIL)}};
+  return inBrief(redactKeys(inBrief(said, Infinity)), longest);
 }

@@ -1,6 +1,4 @@
-import {redactKeys} from '../../guard/redact-keys.ts';
-import {inBrief} from '../../runtimes/reports.ts';
-import {kindOfFailure} from '../../runtimes/trouble.ts';
+import {briefWithoutKeys, kindOfFailure} from '../../runtimes/trouble.ts';
 import type {Answer} from '../../screens/reading.ts';
 import type {TurnDialog, TurnEvent} from '../events.ts';
 import type {TurnFailure} from '../turn-files.ts';
@@ -130,9 +128,8 @@ export class Narrator {
   }
 }
 
-/** A vendor may quote the key that it refused. Controls go first, since one could split a key. */
 function detailOf(message: string): string {
-  return inBrief(redactKeys(inBrief(message, Infinity)), LONGEST.detail);
+  return briefWithoutKeys(message, LONGEST.detail);
 }
 
 /** The argument that says what a tool does, or else all of them. */
