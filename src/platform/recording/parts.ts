@@ -5,7 +5,7 @@ import {readFrom} from '../files/read-file.ts';
 import {writeFile} from '../files/write-file.ts';
 
 const PART_NAME = /^(\d{9})-(\d{9})$/;
-const MOST_PART_BYTES = 256 * 1024;
+export const MOST_PART_BYTES = 256 * 1024;
 /** A time in milliseconds as a double, columns and rows in two bytes each, and the output's length in four. */
 const HEADER_BYTES = 16;
 

@@ -3,8 +3,8 @@ import {mkdirSync} from 'node:fs';
 import {delimiter} from 'node:path';
 import {writeFile} from '../files/write-file.ts';
 import {findProgram} from '../process/find-program.ts';
+import {MOST_PART_BYTES} from './parts.ts';
 
-const LARGEST_PART = 256 * 1024;
 const GET_WINDOW_SIZE = process.platform === 'linux' ? 0x5413 : 0x40087468;
 
 /** The pane asks for its own pipe, so no output comes before it, and no daemon has to be there. */
@@ -62,7 +62,7 @@ function perlBytes(text: string): string {
  * Writes what `parts.ts` reads. It is Perl because there is one for each pane: a shell would start two processes for
  * each piece of output, and Node takes many times the memory.
  */
-export function recorderScript({folder, run, maxBytes, secrets}: Omit<Recorder, 'script'>): string {
+function recorderScript({folder, run, maxBytes, secrets}: Omit<Recorder, 'script'>): string {
   return String.raw`
 unlink $0;
 umask 077;
@@ -70,7 +70,7 @@ require Time::HiRes;
 chdir ${perlBytes(folder)} or exit 1;
 my @secrets = (${secrets.map(perlBytes).join(', ')});
 my ($terminal) = @ARGV;
-my ($limit, $part_limit) = (${maxBytes}, ${Math.min(LARGEST_PART, Math.floor(maxBytes / 8))});
+my ($limit, $part_limit) = (${maxBytes}, ${Math.min(MOST_PART_BYTES, Math.floor(maxBytes / 8))});
 my ($file, $part, $room, $held) = (undef, 0, 0, '');
 my ($rows, $columns) = (24, 80);
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import {parseJson} from '../llm/parse-json.ts';
 import {fingerprintBefore, readLines, type Position} from './lines.ts';
 import type {UsageReader} from './reader.ts';
 import type {UsageEntry, UsageReading} from './usage.ts';
@@ -47,12 +48,4 @@ function resume<Memory>(
   const {data: memory} = reader.memory.safeParse(stored?.memory);
   const fits = stored && memory && stored.fingerprint === fingerprintBefore(path, stored.offset);
   return fits ? {position: stored, memory} : {position: START, memory: reader.memory.parse({})};
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -8,7 +8,8 @@ import {toolName} from '../traits/tool-names.ts';
 import type {Traits} from '../traits/traits.ts';
 import {gap, gapsBesideClaude, serverKeys} from './unenforced.ts';
 
-const FLAGS_WITHOUT_MCP = ['--no-mcp', '--no-extensions', '-ne'];
+/** With one of these, pi shows an error for a server that an extension adds. */
+export const FLAGS_WITHOUT_MCP = ['--no-mcp', '--no-extensions', '-ne'];
 const BUILT_IN = ['read', 'bash', 'edit', 'write', 'grep', 'find', 'ls'];
 
 /** The arguments go first, so that the profile's extension refuses a tool before Caco's asks about it. */

@@ -8,7 +8,8 @@ import {failure, kindOfFailure} from '../trouble.ts';
 /** The end of a longer tool call says nothing of how the model is now. */
 const JUST_NOW_MS = 5000;
 
-const TROUBLES = new Map<string, Trouble['kind']>([
+/** By Claude Code's name for an error, in a hook's payload or in its stream. */
+export const TROUBLES = new Map<string, Trouble['kind']>([
   ['rate_limit', 'rate_limited'],
   ['billing_error', 'rate_limited'],
   ['authentication_failed', 'auth_failed'],

@@ -2,7 +2,7 @@ import {randomUUID} from 'node:crypto';
 import {join} from 'node:path';
 import {writeFile} from '../../files/write-file.ts';
 import {hasFlag, takeFlags, withPrompt} from '../arguments.ts';
-import {bridge} from '../bridges/pi.ts';
+import {bridge, FLAGS_WITHOUT_MCP} from '../bridges/pi.ts';
 import {MCP_SERVER, mcpProgram, TOOL_TIMEOUT_SECS} from '../mcp.ts';
 import type {Launch, LaunchPlan} from '../runtime.ts';
 import {hasContent} from '../transcripts.ts';
@@ -10,8 +10,6 @@ import {homeOverride, piHome} from './home.ts';
 import {sharePackages} from './packages.ts';
 
 const CONVERSATION_FLAGS = ['--session', '--session-id', '--continue', '-c', '--resume', '-r', '--fork'];
-/** With one of these, pi shows an error for a server that an extension adds. */
-const FLAGS_WITHOUT_MCP = ['--no-mcp', '--no-extensions', '-ne'];
 
 /** Of a flag that is given twice, pi takes the last, which is the operator's. */
 export async function plan(given: Launch): Promise<LaunchPlan> {

@@ -1,17 +1,9 @@
 import * as z from 'zod';
+import {TROUBLES} from '../../runtimes/claude/report.ts';
 import {askingPermission} from '../../runtimes/requests.ts';
 import {kindOfFailure} from '../../runtimes/trouble.ts';
 import type {Narrator} from '../runner/narrator.ts';
-import type {TurnFailure} from '../turn-files.ts';
 import {content, text, type Follower, type Following} from './adapter.ts';
-
-const TROUBLES: Record<string, TurnFailure['kind']> = {
-  rate_limit: 'rate_limited',
-  billing_error: 'rate_limited',
-  authentication_failed: 'auth_failed',
-  oauth_org_not_allowed: 'auth_failed',
-  model_not_found: 'model_unavailable',
-};
 
 const isError = z.boolean().catch(false);
 const fields = z.record(z.string(), z.unknown()).catch({});
@@ -85,7 +77,7 @@ export function followClaude({input, tool, narrator}: Following): Follower {
       case 'system': {
         const message = `${record.error_status ? `HTTP ${record.error_status}` : 'no answer'}, ${record.error}`;
         // It would go on trying a refused key for minutes.
-        if (!narrator.retrying(message, TROUBLES[record.error])) return;
+        if (!narrator.retrying(message, TROUBLES.get(record.error))) return;
         narrator.fail(message, 'auth_failed');
         interrupt();
         return tool.stop({isAsked: true});
@@ -94,7 +86,7 @@ export function followClaude({input, tool, narrator}: Following): Follower {
         const message = record.result || record.errors.join(' ') || record.subtype;
         // It calls every 403 a failure to authenticate, even one that refuses only the model.
         const isModel = kindOfFailure(message) === 'model_unavailable';
-        if (record.is_error) narrator.fail(message, isModel ? 'model_unavailable' : TROUBLES[apiError]);
+        if (record.is_error) narrator.fail(message, isModel ? 'model_unavailable' : TROUBLES.get(apiError));
         return tool.endInput();
       }
       case 'control_request':
