@@ -1,4 +1,4 @@
-export const GENERATED = '<!-- `npm run docs` writes this page from the source. -->';
+const GENERATED = '<!-- `npm run docs` writes this page from the source. -->';
 
 export function code(text: string): string {
   return `\`${text}\``;

@@ -68,7 +68,7 @@ export function redactSecretsIn(value: unknown): unknown {
   return JSON.parse(JSON.stringify(value, hide));
 }
 
-/** Hides the credentials of every URL in a text, and the secrets that were remembered. */
+/** Hides the credentials of every HTTP or HTTPS URL in a text, and the secrets that were remembered. */
 export function redactUrls(text: string): string {
   return redactSecrets(text).replace(/\b(https?:\/\/)[^\s/]+@/gi, '$1***@');
 }

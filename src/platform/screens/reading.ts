@@ -44,7 +44,7 @@ export interface Reading {
   evidence: Finding[];
   /** A turn is under way. With `rate_limited` or `auth_failed`, the CLI is still retrying. */
   isBusy: boolean;
-  /** A placeholder or a suggestion is `empty`. So is nothing else that the operator could lose. */
+  /** A placeholder or a suggestion is `empty`. Any text that the operator could lose is a `draft`. */
   input: 'empty' | 'draft' | 'absent';
   /** The plain text above the input box, or all of it where there is none. It changes while the agent works. */
   body: string;

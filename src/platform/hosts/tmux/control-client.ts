@@ -16,7 +16,7 @@ interface Waiter {
 }
 
 /** Makes one word of any text for tmux's command parser, which otherwise acts on `;`, `$`, `~`, `#` and line feeds. */
-export function tmuxQuote(text: string): string {
+function tmuxQuote(text: string): string {
   const escaped = text.replace(/[\0-\x1f\x7f"$\\~]/g, (mark) => `\\${mark.charCodeAt(0).toString(8).padStart(3, '0')}`);
   return `"${escaped}"`;
 }

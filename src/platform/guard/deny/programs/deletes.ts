@@ -22,7 +22,7 @@ export const deletes: Rules = {
   },
 };
 
-export function remove(call: Call): string {
+function remove(call: Call): string {
   const options = new Options(call.args);
   const isRecursive = options.has('r R recursive') || options.given.some(({name}) => !isKnown(name));
   // An unknown word may be `-r`. That matters only beside a path that is known to matter.

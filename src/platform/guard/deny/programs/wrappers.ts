@@ -11,7 +11,7 @@ const MOST_ITEMS = 100;
 const inFront = (call: Call, valued: string) => new Options(call.args, valued, {inFront: true});
 
 /** A program that runs the rest of its arguments, after its options and so many operands of its own. */
-export const wrapper =
+const wrapper =
   (valued = '', ownOperands = 0): Rule =>
   (call) =>
     call.run(inFront(call, valued).operands.slice(ownOperands));
