@@ -64,8 +64,10 @@ function parseCommand(command: Command, args: readonly string[]): CommandLine {
   if (afterDashes && operands.length > 0 && args.at(-operands.length - 1) === '--') {
     input[afterDashes.key] = operands.splice(0);
   }
+  // An agent that a flag has named gives up its place to the operand after it.
+  const places = operands.length < positional.length ? positional.filter(({key}) => !(key in input)) : positional;
   for (const [index, text] of operands.entries()) {
-    const field = positional[index];
+    const field = places[index];
     if (!field) throw misuse(`"${text}" was not expected here${hintForStrayText(fields, text)}`);
     take(field, text);
   }

@@ -6,6 +6,7 @@ const parse = (line) => parseCommandLine(line.split(' '));
 test.each([
   ['agent logs keeper --lines=5 --bootstrap', {agent: 'keeper', lines: 5, bootstrap: true}],
   ['agent stop --id 123', {agent: '123'}],
+  ['agent slash --name keeper /compact', {agent: 'keeper', text: '/compact'}],
   ['agent status set busy --name keeper', {text: 'busy', agent: 'keeper'}],
   ['agent new --type Claude --goal --json', {type: 'claude', goal: '--json'}],
   ['agent new --env A=1=2 --env B=', {env: {A: '1=2', B: ''}}],
