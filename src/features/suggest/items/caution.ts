@@ -7,6 +7,7 @@ import {cacoCommandsIn} from './catalog-check.ts';
 
 const LONGEST_QUESTION = 500;
 const LANDS = 'It lands work on the target branch';
+const TRUSTS = "It lets the commands in a repository's own files run";
 
 /** The catalog does not call these destructive, and each is as hard to take back. */
 const WEIGHTY: Partial<Record<OperationName, string>> = {
@@ -18,7 +19,8 @@ const WEIGHTY: Partial<Record<OperationName, string>> = {
   'bd.close': 'It closes the bead, and lands nothing',
   'bd.release': 'It takes the bead from its holder',
   'agent.recreate': 'It ends the agent, and puts a fresh one in its place',
-  'project.trust': "It lets the commands in a repository's own files run",
+  'project.trust': TRUSTS,
+  'cluster.join': 'It lets every node of that cluster run commands here',
   'daemon.install': 'It writes a service that starts at login',
 };
 
@@ -33,6 +35,7 @@ export function cautionFor(item: ItemRow, choices: Choices): string | undefined 
   if (operation.destructive) return `It is destructive. ${operation.summary}`;
   const runsText = ['command', 'hooks', 'env', 'args', 'profile_path'].some((key) => key in line.input);
   if (runsText) return 'It decides what an agent runs, which may do whatever you can';
+  if (line.input.trust) return TRUSTS;
   if (line.input.force && name.startsWith('bd.')) return "It passes over the bead's holder and the board's rules";
   return line.input.force ? 'It writes over what is there' : WEIGHTY[name];
 }
