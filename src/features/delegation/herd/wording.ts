@@ -1,6 +1,7 @@
 import {join} from 'node:path';
 import type {ChildOutcome} from '../../../../daemon-client/records/child.ts';
 import type {AgentRow} from '../../agents/rows.ts';
+import {withoutEnvelopes} from '../without-envelopes.ts';
 import {ASK, RESULT} from './child-files.ts';
 import {SECTION_NAMES, type Lack} from './gates.ts';
 import {findingsOf, type ChildRow} from './herd-table.ts';
@@ -66,13 +67,12 @@ export function wakeText(parent: AgentRow, agent: AgentRow, child: ChildRow, res
   ].join('\n');
 }
 
-/** The child's words are marked as such, and none can pass for the envelope of another message. */
+/** The child's words are marked as such. */
 function quoted(text: string): string {
-  const shown = text
+  const shown = withoutEnvelopes(text)
     .trim()
     .slice(0, QUOTED_IN_WAKE)
     .replace(/[\ud800-\udbff]$/, '')
-    .replaceAll('[caco-', '[caco ')
     .replace(/^/gm, '> ');
   return text.trim().length > QUOTED_IN_WAKE ? `${shown}\nIt is cut here. herd_report has the rest.` : shown;
 }

@@ -1,4 +1,5 @@
 import type {AgentRow} from '../../agents/rows.ts';
+import {withoutEnvelopes} from '../without-envelopes.ts';
 import type {TraceLine} from './trace.ts';
 import {QUESTION} from './verdict.ts';
 import type {WorkerRow} from './workers.ts';
@@ -25,7 +26,7 @@ export function endingWake({name, phase, reason, report}: WorkerRow): string {
   }
   const characters = [...(report ?? '')];
   const rest = characters.length > REPORT_IN_WAKE ? '\n(The report goes on: agi_worker has all of it.)' : '';
-  const shown = characters.slice(0, REPORT_IN_WAKE).join('');
+  const shown = withoutEnvelopes(characters.slice(0, REPORT_IN_WAKE).join(''));
   return `Worker ${name} is done. Check what matters in its report against the checkout.\n${shown}${rest}`;
 }
 
@@ -33,12 +34,12 @@ export function attentionWake(name: string, attention: string): string {
   const advice = attention.startsWith(QUESTION)
     ? 'Answer with agi_steer.'
     : `Read ${traceOf(name)}, then use agi_steer or agi_control.`;
-  return `Worker ${name} needs attention: ${attention}\n${advice}`;
+  return `Worker ${name} needs attention: ${withoutEnvelopes(attention)}\n${advice}`;
 }
 
 export function reviewWake({name}: WorkerRow, agent: AgentRow, lines: readonly TraceLine[], note: string | null) {
   const state = agent.activity === 'asking' ? `waits for the operator: ${agent.reason}` : `is ${agent.state}`;
-  const latest = lines.map(({seq, text}) => `${seq} ${text}`);
+  const latest = lines.map(({seq, text}) => `${seq} ${withoutEnvelopes(text)}`);
   return withNote(
     [
       `Review: worker ${name} ${agent.state === 'pending' ? `is ${agent.reason}` : state}.`,
