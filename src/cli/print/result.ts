@@ -29,6 +29,15 @@ import {workerPrinters} from './workers.ts';
 
 export type Printers = {[Name in OperationName]?: (output: Output<Name>) => string | Promise<string>};
 
+const COLORED: readonly OperationName[] = [
+  'agent.logs',
+  'landing.log',
+  'compare.log',
+  'stand.log',
+  'suggest.logs',
+  'driven-log',
+];
+
 const printers: Printers = {
   ...agentPrinters,
   ...beadPrinters,
@@ -63,11 +72,5 @@ export async function printResult(name: OperationName, output: unknown, json: bo
 
   const printer = printers[name] as ((output: unknown) => string | Promise<string>) | undefined;
   const text = await printer?.(output);
-  if (text) console.log(forDisplay(name, text));
-}
-
-function forDisplay(name: OperationName, text: string): string {
-  return ['agent.logs', 'landing.log', 'stand.log', 'suggest.logs', 'driven-log'].includes(name)
-    ? printableWithColor(text)
-    : printable(text);
+  if (text) console.log(COLORED.includes(name) ? printableWithColor(text) : printable(text));
 }

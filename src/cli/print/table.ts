@@ -6,7 +6,9 @@ const PLAIN_WORDS = /^([!-~]+( [!-~]+)*)?$/;
 /** Aligns cells under their headings. The last column is left as long as it is. */
 export function table(rows: readonly (readonly string[])[]): string {
   const cells = rows.map((row) => row.map(cellOf));
-  const widths = (cells[0] ?? []).map((_, column) => Math.max(...cells.map((row) => row[column]?.width ?? 0)));
+  const widths = (cells[0] ?? []).map((_, column) =>
+    cells.reduce((widest, row) => Math.max(widest, row[column]?.width ?? 0), 0),
+  );
   const pad = ({text, width}: {text: string; width: number}, column: number) =>
     text + ' '.repeat((widths[column] ?? 0) - width);
   return cells.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
