@@ -5,7 +5,7 @@ import {basename, dirname, join} from 'node:path';
 import {Refusal} from '../../../daemon-client/errors.ts';
 import {writeFile} from '../../platform/files/write-file.ts';
 import {cacoCommand} from '../../platform/installation.ts';
-import {shellQuote} from '../../platform/process/shell-quote.ts';
+import {shellCommand} from '../../platform/process/shell-quote.ts';
 import {launchdAgent} from '../../platform/services/launchd.ts';
 import {SIGNATURE} from '../../platform/services/service.ts';
 import {systemdUnit} from '../../platform/services/systemd.ts';
@@ -19,7 +19,7 @@ export const serviceHandlers = {
   'daemon.install'({manager, dry_run: isDryRun}, {stateFolder}) {
     const {path, text, switchOn, ...service} = serviceOf(stateFolder, manager);
     if (!isDryRun) writeFile(path, text, {mode: 0o644});
-    const commands = [['caco', 'daemon', 'stop'], ...switchOn].map(commandLine);
+    const commands = [['caco', 'daemon', 'stop'], ...switchOn].map(shellCommand);
     return {manager: service.manager, path, text, changed: !isDryRun, commands};
   },
 
@@ -30,7 +30,7 @@ export const serviceHandlers = {
     if (service.manager === 'systemd')
       rmSync(join(dirname(path), 'default.target.wants', basename(path)), {force: true});
     rmSync(path, {force: true});
-    return {manager: service.manager, path, changed, commands: changed ? switchOff.map(commandLine) : []};
+    return {manager: service.manager, path, changed, commands: changed ? switchOff.map(shellCommand) : []};
   },
 } satisfies Partial<LocalHandlers>;
 
@@ -48,8 +48,4 @@ function serviceOf(stateFolder: string, wanted: keyof typeof WRITERS | undefined
     });
   }
   return {manager, ...file};
-}
-
-function commandLine(words: readonly string[]): string {
-  return words.map((word) => (/^[\w./-]+$/.test(word) ? word : shellQuote(word))).join(' ');
 }

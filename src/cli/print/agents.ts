@@ -11,7 +11,7 @@ import {standing} from './landing.ts';
 import {lineageFacts} from './lineage-facts.ts';
 import type {Printers} from './result.ts';
 import {roleFacts} from './roles.ts';
-import {facts, table} from './table.ts';
+import {facts, table, warningLines} from './table.ts';
 
 const PATCH_WAS_CUT = 'The patch was cut at its limit. Raise it with --max-diff-bytes.';
 
@@ -46,7 +46,7 @@ function placement({node, placement_reason: reason}: Agent): string | null {
 }
 
 function outcome({name, state, reason, warnings}: Agent): string {
-  return [`${name} is ${state}: ${reason}`, ...warnings.map((text) => `warning: ${text}`)].join('\n');
+  return [`${name} is ${state}: ${reason}`, ...warningLines(warnings)].join('\n');
 }
 
 function accepted(order: string, {id, name}: Agent): string {

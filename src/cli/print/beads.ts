@@ -2,7 +2,7 @@ import type {Output} from '../../../daemon-client/catalog/index.ts';
 import type {Bead, BeadDetail, BeadEvent} from '../../../daemon-client/records/bead.ts';
 import {age, clockTime, oneLine} from '../../../daemon-client/text.ts';
 import type {Printers} from './result.ts';
-import {facts, indented, table} from './table.ts';
+import {facts, indented, table, warningLines} from './table.ts';
 
 export const beadPrinters: Printers = {
   'bd.create': standing,
@@ -93,6 +93,6 @@ function status({project, queues, problems, ...counts}: Output<'bd.status'>): st
   return [
     `${project}: ${open} open, ${inProgress} in progress, ${closed} closed; ${ready} ready, ${blocked} blocked`,
     table([['QUEUE', 'BEADS', 'KIND', 'OWNERS'], ...rows]),
-    ...problems.map((text) => `warning: ${text}`),
+    ...warningLines(problems),
   ].join('\n');
 }

@@ -2,6 +2,7 @@ import type {Output} from '../../../daemon-client/catalog/index.ts';
 import {count} from '../../../daemon-client/text.ts';
 import {toJson} from './json.ts';
 import type {Printers} from './result.ts';
+import {warningLines} from './table.ts';
 
 const RENAMES_SHOWN = 10;
 
@@ -18,6 +19,6 @@ function imported(outcome: Output<'bd.import'>): string {
     `${isDryRun ? 'Would import' : 'Imported'} ${format} into ${project}: ${tally}`,
     ...renamed.slice(0, RENAMES_SHOWN).map(({from, to}) => `${from} is ${to} here, since another bead has that ID`),
     ...(more > 0 ? [`…and ${more} more like these, which --json lists`] : []),
-    ...warnings.map((text) => `warning: ${text}`),
+    ...warningLines(warnings),
   ].join('\n');
 }

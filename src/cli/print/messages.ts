@@ -4,13 +4,11 @@ import {age, clockTime, duration, oneLine} from '../../../daemon-client/text.ts'
 import type {Printers} from './result.ts';
 import {indented, table} from './table.ts';
 
-const either = (text: string, otherwise: string) => text || otherwise;
-
 export const messagePrinters: Printers = {
   'msg.send': receipt,
   'agent.nudge': receipt,
-  'msg.broadcast': (messages) => either(messages.map(receipt).join('\n'), 'No agent is live, so nothing was queued.'),
-  'msg.inbox': (messages) => either(messages.map(letter).join('\n\n'), 'No messages.'),
+  'msg.broadcast': (messages) => messages.map(receipt).join('\n') || 'No agent is live, so nothing was queued.',
+  'msg.inbox': (messages) => messages.map(letter).join('\n\n') || 'No messages.',
   'agent.mute': ({name}) => `${name} is muted. Its prompts still reach the inbox.`,
   'agent.unmute': ({name}) => `${name} is no longer muted`,
   loop: ({id, interval_secs: seconds}) =>

@@ -3,7 +3,7 @@ import type {FeedEvent} from '../../../daemon-client/records/feed.ts';
 import type {Project} from '../../../daemon-client/records/project.ts';
 import {age, clockTime, count, oneLine} from '../../../daemon-client/text.ts';
 import type {Printers} from './result.ts';
-import {facts, table} from './table.ts';
+import {facts, table, warningLines} from './table.ts';
 
 const GLYPHS = {ok: '✓', warning: '!', problem: '✗'};
 
@@ -33,7 +33,7 @@ export const systemPrinters: Printers = {
   'config.validate': ({files, warnings}) =>
     files.length === 0
       ? 'There is no config file, so the defaults apply.'
-      : [...warnings.map((text) => `warning: ${text}`), ...files.map((file) => `${file} is valid`)].join('\n'),
+      : [...warningLines(warnings), ...files.map((file) => `${file} is valid`)].join('\n'),
   'config.show': async (config) => (await import('yaml')).stringify(config).trimEnd(),
   doctor: checkLines,
   completion: ({text}) => text,
@@ -81,5 +81,5 @@ function projectTable(projects: readonly Project[]): string {
 }
 
 function withWarnings(line: string, warnings: readonly string[]): string {
-  return [line, ...warnings.map((text) => `warning: ${text}`)].join('\n');
+  return [line, ...warningLines(warnings)].join('\n');
 }

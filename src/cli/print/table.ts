@@ -32,3 +32,7 @@ export function facts(values: Record<string, string | number | null | undefined>
 export function indented(text: string): string {
   return text.trimEnd().replace(/^/gm, '    ');
 }
+
+export function warningLines(warnings: readonly string[]): string[] {
+  return warnings.map((text) => `warning: ${text}`);
+}

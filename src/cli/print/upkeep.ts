@@ -2,18 +2,18 @@ import type {Output} from '../../../daemon-client/catalog/index.ts';
 import {sizeText} from '../../../daemon-client/landing-text.ts';
 import {count, oneLine} from '../../../daemon-client/text.ts';
 import type {Printers} from './result.ts';
-import {table} from './table.ts';
+import {table, warningLines} from './table.ts';
 
 export const upkeepPrinters: Printers = {
   'agent.rebase': (outcome) =>
-    [...outcome.repairs.map((text) => `repair: ${text}`), ...warningLines(outcome), ...rebaseLines(outcome)].join('\n'),
+    [
+      ...outcome.repairs.map((text) => `repair: ${text}`),
+      ...warningLines(outcome.warnings),
+      ...rebaseLines(outcome),
+    ].join('\n'),
   'prune.run': pruneReport,
-  'project.poll': (outcome) => [...warningLines(outcome), ...pollLines(outcome)].join('\n'),
+  'project.poll': (outcome) => [...warningLines(outcome.warnings), ...pollLines(outcome)].join('\n'),
 };
-
-function warningLines({warnings}: {warnings: readonly string[]}): string[] {
-  return warnings.map((text) => `warning: ${text}`);
-}
 
 function rebaseLines({status, target, head, files}: Output<'agent.rebase'>): string[] {
   const at = head.slice(0, 7);
