@@ -5,6 +5,7 @@ import {RESULT_BYTES} from '../../../../daemon-client/catalog/herd.ts';
 import {readFrom} from '../../../platform/files/read-file.ts';
 import {writeFile} from '../../../platform/files/write-file.ts';
 import {redactSecrets} from '../../../platform/guard/redact.ts';
+import {parseJson} from '../../../platform/transcripts/entry.ts';
 import {agentFiles} from '../../agents/agent-files.ts';
 import type {AgentRow} from '../../agents/rows.ts';
 
@@ -44,7 +45,7 @@ export class ChildFiles {
   question(spent: string | null, hasEnded: boolean): string | undefined {
     const text = this.#read(ASK, QUESTION_BYTES, spent)?.text;
     if (text === undefined) return undefined;
-    const parsed = asked.safeParse(jsonIn(text)).data;
+    const parsed = asked.safeParse(parseJson(text)).data;
     if (parsed?.question.trim()) return withOptions(parsed.question.trim(), parsed.options);
     return hasEnded || !this.isFresh(ASK) ? text.trim() : undefined;
   }
@@ -96,13 +97,5 @@ function unlessForbidden<Result>(read: () => Result): Result | undefined {
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'EACCES') return undefined;
     throw error;
-  }
-}
-
-function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }

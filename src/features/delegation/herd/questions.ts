@@ -9,6 +9,7 @@ import type {Letter} from '../../messages/mailbox.ts';
 import {PROMPT_SOURCE} from '../../messages/prompts.ts';
 import {isBeyondReach} from '../../messages/readiness.ts';
 import type {Below} from '../below.ts';
+import {hasLostParent} from '../children.ts';
 import {ASK, ChildFiles, withOptions} from './child-files.ts';
 import {listIn, type ChildRow, type HerdTable} from './herd-table.ts';
 
@@ -89,7 +90,7 @@ export class Questions {
     const wake = wakeId === null ? undefined : mailbox.get(wakeId);
     agents.together(() => {
       const afresh = {outcome: null, verdict: null, question: null, rescue: null, settled_at: null, wake_id: null};
-      const isOrphan = agent.parent_id !== null && isBeyondReach(agents.get(agent.parent_id));
+      const isOrphan = hasLostParent(agents, agent);
       herd.update(agent.id, {...afresh, left_ms: budget, spent_ask: spent, ...(isOrphan && {outlives_parent: 1})});
       herd.note(agent.id, 'answered', how);
       if (wake?.status === 'queued') mailbox.settle(wake, {status: 'accepted', reason: 'the question was answered'});

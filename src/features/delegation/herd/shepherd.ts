@@ -4,6 +4,7 @@ import {readSignal} from '../../activity/signal.ts';
 import type {AgentRow} from '../../agents/rows.ts';
 import {isBeyondReach} from '../../messages/readiness.ts';
 import type {Below} from '../below.ts';
+import {hasLostParent} from '../children.ts';
 import {ASK, ChildFiles, RESULT} from './child-files.ts';
 import {isAtWork, type ChildRow, type HerdTable} from './herd-table.ts';
 import {isOnTheClock, nextStep, type Facts} from './next-step.ts';
@@ -56,7 +57,7 @@ export class Shepherd {
 
     const current = herd.watched().find(({id}) => id === agent.id);
     if (current?.phase !== 'open') return;
-    const isOrphan = agent.parent_id !== null && isBeyondReach(agents.get(agent.parent_id));
+    const isOrphan = hasLostParent(agents, agent);
     if (!isAtWork(current) && (isOrphan || isBeyondReach(agent))) outcomes.close(agent, 'it has reported');
     else if (!isOrphan || current.outlives_parent) return;
     else if (current.outcome === 'blocked') herd.update(agent.id, {outlives_parent: 1});

@@ -6,6 +6,7 @@ import {isEnding, type AgentRow} from '../../agents/rows.ts';
 import type {Letter} from '../../messages/mailbox.ts';
 import {isBeyondReach} from '../../messages/readiness.ts';
 import type {Below} from '../below.ts';
+import {hasLostParent} from '../children.ts';
 import type {Audit} from './audit.ts';
 import {ChildFiles, RESULT} from './child-files.ts';
 import type {HerdTable} from './herd-table.ts';
@@ -41,7 +42,7 @@ export function steer(needs: Needs, agent: AgentRow, {body, ...letter}: Omit<Let
     herd.update(id, {
       ...{phase: 'open', outcome: null, verdict: null, findings: '[]', tampering: '[]', rescue: null, taken: 0},
       ...{left_ms: child.budget_ms, settled_at: null, wake_id: null, run_id: agent.run_id},
-      outlives_parent: Number(agent.parent_id !== null && isBeyondReach(agents.get(agent.parent_id))),
+      outlives_parent: Number(hasLostParent(agents, agent)),
       spent_result: new ChildFiles(stateFolder, agent).stamp(RESULT) ?? null,
     });
   });

@@ -44,7 +44,7 @@ export class Controls {
 
   /** A worker that is not active has no process. `untilExited` waits for that. */
   settle(worker: WorkerRow, {phase, reason, report, isNews}: Ending): void {
-    const {agents, lifecycle, missions, workers, traces, follower, waits, wakes} = this.#needs;
+    const {log, agents, lifecycle, missions, workers, traces, follower, waits, wakes} = this.#needs;
     const {id, parent_id: parentId} = worker;
     follower.catchUp(id);
     const agent = agents.get(id);
@@ -60,8 +60,9 @@ export class Controls {
       if (isNews) wakes.add(parentId, {cause: 'news', workerId: id, text: endingWake(workers.get(id))});
       if (missions.find(parentId)?.wait_until === 'worker') waits.end(parentId);
 
-      if (phase !== 'done') void this.untilExited(id).catch((err: unknown) => this.#needs.log.warn({err, agent: id}));
-      else if (agent.state !== 'completed') lifecycle.complete(id, 'it has reported', () => Promise.resolve());
+      if (phase !== 'done') {
+        this.untilExited(id).catch((err: unknown) => log.warn({err, agent: id}, 'a worker could not be ended'));
+      } else if (agent.state !== 'completed') lifecycle.complete(id, 'it has reported', () => Promise.resolve());
     });
   }
 
