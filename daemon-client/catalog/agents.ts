@@ -17,10 +17,8 @@ import {spawnHooks} from './profiles.ts';
 
 const MIB = 1024 * 1024;
 
-const oneAgent = () => z.object(input.agentSelector());
-
 const endingInput = () =>
-  oneAgent().extend({
+  input.oneAgent().extend({
     wait_secs: z.number().min(0).max(600).default(10).describe('how long to wait before answering "accepted"'),
   });
 
@@ -124,7 +122,7 @@ export const agentOperations = {
     callers: 'anyone',
     runsOn: 'agent_node',
     command: {positional: ['agent']},
-    input: () => oneAgent().extend(lineageFilters()),
+    input: () => input.oneAgent().extend(lineageFilters()),
     output: () => agentRecord().extend({...lineageReport().shape, role_status: roleRecord().optional()}),
   }),
 
@@ -136,7 +134,7 @@ export const agentOperations = {
     runsOn: 'agent_node',
     command: {positional: ['text']},
     input: () =>
-      oneAgent().extend({
+      input.oneAgent().extend({
         text: input.text(1024).describe('a short note; empty text clears it'),
         activity: z.enum(['working', 'idle', 'asking']).optional().describe("the agent's activity from now on"),
       }),
@@ -150,7 +148,7 @@ export const agentOperations = {
     runsOn: 'agent_node',
     command: {positional: ['agent']},
     input: () =>
-      oneAgent().extend({
+      input.oneAgent().extend({
         lines: z.int().min(1).max(100_000).default(10_000).describe('how many lines, from the end'),
         bootstrap: input.flag('print the start-up steps instead'),
         color: input.flag('keep the colours of the live terminal'),
@@ -167,7 +165,7 @@ export const agentOperations = {
     runsOn: 'agent_node',
     command: {positional: ['agent']},
     input: () =>
-      oneAgent().extend({
+      input.oneAgent().extend({
         friend: input.friend(),
         turn: z.int().min(1, 'counts from 1').optional().describe('only what this turn changed'),
         new: input.flag('only what has changed since you last looked'),
@@ -191,7 +189,7 @@ export const agentOperations = {
     runsOn: 'client',
     command: {positional: ['agent']},
     input: () =>
-      oneAgent().extend({
+      input.oneAgent().extend({
         raw: input.flag("attach with the host's own client, with no status line"),
         fork: forkNumber('that of this fork'),
       }),
@@ -204,7 +202,7 @@ export const agentOperations = {
     callers: 'operator',
     runsOn: 'agent_node',
     command: {positional: ['agent']},
-    input: oneAgent,
+    input: input.oneAgent,
     output: agentRecord,
   }),
 
@@ -216,7 +214,7 @@ export const agentOperations = {
     runsOn: 'agent_node',
     command: {positional: ['agent']},
     input: () =>
-      oneAgent().extend({
+      input.oneAgent().extend({
         env: input.variables().default({}).describe('change a variable of a relaunched agent; may be repeated'),
         ...startModes(),
       }),
@@ -253,7 +251,7 @@ export const agentOperations = {
     callers: 'operator',
     runsOn: 'agent_node',
     command: {positional: ['agent']},
-    input: oneAgent,
+    input: input.oneAgent,
     output: agentRecord,
   }),
 
@@ -288,7 +286,7 @@ export const agentOperations = {
     callers: 'operator',
     runsOn: 'agent_node',
     command: false,
-    input: () => oneAgent().extend({fork: forkNumber('that of this fork')}),
+    input: () => input.oneAgent().extend({fork: forkNumber('that of this fork')}),
     output: () => {
       const command = z.object({program: z.string(), args: z.array(z.string())});
       return command.extend({raw: command.optional()});
@@ -302,7 +300,7 @@ export const agentOperations = {
     runsOn: 'agent_node',
     command: false,
     repeatable: true,
-    input: () => oneAgent().extend({run: input.label(), at: z.iso.datetime(), payload: z.unknown()}),
+    input: () => input.oneAgent().extend({run: input.label(), at: z.iso.datetime(), payload: z.unknown()}),
     output: () => z.object({allow: z.literal(true)}).nullable(),
   }),
 };

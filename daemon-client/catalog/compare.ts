@@ -72,7 +72,7 @@ export const compareOperations = {
     callers: 'anyone',
     runsOn: 'project_home',
     command: {positional: ['agent']},
-    input: () => z.object(input.agentSelector()),
+    input: input.oneAgent,
     output: () => z.object({text: z.string()}),
   }),
 

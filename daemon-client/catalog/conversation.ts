@@ -29,7 +29,7 @@ export const conversationOperations = {
     callers: 'operator',
     runsOn: 'agent_node',
     command: {positional: ['agent']},
-    input: () => z.object(input.agentSelector()),
+    input: input.oneAgent,
     output: agentRecord,
   }),
 

@@ -136,7 +136,7 @@ export const herdOperations = {
     callers: 'self',
     runsOn: 'agent_node',
     command: false,
-    input: () => z.object(input.agentSelector()),
+    input: input.oneAgent,
     output: () => z.object({agent: agentRecord(), children: z.array(agentRecord())}),
   }),
 

@@ -51,6 +51,8 @@ export const agentSelector = () => ({
   cwd: cwd(),
 });
 
+export const oneAgent = () => z.object(agentSelector());
+
 export function optionalAgent(otherwise?: string) {
   const {agent, ...rest} = agentSelector();
   return {agent: agent.optional().describe([agent.description, otherwise].filter(Boolean).join('; ')), ...rest};

@@ -31,7 +31,7 @@ const muting = (name: string, summary: string) =>
     callers: 'operator',
     runsOn: 'agent_node',
     command: {positional: ['agent']},
-    input: () => z.object(input.agentSelector()),
+    input: input.oneAgent,
     output: agentRecord,
   });
 

@@ -11,10 +11,8 @@ const LONGEST_NOTE = 300;
 const common = {callers: 'self', runsOn: 'agent_node'} as const;
 const command = {positional: ['agent']};
 
-const oneAgent = () => z.object(input.agentSelector());
-
 /** pi's extension has the agent's token, and sets `by_user` for a command that the operator has typed. */
-const switchInput = () => oneAgent().extend({by_user: z.boolean().optional().meta({supplied: true})});
+const switchInput = () => input.oneAgent().extend({by_user: z.boolean().optional().meta({supplied: true})});
 
 export const missionOperations = {
   'agi.on': operation({
@@ -40,7 +38,7 @@ export const missionOperations = {
     summary: "Show an orchestrator's mode, goal, plan, memory and notes",
     route: 'GET /agents/:agent/mission',
     command,
-    input: oneAgent,
+    input: input.oneAgent,
     output: missionStatusRecord,
   }),
 
@@ -58,7 +56,7 @@ export const missionOperations = {
       },
     },
     input: () =>
-      oneAgent().extend({
+      input.oneAgent().extend({
         file: z.enum(missionFiles).describe('which one'),
         text: input.anyText(LONGEST_MISSION_TEXT).describe('all of its new text, of up to 256 KiB'),
         version: input.label().optional().describe('as `agi status` gave it; refuse if the file has changed since'),
@@ -71,7 +69,7 @@ export const missionOperations = {
     summary: 'Print what an orchestrator is told on an ordinary turn',
     route: 'GET /agents/:agent/mission/context',
     command,
-    input: oneAgent,
+    input: input.oneAgent,
     /** `text` is the other two together. */
     output: () => z.object({text: z.string(), guidance: z.string(), digest: z.string()}),
   }),
@@ -84,7 +82,7 @@ export const missionOperations = {
     repeatable: true,
     maxBodyBytes: 64 * MIB,
     input: () =>
-      oneAgent().extend({
+      input.oneAgent().extend({
         text: input.anyText(LONGEST_PROMPT_BYTES),
         /** When it was typed. The same text and time are journalled once. */
         at: z.iso.datetime().optional(),
@@ -100,7 +98,7 @@ export const missionOperations = {
     route: 'POST /agents/:agent/mission/notes',
     command,
     input: () =>
-      oneAgent().extend({
+      input.oneAgent().extend({
         text: z
           .string()
           .max(LONGEST_NOTE, `is longer than the limit of ${LONGEST_NOTE} characters`)
@@ -116,7 +114,7 @@ export const missionOperations = {
     details: "Memory, the journal and the workers' records stay where they are.",
     route: 'POST /agents/:agent/mission/archive',
     command,
-    input: oneAgent,
+    input: input.oneAgent,
     /** `folder` is null if there was nothing to archive. */
     output: () => z.object({folder: z.string().nullable(), archived: z.array(z.string())}),
   }),

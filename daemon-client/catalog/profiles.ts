@@ -74,7 +74,7 @@ export const profileOperations = {
     callers: 'operator',
     runsOn: 'agent_node',
     command: {positional: ['agent']},
-    input: () => z.object(input.agentSelector()),
+    input: input.oneAgent,
     output: () => agentRecord().extend({changed: z.array(z.enum(profileParts))}),
   }),
 };

@@ -4,8 +4,6 @@ import {checkpointRecord, commentRecord} from '../records/review.ts';
 import * as input from './inputs.ts';
 import {operation} from './operation.ts';
 
-const oneAgent = () => z.object(input.agentSelector());
-
 /** The cockpit names the version that it shows, which may be older than the agent's files. */
 const shown = () =>
   z
@@ -22,7 +20,7 @@ export const reviewOperations = {
     callers: 'anyone',
     runsOn: 'agent_node',
     command: {positional: ['agent']},
-    input: oneAgent,
+    input: input.oneAgent,
     output: () => z.array(checkpointRecord()),
   }),
 
@@ -36,7 +34,7 @@ export const reviewOperations = {
     command: {positional: ['agent']},
     repeatable: true,
     input: () =>
-      oneAgent().extend({
+      input.oneAgent().extend({
         path: z.array(input.path()).max(1000).default([]).describe('a file; may be repeated; default: every file'),
         undo: input.flag('take the marks off'),
         version: shown().optional(),
@@ -51,7 +49,7 @@ export const reviewOperations = {
     runsOn: 'agent_node',
     command: false,
     repeatable: true,
-    input: () => oneAgent().extend({version: shown()}),
+    input: () => input.oneAgent().extend({version: shown()}),
     output: () => z.null(),
   }),
 
@@ -63,7 +61,7 @@ export const reviewOperations = {
     runsOn: 'agent_node',
     command: {positional: ['agent']},
     input: () =>
-      oneAgent().extend({
+      input.oneAgent().extend({
         path: input.path().describe('the file, as the diff names it'),
         line: z.int().min(1, 'counts from 1').describe('the number of the line'),
         side: z.enum(['new', 'old']).default('new').describe('`old` is for a line that was removed'),
@@ -79,7 +77,7 @@ export const reviewOperations = {
     callers: 'operator',
     runsOn: 'agent_node',
     command: {positional: ['agent']},
-    input: oneAgent,
+    input: input.oneAgent,
     output: () => z.array(commentRecord()),
   }),
 
@@ -104,7 +102,7 @@ export const reviewOperations = {
     callers: 'operator',
     runsOn: 'agent_node',
     command: {positional: ['agent']},
-    input: () => oneAgent().extend({body: commentText().optional().describe('a remark on the whole change')}),
+    input: () => input.oneAgent().extend({body: commentText().optional().describe('a remark on the whole change')}),
     output: messageRecord,
   }),
 };

@@ -25,7 +25,7 @@ export const supervisionOperations = {
     callers: 'anyone',
     runsOn: 'agent_node',
     command: {positional: ['agent']},
-    input: () => z.object(input.agentSelector()),
+    input: input.oneAgent,
     output: remediationRecord,
   }),
 

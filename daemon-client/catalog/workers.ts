@@ -18,7 +18,7 @@ const fromFile = (into: string) => ({
   },
 });
 
-const orchestrator = () => z.object(input.agentSelector());
+const orchestrator = input.oneAgent;
 
 const workerName = () =>
   z
