@@ -10,6 +10,7 @@ import {pressInRun} from '../../hooks/suggest/typing.ts';
 import {pressInReader} from '../../hooks/viewer/reader.ts';
 import type {Compositor} from './compositor.ts';
 import {InputDecoder} from './input-decoder.ts';
+import type {Terminal} from './terminal.ts';
 
 /** How long an Esc may wait for the rest of a sequence. */
 const ESCAPE_MS = 15;
@@ -25,13 +26,19 @@ const RECEIVERS: Record<Focus, (input: Typed) => void> = {
 };
 
 /** Every key changes the stores at once, without waiting for React, so keys typed ahead go where they should. */
-export function routeInput(stdin: NodeJS.ReadStream, compositor: Compositor, signal: AbortSignal): void {
+export function routeInput(
+  stdin: NodeJS.ReadStream,
+  terminal: Pick<Terminal, 'isLent'>,
+  compositor: Compositor,
+  signal: AbortSignal,
+): void {
   const decoder = new InputDecoder();
   let timer: NodeJS.Timeout | undefined;
 
   function deliver(inputs: readonly Input[]): void {
     compositor.expectAnswer();
-    for (const input of inputs) if (!signal.aborted) route(input, compositor);
+    // What follows the key that opens a shell or an editor was typed for that program.
+    for (const input of inputs) if (!signal.aborted && !terminal.isLent) route(input, compositor);
   }
 
   stdin.on('data', (chunk: string) => {

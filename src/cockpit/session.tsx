@@ -68,7 +68,7 @@ export async function runSession(terminal: Terminal, setting: Setting, {prepare,
     divertConsole(stateFolder, closing.signal);
     terminal.take();
     process.stdout.on('resize', fitToTerminal).on('drain', () => compositor.requestPaint());
-    routeInput(process.stdin, compositor, closing.signal);
+    routeInput(process.stdin, terminal, compositor, closing.signal);
     const closed = new Promise((resolve) => closing.signal.addEventListener('abort', resolve));
     await Promise.race([
       Promise.resolve(begin()).then(() => closed),
