@@ -87,11 +87,13 @@ function submit(): void {
   const form = beadFormStore.getState();
   if (!valueOf(form.draft.title).trim()) return beadFormStore.setState({active: 'title', error: 'Type a title.'});
 
-  beadFormStore.setState(beadFormStore.getInitialState());
+  const blank = beadFormStore.getInitialState();
+  beadFormStore.setState(blank);
   closeDialog();
   save(form).catch((error: unknown) => {
-    if (isAtRest()) show({...form, error: explain(error)});
-    else notify(`The bead was not saved. ${explain(error)}`, 'error');
+    if (isAtRest()) return show({...form, error: explain(error)});
+    if (!form.bead && beadFormStore.getState().draft === blank.draft) beadFormStore.setState({draft: form.draft});
+    notify(`The bead was not saved. ${explain(error)}`, 'error');
   });
 }
 

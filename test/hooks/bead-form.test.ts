@@ -1,0 +1,19 @@
+import {beadFormStore, openBeadForm} from '../../hooks/board/bead-form.ts';
+import {valueOf} from '../../hooks/input/text-field.ts';
+import {noticeStore} from '../../hooks/stores/notice.ts';
+import {setSurroundings} from '../../hooks/stores/surroundings.ts';
+import {uiStore} from '../../hooks/stores/ui.ts';
+import {until} from '../support/until.ts';
+
+test('a new bead that is refused after the operator has moved on is still in the form', async () => {
+  setSurroundings({daemon: {call: () => Promise.reject(new Error('No room'))}});
+  openBeadForm();
+  const {press} = uiStore.getState().dialog;
+  press({kind: 'paste', text: 'Polish the lens'});
+  press({kind: 'key', name: 'enter'});
+  uiStore.setState({focus: 'filter'});
+
+  await until('the refusal', () => noticeStore.getState().notice);
+  openBeadForm();
+  expect(valueOf(beadFormStore.getState().draft.title)).toBe('Polish the lens');
+});
