@@ -1,9 +1,10 @@
+import type {Output} from '../../daemon-client/catalog/index.ts';
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import {hasEnded} from '../../daemon-client/states.ts';
 import {duration, oneLine} from '../../daemon-client/text.ts';
 import {clearMarks} from '../agents/selection.ts';
 import {hasQuestion, writeReply} from '../delegation/telling.ts';
-import {openMenu} from '../dialogs/menu.ts';
+import {openMenu, whileWaiting} from '../dialogs/menu.ts';
 import {openPrompt} from '../dialogs/prompt.ts';
 import {openInboxFor} from '../inbox/inbox.ts';
 import {agentById} from '../stores/fleet.ts';
@@ -58,8 +59,7 @@ function writeLoop(): void {
   });
 }
 
-async function chooseLoopToStop(): Promise<void> {
-  const loops = await surroundings.daemon.call('loop.list', {});
+function chooseLoopToStop(loops: Output<'loop.list'>): void {
   if (loops.length === 0) return notify('There is no loop', 'warning');
   const items = loops.map(({id, agent_id: agentId, project, interval_secs: seconds, body}) => ({
     label: `${id.slice(0, 4)} ${agentById(agentId ?? undefined)?.name ?? project}, every ${duration(seconds)}: ${oneLine(body).slice(0, 24)}`,
@@ -123,7 +123,12 @@ export const messagingActions: Action[] = [
     ...suiting(() => ({verb: 'Loop', whyNot: unlessEnded})),
     run: writeLoop,
   },
-  {id: 'stop_loop', keys: [], summary: 'Stop a loop', run: chooseLoopToStop},
+  {
+    id: 'stop_loop',
+    keys: [],
+    summary: 'Stop a loop',
+    run: () => whileWaiting('Stop a loop', surroundings.daemon.call('loop.list', {}), chooseLoopToStop),
+  },
   {
     id: 'heartbeat',
     keys: ['H'],

@@ -1,5 +1,7 @@
+import type {Output} from '../../daemon-client/catalog/index.ts';
 import {NO_PERSISTENT_AGENTS, persistentStanding} from '../../daemon-client/persistent-text.ts';
 import {costTables, unpricedNote} from '../../daemon-client/usage-text.ts';
+import {whileWaiting} from '../dialogs/menu.ts';
 import {openSheet} from '../dialogs/sheet.ts';
 import {fit, paragraph, span, toRow, type Row} from '../screen/cells.ts';
 import type {Theme} from '../screen/themes.ts';
@@ -11,8 +13,7 @@ import type {Action} from './action.ts';
 const COST_DAYS = 30;
 const NUMBER_WIDTH = 9;
 
-async function showCost(): Promise<void> {
-  const report = await surroundings.daemon.call('cost', {days: COST_DAYS});
+function showCost(report: Output<'cost'>): void {
   if (report.agents.length === 0) return notify(`No agent has used a model in the last ${COST_DAYS} days`);
   openSheet(`Cost in the last ${COST_DAYS} days`, (width, theme) => {
     const tables = costTables(report).flatMap((table) => [[], ...tableRows(table, width, theme)]);
@@ -34,8 +35,7 @@ function tableRows(table: readonly (readonly string[])[], width: number, theme: 
   });
 }
 
-async function showWatchdog(): Promise<void> {
-  const findings = await surroundings.daemon.call('watchdog', {});
+function showWatchdog(findings: Output<'watchdog'>): void {
   if (findings.length === 0) return notify('Nothing is dead, stuck or left over');
   openSheet('Watchdog', (width, theme) =>
     documentOf(
@@ -47,8 +47,7 @@ async function showWatchdog(): Promise<void> {
   );
 }
 
-async function showPersistent(): Promise<void> {
-  const declarations = await surroundings.daemon.call('persistent.list', {});
+function showPersistent(declarations: Output<'persistent.list'>): void {
   if (declarations.length === 0) return notify(NO_PERSISTENT_AGENTS);
   openSheet('Persistent agents', (width, theme) =>
     documentOf(
@@ -67,8 +66,23 @@ async function switchNodeHeartbeat(): Promise<void> {
 }
 
 export const reportActions: Action[] = [
-  {id: 'cost', keys: ['$'], summary: 'Show tokens and cost', run: showCost},
-  {id: 'watchdog', keys: [], summary: 'Watchdog: what is dead, stuck or left over', run: showWatchdog},
-  {id: 'persistent', keys: [], summary: 'Persistent agents, and when each restarts', run: showPersistent},
+  {
+    id: 'cost',
+    keys: ['$'],
+    summary: 'Show tokens and cost',
+    run: () => whileWaiting('Cost', surroundings.daemon.call('cost', {days: COST_DAYS}), showCost),
+  },
+  {
+    id: 'watchdog',
+    keys: [],
+    summary: 'Watchdog: what is dead, stuck or left over',
+    run: () => whileWaiting('Watchdog', surroundings.daemon.call('watchdog', {}), showWatchdog),
+  },
+  {
+    id: 'persistent',
+    keys: [],
+    summary: 'Persistent agents, and when each restarts',
+    run: () => whileWaiting('Persistent agents', surroundings.daemon.call('persistent.list', {}), showPersistent),
+  },
   {id: 'node_heartbeat', keys: [], summary: "Switch the whole node's heartbeat", run: switchNodeHeartbeat},
 ];

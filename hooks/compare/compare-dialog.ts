@@ -69,9 +69,11 @@ function lookAt(contender: Contender, all: readonly Contender[]): void {
   });
 }
 
-async function showLog({id, name}: Agent): Promise<void> {
-  const {text} = await surroundings.daemon.call('compare.log', {agent: id});
-  if (!text) return notify(`No check has run on the work of ${name}`);
-  openSheet(`Checks of ${name}`, textContent([{text}]), WIDTH);
-  sheetViewer.scrollBy(Infinity);
+function showLog({id, name}: Agent): Promise<void> {
+  const title = `Checks of ${name}`;
+  return whileWaiting(title, surroundings.daemon.call('compare.log', {agent: id}), ({text}) => {
+    if (!text) return notify(`No check has run on the work of ${name}`);
+    openSheet(title, textContent([{text}]), WIDTH);
+    sheetViewer.scrollBy(Infinity);
+  });
 }

@@ -1,7 +1,7 @@
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import type {ReviewComment} from '../../daemon-client/records/review.ts';
 import {count, oneLine} from '../../daemon-client/text.ts';
-import {confirm, openMenu} from '../dialogs/menu.ts';
+import {confirm, openMenu, whileWaiting} from '../dialogs/menu.ts';
 import {openPrompt} from '../dialogs/prompt.ts';
 import {paragraph} from '../screen/cells.ts';
 import {fleetStore} from '../stores/fleet.ts';
@@ -44,9 +44,13 @@ export function askToDelete(comment: ReviewComment): void {
   confirm('Delete this comment?', lines, {label: 'Delete', run: () => remove(comment)});
 }
 
-export async function askToSend({id, name}: Agent): Promise<void> {
+export function askToSend(agent: Agent): Promise<void> {
+  const listing = afterWrites(() => surroundings.daemon.call('review.list', {agent: agent.id}));
+  return whileWaiting(`Comments for ${agent.name}`, listing, (comments) => offerToSend(agent, comments));
+}
+
+function offerToSend({id, name}: Agent, comments: readonly ReviewComment[]): void {
   const {daemon} = surroundings;
-  const comments = await afterWrites(() => daemon.call('review.list', {agent: id}));
   if (comments.length === 0) return notify(`No comment waits for ${name}`, 'warning');
 
   async function send(body?: string): Promise<void> {
