@@ -19,7 +19,7 @@ const OFFERS = {
 
 export function EmptyFleet() {
   const theme = useTheme();
-  const options = useStore(optionsStore, (state) => state.options);
+  const {options, failure} = useStore(optionsStore);
   const {keysOf} = useStore(keymapStore);
   return (
     <Panel title={title} isFocused flexGrow={1} flexBasis={0}>
@@ -27,6 +27,7 @@ export function EmptyFleet() {
         <Box flexDirection="column" gap={1} width={72}>
           <Text bold>No agents yet</Text>
           {options && <Findings options={options} />}
+          {!options && <Text {...(failure ? theme.bad : theme.muted)}>{oneLine(failure ?? 'Loading…')}</Text>}
           <Box flexDirection="column">
             {Object.entries(OFFERS).map(([id, text]) => (
               <Region key={id} onClick={() => perform(actionById(id))} gap={2}>

@@ -36,7 +36,7 @@ export function SpawnDialog() {
   );
   const error = useStore(spawnStore, (form) => form.error);
   const bead = useStore(spawnStore, (form) => form.bead?.id);
-  const problem = useStore(optionsStore, ({options}) => options?.problem);
+  const problem = useStore(optionsStore, ({options, failure}) => failure ?? options?.problem);
   const goalLines = Math.max(1, Math.min(4, useDialogRoom(WIDTH).height - names.length - 6));
   return (
     <Dialog title={bead ? `New agent for ${bead}` : 'New agent'} width={WIDTH}>
@@ -75,12 +75,18 @@ function paintValue(name: FieldName, size: Size): Picture {
   return {rows, cursor: active === name ? cursor : undefined};
 }
 
+function blankChoice(name: FieldName): string {
+  const {options, failure} = optionsStore.getState();
+  if (!options) return failure ? 'unknown' : 'loading…';
+  return name === 'type' ? 'no agent CLI is installed' : 'none';
+}
+
 function paintChoice({name, placeholder}: FormField, width: number): Picture {
   const [{draft, active}, theme] = [spawnStore.getState(), themeStore.getState()];
   const value = valueOf(draft[name]) || placeholder;
   const runtime =
     name === 'type' ? optionsStore.getState().options?.runtimes.find(({type}) => type === value) : undefined;
-  const text = value || (name === 'type' ? 'no agent CLI is installed' : 'none');
+  const text = value || blankChoice(name);
   const shown =
     active === name ? [span('‹ ', theme.accent), span(text, theme.strong), span(' ›', theme.accent)] : [span(text)];
   const missing = runtime && !runtime.installed ? [span(`  not found: ${runtime.install}`, theme.warning)] : [];

@@ -1,20 +1,31 @@
 import {createStore} from 'zustand/vanilla';
 import type {Output} from '../../daemon-client/catalog/index.ts';
+import {explain} from './notice.ts';
 import {surroundings} from './surroundings.ts';
 
 export type SpawnOptions = Output<'agent.options'>;
 
-/** What a new agent could be. `project` is the one that the operator chose, instead of the current folder's. */
-export const optionsStore = createStore<{options: SpawnOptions | undefined; project: string | undefined}>(() => ({
-  options: undefined,
-  project: undefined,
-}));
+interface Options {
+  options: SpawnOptions | undefined;
+  /** The one that the operator chose, instead of the current folder's. */
+  project: string | undefined;
+  /** Why there are no options, unless they are still on their way. */
+  failure: string | undefined;
+}
+
+/** What a new agent could be. */
+export const optionsStore = createStore<Options>(() => ({options: undefined, project: undefined, failure: undefined}));
 
 export async function loadOptions(project = optionsStore.getState().project): Promise<void> {
   const {reader, cwd} = surroundings;
-  optionsStore.setState({project});
-  const options = await reader.call('agent.options', {project, cwd, environment: agentEnvironment()});
-  if (optionsStore.getState().project === project) optionsStore.setState({options});
+  optionsStore.setState({project, failure: undefined});
+  try {
+    const options = await reader.call('agent.options', {project, cwd, environment: agentEnvironment()});
+    if (optionsStore.getState().project === project) optionsStore.setState({options, failure: undefined});
+  } catch (error) {
+    if (!optionsStore.getState().options) optionsStore.setState({failure: explain(error)});
+    throw error;
+  }
 }
 
 export function agentEnvironment(): Record<string, string> {
