@@ -43,7 +43,7 @@ export const conversationBody: Source = {
     const {conversation, problem} = conversationStore.getState();
     const said = conversation
       ? conversationRows(conversation, width, room - (prompt ? 1 : 0), theme)
-      : paragraph(` ${problem ?? ''}`, width, theme.muted).slice(0, room);
+      : paragraph(` ${problem ?? 'Loading…'}`, width, theme.muted).slice(0, room);
 
     const gap = new Array<Row>(room - said.length).fill([]);
     const rows = [...said, ...gap, ...asked, ...foot];

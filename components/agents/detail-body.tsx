@@ -32,7 +32,7 @@ const paneBody: Source = {
     const away = agent?.unreachable_since
       ? `${agent.node} is out of reach. The pane comes back when it does.`
       : undefined;
-    const text = away ?? livePane.session?.problem ?? (agent?.state === 'starting' ? `${agent.reason}…` : '');
+    const text = away ?? livePane.session?.problem ?? (agent?.state === 'starting' ? `${agent.reason}…` : 'Loading…');
     return {rows: paragraph(`\n ${text}`, size.width, themeStore.getState().muted)};
   },
   onMouse: pointInPane,

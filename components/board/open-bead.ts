@@ -41,8 +41,12 @@ export const beadBody: Source = {
     }
     linesAbove = above.length;
     const {rows} = document.paint({width, height: Math.max(1, height - linesAbove)});
-    const isCurrent = boardStore.getState().detail?.id === card.id;
-    return {rows: [...above.map((row) => fit(row, width)), ...(isCurrent ? rows : [])]};
+    const {detail, unreadable} = boardStore.getState();
+    const meanwhile =
+      unreadable?.id === card.id
+        ? paragraph(unreadable.why, width, theme.bad)
+        : paragraph('Loading…', width, theme.muted);
+    return {rows: [...above.map((row) => fit(row, width)), ...(detail?.id === card.id ? rows : meanwhile)]};
   },
   onMouse: (mouse) => document.onMouse?.({...mouse, y: mouse.y - linesAbove}),
 };

@@ -45,7 +45,10 @@ async function askForBoard({project = shownProject(), ...page}: ReturnType<typeo
 }
 
 function askForBead(bead: string, project: string): Promise<BeadDetail | undefined> {
-  return surroundings.reader.call('bd.show', {bead, project}).catch(() => undefined);
+  return surroundings.reader.call('bd.show', {bead, project}).catch((error: unknown) => {
+    boardStore.setState({unreadable: {id: bead, why: explain(error)}});
+    return undefined;
+  });
 }
 
 async function readBoard(): Promise<void> {
@@ -94,7 +97,7 @@ const detail: Reading = {
     if (JSON.stringify(bead) === JSON.stringify(before)) return;
     if (bead && bead.id === before?.id) beadViewer.update(beadContent(bead));
     else beadViewer.open(bead ? beadContent(bead) : message(''), 'start');
-    boardStore.setState({detail: bead});
+    boardStore.setState({detail: bead, ...(bead && {unreadable: undefined})});
   },
 };
 

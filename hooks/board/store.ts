@@ -28,6 +28,8 @@ interface BoardState {
   failure: string | undefined;
   cursor: Cursor;
   detail: BeadDetail | undefined;
+  /** The bead whose detail could not be read, and why. */
+  unreadable: {id: string; why: string} | undefined;
   roles: readonly Role[];
   /** Only one that has a port, or has been used. */
   stand: Stand | undefined;
@@ -41,6 +43,7 @@ export const boardStore = createStore<BoardState>(() => ({
   failure: undefined,
   cursor: {queue: undefined, index: 0, id: undefined},
   detail: undefined,
+  unreadable: undefined,
   roles: [],
   stand: undefined,
 }));

@@ -48,7 +48,10 @@ function refresh(): void {
 }
 
 async function load(target: Showing, landing: Landing): Promise<void> {
-  const log = await surroundings.reader.call('landing.log', {landing: landing.id}).then(({text}) => text, explain);
+  const log = await surroundings.reader.call('landing.log', {landing: landing.id}).then(
+    ({text}) => text,
+    (error: unknown) => `✗ The output could not be read. ${explain(error)}`,
+  );
   if (target !== showing) return;
   if (log !== target.log) landingViewer.update(contentOf(landing, log));
   target.log = log;
@@ -60,5 +63,5 @@ function contentOf({files}: Landing | Conflict, log?: string): Content {
     {heading: 'Files', text: files.map(oneLine).join('\n')},
     {heading: 'Check output', text: colorsOnly(log ?? '')},
   ].filter(({text}) => text.trim());
-  return sections.length > 0 ? textContent(sections) : message(log === undefined ? '' : 'No check output.');
+  return sections.length > 0 ? textContent(sections) : message(log === undefined ? 'Loading…' : 'No check output.');
 }

@@ -47,7 +47,7 @@ function refresh(): void {
   const isAnother = subject !== showing?.subject;
   showing = subject && version ? {subject, version} : undefined;
   if (isAnother) {
-    outputViewer.open(message(''), 'end');
+    outputViewer.open(message(subject ? 'Loading…' : ''), 'end');
     outputStore.setState({run: undefined});
   }
   if (target && showing && !(isHeld && outputStore.getState().run)) void load(showing, target);
