@@ -1,5 +1,5 @@
 import {count} from '../../daemon-client/text.ts';
-import {actionById, keyFor, perform} from '../../hooks/actions/index.ts';
+import {actionById, keyText, perform} from '../../hooks/actions/index.ts';
 import {wheelLines} from '../../hooks/input/input.ts';
 import {currentCursor, enterReview, goToRow, scrollWithCursor} from '../../hooks/review/cursor.ts';
 import {openFile} from '../../hooks/review/files.ts';
@@ -42,13 +42,12 @@ export const diffBody: Source = {
 /** Which diff this is and how far its review has got, and the file whose heading has scrolled away. */
 export const diffBar = bar([reviewStore, detailViewer.store], (width, theme) => {
   const {range, review, newer} = reviewStore.getState();
-  const refresh = actionById('show_newer');
   const left = [
     {
       row: toRow(span(` ${titleOf(range)}`, {...theme.accent, bold: true})),
       onClick: () => perform(actionById('diff_range')),
     },
-    {row: toRow(span(newer ? ` · changed since: ${keyFor(refresh) ?? ':'} refreshes` : '', theme.warning))},
+    {row: toRow(span(newer ? ` · changed since: ${keyText('show_newer')} refreshes` : '', theme.warning))},
     {row: review ? toRow(...progress(review, theme)) : []},
   ];
   const [above] = [1, 2].flatMap((offset) => detailViewer.document.spots?.(detailViewer.top + offset - 1) ?? []);

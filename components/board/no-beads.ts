@@ -1,4 +1,4 @@
-import {actionById, keyFor, keymapStore} from '../../hooks/actions/index.ts';
+import {keymapStore, keyText} from '../../hooks/actions/index.ts';
 import {boardStore} from '../../hooks/board/store.ts';
 import {valueOf} from '../../hooks/input/text-field.ts';
 import type {Source} from '../../hooks/screen/area.ts';
@@ -27,14 +27,16 @@ export const noBeads: Source = {
 };
 
 function howToBegin(queue: string): string[] {
-  const key = (id: string) => keyFor(actionById(id)) ?? ':';
   const {roles} = boardStore.getState();
-  const first = `A bead is a piece of work. Press ${key('new_bead')} to write one down`;
+  const first = `A bead is a piece of work. Press ${keyText('new_bead')} to write one down`;
   if (roles.length > 0) {
-    return [`${first}. It begins in ${queue}, and the roles pass it on.`, `${key('launch_roles')} launches the roles.`];
+    return [
+      `${first}. It begins in ${queue}, and the roles pass it on.`,
+      `${keyText('launch_roles')} launches the roles.`,
+    ];
   }
   return [
-    `${first}, and then ${key('assign_bead')} to give it to an agent. It closes when the work lands.`,
+    `${first}, and then ${keyText('assign_bead')} to give it to an agent. It closes when the work lands.`,
     '`caco team init` sets up roles that plan, write, test and review each bead in turn.',
   ];
 }

@@ -1,6 +1,6 @@
 import type {SuggestionSet} from '../../daemon-client/records/suggestion.ts';
 import {age, oneLine} from '../../daemon-client/text.ts';
-import {actionById, keyFor, keymapStore, perform} from '../../hooks/actions/index.ts';
+import {actionById, keymapStore, keyText, perform} from '../../hooks/actions/index.ts';
 import type {Source} from '../../hooks/screen/area.ts';
 import {blanks, fit, span, toRow, type Row} from '../../hooks/screen/cells.ts';
 import type {Span} from '../../hooks/screen/style.ts';
@@ -14,11 +14,6 @@ import {isOutdated} from '../../hooks/suggest/asking.ts';
 import {sourceOf} from '../../hooks/suggest/look.ts';
 import {suggestStore} from '../../hooks/suggest/store.ts';
 import {connection} from '../frame/header.ts';
-
-/** An action's key, for a sentence. */
-export function keyText(id: string): string {
-  return keyFor(actionById(id)) ?? ':';
-}
 
 /** Whom a new set is being asked of, and for how long. */
 export function askingRow(theme: Theme): Row | undefined {

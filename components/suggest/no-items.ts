@@ -1,4 +1,4 @@
-import {keymapStore} from '../../hooks/actions/index.ts';
+import {keymapStore, keyText} from '../../hooks/actions/index.ts';
 import type {Source} from '../../hooks/screen/area.ts';
 import {blanks, paragraph, type Row} from '../../hooks/screen/cells.ts';
 import type {Theme} from '../../hooks/screen/themes.ts';
@@ -6,7 +6,7 @@ import {clockStore} from '../../hooks/stores/clock.ts';
 import {fleetStore} from '../../hooks/stores/fleet.ts';
 import {themeStore} from '../../hooks/stores/theme.ts';
 import {suggestStore} from '../../hooks/suggest/store.ts';
-import {askingRow, keyText} from './about-lines.ts';
+import {askingRow} from './about-lines.ts';
 
 const WIDEST_TEXT = 76;
 const PROMISE = 'Each suggestion comes with its reason and its exact command. Nothing runs until you choose it.';

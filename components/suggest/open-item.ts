@@ -1,4 +1,5 @@
 import {oneLine} from '../../daemon-client/text.ts';
+import {keyText} from '../../hooks/actions/index.ts';
 import type {Source} from '../../hooks/screen/area.ts';
 import {span, toRow} from '../../hooks/screen/cells.ts';
 import {themeStore} from '../../hooks/stores/theme.ts';
@@ -8,7 +9,6 @@ import {chosen, suggestStore} from '../../hooks/suggest/store.ts';
 import {suggestionViewer} from '../../hooks/viewer/viewer.ts';
 import {titleBar} from '../kit/bar.ts';
 import {viewerSource} from '../kit/viewer-source.ts';
-import {keyText} from './about-lines.ts';
 
 export const itemTitle = titleBar([suggestStore], (theme) => ({
   name: toRow(span(oneLine(chosen()?.item.name ?? ''), theme.strong)),

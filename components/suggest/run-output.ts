@@ -1,5 +1,5 @@
 import {age, oneLine} from '../../daemon-client/text.ts';
-import {actionById, perform} from '../../hooks/actions/index.ts';
+import {actionById, keyText, perform} from '../../hooks/actions/index.ts';
 import type {Source} from '../../hooks/screen/area.ts';
 import {paragraph, span, toRow} from '../../hooks/screen/cells.ts';
 import {clockStore} from '../../hooks/stores/clock.ts';
@@ -12,7 +12,6 @@ import {runPaneStore} from '../../hooks/suggest/typing.ts';
 import {outputViewer} from '../../hooks/viewer/viewer.ts';
 import {titleBar} from '../kit/bar.ts';
 import {viewerSource} from '../kit/viewer-source.ts';
-import {keyText} from './about-lines.ts';
 
 export const outputTitle = titleBar([outputStore, outputViewer.store, uiStore, clockStore], (theme) => {
   const {run} = outputStore.getState();

@@ -7,7 +7,7 @@ import type {Typed} from '../input/input.ts';
 import {isShowingLineage} from '../lineage/outline.ts';
 import {fleetStore} from '../stores/fleet.ts';
 import {inBackground, notify} from '../stores/notice.ts';
-import {isShowingDiff, uiStore} from '../stores/ui.ts';
+import {isShowingDiff, isShowingTab, uiStore} from '../stores/ui.ts';
 import type {Action, ActionGroup, Place} from './action.ts';
 import {arrangingActions} from './arranging.ts';
 import {agentBeadAction, boardActions} from './board.ts';
@@ -105,11 +105,16 @@ export function keyFor(action: Action): string | undefined {
   return keymapStore.getState().keysOf.get(action)?.[0];
 }
 
+/** An action's key, for a sentence. One that has none is found in the palette. */
+export function keyText(id: string): string {
+  return keyFor(actionById(id)) ?? ':';
+}
+
 export function currentPlace(): Place | undefined {
-  const {view, focus, tab, zoomed} = uiStore.getState();
+  const {view, focus} = uiStore.getState();
   if (view === 'landing' || view === 'board' || view === 'suggest' || view === 'nodes') return view;
   if (isShowingLineage()) return 'lineage';
-  if (view === 'agents' && tab === 'mission' && !zoomed) return 'mission';
+  if (isShowingTab('mission')) return 'mission';
   if (!isShowingDiff()) return undefined;
   return focus === 'review' ? 'review' : 'diff';
 }

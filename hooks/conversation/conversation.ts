@@ -6,7 +6,7 @@ import {selectionStore, shownAgent} from '../agents/selection.ts';
 import {fleetStore} from '../stores/fleet.ts';
 import {explain} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
-import {uiStore} from '../stores/ui.ts';
+import {isShowingTab, uiStore} from '../stores/ui.ts';
 
 /** Enough to fill a tall screen. The scrollback has the rest. */
 const ENTRIES = 60;
@@ -48,8 +48,7 @@ export function reloadConversation(): void {
 }
 
 function wantedAgent(): Agent | undefined {
-  const {view, tab, zoomed} = uiStore.getState();
-  const agent = view === 'agents' && tab === 'pane' && !zoomed ? shownAgent() : undefined;
+  const agent = isShowingTab('pane') ? shownAgent() : undefined;
   return agent && showsConversation(agent) ? agent : undefined;
 }
 

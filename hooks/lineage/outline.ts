@@ -3,7 +3,7 @@ import type {Agent} from '../../daemon-client/records/agent.ts';
 import type {DecisionPoint} from '../../daemon-client/records/decision-point.ts';
 import {reveal, selectionStore, shownAgent} from '../agents/selection.ts';
 import {fleetStore} from '../stores/fleet.ts';
-import {uiStore} from '../stores/ui.ts';
+import {isShowingTab, uiStore} from '../stores/ui.ts';
 import {familyOf, type Member} from './family.ts';
 
 /** What the cursor of the Lineage tab can rest on. */
@@ -28,8 +28,7 @@ export const outlineStore = createStore<Outline>(() => ({timeline: undefined, cu
 let drawn: {agents: unknown; agent: Agent; family: Member[]} | undefined;
 
 export function isShowingLineage(): boolean {
-  const {view, tab, zoomed} = uiStore.getState();
-  return view === 'agents' && tab === 'lineage' && !zoomed;
+  return isShowingTab('lineage');
 }
 
 export function followOutline(): void {

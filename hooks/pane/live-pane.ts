@@ -4,7 +4,7 @@ import {selectionStore, shownAgent} from '../agents/selection.ts';
 import {fleetStore} from '../stores/fleet.ts';
 import {layoutOf} from '../stores/layout.ts';
 import {surroundings} from '../stores/surroundings.ts';
-import {uiStore} from '../stores/ui.ts';
+import {isShowingTab, uiStore} from '../stores/ui.ts';
 import {PaneSession} from './pane-session.ts';
 import {terminalSize} from './preview.ts';
 import {shownFork, shownForkStore} from './shown-fork.ts';
@@ -50,8 +50,7 @@ function terminalOf({id}: Agent, fork: number | undefined) {
 }
 
 function wantedAgent(): Agent | undefined {
-  const {view, tab, zoomed} = uiStore.getState();
-  const agent = view === 'agents' && tab === 'pane' && !zoomed ? shownAgent() : undefined;
+  const agent = isShowingTab('pane') ? shownAgent() : undefined;
   return agent && hasTerminal(agent) && agent.host !== 'none' ? agent : undefined;
 }
 

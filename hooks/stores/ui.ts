@@ -60,9 +60,13 @@ export const uiStore = createStore<Ui>(() => ({
   banner: undefined,
 }));
 
-export function isShowingDiff(): boolean {
+export function isShowingTab(wanted: Tab): boolean {
   const {view, tab, zoomed} = uiStore.getState();
-  return view === 'agents' && tab === 'diff' && !zoomed;
+  return view === 'agents' && tab === wanted && !zoomed;
+}
+
+export function isShowingDiff(): boolean {
+  return isShowingTab('diff');
 }
 
 export function closeDialog(): void {
