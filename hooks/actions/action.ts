@@ -24,6 +24,26 @@ export interface Action {
   inInbox?: Pick<Action, 'label' | 'whyNot' | 'run'>;
 }
 
+/** What an action would do to the thing under the cursor, or why it can do nothing. */
+export type Step = {label: string; run: Action['run']} | string;
+
+/** The parts of an action that depends on what is under the cursor. */
+export function stepping(place: Place, stepNow: () => Step): Pick<Action, 'place' | 'label' | 'whyNot' | 'run'> {
+  function possible() {
+    const step = stepNow();
+    return typeof step === 'string' ? undefined : step;
+  }
+  return {
+    place,
+    label: () => possible()?.label,
+    whyNot() {
+      const step = stepNow();
+      return typeof step === 'string' ? step : undefined;
+    },
+    run: () => possible()?.run(),
+  };
+}
+
 export interface ActionGroup {
   title: string;
   actions: readonly Action[];

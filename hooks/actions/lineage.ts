@@ -3,7 +3,7 @@ import {selectedAgent} from '../agents/selection.ts';
 import {offerCapture, offerHandoff, offerRecreation, offerRewind} from '../lineage/successor-dialogs.ts';
 import {currentStop, enterOutline, isShowingLineage, shownTimeline, visitRelative} from '../lineage/outline.ts';
 import {uiStore} from '../stores/ui.ts';
-import type {Action} from './action.ts';
+import {stepping, type Action, type Step} from './action.ts';
 import {NO_AGENT} from './bulk.ts';
 import {onSelected} from './visiting.ts';
 
@@ -17,7 +17,7 @@ function unlessItHasFiles(agent: Agent): string | undefined {
 }
 
 /** What Enter would do in the Lineage tab, or why it can do nothing. */
-function opening(): {label: string; run: () => void | Promise<void>} | string {
+function opening(): Step {
   const [agent, stop] = [selectedAgent(), currentStop()];
   if (!agent || !stop) return NO_AGENT;
   if (uiStore.getState().focus !== 'lineage') return {label: 'browse', run: () => enterOutline()};
@@ -30,8 +30,6 @@ function opening(): {label: string; run: () => void | Promise<void>} | string {
     ? 'Move to a relative to go to it, or to a point to rewind to it'
     : 'The timeline is on its way';
 }
-
-const possible = () => [opening()].find((step) => typeof step !== 'string');
 
 export const lineageActions: Action[] = [
   {
@@ -63,9 +61,6 @@ export const lineageTabActions: Action[] = [
     id: 'open_lineage',
     keys: ['enter'],
     summary: 'Browse; go to a relative; rewind to a point',
-    place: 'lineage',
-    label: () => possible()?.label,
-    whyNot: () => [opening()].find((step) => typeof step === 'string'),
-    run: () => possible()?.run(),
+    ...stepping('lineage', opening),
   },
 ];

@@ -10,7 +10,7 @@ import {fileAt, isFolded, reviewStore, type Review, type ReviewedFile, type Spot
 import {showNewer} from '../review/visit.ts';
 import {isShowingDiff} from '../stores/ui.ts';
 import {openReader, startSearch} from '../viewer/reader.ts';
-import type {Action} from './action.ts';
+import {stepping, type Action, type Step} from './action.ts';
 import {onSelected} from './visiting.ts';
 
 interface Target {
@@ -19,27 +19,14 @@ interface Target {
   spot: Spot;
 }
 
-/** What an action would do to the thing under the cursor, or why it can do nothing. */
-type Step = {label: string; run: () => void | Promise<void>} | string;
-
 const NEXT_RANGE = {whole: "what's new", new: 'last turn', turn: 'whole diff'};
 
 function atCursor(stepFor: (target: Target) => Step): Pick<Action, 'place' | 'label' | 'whyNot' | 'run'> {
-  return stepping(() => {
+  return stepping('review', () => {
     const [{review}, spot] = [reviewStore.getState(), currentCursor()?.spot];
     const file = fileAt(spot);
     return review && file && spot ? stepFor({review, file, spot}) : 'The cursor is not on a file of this diff';
   });
-}
-
-function stepping(stepNow: () => Step): Pick<Action, 'place' | 'label' | 'whyNot' | 'run'> {
-  const possible = () => [stepNow()].find((step) => typeof step !== 'string');
-  return {
-    place: 'review',
-    label: () => possible()?.label,
-    whyNot: () => [stepNow()].find((step) => typeof step === 'string'),
-    run: () => possible()?.run(),
-  };
 }
 
 function commenting({review, file, spot}: Target): Step {
@@ -122,7 +109,7 @@ export const diffActions: Action[] = [
 
 export const reviewActions: Action[] = [
   {id: 'comment', keys: ['c'], summary: 'Comment on the line, or edit the comment', ...atCursor(commenting)},
-  {id: 'delete_comment', keys: ['x', 'delete'], summary: 'Delete the comment', ...stepping(deleting)},
+  {id: 'delete_comment', keys: ['x', 'delete'], summary: 'Delete the comment', ...stepping('review', deleting)},
   {id: 'seen', keys: ['space'], summary: 'Mark the file as seen, or as not seen', ...atCursor(marking)},
   {id: 'open_file', keys: ['enter'], summary: 'Open or fold the file; load a huge one', ...atCursor(opening)},
   {
@@ -130,13 +117,17 @@ export const reviewActions: Action[] = [
     keys: ['h', 'l'],
     summary: 'Cross between the old line and the new',
     isMotion: true,
-    ...stepping(() => (hasTwoSides() ? {label: 'other side', run: switchSide} : 'This row has only one line')),
+    ...stepping('review', () =>
+      hasTwoSides() ? {label: 'other side', run: switchSide} : 'This row has only one line',
+    ),
   },
   {
     id: 'show_newer',
     keys: ['R'],
     summary: 'Take in what the agent has changed since',
-    ...stepping(() => (reviewStore.getState().newer ? {label: 'refresh', run: showNewer} : 'The diff is up to date')),
+    ...stepping('review', () =>
+      reviewStore.getState().newer ? {label: 'refresh', run: showNewer} : 'The diff is up to date',
+    ),
   },
   {
     id: 'search_diff',

@@ -24,7 +24,8 @@ interface Palette {
   index: number;
 }
 
-const STEPS: Record<string, number> = {
+/** The keys that move in a list whose query takes the letters. */
+export const LIST_STEPS: Record<string, number> = {
   ...{down: 1, tab: 1, 'ctrl+n': 1, pagedown: 10},
   ...{up: -1, 'shift+tab': -1, 'ctrl+p': -1, pageup: -10},
 };
@@ -55,7 +56,7 @@ export function runEntry(entry: PaletteEntry | undefined): void {
 function press(input: Typed): void {
   const {entries, forText, query, matches, index} = paletteStore.getState();
   const name = nameOf(input);
-  const step = STEPS[name];
+  const step = LIST_STEPS[name];
   if (step) return movePalette(step);
   if (name === 'enter') return runEntry(matches[index]);
   if (name === 'esc' || name === 'ctrl+c') return closeDialog();

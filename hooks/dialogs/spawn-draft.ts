@@ -7,7 +7,7 @@ import {fieldWith, valueOf, type TextField} from '../input/text-field.ts';
 import {fleetStore} from '../stores/fleet.ts';
 import type {SpawnOptions} from '../stores/spawn-options.ts';
 
-export const MAX_COUNT = 20;
+const MAX_COUNT = 20;
 /** The daemon then chooses, by the project and the profile. */
 const USUAL_CHECKOUT = 'default';
 /** No node can have this name. */

@@ -1,6 +1,6 @@
 import {createStore} from 'zustand/vanilla';
 import type {Hit} from '../../daemon-client/records/history.ts';
-import type {PaletteEntry} from '../dialogs/palette.ts';
+import {LIST_STEPS, type PaletteEntry} from '../dialogs/palette.ts';
 import {nameOf, type Typed} from '../input/input.ts';
 import {edit, fieldWith, valueOf, type TextField} from '../input/text-field.ts';
 import {explain} from '../stores/notice.ts';
@@ -9,11 +9,6 @@ import {closeDialog, uiStore} from '../stores/ui.ts';
 import {visitHit} from './visit-hit.ts';
 
 const WANTED = {limit: 200, context: 8};
-
-const STEPS: Record<string, number> = {
-  ...{down: 1, tab: 1, 'ctrl+n': 1, pagedown: 10},
-  ...{up: -1, 'shift+tab': -1, 'ctrl+p': -1, pageup: -10},
-};
 
 export type Outcome =
   {kind: 'unasked'} | {kind: 'searching'} | {kind: 'failed'; reason: string} | {kind: 'found'; hits: readonly Hit[]};
@@ -61,7 +56,7 @@ export function chooseHit(index: number): void {
 function press(input: Typed): void {
   const {query, outcome, index} = searchStore.getState();
   const name = nameOf(input);
-  const step = STEPS[name];
+  const step = LIST_STEPS[name];
   if (step) return moveSearch(step);
   if (name === 'esc' || name === 'ctrl+c') return closeDialog();
   if (name === 'enter') return foundHits().length > 0 ? chooseHit(index) : void ask();

@@ -27,7 +27,7 @@ export function enterPane(attached: Ui['attached'] = false): void {
   uiStore.setState({view: 'agents', tab: 'pane', zoomed: false, focus: 'pane', attached});
 }
 
-export function leavePane(): void {
+function leavePane(): void {
   if (uiStore.getState().attached === 'from_shell') surroundings.quit();
   else uiStore.setState({focus: 'list', attached: false});
 }
