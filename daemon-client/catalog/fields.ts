@@ -43,7 +43,7 @@ export function valueFromText(field: Field | undefined, text: string): unknown {
 }
 
 export function parseInput(schema: z.ZodObject, input: unknown): Record<string, unknown> {
-  const parsed = schema.safeParse(input, {error: (issue) => (issue.input === undefined ? 'is required' : undefined)});
+  const parsed = schema.safeParse(input, {error: inPlainWords});
   if (parsed.success) return parsed.data;
 
   const problems = parsed.error.issues.map((issue) => {
@@ -52,4 +52,11 @@ export function parseInput(schema: z.ZodObject, input: unknown): Record<string, 
     return /^[a-z]/.test(message) ? `${subject} ${message}` : `${subject}: ${message}`;
   });
   throw new Refusal('invalid_request', problems.slice(0, 5).join('; '), {guidance: 'Correct it and try again.'});
+}
+
+function inPlainWords(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.input === undefined) return 'is required';
+  if (issue.code === 'invalid_type' && issue.expected === 'number') return 'must be a number';
+  if (issue.code === 'too_big' && issue.origin === 'array') return `has more than the limit of ${issue.maximum} items`;
+  return undefined;
 }

@@ -68,16 +68,16 @@ function parseCommand(command: Command, args: readonly string[]): CommandLine {
   const places = operands.length < positional.length ? positional.filter(({key}) => !(key in input)) : positional;
   for (const [index, text] of operands.entries()) {
     const field = places[index];
-    if (!field) throw misuse(`"${text}" was not expected here${hintForStrayText(fields, text)}`);
+    if (!field) throw misuse(`"${text}" was not expected here${hintForStrayText(fields, flags, text)}`);
     take(field, text);
   }
   return line;
 }
 
-function hintForStrayText(fields: readonly Field[], text: string): string {
-  const home = fields.find(({key}) => ['goal', 'body', 'question'].includes(key));
+function hintForStrayText(fields: readonly Field[], flags: readonly Flag[], text: string): string {
+  const home = flags.find(({name}) => ['goal', 'body', 'question', 'task', 'text'].includes(name));
   if (fields.some(({key}) => key === 'decision_point_id')) return '. Name a point with --decision-point-id';
-  if (home) return `. Give text as --${home.key} 'TEXT', in quotes`;
+  if (home) return `. Give text as --${home.name} 'TEXT', in quotes`;
   return fields.some(({key}) => key === 'text') && !text.includes(' ')
     ? '. Put quotes around text that has spaces'
     : '';

@@ -5,6 +5,16 @@ import {commandHelp, commandsBelow, groupHelp} from './help.ts';
 /** The completion scripts call this, with the words typed so far. */
 export const CANDIDATES_COMMAND = '__complete';
 
+/** What people try, since the cockpit has these words. */
+const OTHER_WORDS = new Map([
+  ['land', 'agent complete'],
+  ['merge', 'agent complete'],
+  ['inbox', 'choices list'],
+  ['board', 'bd list'],
+  ['spawn', 'agent new'],
+  ['ls', 'agent list'],
+]);
+
 export type CommandRequest = {kind: 'command'} & Omit<CommandLine, 'wantsHelp'>;
 
 export type Request =
@@ -44,5 +54,11 @@ function parseGroup(argv: readonly string[]): Request {
   const name = ['caco', ...group].join(' ');
   const choices = new Set(commandsBelow(group).map(({words}) => words[group.length]));
   const message = next === undefined ? `\`${name}\` needs a command` : `\`${name}\` has no command ${next}`;
-  throw new Refusal('usage', message, {guidance: `Choose from: ${[...choices].join(', ')}. See \`${name} --help\`.`});
+  const guess = next !== undefined && (group[0] ?? 'agent') === 'agent' && likelyMeant(next);
+  const advice = guess ? `Did you mean \`caco ${guess}\`?` : `Choose from: ${[...choices].join(', ')}.`;
+  throw new Refusal('usage', message, {guidance: `${advice} See \`${name} --help\`.`});
+}
+
+function likelyMeant(word: string): string | undefined {
+  return OTHER_WORDS.get(word) ?? (commandsBelow(['agent', word]).length > 0 ? `agent ${word}` : undefined);
 }

@@ -1,3 +1,4 @@
+import type {Command} from '../../daemon-client/catalog/index.ts';
 import {errorBody} from '../../daemon-client/errors.ts';
 import {printable} from '../../daemon-client/text.ts';
 import {build} from '../platform/installation.ts';
@@ -5,6 +6,7 @@ import {parseCommandLine, splitNode, type Request} from './command-line.ts';
 import {noticeOutdatedDaemon} from './outdated.ts';
 import {toJson} from './print/json.ts';
 import {printResult} from './print/result.ts';
+import {inShellWords} from './reword.ts';
 import {runCommand} from './run-command.ts';
 import {openSession, type Session} from './session.ts';
 
@@ -14,14 +16,16 @@ export async function entry(argv: string[]): Promise<void> {
   const session = openSession();
   // Until the line is parsed, this is the best guess at how to report that it cannot be.
   let json = argv.slice(0, argv.includes('--') ? argv.indexOf('--') : undefined).includes('--json');
+  let command: Command | undefined;
   try {
     const {node, rest} = splitNode(argv);
     const request = parseCommandLine(rest);
     json = request.json;
+    if (request.kind === 'command') command = request.command;
     if (node === undefined || request.kind === 'help') await serve(request, session);
     else await (await import('./on-nodes.ts')).runOnNodes(node, request, session);
   } catch (error) {
-    reportFailure(error, json);
+    reportFailure(error, json, command);
   }
   await noticeOutdatedDaemon(session, json);
 }
@@ -46,11 +50,11 @@ async function serve(request: Request, session: Session): Promise<void> {
   }
 }
 
-function reportFailure(error: unknown, json: boolean): void {
+function reportFailure(error: unknown, json: boolean, command: Command | undefined): void {
   const body = errorBody(error);
   process.exitCode = body.code === 'usage' || body.code === 'invalid_request' ? 2 : 1;
   if (json) console.log(toJson({ok: false, error: body}));
-  else console.error(printable(`caco: ${body.message}\n${body.guidance}`));
+  else console.error(printable(`caco: ${inShellWords(body, command)}`));
 }
 
 function leaveIfNobodyReads(error: NodeJS.ErrnoException): void {

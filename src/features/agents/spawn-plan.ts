@@ -161,6 +161,6 @@ function firstInstalled(environment: Environment): AgentType {
   const found = clis.find(({installed}) => installed);
   if (found) return found.type;
   throw new Refusal('runtime_not_found', 'No agent CLI is on your PATH', {
-    guidance: `Install one (${clis.map(({install}) => `\`${install}\``).join(', ')}), or run any program with the type command.`,
+    guidance: `Install one (${clis.map(({install}) => `\`${install}\``).join(', ')}), or run any program with \`--command 'TEXT'\`, which is the type command.`,
   });
 }

@@ -27,7 +27,9 @@ export async function steer(
   const [earlier] = requestId ? mailbox.where('agent_id = ? AND request_id = ?', id, requestId) : [];
   if (!earlier && phase !== 'active') {
     throw new Refusal('worker_invalid_state', `${name} is ${phase}, so it cannot be steered`, {
-      guidance: 'Resume it with agi_control, and give the instruction as its text.',
+      guidance: worker.is_closed
+        ? 'It was stopped for good. Delegate the rest under a new name.'
+        : 'Resume it with agi_control, and give the instruction as its text.',
     });
   }
 
