@@ -55,6 +55,7 @@ export const upkeepOperations = {
         dry_run: input.flag('say what would go, and delete nothing'),
         discarded: input.flag('also delete the work of discarded agents that has not landed'),
         project: input.projectName().optional().describe('only this project'),
+        only: z.array(input.label()).max(10_000).optional().describe('only the agent with this ID; may be repeated'),
         pi_package_cache: input.flag('delete no checkout, and replace copies of pi packages by links'),
         current_agent: input.flag('with --pi-package-cache, only for the caller; an agent must give both'),
       }),

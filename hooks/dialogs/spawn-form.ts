@@ -97,15 +97,18 @@ function submit(): void {
   spawnStore.setState({draft: next, error: undefined});
   closeDialog();
   notify('Starting…');
-  start(checked).catch((error: unknown) => {
+  let started = 0;
+  start(checked, () => (started += 1)).catch((error: unknown) => {
     const isUntouched = spawnStore.getState().draft === next;
-    if (isUntouched) spawnStore.setState({draft, error: explain(error)});
+    const left = started > 0 && {count: fieldWith(String(Number(valueOf(draft.count)) - started))};
+    const why = `${left ? `${started} started. ` : ''}${explain(error)}`;
+    if (isUntouched) spawnStore.setState({draft: {...draft, ...left}, error: why});
     if (isUntouched && isAtRest()) openSpawnForm(bead);
-    else notify(`The agent was not started. ${explain(error)}`, 'error');
+    else notify(left ? `Only ${why}` : `The agent was not started. ${why}`, 'error');
   });
 }
 
-async function start(wanted: SpawnOrders): Promise<void> {
+async function start(wanted: SpawnOrders, onStarted: () => void): Promise<void> {
   const {daemon, cwd} = surroundings;
   const pane = terminalSize(layoutOf({size: uiStore.getState().size, focus: 'list', attached: false}).pane, false);
   const size = {columns: Math.min(1000, pane.width), rows: Math.min(1000, pane.height)};
@@ -117,6 +120,7 @@ async function start(wanted: SpawnOrders): Promise<void> {
   }
   for (const order of wanted.orders) {
     const agent = await daemon.call('agent.new', {...shared, ...order, async: true}).finally(withdrawNews);
+    onStarted();
     // The board shows how a bead's agent is doing.
     if (order.bead) notify(`${agent.name} now holds ${order.bead}`);
     else showPaneOf(agent);

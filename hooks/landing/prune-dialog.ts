@@ -16,13 +16,14 @@ export function askToPrune(): Promise<void> {
     if (sizes.length + kept.length === 0) return notify('There is nothing to prune');
     if (sizes.length === 0) return openSheet('There is nothing to prune', contentOf(report));
     const title = `Delete ${count(sizes.length, 'checkout')}, and free ${sizeText(bytes)}?`;
-    confirm(title, contentOf(report), {label: 'Prune', run: prune});
+    confirm(title, contentOf(report), {label: 'Prune', run: () => prune(report.removed)});
   });
 }
 
-async function prune(): Promise<void> {
+/** Another agent may have landed since the list was shown. */
+async function prune(only: string[]): Promise<void> {
   notify('Pruning…');
-  const {removed, freed_bytes: bytes} = await surroundings.daemon.call('prune.run', {});
+  const {removed, freed_bytes: bytes} = await surroundings.daemon.call('prune.run', {only});
   notify(`Deleted ${count(removed.length, 'checkout')}, and freed ${sizeText(bytes)}`);
 }
 

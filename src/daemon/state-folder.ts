@@ -1,5 +1,6 @@
 import {chmodSync, mkdirSync, statSync} from 'node:fs';
 import {join} from 'node:path';
+import {refuseIfBackup} from '../features/backup/manifest.ts';
 import {lockForLife} from '../platform/store/lock.ts';
 
 const STICKY = 0o1000;
@@ -14,6 +15,7 @@ export function claimStateFolder(stateFolder: string): boolean {
   if (statSync(stateFolder).mode & STICKY) {
     throw new Error(`CACOPHONY_DIR is ${stateFolder}, which all users share; give Caco a folder of its own`);
   }
+  refuseIfBackup(stateFolder);
   chmodSync(stateFolder, 0o700);
   return lockForLife(lockPath(stateFolder));
 }

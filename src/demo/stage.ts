@@ -4,6 +4,7 @@ import {delimiter, dirname, join} from 'node:path';
 import {setTimeout as delay} from 'node:timers/promises';
 import {DaemonClient} from '../../daemon-client/client.ts';
 import {startDaemon, stopDaemon} from '../../daemon-client/daemon-process.ts';
+import {isRefusal} from '../../daemon-client/errors.ts';
 import {nodeTransport} from '../../daemon-client/node-transport.ts';
 import {writeFile} from '../platform/files/write-file.ts';
 import {cacoCommand} from '../platform/installation.ts';
@@ -77,7 +78,10 @@ export async function runDemo(): Promise<void> {
     const {entry: cockpit} = await import('../cockpit/main.tsx');
     if (!isInterrupted) await cockpit.open({stateFolder, cwd, environment, banner: BANNER, board});
   } finally {
-    await daemon.call('fleet.stop', {});
+    // A daemon that could not start has no agents, and its own error is the one to show.
+    await daemon.call('fleet.stop', {}).catch((error: unknown) => {
+      if (!isRefusal(error, 'daemon_start_failed')) throw error;
+    });
     await stopDaemon(stateFolder);
     rmSync(folder, {recursive: true, force: true, maxRetries: 5});
   }

@@ -41,6 +41,15 @@ test('a refused order comes back with its cause and its goal, and Esc keeps the 
   await screen.shows(/goal +Mend the stairs/);
 });
 
+test('a refusal partway through a count asks only for the agents that are still to start', async () => {
+  const fleet = fleetWithCli();
+  await fleet.spawn('twin-2');
+  const screen = await openCockpit(fleet);
+
+  screen.press('n', 'Mend the stairs', KEY.tab.repeat(6), '3', KEY.tab, 'twin', KEY.enter);
+  await screen.shows('New agent', '1 started.', /count +2/);
+});
+
 test('a command agent is started from the form, and its failure shows with its output', async () => {
   const fleet = newFleet();
   const screen = await openCockpit(fleet);

@@ -2,6 +2,7 @@ import {existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync} from 
 import {dirname, join} from 'node:path';
 import {Feed} from '../../src/platform/store/feed.ts';
 import {Store} from '../../src/platform/store/store.ts';
+import {filesBelow} from '../support/files.ts';
 import {fleetMaker} from '../support/fleet.ts';
 import {agentWithWork, editIn} from '../support/landing.ts';
 import {isAlive} from '../support/processes.ts';
@@ -67,6 +68,38 @@ test('neither a backup nor a restore replaces anything, and a restore that was c
   heir.write(join(heir.stateFolder, 'restoring.db'), 'half');
   mkdirSync(join(heir.stateFolder, 'projects'));
   expect(await heir.json(['backup', 'restore', folder])).toMatchObject({agents: 0});
+});
+
+test('a backup keeps a mission, stays out of git, is no state folder, and lets no conflict land', async () => {
+  const [fleet, heir] = [newFleet(), newFleet()];
+  await fleet.spawn('planner', 'exec cat', ['--orchestrate']);
+  await fleet.json(['agi', 'edit', 'planner', '--file', 'goal', '--text', 'Light the coast']);
+  await agentWithWork(fleet, 'midway', {'README.md': '# Beacon\n'});
+  fleet.commit({'README.md': '# Tower\n'});
+  await fleet.run(['agent', 'rebase', 'midway']);
+  expect((await fleet.json(['landing', 'plan', 'midway'])).warnings).toEqual([
+    expect.stringContaining('in the middle of a rebase'),
+  ]);
+
+  const {folder, warnings} = await fleet.json(['backup', '--into', 'monday']);
+  expect(warnings).toEqual([expect.stringContaining('midway: its rebase is not finished')]);
+  expect(fleet.git(['status', '--short'])).toBe('');
+  await fleet.json(['down']);
+  const before = filesBelow(folder);
+  expect((await heir.refusal(['agent', 'list'], {env: {CACOPHONY_DIR: folder}})).message).toContain('is a backup');
+  expect(filesBelow(folder)).toEqual(before);
+
+  renameSync(join(folder, 'projects'), join(fleet.folder, 'aside'));
+  expect((await heir.refusal(['backup', 'restore', folder])).message).toContain('lacks projects/');
+  renameSync(join(fleet.folder, 'aside'), join(folder, 'projects'));
+  await heir.json(['backup', 'restore', folder]);
+  expect(existsSync(join(heir.stateFolder, '.gitignore'))).toBe(false);
+  const there = {cwd: fleet.repository};
+  expect((await heir.json(['agi', 'status', 'planner'], there)).goal.text).toBe('Light the coast');
+  await heir.untilAgent('midway', 'stopped');
+  expect(await heir.refusal(['agent', 'complete', 'midway', '--commit', '--wait'], there)).toMatchObject({
+    message: 'midway has conflict markers in README.md',
+  });
 });
 
 test('the feed keeps its last million events', () => {

@@ -17,7 +17,7 @@ export function toolCalls(payload: Payload): Payload[] {
   const call = (tool: string, path: unknown): Payload => ({
     ...payload,
     tool_name: tool,
-    tool_input: typeof path === 'string' ? {file_path: resolve(cwd, path), ...input} : input,
+    tool_input: typeof path === 'string' ? {...input, file_path: resolve(cwd, path)} : input,
   });
 
   const files = name === 'apply_patch' ? [...String(input.command).matchAll(PATCHED_FILE)] : [];

@@ -9,7 +9,16 @@ const NOT_COPIED = [
   ...['pi', 'pi-packages', 'operator.token', 'guard.json', 'tmux.conf', 'reserve'],
 ];
 /** A checkout is not among them, since its checkpoints are in the canonical repository. */
-const OF_AN_AGENT = ['agent.json', 'environment.json', 'result', 'logs', 'runs/recording', 'artifacts', 'microvm'];
+const OF_AN_AGENT = [
+  'agent.json',
+  'environment.json',
+  'result',
+  'logs',
+  'runs/recording',
+  'mission',
+  'artifacts',
+  'microvm',
+];
 
 /** Copies all but the store. Do that first, and every commit that it names is in the copy. */
 export async function copyState(stateFolder: string, backup: string, agents: readonly {project: string; id: string}[]) {

@@ -2,16 +2,19 @@ import {existsSync, lstatSync, realpathSync} from 'node:fs';
 import {dirname, join, relative, resolve} from 'node:path';
 import {isRefusal, messageOf, Refusal} from '../../../daemon-client/errors.ts';
 import {makeFolderWhole} from '../../platform/files/make-folder.ts';
+import {writeFile} from '../../platform/files/write-file.ts';
 import type {AgentsFeature} from '../agents/index.ts';
 import {sharesCheckout, type AgentRow} from '../agents/rows.ts';
 import {fetchBranches} from '../checkouts/checkpoint.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
+import {unfinishedOperation} from '../checkouts/commit-work.ts';
+import {repositoryOf} from '../checkouts/git-folders.ts';
 import type {CheckoutsFeature} from '../checkouts/index.ts';
 import type {Feature, Foundation} from '../feature.ts';
 import {someOf} from '../landing/overlap.ts';
 import {placesLeftBehind} from '../lineage/left-behind.ts';
 import {copyState} from './contents.ts';
-import {DATABASE, writeManifest} from './manifest.ts';
+import {DATABASE, IGNORE_ALL, writeManifest} from './manifest.ts';
 
 export function backupFeature(
   {stateFolder, store}: Foundation,
@@ -26,14 +29,15 @@ export function backupFeature(
         refuseUnlessFree(folder, stateFolder);
         const warnings: string[] = [];
         for (const agent of agents.all().filter((one) => !sharesCheckout(one))) {
-          const warning = await checkpoint(agent, checkouts).catch((error: unknown) => messageOf(error));
-          if (warning) warnings.push(`${agent.name}: ${warning}`);
+          const own = await checkpoint(agent, checkouts).catch((error: unknown) => [messageOf(error)]);
+          warnings.push(...own.map((warning) => `${agent.name}: ${warning}`));
         }
 
         const [createdAt, all] = [new Date().toISOString(), agents.evenIfAway('TRUE')];
         await makeFolderWhole(folder, async (draft) => {
           store.copyTo(join(draft, DATABASE));
           await copyState(stateFolder, draft, agents.evenIfAway('TRUE'));
+          if (!existsSync(join(draft, '.gitignore'))) writeFile(join(draft, '.gitignore'), IGNORE_ALL);
           writeManifest(draft, {format: 1, created_at: createdAt, state_folder: stateFolder});
         }).catch(cannotWrite);
         return {folder, created_at: createdAt, agents: all.length, warnings};
@@ -42,14 +46,17 @@ export function backupFeature(
   };
 }
 
-/** Resolves to a warning, if some of its work is in no checkpoint. */
-async function checkpoint({checkout_id: id}: AgentRow, checkouts: Checkouts): Promise<string | undefined> {
+/** Resolves to warnings of what no checkpoint holds. */
+async function checkpoint({checkout_id: id}: AgentRow, checkouts: Checkouts): Promise<string[]> {
   const {folder, pruned_at: prunedAt, last_checkpoint: last} = checkouts.get(id);
-  if (prunedAt || !last || !existsSync(folder)) return undefined;
+  if (prunedAt || !last || !existsSync(folder)) return [];
   await checkouts.refresh(id);
   await fetchBranches(checkouts.get(id));
   const places = await placesLeftBehind(checkouts.get(id));
-  return places.length > 0 ? `its work in ${someOf(places)} is not in the backup` : undefined;
+  const warnings = places.length > 0 ? [`its work in ${someOf(places)} is not in the backup`] : [];
+  const operation = unfinishedOperation(repositoryOf(checkouts.get(id)).gitFolder);
+  if (operation) warnings.push(`its ${operation} is not finished, and a restore gives only its files and branches`);
+  return warnings;
 }
 
 function refuseUnlessFree(folder: string, stateFolder: string): void {

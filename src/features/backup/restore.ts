@@ -1,12 +1,13 @@
 import {copyFileSync, existsSync, readdirSync, renameSync, rmSync} from 'node:fs';
-import {dirname, join} from 'node:path';
+import {basename, dirname, join} from 'node:path';
 import type {Output} from '../../../daemon-client/catalog/index.ts';
 import {messageOf, Refusal} from '../../../daemon-client/errors.ts';
+import {readTail} from '../../platform/files/read-file.ts';
 import {ProcessTree} from '../../platform/process/process-tree.ts';
 import {Store} from '../../platform/store/store.ts';
 import {Checkouts} from '../checkouts/checkouts.ts';
 import {copyTree} from './contents.ts';
-import {DATABASE, MANIFEST, readManifest} from './manifest.ts';
+import {DATABASE, IGNORE_ALL, MANIFEST, readManifest} from './manifest.ts';
 
 /** The store has this name until all else is in place. A restore that was cut short is known by it, and can be repeated. */
 const UNFINISHED = 'restoring.db';
@@ -28,15 +29,16 @@ export async function restoreBackup(backup: string, stateFolder: string): Promis
   const store = openCopy(backup, file);
   let outcome: Pick<Output<'backup.restore'>, 'agents' | 'warnings'>;
   try {
-    await refuseIfStillRunning(store).catch((error: unknown) => {
+    try {
+      refuseIfIncomplete(store, backup);
+      await refuseIfStillRunning(store);
+    } catch (error) {
       removeCopy(file);
       throw error;
-    });
-    await copyTree(
-      backup,
-      stateFolder,
-      (source) => ![DATABASE, MANIFEST].some((name) => source === join(backup, name)),
-    );
+    }
+    const leftOut = [DATABASE, MANIFEST];
+    if (readTail(join(backup, '.gitignore'), 1024) === IGNORE_ALL) leftOut.push('.gitignore');
+    await copyTree(backup, stateFolder, (source) => !leftOut.some((name) => source === join(backup, name)));
     adapt(store, manifest.state_folder, stateFolder);
     outcome = {agents: store.all('SELECT id FROM agents').length, warnings: await rebuild(store, stateFolder)};
   } finally {
@@ -74,6 +76,16 @@ function openCopy(backup: string, file: string): Store {
 function removeCopy(file: string): void {
   const folder = dirname(file);
   for (const name of readdirSync(folder)) if (name.startsWith(UNFINISHED)) rmSync(join(folder, name));
+}
+
+function refuseIfIncomplete(store: Store, backup: string): void {
+  const sql = 'SELECT DISTINCT canonical FROM checkouts WHERE restore_point IS NOT NULL AND pruned_at IS NULL';
+  const needed = store.all<{canonical: string}>(sql).map(({canonical}) => join('projects', basename(canonical)));
+  const missing = needed.find((path) => !existsSync(join(backup, path)));
+  if (!missing) return;
+  throw new Refusal('backup_invalid', `${backup} lacks ${missing}, which holds the work of its agents`, {
+    guidance: 'Nothing was restored. Copy the whole backup again.',
+  });
 }
 
 /** A daemon knows a run's processes by its ID, so the restored one would stop those of the original. */

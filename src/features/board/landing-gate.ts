@@ -5,6 +5,8 @@ import {describeMoves, movesFrom} from './beads/moves.ts';
 import type {Rulebook} from './rulebook.ts';
 
 const GONE = "key = ? OR (key = ? AND status != 'closed' AND holder_id IS NOT ?)";
+const TAKEN_OVER = `key IN (?, ?)
+  AND ((status = 'in_progress' AND holder_id IS NOT ?) OR (status = 'closed' AND agent_id IS NOT ?))`;
 
 /** An agent lands nothing for a bead that it has lost, and cannot land its way round the board's moves. */
 export function refuseShortCut(agentId: string, needs: {agents: AgentTable; beads: BeadTable; rulebook: Rulebook}) {
@@ -27,4 +29,11 @@ export function refuseShortCut(agentId: string, needs: {agents: AgentTable; bead
       moves,
     });
   }
+}
+
+/** A discard frees a bead. If another has taken it up since, the work would land twice. */
+export function whyTakenOver(agentId: string, {agents, beads}: {agents: AgentTable; beads: BeadTable}) {
+  const {bead: own, lost_bead: lost} = agents.get(agentId);
+  const [taken] = beads.where(TAKEN_OVER, own, lost, agentId, agentId);
+  return taken && `${taken.id} was taken up by another while its agent was discarded`;
 }

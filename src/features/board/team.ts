@@ -3,7 +3,7 @@ import {tieBeadsToAgents} from './agent-ties.ts';
 import {Backlog} from './backlog.ts';
 import {BeadLandings} from './bead-landings.ts';
 import type {Board} from './index.ts';
-import {refuseShortCut} from './landing-gate.ts';
+import {refuseShortCut, whyTakenOver} from './landing-gate.ts';
 import {Crew} from './roles/crew.ts';
 import {Letters} from './roles/letters.ts';
 import {RolePlans} from './roles/role-plans.ts';
@@ -81,6 +81,7 @@ export function assembleTeam(board: Board): {team: Team; start: () => Promise<vo
   landings.takers.push(beadLandings.sendBack);
   landings.guardians.push(beadLandings.isSeenTo);
   orders.gates.push((id) => refuseShortCut(id, board));
+  board.steering.restoreGates.push((id) => whyTakenOver(id, board));
   orders.commitGates.push((id, head) => board.handIns.refuseIfStacked(id, head));
   claims.oustingSteps.push(beadLandings.withdraw);
   records.waits.push(beadLandings.waitOf);

@@ -89,6 +89,12 @@ export async function rememberedTarget(canonical: string, base: string | undefin
 }
 
 export function unreachable(error: unknown): never {
+  const folder = /'(\/.*)' does not appear to be a git repository/.exec(messageOf(error))?.[1];
+  if (folder) {
+    throw new Refusal('repository_unreachable', `There is no git repository at ${folder}`, {
+      guidance: 'If it was moved, put it back or leave a link to it there. The work of its agents is safe meanwhile.',
+    });
+  }
   const gone = /couldn't find remote ref refs\/heads\/(.+)/.exec(messageOf(error))?.[1];
   throw new Refusal(
     'repository_unreachable',

@@ -8,7 +8,14 @@ import {KeyedQueue} from '../../platform/process/keyed-queue.ts';
 import type {Store} from '../../platform/store/store.ts';
 import {canonicalFolder, rememberedTarget, targetRef, updateCanonical} from './canonical.ts';
 import type {CheckoutRow} from './checkout-row.ts';
-import {fetchBranches, fetchedTarget, isMassDeletion, takeCheckpoint, uncommittedIn} from './checkpoint.ts';
+import {
+  checkpointAt,
+  fetchBranches,
+  fetchedTarget,
+  isMassDeletion,
+  takeCheckpoint,
+  uncommittedIn,
+} from './checkpoint.ts';
 import {cloneCheckout, replaceWork} from './clone.ts';
 import {compare, spanBetween, type DiffView, type Span} from './comparison.ts';
 import {diffBase, upstreamOf, withLanding, type Landed} from './diff-base.ts';
@@ -143,6 +150,16 @@ export class Checkouts extends EventEmitter<Events> {
       async () => this.get(id).last_checkpoint !== (await this.#checkpoint(id)),
     );
     return (await this.#inFriends(id, (friend) => this.refresh(friend))) || changed;
+  }
+
+  /** As `refresh`, once the last checkpoint has been made a commit. A folder that was deleted cannot show that. */
+  async noteCommit(id: string, commit: string): Promise<void> {
+    await this.#turns.run(id, async () => {
+      if (!this.wasDeleted(id)) return;
+      const checkpoint = await checkpointAt(this.get(id), commit);
+      this.#save(id, {last_checkpoint: checkpoint, restore_point: checkpoint});
+    });
+    await this.refresh(id);
   }
 
   /** Takes a checkpoint now, and resolves to it. */

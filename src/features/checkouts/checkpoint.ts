@@ -25,19 +25,35 @@ const MASS_DELETION = 20;
  */
 export async function takeCheckpoint(checkout: CheckoutRow): Promise<string> {
   if (isObserver(checkout)) return observersCheckpoint(checkout);
-  const inCanonical = (...args: string[]) =>
-    git(['--git-dir', checkout.canonical, ...args], {isolated: true, config: CACO_AUTHOR});
   const last = checkout.last_checkpoint;
-  const [lastTree, lastHead] = last ? (await inCanonical('rev-parse', `${last}^{tree}`, `${last}^`)).split('\n') : [];
+  const [lastTree, lastHead] = last
+    ? (await inCanonical(checkout, 'rev-parse', `${last}^{tree}`, `${last}^`)).split('\n')
+    : [];
 
   const head = (await fetchHead(checkout, lastHead)) ?? lastHead ?? String(checkout.base_commit);
   const tree = await writeWorkingTree(checkout);
   if (last && tree === lastTree && head === lastHead) return last;
 
   await keepSubmoduleCommits(checkout, tree);
-  const commit = await inCanonical('commit-tree', tree, '-p', head, '-m', 'Checkpoint');
-  await inCanonical('update-ref', privateRef(checkout, 'latest'), commit);
+  return commitTree(checkout, tree, head);
+}
+
+/** The checkpoint of a checkout that is not on disk, had it made this commit of all its work. */
+export async function checkpointAt(checkout: CheckoutRow, commit: string): Promise<string> {
+  const branch = privateRef(checkout, `heads/${checkout.branch}`);
+  // If HEAD had left the branch, the branch stays where it is.
+  await askGit(['--git-dir', checkout.canonical, 'update-ref', branch, commit, `${commit}^`]);
+  return commitTree(checkout, `${commit}^{tree}`, commit);
+}
+
+async function commitTree(checkout: CheckoutRow, tree: string, head: string): Promise<string> {
+  const commit = await inCanonical(checkout, 'commit-tree', tree, '-p', head, '-m', 'Checkpoint');
+  await inCanonical(checkout, 'update-ref', privateRef(checkout, 'latest'), commit);
   return commit;
+}
+
+function inCanonical({canonical}: CheckoutRow, ...args: string[]): Promise<string> {
+  return git(['--git-dir', canonical, ...args], {isolated: true, config: CACO_AUTHOR});
 }
 
 /** A copy such as `.env` that the agent has committed is in no checkpoint, and has not been deleted for all that. */

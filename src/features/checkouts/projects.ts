@@ -128,10 +128,10 @@ export class Projects extends EventEmitter<{changed: []}> {
       const stored = this.find(name);
       if (!remote || (stored?.remote === remote && stored.source === 'config')) continue;
       // Trust was given to a repository, not to a name.
-      const trusted = stored?.remote === remote ? stored.trusted : 0;
+      const kept = stored?.remote === remote && {trusted: stored.trusted, created_at: stored.created_at};
       this.#store.transaction(() => {
         if (stored) this.#delete(name);
-        this.register({...this.draft(remote, null), id: name, source: 'config', trusted});
+        this.register({...this.draft(remote, null), id: name, source: 'config', ...kept});
       });
     }
     this.emit('changed');

@@ -1,5 +1,5 @@
 import {existsSync} from 'node:fs';
-import {mkdir, readdir, readFile, writeFile} from 'node:fs/promises';
+import {mkdir, readdir, readFile, rename, writeFile} from 'node:fs/promises';
 import {basename, join} from 'node:path';
 import {removeTree} from '../../platform/files/folder-tree.ts';
 import {askGit, git} from '../../platform/git/git.ts';
@@ -45,15 +45,15 @@ export async function aimSubmodules(checkout: CheckoutRow, draft: string): Promi
 /** The repository outlives a deleted worktree, and may have branches and a stash that no checkpoint has seen. */
 async function retire(checkout: CheckoutRow): Promise<void> {
   const {commonFolder} = repositoryOf(checkout);
-  if (checkout.last_checkpoint) {
-    const refspecs = [
-      `+refs/heads/*:${privateRef(checkout, 'heads/*')}`,
-      `+refs/stash*:${privateRef(checkout, 'heads/stashed*')}`,
-    ];
-    await askGit(['--git-dir', checkout.canonical, ...PLAIN_FETCH, '--', commonFolder, ...refspecs], {
-      isolated: true,
-      environment: {GIT_NO_LAZY_FETCH: '1'},
-    });
-  }
-  await removeTree(commonFolder);
+  const refspecs = [
+    `+refs/heads/*:${privateRef(checkout, 'heads/*')}`,
+    `+refs/stash*:${privateRef(checkout, 'heads/stashed*')}`,
+  ];
+  const fetches = async (...flags: string[]) => {
+    const args = ['--git-dir', checkout.canonical, ...PLAIN_FETCH, ...flags, '--', commonFolder, ...refspecs];
+    return (await askGit(args, {isolated: true, environment: {GIT_NO_LAZY_FETCH: '1'}})) !== undefined;
+  };
+  // A deleted branch `lens` may be in the way of `lens/polish`.
+  const isSaved = !checkout.last_checkpoint || (await fetches()) || (await fetches('--prune'));
+  await (isSaved ? removeTree(commonFolder) : rename(commonFolder, `${commonFolder}.unreadable-${Date.now()}`));
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import {parseJson} from '../../platform/files/parse-json.ts';
 import {readTail} from '../../platform/files/read-file.ts';
 import type {Environment} from '../../platform/runtimes/runtime.ts';
-import {parseJson} from '../../platform/transcripts/entry.ts';
 import type {AgentRow} from '../agents/rows.ts';
 
 const TRANSCRIPT_TAIL = 1024 * 1024;

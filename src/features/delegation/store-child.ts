@@ -2,7 +2,7 @@ import {catalog, type Input} from '../../../daemon-client/catalog/index.ts';
 import type {ChildPolicy} from '../../../daemon-client/records/child.ts';
 import {agentFiles} from '../agents/agent-files.ts';
 import {savedEnvironment} from '../agents/environment.ts';
-import type {AgentRow, LaunchSettings} from '../agents/rows.ts';
+import {settingsOf, type AgentRow} from '../agents/rows.ts';
 import {planSpawn, type SpawnPlan} from '../agents/spawn-plan.ts';
 import {storeAgent, type SpawnNeeds} from '../agents/spawn.ts';
 import type {Below} from './below.ts';
@@ -39,7 +39,7 @@ export async function planChild(
 }
 
 function inheritance({stateFolder, checkouts}: Needs, parent: AgentRow): Input<'agent.new'> {
-  const {columns, rows, sandbox} = JSON.parse(parent.launch_settings) as LaunchSettings;
+  const {columns, rows, sandbox} = settingsOf(parent);
   return {
     project: parent.project,
     base: checkouts.get(parent.checkout_id).target,

@@ -2,7 +2,7 @@ import {printable} from '../../../daemon-client/text.ts';
 import {redactUrls} from '../../platform/guard/redact.ts';
 
 const HIDDEN = '***';
-const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]*/g;
+const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s*(?:Proc-Type|DEK-Info): \S+)*[^-]*/g;
 const PREFIXED = /\b(?:(?:sk|rk|gsk|xai|hf|gh[opsu]|github_pat|xox[abp])[-_]|AIza|AKIA|eyJ)[\w.-]{16,}/g;
 const LABELLED = /(\bbearer +|(?:key|token|secret|password)["']? ?[:=] ?["']?)([\w+/=.~-]{12,})/gi;
 

@@ -51,8 +51,11 @@ export class AllowRules extends EventEmitter<{changed: []}> {
   }
 
   /** Another repository may later be given the same name. */
-  keepOnly(projects: readonly string[]): void {
-    for (const {id} of this.all().filter(({project}) => !projects.includes(project))) this.revoke(id);
+  keepOnly(projects: readonly {id: string; created_at: string}[]): void {
+    for (const rule of this.all()) {
+      const project = projects.find(({id}) => id === rule.project);
+      if (!project || project.created_at > rule.created_at) this.revoke(rule.id);
+    }
   }
 
   grant = ({id, name, project}: AgentRow, request: Request): boolean => {

@@ -66,8 +66,9 @@ export function messagesFeature(
   directory.additions.push(({id}) => ({choices: choices.open().filter(({agent_id: own}) => own === id).length}));
   watcher.on('judged', prompts.follow);
   reports.granters.push(rules.grant);
+  rules.keepOnly(projects.all());
   rules.on('changed', () => publish({allow_rules: rules.all()}));
-  projects.on('changed', () => rules.keepOnly(projects.all().map(({id}) => id)));
+  projects.on('changed', () => rules.keepOnly(projects.all()));
   feed.on('appended', notifier(config, feed, agents));
 
   return {

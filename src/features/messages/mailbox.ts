@@ -136,9 +136,13 @@ export class Mailbox extends EventEmitter<{changed: [agentId: string]}> {
     };
   }
 
-  #refuseIfFull(agentId: string): void {
+  isFull(agentId: string): boolean {
     const sql = 'SELECT count(*) AS length FROM messages WHERE agent_id = ? AND settled = 0';
-    if ((this.#store.get<{length: number}>(sql, agentId)?.length ?? 0) < LONGEST_QUEUE) return;
+    return (this.#store.get<{length: number}>(sql, agentId)?.length ?? 0) >= LONGEST_QUEUE;
+  }
+
+  #refuseIfFull(agentId: string): void {
+    if (!this.isFull(agentId)) return;
     throw new Refusal(
       'message_queue_full',
       `${LONGEST_QUEUE} messages already wait for ${this.#agents.get(agentId).name}`,

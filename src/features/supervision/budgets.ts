@@ -5,6 +5,7 @@ import {isBorrowed} from '../../platform/hosts/terminal-host.ts';
 import type {Store} from '../../platform/store/store.ts';
 import {dayOf, type Ledger} from '../activity/ledger.ts';
 import type {AgentTable} from '../agents/agent-table.ts';
+import type {ForkTable} from '../agents/forks/fork-table.ts';
 import type {Lifecycle} from '../agents/lifecycle.ts';
 import type {AgentRow} from '../agents/rows.ts';
 import type {Choices} from '../messages/choices.ts';
@@ -23,6 +24,7 @@ interface Needs {
   store: Store;
   config: LiveConfig;
   agents: AgentTable;
+  forks: ForkTable;
   lifecycle: Lifecycle;
   ledger: Ledger;
   choices: Choices;
@@ -50,8 +52,7 @@ export class Budgets {
     // Many agents share one daily sum.
     const sums = new Map<string, number>();
     const spending = agents.filter(
-      ({id, state, activity, intent, type}) =>
-        isActive(state) && activity === 'working' && type !== 'command' && !intent && !this.#pausing.has(id),
+      (agent) => isActive(agent.state) && !agent.intent && !this.#pausing.has(agent.id) && this.#isSpending(agent),
     );
     await Promise.all(
       spending.map(async (agent) => {
@@ -61,6 +62,11 @@ export class Budgets {
         await this.#pause(agent, budget).finally(() => this.#pausing.delete(agent.id));
       }),
     );
+  }
+
+  #isSpending(agent: AgentRow): boolean {
+    const panes = [agent, ...this.#needs.forks.openOf(agent.id)];
+    return panes.some(({type, activity}) => activity === 'working' && type !== 'command');
   }
 
   async #pause(agent: AgentRow, {scope, title, usd}: Budget): Promise<void> {

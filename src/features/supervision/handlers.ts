@@ -3,6 +3,7 @@ import type {Finding} from '../../../daemon-client/records/health.ts';
 import {hasEnded} from '../../../daemon-client/states.ts';
 import type {Feed} from '../../platform/store/feed.ts';
 import type {AgentsFeature} from '../agents/index.ts';
+import type {Checkouts} from '../checkouts/checkouts.ts';
 import type {Call, Handlers} from '../feature.ts';
 import type {MessagesFeature} from '../messages/index.ts';
 import type {Governor} from './governor.ts';
@@ -15,6 +16,7 @@ interface Needs
   extends Pick<AgentsFeature, 'agents' | 'directory' | 'announce'>, Pick<MessagesFeature, 'mailbox' | 'choices'> {
   stateFolder: string;
   feed: Feed;
+  checkouts: Checkouts;
   heartbeats: Heartbeats;
   remediator: Remediator;
   governor: Governor;
@@ -63,6 +65,7 @@ export function supervisionHandlers(needs: Needs): Handlers {
         incidents: governor.incidents(),
         declarations: needs.keeper.list(),
         checkouts: checkoutsOnDisk(stateFolder),
+        wasDeleted: (id: string) => needs.checkouts.wasDeleted(id) && !needs.checkouts.get(id).pruned_at,
       };
       return [...findings(fleet, Date.now()), ...needs.boardFindings()];
     },

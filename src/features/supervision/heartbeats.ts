@@ -7,7 +7,7 @@ import type {Store} from '../../platform/store/store.ts';
 import {isDue, secondsAfter} from '../../platform/time.ts';
 import {agentFiles} from '../agents/agent-files.ts';
 import type {AgentTable} from '../agents/agent-table.ts';
-import {savedEnvironment} from '../agents/environment.ts';
+import {savedEnvironmentIfAny} from '../agents/environment.ts';
 import {declarationOf} from '../agents/declarations.ts';
 import type {AgentRow} from '../agents/rows.ts';
 import {offerHeartbeat} from '../messages/folder-route.ts';
@@ -114,7 +114,7 @@ export class Heartbeats {
 
   #beat(agent: AgentRow, setting: HeartbeatSetting, at: string): void {
     const {stateFolder, store, agents, mailbox} = this.#needs;
-    const environment = isPi(agent.type) ? savedEnvironment(agentFiles(stateFolder, agent)) : {};
+    const environment = isPi(agent.type) ? savedEnvironmentIfAny(agentFiles(stateFolder, agent)) : {};
     const {outcome, body, isReceipt} = tickOutcome(setting, {
       ...agent,
       met: setting.conditions.filter((name) => this.conditions.get(name)?.(agent)),

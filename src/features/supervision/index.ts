@@ -21,7 +21,7 @@ import {remedies} from './remedies.ts';
 export function supervisionFeature(
   {stateFolder, store, feed, config, log, publish}: Foundation,
   {projects, checkouts}: CheckoutsFeature,
-  {agents, directory, lifecycle, recreator, starter, monitor, reports, failurePolicies, announce}: AgentsFeature,
+  {agents, forks, directory, lifecycle, recreator, starter, monitor, reports, failurePolicies, announce}: AgentsFeature,
   {watcher, ledger}: ActivityFeature,
   {mailbox, choices}: MessagesFeature,
   {landings}: LandingFeature,
@@ -30,7 +30,7 @@ export function supervisionFeature(
   const recovery = new Recovery({config, agents, lifecycle});
   const heartbeats = new Heartbeats({stateFolder, store, config, agents, mailbox});
   const governor = new Governor({store, feed, config, agents, mailbox});
-  const budgets = new Budgets({store, config, agents, lifecycle, ledger, choices});
+  const budgets = new Budgets({store, config, agents, forks, lifecycle, ledger, choices});
   const steps = remedies({agents, lifecycle, watcher, choices, mailbox});
   const remediator = new Remediator({store, config, agents, lifecycle, remedies: steps});
   const keeper = new Keeper({stateFolder, config, feed, agents, projects, checkouts, starter, lifecycle, recreator});
@@ -89,6 +89,7 @@ export function supervisionFeature(
     handlers: supervisionHandlers({
       stateFolder,
       feed,
+      checkouts,
       agents,
       directory,
       announce,

@@ -2,6 +2,7 @@ import {join} from 'node:path';
 import {readdirSync} from 'node:fs';
 import type {Finding, Incident} from '../../../daemon-client/records/health.ts';
 import type {Persistent} from '../../../daemon-client/records/persistent.ts';
+import {hasEnded} from '../../../daemon-client/states.ts';
 import {age, clockTime} from '../../../daemon-client/text.ts';
 import {lookUp} from '../../platform/files/look-up.ts';
 import type {AgentRow} from '../agents/rows.ts';
@@ -19,6 +20,7 @@ export interface Fleet {
   declarations: readonly Persistent[];
   /** Each checkout on the disk. */
   checkouts: readonly {agentId: string; folder: string}[];
+  wasDeleted: (checkoutId: string) => boolean;
 }
 
 /** Whatever is dead, stuck or left over. */
@@ -28,9 +30,12 @@ export function findings(fleet: Fleet, now: number): Finding[] {
   const ofAgent = (agent: AgentRow) => {
     const own = <Item extends {agent_id: string}>(items: readonly Item[]) =>
       items.filter((item) => item.agent_id === agent.id);
-    return [...inState(agent), ...atDialog(own(choices), now), ...unfinished(agent, own(messagesUnderWay), now)].map(
-      ([kind, text, guidance]): Finding => ({kind, agent_id: agent.id, text: `${agent.name} ${text}`, guidance}),
-    );
+    return [
+      ...inState(agent),
+      ...withoutCheckout(agent, fleet),
+      ...atDialog(own(choices), now),
+      ...unfinished(agent, own(messagesUnderWay), now),
+    ].map(([kind, text, guidance]): Finding => ({kind, agent_id: agent.id, text: `${agent.name} ${text}`, guidance}));
   };
   return [
     ...agents.flatMap(ofAgent),
@@ -86,6 +91,12 @@ function inState({id, state, reason, diagnosis, driver}: AgentRow): Remark[] {
   if (state === 'stale')
     return [[diagnosis === 'child_zombie' ? 'dead_process' : 'no_progress', `is stale: ${reason}`, look]];
   return [];
+}
+
+function withoutCheckout({id, state, checkout_id: checkout}: AgentRow, {wasDeleted}: Fleet): Remark[] {
+  if (hasEnded(state) || !wasDeleted(checkout)) return [];
+  const guidance = `Stop it. \`caco agent restore ${id}\` then rebuilds the checkout from its last checkpoint.`;
+  return [['checkout_deleted', 'has lost its checkout', guidance]];
 }
 
 function atDialog(choices: readonly ChoiceRow[], now: number): Remark[] {

@@ -12,8 +12,9 @@ const MAX_ERROR_BYTES = 1024 * 1024;
 /** Settings through which a repository's config could make a plain read start a program. */
 const NO_HELPERS = ['core.hooksPath=/dev/null', 'core.fsmonitor=false', 'gc.auto=0', 'maintenance.auto=false'];
 
-/** A daemon that was started from a git hook inherits variables that point at that hook's repository. */
-const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|PREFIX)$/;
+/** A daemon that was started from a git hook inherits variables that describe that hook's repository and commit. */
+const REPOSITORY_VARIABLES =
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|PREFIX|AUTHOR_DATE)$/;
 
 /** Where git finds Caco's own remote helpers. */
 export const helperFolders = new Set<string>();

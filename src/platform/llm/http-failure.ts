@@ -1,8 +1,8 @@
 import * as z from 'zod';
+import {parseJson} from '../files/parse-json.ts';
 import {kindOfFailure} from '../runtimes/trouble.ts';
 import type {Endpoint} from './endpoint.ts';
 import {ModelError, quoting} from './model-error.ts';
-import {parseJson} from './parse-json.ts';
 import {MAX_BODY_MIB, type HttpResponse, type Outcome} from './sdk/outcome.ts';
 
 const CHECK_URL = 'Check its `base_url` in config.yaml. Most end in /v1.';

@@ -1,5 +1,5 @@
+import {parseJson} from '../files/parse-json.ts';
 import {ModelError, quoting} from './model-error.ts';
-import {parseJson} from './parse-json.ts';
 
 const OPENS_THOUGHTS = /^<(think|thinking|reasoning)>/i;
 /** Some chat templates write the opening tag themselves. No JSON string holds a line's start or end. */

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import {entry, parseJson, textOf, time, toolCall, type LineReader} from './entry.ts';
+import {parseJson} from '../files/parse-json.ts';
+import {entry, textOf, time, toolCall, type LineReader} from './entry.ts';
 
 /** Codex sends these in the user's name. */
 const OWN_CONTEXT = /^(<(environment_context|user_instructions|turn_aborted)>|# AGENTS\.md instructions)/;

@@ -54,11 +54,3 @@ export function entry(
 ): TranscriptEntry[] {
   return text.trim() || toolCalls.length > 0 ? [{role, text, toolCalls, at}] : [];
 }
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

@@ -1,9 +1,10 @@
 import {setImmediate as letOthersRun} from 'node:timers/promises';
+import {parseJson} from '../files/parse-json.ts';
 import {readFrom} from '../files/read-file.ts';
 import {readLines} from '../usage/lines.ts';
 import {claudeLines} from './claude.ts';
 import {codexLines} from './codex.ts';
-import {parseJson, type LineReader, type TranscriptEntry} from './entry.ts';
+import {type LineReader, type TranscriptEntry} from './entry.ts';
 import {geminiLines} from './gemini.ts';
 import {piLines} from './pi.ts';
 

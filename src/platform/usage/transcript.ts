@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import {parseJson} from '../llm/parse-json.ts';
+import {parseJson} from '../files/parse-json.ts';
 import {fingerprintBefore, readLines, type Position} from './lines.ts';
 import type {UsageReader} from './reader.ts';
 import type {UsageEntry, UsageReading} from './usage.ts';

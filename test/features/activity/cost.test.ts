@@ -67,3 +67,13 @@ test('a turn past the budget is paused however short it is', async () => {
   await fleet.json(['msg', 'send', 'spender', '--body', 'say: Done', '--wait']);
   expect(await fleet.untilAgent('spender', 'paused')).toMatchObject({choices: 1});
 });
+
+test("a fork that works on past its idle agent's budget has both paused", async () => {
+  const fleet = newFleet();
+  await idleLookalike(fleet, 'spender');
+  await fleet.untilAgent('spender', ({usage}) => usage !== null);
+  fleet.configure(`${PRICES}budget: {agent_usd: 1}`);
+
+  await fleet.json(['agent', 'fork', 'spender', '--prompt', 'hang:']);
+  expect((await fleet.untilAgent('spender', 'paused')).reason).toContain('$1.00, is used up');
+});

@@ -1,7 +1,10 @@
 import {AgentTable} from '../../../src/features/agents/agent-table.ts';
-import {namesInUse} from '../../../src/features/agents/spawn.ts';
 import {Feed} from '../../../src/platform/store/feed.ts';
 import {Store} from '../../../src/platform/store/store.ts';
+
+// Only a bundle has this, and the module below reads it as it loads.
+globalThis.cacoBundle = {folder: ''};
+const {namesInUse} = await import('../../../src/features/agents/spawn.ts');
 
 const blanks = (columns) => Object.fromEntries(columns.split(' ').map((column) => [column, '']));
 

@@ -1,11 +1,14 @@
-import {mkdtempSync, readdirSync, rmSync, writeFileSync} from 'node:fs';
+import {mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {AgentTable} from '../../../src/features/agents/agent-table.ts';
 import {ForkTable} from '../../../src/features/agents/forks/fork-table.ts';
-import {Reports} from '../../../src/features/agents/reports.ts';
 import {Feed} from '../../../src/platform/store/feed.ts';
 import {Store} from '../../../src/platform/store/store.ts';
+
+// Only a bundle has this, and the module below reads it as it loads.
+globalThis.cacoBundle = {folder: ''};
+const {Reports} = await import('../../../src/features/agents/reports.ts');
 
 const blanks = (columns) => Object.fromEntries(columns.split(' ').map((column) => [column, '']));
 const unsent = mkdtempSync(join(tmpdir(), 'caco-unsent-'));
@@ -17,7 +20,8 @@ test('a report that cannot be read takes no other with it', () => {
   store.insert('checkouts', blanks('id type folder canonical remote branch target'));
   const rest = blanks('node project name profile goal launch_settings placement_reason checkout_id warnings');
   agents.create({...rest, id: 'a', type: 'claude'});
-  const report = {run: agents.runOf('a').id, at: new Date().toISOString(), payload: {hook_event_name: 'Stop'}};
+  const payload = JSON.parse(readFileSync('test/fixtures/runtimes/claude/payloads/Stop.json', 'utf8'));
+  const report = {run: agents.runOf('a').id, at: new Date().toISOString(), payload};
   writeFileSync(join(unsent, 'Stop.json'), JSON.stringify(report));
   writeFileSync(join(unsent, 'UserPromptSubmit.json'), '{"run":');
 

@@ -140,3 +140,18 @@ test('a discard frees the bead, and a restore with its landing closes it after a
   await fleet.json(['landing', 'approve', (await untilLanding(fleet, agent, 'awaiting_approval')).id]);
   await untilBead(fleet, bead, 'closed');
 });
+
+test('a restore does not bring back the landing for a bead that another has taken up', async () => {
+  const fleet = newFleet();
+  const bead = await createBead(fleet, 'Oil the gears');
+  const agent = await fleet.spawn('oiler', SHARES_TOKEN, ['--bead', bead.id]);
+  fleet.commit({gears: 'oiled\n'}, agent.checkout);
+  await fleet.json(['agent', 'complete'], await asAgent(fleet, agent));
+
+  await fleet.json(['agent', 'discard', 'oiler']);
+  await untilBead(fleet, bead, 'open');
+  await fleet.spawn('greaser', 'exec cat', ['--bead', bead.id]);
+  await fleet.json(['agent', 'restore', 'oiler']);
+  const {landing} = await fleet.untilAgent('oiler', ({landing}) => landing.reason.includes('taken up by another'));
+  expect(landing.status).toBe('cancelled');
+});

@@ -155,6 +155,20 @@ test('a worktree is one to git, and its repository keeps a stash through a delet
   expect(fleet.git(['show', 'stashed:README.md'], agent.checkout)).toBe('put aside');
 });
 
+test("a deleted worktree's branch is kept, though one that it had dropped is in the way of its name", async () => {
+  const fleet = newFleet();
+  const agent = await fleet.spawn('keeper', 'exec cat', as('worktree'));
+  fleet.git(['branch', 'lens'], agent.checkout);
+  await fleet.json(['agent', 'stop', 'keeper']);
+  fleet.git(['branch', '--delete', 'lens'], agent.checkout);
+  fleet.git(['switch', '--create', 'lens/polish'], agent.checkout);
+  fleet.commit({'lens.txt': 'polished\n'}, agent.checkout);
+  rmSync(agent.checkout, {recursive: true});
+
+  await fleet.json(['agent', 'restore', 'keeper']);
+  expect(fleet.git(['show', 'lens/polish:lens.txt'], agent.checkout)).toBe('polished');
+});
+
 test('a full checkout has the real origin and every branch, and works with no canonical repository', async () => {
   const fleet = newFleet();
   fleet.git(['branch', 'next']);

@@ -179,5 +179,13 @@ withBroker(
       'its landing to close the bead',
       async () => (await atlas.client.call('bd.show', {bead: id})).status === 'closed',
     );
+
+    const [idler, {id: needless}] = [claimants[3], await atlas.json(['bd', 'create', '--title', 'Dry the sea'])];
+    await act(idler, 'claim', needless);
+    await idler.fleet.json(['agent', 'complete'], {env: idler.env});
+    await until(
+      'an end with nothing to land to close the bead',
+      async () => (await atlas.client.call('bd.show', {bead: needless})).status === 'closed',
+    );
   },
 );

@@ -57,6 +57,10 @@ test.each([
   ['export OPENAI_API_KEY=abc123def456ghi', 'export OPENAI_API_KEY=***'],
   ['Authorization: Bearer a1b2c3d4e5f6g7h8', 'Authorization: Bearer ***'],
   ['use ghp_0123456789abcdefABCDEF now', 'use *** now'],
+  [
+    '-----BEGIN EC PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,0F\n\nMIIEow\n-----END',
+    '***-----END',
+  ],
   ['-----BEGIN RSA PRIVATE KEY-----\nMIIEow\nAAAA\n-----END', '***-----END'],
   ['known-\x1b[1msecret', '***'],
   ['key: calculateShippingCosts, id 504398cf-f90f-4154-9f89-12c078a2e638', undefined],

@@ -160,6 +160,21 @@ test('"always allow" covers the parsed command in that project, and nothing more
   expect(notesOf(agent, 'ran')).toHaveLength(2);
 });
 
+test('"always allow" stays with its repository, and does not pass to another that takes the name', async () => {
+  const fleet = newFleet();
+  await spawnLookalike(fleet, 'tester', 'run: npm test');
+  await fleet.json(resolving((await untilChoices(fleet))[0], '--option', '3'));
+  async function rulesWith(remote) {
+    fleet.configure(JSON.stringify({projects: [{name: 'lighthouse', remote}]}));
+    const isDeclared = (project) => project.source === 'config' && project.remote === remote;
+    await until('the project', async () => (await fleet.json(['project', 'list'])).some(isDeclared));
+    return fleet.json(['choices', 'rules']);
+  }
+
+  expect(await rulesWith(fleet.repository)).toHaveLength(1);
+  expect(await rulesWith(fleet.makeRepository('other'))).toEqual([]);
+});
+
 test("a command's own questions are choices too, and no agent can answer one", async () => {
   const fleet = newFleet();
   const script = `printf 'Delete it? [y/N] '; read a

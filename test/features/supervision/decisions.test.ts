@@ -164,6 +164,7 @@ test('the watchdog reports an intent only once it is five minutes old', () => {
     incidents: [],
     declarations: [],
     checkouts: [],
+    wasDeleted: () => false,
   };
   expect(findings(fleet, NOW)).toMatchObject([
     {kind: 'unfinished_intent', text: 'old has waited 6m for its stop to finish'},

@@ -1,6 +1,6 @@
 import {Refusal} from '../../../../daemon-client/errors.ts';
 import type {LineageEntry} from '../../agents/lineage/lineage-table.ts';
-import type {AgentRow, LaunchSettings} from '../../agents/rows.ts';
+import {settingsOf, type AgentRow} from '../../agents/rows.ts';
 import {holdingNotice} from '../../lineage/brief.ts';
 import type {Moment} from '../../lineage/decision-points.ts';
 import {actorFor, CACO} from '../beads/actor.ts';
@@ -79,8 +79,8 @@ export class Succession {
   #passRole(from: AgentRow, to: AgentRow): void {
     if (from.team_role === null) return;
     const {agents} = this.#needs;
-    const {roleInstructions} = JSON.parse(from.launch_settings) as LaunchSettings;
-    const settings = {...(JSON.parse(to.launch_settings) as LaunchSettings), roleInstructions};
+    const {roleInstructions} = settingsOf(from);
+    const settings = {...settingsOf(to), roleInstructions};
     agents.update(from.id, {team_role: null});
     agents.update(to.id, {team_role: from.team_role, launch_settings: JSON.stringify(settings)});
   }

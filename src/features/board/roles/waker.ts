@@ -80,7 +80,7 @@ export class Waker {
       agent.activity === 'idle' ||
       agent.state === 'dormant' ||
       (agent.type === 'command' && agent.activity === 'unknown');
-    if (!isReady) return undefined;
+    if (!isReady || mailbox.isFull(agent.id)) return undefined;
     const gapMs = last.isFirst ? 0 : msUntil(rulebook.of(project).turns.wake_gap_secs);
     if (gapMs > 0) return gapMs;
     agents.together(() => {

@@ -1,6 +1,6 @@
 import {readFileSync, statSync} from 'node:fs';
 import * as z from 'zod';
-import {parseJson} from '../../../platform/llm/parse-json.ts';
+import {parseJson} from '../../../platform/files/parse-json.ts';
 import type {RecordedFrame} from '../../../platform/recording/parts.ts';
 import {badBundle} from './bundle.ts';
 

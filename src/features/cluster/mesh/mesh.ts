@@ -113,7 +113,12 @@ export class Mesh extends EventEmitter<Events> {
         if (address.token) rememberSecret(address.token);
         const broker = await connectBroker(address);
         if (signal.aborted) return await broker.close();
-        this.#use(broker);
+        try {
+          this.#use(broker);
+        } catch (error) {
+          await broker.close();
+          throw error;
+        }
         why = await broker.closed;
         pause = FIRST_PAUSE_MS;
       } catch (error) {

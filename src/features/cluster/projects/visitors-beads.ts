@@ -17,18 +17,27 @@ type Needs = Pick<Shared, 'beads' | 'claims' | 'moves' | 'rulebook' | 'peers'>;
 /** The bead of an agent on another node closes when its work lands, and is freed when it is discarded. Silence frees none. */
 export function followVisitorsBeads({beads, claims, moves, rulebook, peers}: Needs): void {
   function review(agents: readonly Agent[]): void {
-    const done = agents.filter(({state, landing}) => state === 'discarded' || landing?.status === 'landed');
+    const done = agents.filter((agent) => agent.state === 'discarded' || hasDelivered(agent));
     for (const bead of done.length > 0 ? beads.where(HELD_BY_VISITOR) : []) {
-      const {name, state, landing} = done.find(({full_id: id}) => id === bead.assignee) ?? {};
+      const agent = done.find(({full_id: id}) => id === bead.assignee);
+      if (!agent) continue;
+      const {name, state, landing} = agent;
       const rules = rulebook.of(bead.project);
-      const hasLanded = landing?.status === 'landed' && String(bead.claimed_at) <= landing.created_at;
-      if (hasLanded && !rules.queues.get(bead.queue)?.moves) {
-        moves.enter(bead, queueIn(rules, CLOSED), CACO, landing.reason, {landed_commit: landing.commit});
+      const isForBead = landing && hasDelivered(agent) && String(bead.claimed_at) <= landing.created_at;
+      if (isForBead && !rules.queues.get(bead.queue)?.moves) {
+        const commit = landing.status === 'landed' ? landing.commit : null;
+        moves.enter(bead, queueIn(rules, CLOSED), CACO, landing.reason, {landed_commit: commit});
       } else if (state === 'discarded') claims.release(bead.key, CACO, `${name} was discarded`);
     }
   }
   peers.on('changed', (_, {agents = []}) => review(agents));
   peers.on('turned', ({isLive, mirror}) => isLive && review([...mirror.agents.values()]));
+}
+
+/** As at home, an agent that ends with nothing to land has done its bead too. */
+function hasDelivered({state, landing}: Agent): boolean {
+  const status = landing?.status;
+  return status === 'landed' || status === 'recorded' || (status === 'skipped' && state === 'completed');
 }
 
 /** The ID of the bead that was taken from an agent of another node, until it claims another. */

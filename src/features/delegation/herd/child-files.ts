@@ -2,10 +2,10 @@ import {lstatSync, mkdirSync, renameSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import * as z from 'zod';
 import {RESULT_BYTES} from '../../../../daemon-client/catalog/herd.ts';
+import {parseJson} from '../../../platform/files/parse-json.ts';
 import {readFrom} from '../../../platform/files/read-file.ts';
 import {writeFile} from '../../../platform/files/write-file.ts';
 import {redactSecrets} from '../../../platform/guard/redact.ts';
-import {parseJson} from '../../../platform/transcripts/entry.ts';
 import {agentFiles} from '../../agents/agent-files.ts';
 import type {AgentRow} from '../../agents/rows.ts';
 

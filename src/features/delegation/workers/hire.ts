@@ -8,7 +8,7 @@ import {chooseHost, withRoom} from '../../agents/host-choice.ts';
 import {freeName} from '../../agents/naming.ts';
 import type {Profile} from '../../agents/profiles/merge.ts';
 import {NO_TRAITS, savedTraits, saveTraits} from '../../agents/profiles/traits-file.ts';
-import type {AgentRow, LaunchSettings} from '../../agents/rows.ts';
+import {settingsOf, type AgentRow, type LaunchSettings} from '../../agents/rows.ts';
 import {namesInUse} from '../../agents/spawn.ts';
 import type {Shared} from '../below.ts';
 import {refuseIfChild} from '../children.ts';
@@ -86,9 +86,12 @@ export async function hire(needs: Needs, parentId: string, order: Order, request
 function refuseUnlessFree({checkouts, missions, workers}: Needs, parent: AgentRow, name: string): void {
   refuseIfChild(parent);
   missions.refuseUnlessOn(parent.id);
-  if (workers.of(parent.id).some((worker) => worker.name === name)) {
+  const namesake = workers.of(parent.id).find((worker) => worker.name === name);
+  if (namesake) {
     throw new Refusal('worker_name_taken', `${parent.name} has had a worker named ${name}`, {
-      guidance: 'Resume it with agi_control, or choose another name for a fresh one.',
+      guidance: namesake.is_closed
+        ? 'Choose another name for a fresh one.'
+        : 'Resume it with agi_control, or choose another name for a fresh one.',
     });
   }
   workers.refuseIfOneIsActive(parent.id);
@@ -105,7 +108,7 @@ function refuseUnlessFree({checkouts, missions, workers}: Needs, parent: AgentRo
 
 /** A worker may do what its orchestrator may. Its profile says only how to go about the task. */
 function settingsFor(stateFolder: string, parent: AgentRow, profile: Profile, hasExactModel: boolean): LaunchSettings {
-  const inherited = JSON.parse(parent.launch_settings) as LaunchSettings;
+  const inherited = settingsOf(parent);
   const {roleInstructions, asked, usualModel, revised, hooks, mode, caveats, ...kept} = inherited;
   const {file, ...traits} = savedTraits(stateFolder, parent) ?? {...NO_TRAITS, file: ''};
   const command = parent.type === 'command' ? (profile.command ?? inherited.command) : undefined;

@@ -18,7 +18,15 @@ import type {Projects} from '../../checkouts/projects.ts';
 import {checksFor, possibleSlips, publishes, readPolicy, type Policy} from '../policy.ts';
 import {lineKey, type TargetWatch} from '../target-watch.ts';
 import type {LandingRow, Landings} from './landings.ts';
-import {leftBehind, refuseIfDirty, refuseIfDiscarded, refuseIfUnfinished, refuseIfUnsafe} from './readiness.ts';
+import {
+  leftBehind,
+  refuseIfDirty,
+  refuseIfDiscarded,
+  refuseIfMarked,
+  refuseIfUnfinished,
+  refuseIfUnsafe,
+  remarksOn,
+} from './readiness.ts';
 import {subjectFor} from './squash.ts';
 import type {Steering} from './steering.ts';
 import {isAgentsFault, purposeOf} from './wording.ts';
@@ -81,7 +89,7 @@ export class Orders {
       uncommitted,
       checks: checksFor(policy, {merges: publishes(mode)}).map(({name, command}) => ({name, command})),
       needs_trust: policy.needsTrust && publishes(mode),
-      warnings,
+      warnings: [...remarksOn(checkout), ...warnings],
     };
   }
 
@@ -135,8 +143,9 @@ export class Orders {
     if (order.uncommitted !== 'commit' || uncommitted.length === 0) {
       return git(['--git-dir', checkout.canonical, 'rev-parse', `${checkpoint}^`]);
     }
+    if (mode !== 'none') await refuseIfMarked(agent, checkout, checkpoint);
     const head = await commitCheckpoint(checkout, checkpoint, order.message ?? subjectFor(agent));
-    await this.#needs.checkouts.refresh(checkout.id);
+    await this.#needs.checkouts.noteCommit(checkout.id, head);
     return head;
   }
 

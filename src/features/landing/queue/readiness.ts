@@ -1,7 +1,7 @@
 import {existsSync} from 'node:fs';
 import {Refusal} from '../../../../daemon-client/errors.ts';
 import {count} from '../../../../daemon-client/text.ts';
-import {askGit} from '../../../platform/git/git.ts';
+import {askGit, git, splitZ} from '../../../platform/git/git.ts';
 import {unmergedInIndex} from '../../activity/unmerged.ts';
 import type {AgentRow} from '../../agents/rows.ts';
 import type {CheckoutRow} from '../../checkouts/checkout-row.ts';
@@ -47,6 +47,24 @@ export async function refuseIfUnfinished({name}: AgentRow, checkout: CheckoutRow
   );
 }
 
+/** git knows of no conflict in a checkout that was rebuilt from a checkpoint, or once its files have been added. */
+export async function refuseIfMarked({name}: AgentRow, {canonical}: CheckoutRow, checkpoint: string): Promise<void> {
+  const [opening, closing] = ['^<<<<<<< ', '^>>>>>>> '];
+  const inCanonical = ['--git-dir', canonical, '--literal-pathspecs'];
+  const changed = ['diff-tree', '-r', '-z', '--name-only', '--pickaxe-regex', `-S${opening}`];
+  const suspects = splitZ(await git([...inCanonical, ...changed, `${checkpoint}^`, checkpoint], {isolated: true}));
+  if (suspects.length === 0) return;
+
+  const search = ['grep', '-l', '-z', '-I', '--all-match', '-e', opening, '-e', closing, checkpoint];
+  const found = await askGit([...inCanonical, ...search, '--', ...suspects], {isolated: true});
+  const files = splitZ(found ?? '').map((hit) => hit.slice(`${checkpoint}:`.length));
+  if (files.length === 0) return;
+  throw new Refusal('checkout_busy', `${name} has conflict markers in ${someOf(files)}`, {
+    guidance: 'Resolve them, then land again. If they are meant, commit them in its checkout.',
+    files,
+  });
+}
+
 export function refuseIfDirty({name}: AgentRow, files: readonly string[]): void {
   if (files.length === 0) return;
   throw new Refusal('checkout_dirty', `${name} has ${count(files.length, 'uncommitted file')}: ${someOf(files)}`, {
@@ -77,11 +95,22 @@ export async function refuseIfUnsafe(agent: AgentRow, checkout: CheckoutRow, hea
 
 /** What lands is HEAD, which the agent may have taken off its own branch. */
 export async function leftBehind(checkout: CheckoutRow): Promise<string[]> {
-  if (!existsSync(checkout.folder) || isObserver(checkout)) return [];
+  if (!existsSync(checkout.folder) || isObserver(checkout) || midway(checkout).length > 0) return [];
   const commits = Number(
     await askGit(['rev-list', '--count', `HEAD..refs/heads/${checkout.branch}`], inCheckout(checkout)),
   );
   return commits > 0
     ? [`It has switched branches, so ${count(commits, 'commit')} on its own branch will not land.`]
     : [];
+}
+
+/** What a plan says of a checkout, beyond its work. */
+export function remarksOn(checkout: CheckoutRow): string[] {
+  if (existsSync(checkout.folder)) return midway(checkout);
+  return ['Its checkout was deleted, so this is its work as of its last checkpoint.'];
+}
+
+function midway(checkout: CheckoutRow): string[] {
+  const operation = unfinishedOperation(repositoryOf(checkout).gitFolder);
+  return operation ? [`It is in the middle of a ${operation}, and cannot land until that is finished or aborted.`] : [];
 }

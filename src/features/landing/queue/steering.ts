@@ -7,6 +7,8 @@ const CANCELLABLE: readonly LandingStatus[] = ['awaiting_approval', 'queued', 'c
 
 /** What the operator may do to a landing that has not finished. */
 export class Steering {
+  /** Each may say why the landing of an agent that is restored must not go back into its queue. */
+  readonly restoreGates: ((agentId: string) => string | undefined)[] = [];
   readonly #agents: AgentTable;
   readonly #landings: Landings;
 
@@ -49,10 +51,10 @@ export class Steering {
 
     if (state !== 'discarded' && intent !== 'discard') {
       if (!before) return;
-      const reason = 'its agent is restored';
+      const [objection] = this.restoreGates.flatMap((gate) => gate(agentId) ?? []);
       this.#landings.update(id, {
-        status: before,
-        reason,
+        status: objection ? status : before,
+        reason: objection ?? 'its agent is restored',
         status_before_discard: null,
         place: this.#landings.nextPlace(),
       });

@@ -45,7 +45,7 @@ export class MissionCommands {
     const {text: before, version} = this.#drafts.get(file) ?? stored;
     const text = await context.ui.editor(`The ${file} of this mission`, printable(before));
     this.#drafts.delete(file);
-    if (text === undefined || text === stored.text) return;
+    if (text === undefined || text === printable(stored.text)) return;
 
     this.#drafts.set(file, {text, version});
     try {

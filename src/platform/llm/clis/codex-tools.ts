@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import {parseJson} from '../../files/parse-json.ts';
 import {override} from '../../runtimes/codex/toml.ts';
-import {parseJson} from '../parse-json.ts';
 import {cliFailure, type Errand} from './errand.ts';
 
 /** Those that bring a tool, run the user's programs, outlive the question or wait for ever. */

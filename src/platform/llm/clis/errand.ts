@@ -1,9 +1,9 @@
 import type * as z from 'zod';
 import type {CliProvider} from '../../config/llm-schema.ts';
+import {parseJson} from '../../files/parse-json.ts';
 import type {Environment} from '../../runtimes/runtime.ts';
 import {kindOfFailure} from '../../runtimes/trouble.ts';
 import {ModelError, quoting} from '../model-error.ts';
-import {parseJson} from '../parse-json.ts';
 import type {Question} from '../question.ts';
 import type {CliOutput} from './run-cli.ts';
 

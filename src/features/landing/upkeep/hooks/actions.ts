@@ -26,8 +26,10 @@ export function post(firing: Firing, agents: AgentTable, mailbox: Mailbox): stri
   const everyone = agents.where('project = ?', project.id);
   const live = everyone.filter((agent) => !isBeyondReach(agent));
   if (action.agent === undefined) {
-    for (const {id} of live) mailbox.post(id, letter);
-    return `told ${count(live.length, 'agent')}`;
+    const withRoom = live.filter(({id}) => !mailbox.isFull(id));
+    for (const {id} of withRoom) mailbox.post(id, letter);
+    const missed = live.length - withRoom.length;
+    return `told ${count(withRoom.length, 'agent')}${missed > 0 ? `, but not ${missed} with a full queue` : ''}`;
   }
 
   // Only a whole name will do: a part of one could come to mean an agent that is started later.

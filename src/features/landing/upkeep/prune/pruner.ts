@@ -58,6 +58,7 @@ export class Pruner {
     const tips: Tips = new Map();
 
     for (const [checkoutId, {id, name}] of latest) {
+      if (order.only && !order.only.includes(id)) continue;
       const verdict = await turns.run(checkoutId, () => this.#prune(checkoutId, order, tips));
       if (!verdict) continue;
       const {bytes, reason} = verdict;

@@ -1,0 +1,44 @@
+import {renameSync, rmSync, symlinkSync} from 'node:fs';
+import {fleetMaker} from '../../support/fleet.ts';
+import {agentWithWork, commitsOn, editIn} from '../../support/landing.ts';
+
+const newFleet = fleetMaker();
+
+test('a deleted checkout is named, and its work lands once and is then no longer unlanded', async () => {
+  const fleet = newFleet();
+  const agent = await agentWithWork(fleet, 'keeper', {'lamp.txt': 'lit\n'});
+  editIn(fleet, agent, {'wick.txt': 'trimmed\n'});
+  await fleet.json(['agent', 'diff', 'keeper']);
+  rmSync(agent.checkout, {recursive: true});
+  expect(await fleet.json(['watchdog'])).toMatchObject([{kind: 'checkout_deleted', agent_id: agent.id}]);
+  expect((await fleet.json(['landing', 'plan', 'keeper'])).warnings).toEqual([expect.stringContaining('was deleted')]);
+
+  await fleet.json(['agent', 'complete', 'keeper', '--commit', '--wait']);
+  expect((await fleet.json(['agent', 'diff', 'keeper'])).files).toEqual([]);
+  await fleet.json(['agent', 'complete', 'keeper', '--commit', '--wait']);
+  expect(commitsOn(fleet)).toHaveLength(2);
+
+  await fleet.json(['agent', 'restore', 'keeper']);
+  expect(fleet.git(['status', '--short', '--branch'], agent.checkout)).toBe(`## ${agent.branch}`);
+  expect(fleet.git(['show', 'HEAD:wick.txt'], agent.checkout)).toBe('trimmed');
+});
+
+test('a repository that was moved is named, and a link to it lets the work land', async () => {
+  const fleet = newFleet();
+  const {id} = await agentWithWork(fleet, 'keeper', {'lamp.txt': 'lit\n'});
+  const [order, outside] = [['agent', 'complete', id, '--wait'], {cwd: fleet.folder}];
+  renameSync(fleet.repository, `${fleet.repository}-moved`);
+  expect((await fleet.refusal(order, outside)).message).toBe(`There is no git repository at ${fleet.repository}`);
+
+  symlinkSync(`${fleet.repository}-moved`, fleet.repository);
+  expect(await fleet.json(order, outside)).toMatchObject({status: 'landed'});
+});
+
+test('prune can be held to the agents that a dry run has shown', async () => {
+  const fleet = newFleet();
+  const [shown, later] = [await fleet.spawn('shown'), await fleet.spawn('later')];
+  for (const {id} of [shown, later]) await fleet.json(['agent', 'complete', id, '--wait']);
+
+  expect((await fleet.json(['prune', 'run', '--only', shown.id])).removed).toEqual([shown.id]);
+  expect((await fleet.json(['prune', 'run', '--dry-run'])).removed).toEqual([later.id]);
+});
