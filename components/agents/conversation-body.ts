@@ -41,8 +41,11 @@ export const conversationBody: Source = {
     const asked = prompt?.rows ?? [];
     const room = Math.max(0, height - foot.length - asked.length);
     const {conversation, problem} = conversationStore.getState();
+    const staleness = problem
+      ? paragraph(` This may be old. ${problem}`, width, theme.warning).slice(0, room >> 1)
+      : [];
     const said = conversation
-      ? conversationRows(conversation, width, room - (prompt ? 1 : 0), theme)
+      ? [...conversationRows(conversation, width, room - staleness.length - (prompt ? 1 : 0), theme), ...staleness]
       : paragraph(` ${problem ?? 'Loading…'}`, width, theme.muted).slice(0, room);
 
     const gap = new Array<Row>(room - said.length).fill([]);

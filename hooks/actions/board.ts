@@ -47,7 +47,11 @@ function onAgent(find: (card: Card) => Agent | undefined, go: (id: string) => vo
 
 function onRoles(run: () => void): Parts {
   const lack = 'The project has no roles. `caco team init` writes a team.';
-  return {place: 'board', whyNot: () => (boardStore.getState().roles.length > 0 ? undefined : lack), run};
+  function whyNot() {
+    const {roles, rolesProblem} = boardStore.getState();
+    return roles.length > 0 ? undefined : (rolesProblem ?? lack);
+  }
+  return {place: 'board', whyNot, run};
 }
 
 const unlessClosed = ({status}: Card) => (status === 'closed' ? 'is closed' : undefined);

@@ -18,15 +18,20 @@ const unlessEnded = ({state}: Agent) => (hasEnded(state) ? `is ${state}` : undef
 /** What was typed and has not been sent, so that neither Esc nor a refusal loses it. */
 let unsent = '';
 
-const sending = (body: string): Order => ({
-  verb: 'Message',
-  whyNot: unlessEnded,
-  async give({id}) {
-    await surroundings.daemon.call('msg.send', {agent: id, body});
-    unsent = '';
-    return 'has the message in its queue. The Health tab shows the receipt.';
-  },
-});
+function sending(body: string): Order {
+  let toGo = 0;
+  return {
+    verb: 'Message',
+    whyNot: unlessEnded,
+    onGiven: (agents) => (toGo = agents.length),
+    async give({id}) {
+      await surroundings.daemon.call('msg.send', {agent: id, body});
+      toGo -= 1;
+      if (toGo === 0) unsent = '';
+      return 'has the message in its queue. The Health tab shows the receipt.';
+    },
+  };
+}
 
 function writeMessage(): void {
   const agents = targets();

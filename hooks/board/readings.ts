@@ -111,8 +111,11 @@ const roles: Reading = {
   subject: () => (shownProject() ? [revision(), shownProject(), statesOfRoles()] : undefined),
   async read() {
     const project = shownProject();
-    const listed = await surroundings.reader.call('role.list', {project}).catch(() => undefined);
-    if (listed && project === shownProject()) boardStore.setState({roles: listed});
+    const outcome = await surroundings.reader.call('role.list', {project}).then(
+      (listed) => ({roles: listed, rolesProblem: undefined}),
+      (error: unknown) => ({rolesProblem: explain(error)}),
+    );
+    if (project === shownProject()) boardStore.setState(outcome);
   },
 };
 

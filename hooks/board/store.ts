@@ -31,6 +31,8 @@ interface BoardState {
   /** The bead whose detail could not be read, and why. */
   unreadable: {id: string; why: string} | undefined;
   roles: readonly Role[];
+  /** Why the roles could not be read. */
+  rolesProblem: string | undefined;
   /** Only one that has a port, or has been used. */
   stand: Stand | undefined;
 }
@@ -45,6 +47,7 @@ export const boardStore = createStore<BoardState>(() => ({
   detail: undefined,
   unreadable: undefined,
   roles: [],
+  rolesProblem: undefined,
   stand: undefined,
 }));
 

@@ -18,18 +18,22 @@ export const promptStore = createStore<Prompt>(() => ({
   letter: undefined,
 }));
 
-/** Text of several lines, which is handed back however the dialog closes. */
-interface Letter {
+/** Text that is handed back however the dialog closes. */
+interface Draft {
+  draft: string;
+  onClose: (text: string) => void;
+}
+
+/** A draft of several lines. */
+interface Letter extends Draft {
   /** What Enter does with it, if it does not send it. */
   verb?: string;
   /** The line that it is about, which the dialog may cover. */
   quote?: string | undefined;
-  draft: string;
   /** The height of its box, in place of the usual one. */
   rows?: number;
   /** It is a file's text: white space is kept, and it may be empty. */
   isVerbatim?: boolean;
-  onClose: (text: string) => void;
 }
 
 /** Asks for one line of text, or for a letter. */
@@ -39,6 +43,21 @@ export function openPrompt(
   submit: (text: string) => Promise<void>,
   letter?: Letter,
 ): void {
+  open({title, placeholder, letter}, submit, letter);
+}
+
+/** Asks for one line, which Esc does not lose. */
+export function openLineWithDraft(
+  title: string,
+  placeholder: string,
+  submit: (text: string) => Promise<void>,
+  kept: Draft,
+): void {
+  open({title, placeholder, letter: undefined}, submit, kept);
+}
+
+function open(prompt: Omit<Prompt, 'field'>, submit: (text: string) => Promise<void>, kept: Draft | undefined): void {
+  const {letter} = prompt;
   function press(input: Typed): void {
     const {field} = promptStore.getState();
     const step = {up: -1, down: 1}[nameOf(input)];
@@ -48,9 +67,9 @@ export function openPrompt(
     }
     const text = letter?.isVerbatim ? valueOf(field) : valueOf(field).trim();
     closeDialog();
-    letter?.onClose(text);
+    kept?.onClose(text);
     if ((text || letter?.isVerbatim) && nameOf(input) === 'enter') inBackground(submit(text));
   }
-  promptStore.setState({title, placeholder, field: fieldWith(letter?.draft), letter});
+  promptStore.setState({...prompt, field: fieldWith(kept?.draft)});
   uiStore.setState({dialog: {kind: letter ? 'letter' : 'prompt', press}});
 }

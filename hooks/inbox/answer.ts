@@ -1,7 +1,7 @@
 import type {Choice} from '../../daemon-client/records/choice.ts';
 import {count, oneLine} from '../../daemon-client/text.ts';
 import {reveal} from '../agents/selection.ts';
-import {openPrompt} from '../dialogs/prompt.ts';
+import {openLineWithDraft} from '../dialogs/prompt.ts';
 import {showDiffOf} from '../review/friend-diff.ts';
 import {agentById} from '../stores/fleet.ts';
 import {explain, notify} from '../stores/notice.ts';
@@ -10,6 +10,9 @@ import {uiStore} from '../stores/ui.ts';
 import {inboxViewer} from '../viewer/viewer.ts';
 import type {Entry, Way} from './entries.ts';
 import {inboxStore, openEntry} from './inbox.ts';
+
+/** The answer that was typed last, which outlasts Esc and a refusal. */
+let unsent: {choice: string; text: string} | undefined;
 
 /** An Enter that comes sooner than this was meant for the prompt that was there before. */
 const TIME_TO_NOTICE_MS = 400;
@@ -39,7 +42,10 @@ async function answerPrompts(entry: Prompts, way: Way): Promise<void> {
     inboxViewer.scrollBy(size.height - 1);
     notify('There is more of it. Read to the end, then answer.');
   } else if (way.does === 'write') {
-    openPrompt(`Answer ${nameOf(entry.choices)}`, 'your answer', (text) => resolve(entry, {text}, text));
+    openLineWithDraft(`Answer ${nameOf(entry.choices)}`, 'your answer', (text) => resolve(entry, {text}, text), {
+      draft: unsent?.choice === entry.first.id ? unsent.text : '',
+      onClose: (text) => (unsent = {choice: entry.first.id, text}),
+    });
   } else if (way.does === 'open_diff') {
     const agent = agentById(entry.first.agent_id);
     if (agent) await showDiffOf(agent, agent.landing?.friend);

@@ -66,12 +66,16 @@ test("commands that ask in the same words are told apart by what led up to it, a
   await screen.shows('Inbox (2)', 'About to drop staging');
 });
 
-test('a question is answered in words, and a rule is made, seen and revoked', async () => {
+test('a question is answered in words that outlast Esc, and a rule is made, seen and revoked', async () => {
   const fleet = newFleet();
   const [curious] = await askers(fleet, {curious: 'choose: Which store?|SQLite|Postgres', tester: 'run: npm test'});
   const screen = await openCockpit(fleet);
 
-  screen.press('2', KEY.down, KEY.down, KEY.enter, 'Flat files', KEY.enter);
+  screen.press('2', KEY.down, KEY.down, KEY.enter, 'Flat');
+  await screen.shows('Flat');
+  screen.press(KEY.esc);
+  await screen.drops('Flat');
+  screen.press(KEY.enter, ' files', KEY.enter);
   expect(await untilNotes(curious, 'answer')).toEqual(['Flat files']);
   await screen.shows('Inbox (1)');
   screen.press('1', '2');

@@ -44,7 +44,7 @@ export const cursor: Adapter = {
         // The call is under a key such as `readToolCall`, and its result under `success` or another word.
         const [key = '', given] =
           Object.entries(record.tool_call).find(([name]) => /ToolCall$|^function$/.test(name)) ?? [];
-        const {name, args, arguments: written, result} = call.parse(given ?? {});
+        const {name, args, arguments: written, result} = call.safeParse(given).data ?? call.parse({});
         if (record.subtype === 'started') {
           return narrator.callStarted(record.call_id, name || key.replace(/ToolCall$/, ''), args ?? written);
         }
