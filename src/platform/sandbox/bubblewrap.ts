@@ -57,6 +57,11 @@ export async function whyNoSandbox(environment: Environment): Promise<string | u
   return failed ? stderr.trim().split('\n')[0] || shortMessage : undefined;
 }
 
+/** Whether every sandbox shows this path. */
+export function isInSystem(path: string): boolean {
+  return SYSTEM.some((folder) => isBelow(folder, path));
+}
+
 /** A later mount covers an earlier one, so each comes after those of the folders that hold it. */
 function mounts(view: View): string[] {
   const system = SYSTEM.filter((path) => lookUp(path));
