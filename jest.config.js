@@ -1,3 +1,5 @@
+import {availableParallelism} from 'node:os';
+
 export const shared = {
   transform: {
     '\\.tsx?$': ['@swc/jest', {jsc: {target: 'es2022', transform: {react: {runtime: 'automatic'}}}}],
@@ -11,6 +13,6 @@ export default {
   ...shared,
   testMatch: ['<rootDir>/test/**/*.test.ts'],
   testPathIgnorePatterns: ['<rootDir>/test/real/'],
-  // The tests mostly wait for other processes.
-  maxWorkers: 2,
+  // Jest itself is idle, and a test spends part of its time waiting for the processes that it starts.
+  maxWorkers: availableParallelism() + 1,
 };

@@ -58,6 +58,7 @@ export class DaemonClient {
   ): Promise<Output<N>> {
     const isRead = routeOf(catalog[name]).method === 'GET';
     const id = requestId ?? (isRead ? undefined : crypto.randomUUID());
+    if (id) checkRequestId(id);
     const attempt = async () => readEnvelope(await this.#sendStarting(name, input, {requestId: id, signal}));
 
     const envelope = await attempt().catch(async (lost: unknown) => {
@@ -118,6 +119,17 @@ export class DaemonClient {
       });
     }
   }
+}
+
+export function checkRequestId(id: string): void {
+  if (/^[\w.:-]{1,128}$/.test(id)) return;
+  throw new Refusal(
+    'invalid_request',
+    'A request ID must be 1 to 128 letters, digits, dots, colons, dashes or underscores',
+    {
+      guidance: 'Choose another, such as a UUID.',
+    },
+  );
 }
 
 function encode(name: OperationName, input: object): {method: string; path: string; body?: string} {

@@ -8,14 +8,16 @@ const PATIENCE_MS = 30_000;
 const RESTART_MS = 5000;
 const POLL_MS = 20;
 
+type Command = readonly [string, ...string[]];
+
 /** What a starting daemon tells the client that started it. `lost_race` means that another daemon holds the lock. */
 export type StartReport = Envelope<'listening' | 'lost_race'>;
 
 /** Starts a detached daemon with the `caco` command given, and resolves when one answers. */
-export async function startDaemon(stateFolder: string, caco: readonly [string, ...string[]]): Promise<void> {
-  const deadline = Date.now() + PATIENCE_MS;
+export async function startDaemon(stateFolder: string, caco: Command, patienceMs = PATIENCE_MS): Promise<void> {
+  const deadline = Date.now() + patienceMs;
   while (Date.now() < deadline) {
-    const report = await launch(stateFolder, caco);
+    const report = await launch(stateFolder, caco, patienceMs);
     if (!report.ok) throw Refusal.from(report.error);
     if (report.data === 'listening' || (await answers(stateFolder))) return;
     // The holder of the lock is still starting, or on its way out.
@@ -61,7 +63,7 @@ export function whyOutdated(daemon: Build, own: Build): string | undefined {
   return isNewer ? `Caco is ${own.version}, but its daemon is still ${daemon.version}.` : undefined;
 }
 
-function launch(stateFolder: string, [program, ...args]: readonly [string, ...string[]]): Promise<StartReport> {
+function launch(stateFolder: string, [program, ...args]: Command, patienceMs: number): Promise<StartReport> {
   const child = process
     .getBuiltinModule('node:child_process')
     .spawn(program, [...args, 'daemon', 'start', '--foreground'], {
@@ -71,14 +73,30 @@ function launch(stateFolder: string, [program, ...args]: readonly [string, ...st
       detached: true,
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });
-  return new Promise((resolve, reject) => {
+  let deadline: NodeJS.Timeout;
+  return new Promise<StartReport>((resolve, reject) => {
+    // It answers before it has recovered all of a large fleet.
+    const askStatus = () => quietClient(stateFolder).call('status', {}, undefined, AbortSignal.timeout(patienceMs));
+    deadline = setTimeout(() => {
+      askStatus().then(
+        () => resolve({ok: true, data: 'listening'}),
+        () => reject(stillStarting(stateFolder, child.pid)),
+      );
+    }, patienceMs);
     child.once('error', reject);
     child.once('disconnect', () => reject(startFailure(stateFolder, 'it exited without a word')));
-    child.once('message', (report: StartReport) => {
-      resolve(report);
-      if (child.connected) child.disconnect();
-      child.unref();
-    });
+    child.once('message', resolve);
+  }).finally(() => {
+    clearTimeout(deadline);
+    if (child.connected) child.disconnect();
+    child.unref();
+  });
+}
+
+/** It is not ended, since it may be migrating a large store. */
+function stillStarting(stateFolder: string, pid: number | undefined): Refusal {
+  return new Refusal('daemon_start_failed', 'The daemon is taking long to start', {
+    guidance: `Try again in a while. If ${daemonLogPath(stateFolder)} shows no progress, end it with \`kill ${pid}\`.`,
   });
 }
 

@@ -58,8 +58,8 @@ async function perform({command, json, requestId}: CommandRequest, input: object
   if (session.token && operation.callers === 'operator') {
     throw new Refusal('forbidden', 'Only the operator may do this', {guidance: 'Ask the operator.'});
   }
-  const {localHandlers} = await import('./local/index.ts');
-  const handler = localHandlers[name as ClientOperationName] as (input: object, session: Session) => unknown;
+  const {localHandler} = await import('./local/index.ts');
+  const handler = (await localHandler(name as ClientOperationName)) as (input: object, session: Session) => unknown;
   // A script that reads the JSON must never find a picker in its place.
   const isInteractive = session.isInteractive && !(json && name.startsWith('suggest'));
   await printResult(name, await handler(input, {...session, isInteractive, requestId}), json);

@@ -1,7 +1,7 @@
 import type {IncomingMessage} from 'node:http';
 import readBody from 'raw-body';
 import {valueFromText, type Field} from '../../daemon-client/catalog/fields.ts';
-import {REQUEST_ID_HEADER} from '../../daemon-client/client.ts';
+import {checkRequestId, REQUEST_ID_HEADER} from '../../daemon-client/client.ts';
 import {messageOf, Refusal} from '../../daemon-client/errors.ts';
 
 const MIB = 1024 * 1024;
@@ -21,9 +21,9 @@ export async function gatherInput(
 }
 
 export function requestIdOf(request: IncomingMessage): string | undefined {
-  const id = request.headers[REQUEST_ID_HEADER];
-  if (id === undefined || (typeof id === 'string' && /^[\w.:-]{1,128}$/.test(id))) return id;
-  throw malformed('A request ID must be 1 to 128 letters, digits, dots, colons, dashes or underscores');
+  const id = request.headers[REQUEST_ID_HEADER]?.toString();
+  if (id !== undefined) checkRequestId(id);
+  return id;
 }
 
 async function readJson(request: IncomingMessage, limit: number): Promise<object> {

@@ -20,22 +20,21 @@ async function crashAt(failpoint, fleet, order) {
 }
 
 const ofSuggestions = failpoints.filter((name) => name.startsWith('suggestion.'));
+// The broker's is tested with the cluster.
+const ofOrders = failpoints.filter((name) => !ofSuggestions.includes(name) && name !== 'broker.launched');
 
-test.each(failpoints.filter((name) => !ofSuggestions.includes(name)))(
-  'every promise holds for a daemon that dies at %s',
-  async (failpoint) => {
-    const fleet = newFleet();
-    const world = await World.open([fleet], (one) => one.configure(JSON.stringify(SETTINGS)));
-    const agent = await orders.spawn(world);
-    await settle(world);
-    orders.edit(world, agent);
-    await crashAt(failpoint, fleet, () => orders[failpoint.split('.')[0]](world, agent));
-    await settle(world);
-    await checkPromises(world);
-    expect(world.refusals).toEqual([]);
-    expect(world.messages.filter(({receipt}) => receipt.status === 'undelivered' || receipt.fate_unknown)).toEqual([]);
-  },
-);
+test.each(ofOrders)('every promise holds for a daemon that dies at %s', async (failpoint) => {
+  const fleet = newFleet();
+  const world = await World.open([fleet], (one) => one.configure(JSON.stringify(SETTINGS)));
+  const agent = await orders.spawn(world);
+  await settle(world);
+  orders.edit(world, agent);
+  await crashAt(failpoint, fleet, () => orders[failpoint.split('.')[0]](world, agent));
+  await settle(world);
+  await checkPromises(world);
+  expect(world.refusals).toEqual([]);
+  expect(world.messages.filter(({receipt}) => receipt.status === 'undelivered' || receipt.fate_unknown)).toEqual([]);
+});
 
 test.each(ofSuggestions)('a suggestion runs once for a daemon that dies at %s', async (failpoint) => {
   const fleet = newFleet();

@@ -72,3 +72,8 @@ test('a watcher gets a snapshot and deltas, sees the daemon go, and starts over 
   expect(snapshot.agents).toMatchObject([{id, state: 'running'}]);
   expect(updates.map(({kind}) => kind).join(' ')).toMatch(/^snapshot( delta)+( away)+ snapshot/);
 });
+
+test.each(['two words', 'naïve ✓', 'two\nlines'])('the request ID %j is refused, and is no lost reply', async (id) => {
+  const refusal = await newFleet().refusal(['agent', 'pause', 'keeper', '--request-id', id]);
+  expect(refusal).toMatchObject({code: 'invalid_request', message: expect.stringContaining('A request ID must be')});
+});

@@ -1,5 +1,6 @@
 import {existsSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
+import {startDaemon} from '../../daemon-client/daemon-process.ts';
 import {fleetMaker} from '../support/fleet.ts';
 import {isAlive} from '../support/processes.ts';
 import {until} from '../support/until.ts';
@@ -71,4 +72,14 @@ test('a newer or damaged database is refused and kept as it is, and agents go on
 
   writeFileSync(file, sound);
   expect(await fleet.json(['agent', 'list'])).toMatchObject([{state: 'running', pid: agent.pid}]);
+});
+
+test('a daemon that hangs as it starts is named, and left to go on', async () => {
+  const {stateFolder} = newFleet();
+  const hanging = [process.execPath, '--eval', 'setInterval(() => {}, 1000)', '--'];
+  const {body} = await startDaemon(stateFolder, hanging, 100).catch((error) => error);
+  const pid = Number(/kill (\d+)/.exec(body.guidance)[1]);
+  const wasLeft = isAlive(pid);
+  process.kill(pid);
+  expect([body.code, wasLeft]).toEqual(['daemon_start_failed', true]);
 });

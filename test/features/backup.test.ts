@@ -111,3 +111,14 @@ test('the feed keeps its last million events', () => {
   expect(feed.read({limit: 10}).map(({seq}) => seq)).toEqual([1001, 1_000_999, 1_001_000]);
   store.close();
 });
+
+test('of two backups into one folder, one is whole and the other is told that it is there', async () => {
+  const fleet = newFleet();
+  await fleet.spawn('keeper');
+  const into = join(fleet.folder, 'backup');
+  const outcomes = await Promise.allSettled([1, 2].map(() => fleet.client.call('backup', {into})));
+  expect(outcomes.map(({value, reason}) => value?.folder ?? reason.message).sort()).toEqual([
+    into,
+    `${into} is there already`,
+  ]);
+});

@@ -23,7 +23,7 @@ export async function freePort() {
   return port;
 }
 
-function answers(port) {
+export function brokerAnswers(port) {
   return new Promise((resolve) => {
     const socket = connect(port, '127.0.0.1').on('error', () => resolve(false));
     socket.on('data', () => resolve(Boolean(socket.destroy())));
@@ -42,7 +42,7 @@ export async function ownBroker(fleet, flags = ['--jetstream']) {
     async start() {
       const args = ['--addr', '127.0.0.1', '--port', String(port), '--store_dir', store, ...flags];
       child = spawn(NATS_SERVER, args, {stdio: 'ignore', env: {}});
-      await until('the broker to listen', () => answers(port));
+      await until('the broker to listen', () => brokerAnswers(port));
     },
     async kill({losingItsStore = false} = {}) {
       if (child.kill('SIGKILL')) await once(child, 'exit');

@@ -1,9 +1,7 @@
 import {existsSync} from 'node:fs';
 import {resolve} from 'node:path';
 import {stopDaemon} from '../../../daemon-client/daemon-process.ts';
-import {configPath} from '../../platform/config/config-file.ts';
 import type {Session} from '../session.ts';
-import {validateConfig} from './config.ts';
 import type {LocalHandlers} from './index.ts';
 
 export const daemonHandlers = {
@@ -43,6 +41,8 @@ async function goDown({client, stateFolder}: Session) {
 
 /** A running daemon has its last good config. A new one would have none. */
 async function checkThatItCouldStart(session: Session): Promise<void> {
+  const {configPath} = await import('../../platform/config/config-file.ts');
+  const {validateConfig} = await import('./config.ts');
   const file = configPath(session.stateFolder);
   if (existsSync(file)) await validateConfig({file}, session);
 }

@@ -1,36 +1,14 @@
 import type {ClientOperationName, Output, ParsedInput} from '../../../daemon-client/catalog/index.ts';
-import {writeGuestExtension} from '../../platform/runtimes/pi/guest-extension.ts';
-import {completionScripts} from '../completion.ts';
 import type {Session} from '../session.ts';
-import {showConfig, validateConfig} from './config.ts';
 import {daemonHandlers} from './daemon.ts';
-import {doctor} from './doctor.ts';
-import {launch} from './launch.ts';
-import {serveMcp} from './mcp.ts';
-import {replay} from './replay.ts';
-import {serviceHandlers} from './service.ts';
-import {suggestHandlers} from './suggest.ts';
-import {initTeam} from './team.ts';
-import {attach, openDemo} from './terminal.ts';
 
 export type LocalHandlers = {
   [Name in ClientOperationName]: (input: ParsedInput<Name>, session: Session) => Output<Name> | Promise<Output<Name>>;
 };
 
-/** The operations that run in the client. */
-export const localHandlers: LocalHandlers = {
-  ...daemonHandlers,
-  ...serviceHandlers,
-  ...suggestHandlers,
-  'agent.attach': attach,
-  'agent.replay': replay,
-  'config.validate': validateConfig,
-  'config.show': (_, {stateFolder}) => showConfig(stateFolder),
-  'team.init': initTeam,
-  launch,
-  doctor,
-  demo: (_, session) => openDemo(session),
-  mcp: (_, session) => serveMcp(session),
-  'pi-extension': (_, {stateFolder}) => ({path: writeGuestExtension(stateFolder)}),
-  completion: ({shell}) => ({text: completionScripts[shell]}),
-};
+/** The operations that run in the client. Those that start or end the daemon load nothing for the others. */
+export async function localHandler(name: ClientOperationName): Promise<LocalHandlers[ClientOperationName]> {
+  if (name in daemonHandlers) return daemonHandlers[name as keyof typeof daemonHandlers];
+  const handlers: LocalHandlers = {...daemonHandlers, ...(await import('./tools.ts')).toolHandlers};
+  return handlers[name];
+}

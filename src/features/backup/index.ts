@@ -3,6 +3,7 @@ import {dirname, join, relative, resolve} from 'node:path';
 import {isRefusal, messageOf, Refusal} from '../../../daemon-client/errors.ts';
 import {makeFolderWhole} from '../../platform/files/make-folder.ts';
 import {writeFile} from '../../platform/files/write-file.ts';
+import {KeyedQueue} from '../../platform/process/keyed-queue.ts';
 import type {AgentsFeature} from '../agents/index.ts';
 import {sharesCheckout, type AgentRow} from '../agents/rows.ts';
 import {fetchBranches} from '../checkouts/checkpoint.ts';
@@ -21,28 +22,29 @@ export function backupFeature(
   {checkouts}: CheckoutsFeature,
   {agents}: AgentsFeature,
 ): Feature {
+  const turns = new KeyedQueue();
+
+  async function backUp(folder: string) {
+    refuseUnlessFree(folder, stateFolder);
+    const warnings: string[] = [];
+    for (const agent of agents.all().filter((one) => !sharesCheckout(one))) {
+      const own = await checkpoint(agent, checkouts).catch((error: unknown) => [messageOf(error)]);
+      warnings.push(...own.map((warning) => `${agent.name}: ${warning}`));
+    }
+
+    const [createdAt, all] = [new Date().toISOString(), agents.evenIfAway('TRUE')];
+    await makeFolderWhole(folder, async (draft) => {
+      store.copyTo(join(draft, DATABASE));
+      await copyState(stateFolder, draft, agents.evenIfAway('TRUE'));
+      if (!existsSync(join(draft, '.gitignore'))) writeFile(join(draft, '.gitignore'), IGNORE_ALL);
+      writeManifest(draft, {format: 1, created_at: createdAt, state_folder: stateFolder});
+    }).catch(cannotWrite);
+    return {folder, created_at: createdAt, agents: all.length, warnings};
+  }
+
   return {
     snapshot: () => ({}),
-    handlers: {
-      async backup({into, cwd}) {
-        const folder = resolve(cwd ?? '/', into);
-        refuseUnlessFree(folder, stateFolder);
-        const warnings: string[] = [];
-        for (const agent of agents.all().filter((one) => !sharesCheckout(one))) {
-          const own = await checkpoint(agent, checkouts).catch((error: unknown) => [messageOf(error)]);
-          warnings.push(...own.map((warning) => `${agent.name}: ${warning}`));
-        }
-
-        const [createdAt, all] = [new Date().toISOString(), agents.evenIfAway('TRUE')];
-        await makeFolderWhole(folder, async (draft) => {
-          store.copyTo(join(draft, DATABASE));
-          await copyState(stateFolder, draft, agents.evenIfAway('TRUE'));
-          if (!existsSync(join(draft, '.gitignore'))) writeFile(join(draft, '.gitignore'), IGNORE_ALL);
-          writeManifest(draft, {format: 1, created_at: createdAt, state_folder: stateFolder});
-        }).catch(cannotWrite);
-        return {folder, created_at: createdAt, agents: all.length, warnings};
-      },
-    },
+    handlers: {backup: ({into, cwd}) => turns.run('', () => backUp(resolve(cwd ?? '/', into)))},
   };
 }
 

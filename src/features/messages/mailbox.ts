@@ -56,12 +56,27 @@ export class Mailbox extends EventEmitter<{changed: [agentId: string]}> {
     return this.#waiting;
   }
 
-  post(agentId: string, {kind, sender, body, topic, requestId}: Letter): MessageRow {
-    const [repeated] = requestId ? this.where('agent_id = ? AND request_id = ?', agentId, requestId) : [];
-    const earlier = repeated ?? (topic ? this.waitingOn(agentId, topic) : undefined);
+  post(agentId: string, letter: Letter): MessageRow {
+    const earlier = this.#earlierCopy(agentId, letter);
     if (earlier) return earlier;
     this.#refuseIfFull(agentId);
+    return this.#add(agentId, letter);
+  }
 
+  /** For one of many addressees. A full queue shows in its receipt, and keeps the letter from no other. */
+  postOrBounce(agentId: string, letter: Letter): MessageRow {
+    if (!this.isFull(agentId) || this.#earlierCopy(agentId, letter)) return this.post(agentId, letter);
+    const message = this.#add(agentId, letter);
+    this.settle(message, {status: 'undelivered', reason: `${LONGEST_QUEUE} messages already wait for it`});
+    return this.get(message.id);
+  }
+
+  #earlierCopy(agentId: string, {topic, requestId}: Letter): MessageRow | undefined {
+    const [repeated] = requestId ? this.where('agent_id = ? AND request_id = ?', agentId, requestId) : [];
+    return repeated ?? (topic ? this.waitingOn(agentId, topic) : undefined);
+  }
+
+  #add(agentId: string, {kind, sender, body, topic, requestId}: Letter): MessageRow {
     const id = newId();
     this.#store.transaction(() => {
       this.#store.insert('messages', {

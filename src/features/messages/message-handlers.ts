@@ -66,7 +66,7 @@ export function messageHandlers({agents, directory, mailbox, loops}: Needs): Han
         .all()
         .filter((agent) => !isBeyondReach(agent) && !mayBeShell(agent) && (project ?? agent.project) === agent.project);
       const letter: Letter = {kind: 'message', sender: nameOf(caller), body, requestId};
-      return agents.together(() => live.map(({id}) => mailbox.record(mailbox.post(id, letter))));
+      return agents.together(() => live.map(({id}) => mailbox.record(mailbox.postOrBounce(id, letter))));
     },
 
     async 'msg.inbox'({limit, brief, ...selector}, {caller}) {

@@ -29,7 +29,7 @@ export function describer(sets: Sets, runs: RunTable, whyDenied: Backstop, below
       parse_valid: type === 'bash' && parse_error === null ? null : parse_error === null,
       parse_error,
       denied: denialOf(row, cwd, whyDenied) ?? null,
-      caution: (parse_error === null && cautionFor(row, below.choices)) || null,
+      caution: (parse_error === null && cautionFor(row, below)) || null,
       asks: parse_error === null && asksForAnswer(row),
       dismissed: Boolean(row.dismissed),
       agent_id: subject?.id ?? null,

@@ -46,6 +46,15 @@ export class Exchange {
     for (const one of shared) if (store.transaction(() => this.#merge(node, one))) sets.emit('changed', one.set.id);
   }
 
+  /** A run's end would never be heard of from a node that is forgotten. Should that come back, it says what is so. */
+  giveUpOnAllBut(nodes: readonly string[]): void {
+    const {runs} = this.#needs;
+    for (const run of runs.where("status = 'running' AND node IS NOT NULL")) {
+      if (nodes.includes(String(run.node))) continue;
+      runs.end(run, {status: 'interrupted', reason: `${run.node} has left the cluster`, exit_code: null});
+    }
+  }
+
   /** Returns whether anything was new. Where two nodes gave one number to an item or a run, each keeps its own. */
   #merge(node: string, {set, items, runs}: SharedSet): boolean {
     const {stateFolder, store} = this.#needs;
@@ -64,6 +73,10 @@ export class Exchange {
       const {allow_multiple_runs, parse_error, dismissed, edited_from} = rest;
       const item = {id, set_id: set.id, number, name, reason, type, args, script, command, subject: null};
       store.insert('suggestions', {...item, allow_multiple_runs, parse_error, dismissed, edited_from});
+    }
+    // A run that could not be started is withdrawn, so that its item can be run again.
+    for (const {id} of this.#needs.runs.where("set_id = ? AND node = ? AND status = 'running'", set.id, node)) {
+      if (!runs.some((run) => run.id === id)) store.run('DELETE FROM suggestion_runs WHERE id = ?', id);
     }
     for (const {id, item_id, number, status, reason, exit_code, size, started_at, ended_at} of runs) {
       const state = {status, reason, exit_code, ended_at};

@@ -53,7 +53,7 @@ export async function git(args: readonly string[], options: GitOptions = {}): Pr
   return decode(result.stdout, options).replace(/\n$/, '');
 }
 
-/** For a question to which git answers no with an exit status. Any other failure, such as a missing git, throws. */
+/** Gives nothing if git exits with any error, as for a missing object or repository. A git that is missing or killed throws. */
 export async function askGit(args: readonly string[], options: GitOptions = {}): Promise<string | undefined> {
   const result = await run(args, options, MAX_OUTPUT_BYTES);
   if (result.error && typeof result.error.code !== 'number') throw failure(args, options, result);

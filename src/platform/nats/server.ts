@@ -7,11 +7,15 @@ import {setTimeout as delay} from 'node:timers/promises';
 import {execa} from 'execa';
 import {readTail} from '../files/read-file.ts';
 import {writeFile} from '../files/write-file.ts';
+import {failpoint} from '../process/failpoint.ts';
 import {findProgram} from '../process/find-program.ts';
+import {killGroup} from '../process/kill-group.ts';
 import {systemTable} from '../process/process-tree.ts';
 
 const STOP_MS = 5000;
 const CERTIFICATE_DAYS = 3650;
+/** It is told once its pid is stored, so a daemon that dies before that leaves no broker that nobody knows of. */
+const ONCE_TOLD = 'read -r go && exec "$@" </dev/null';
 
 export const INSTALL_SERVER =
   process.platform === 'darwin' ? 'brew install nats-server' : 'sudo apt-get install nats-server';
@@ -69,15 +73,23 @@ export class NatsServer {
     writeFile(this.#file('nats.conf'), JSON.stringify(settings, null, 2));
 
     const log = openSync(this.#file('nats.log'), 'w', 0o600);
-    const child = spawn(program, ['--config', 'nats.conf'], {
+    const child = spawn('/bin/sh', ['-c', ONCE_TOLD, 'caco-broker', program, '--config', 'nats.conf'], {
       ...{cwd: this.#folder, env: {}, detached: true},
-      stdio: ['ignore', log, log],
+      stdio: ['pipe', log, log],
     });
     closeSync(log);
     await once(child, 'spawn');
     child.unref();
+    failpoint('broker.launched');
     const pid = Number(child.pid);
-    writeFile(this.#file('process.json'), JSON.stringify({pid, startedAt: await systemTable.startOf(pid)}));
+    // One that has died already is found missing, and started again.
+    child.stdin?.on('error', () => undefined);
+    try {
+      writeFile(this.#file('process.json'), JSON.stringify({pid, startedAt: await systemTable.startOf(pid)}));
+      child.stdin?.write('\n');
+    } finally {
+      child.stdin?.end();
+    }
   }
 
   /** Its last complaint, for when it has exited. */
@@ -92,7 +104,7 @@ export class NatsServer {
     process.kill(pid, 'SIGINT');
     const deadline = performance.now() + STOP_MS;
     while (await this.pid()) {
-      if (performance.now() > deadline) process.kill(pid, 'SIGKILL');
+      if (performance.now() > deadline) killGroup(pid);
       await delay(20);
     }
   }

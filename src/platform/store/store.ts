@@ -80,7 +80,7 @@ export class Store {
       if (this.#database.isTransaction) this.#database.exec('ROLLBACK');
       throw error;
     }
-    for (const announce of this.#afterCommit.splice(0)) announce();
+    callAll(this.#afterCommit.splice(0));
     return result;
   }
 
@@ -136,6 +136,19 @@ export class Store {
     this.#statements.set(sql, statement);
     return statement;
   }
+}
+
+/** One that throws keeps the news from no other. */
+function callAll(announcements: readonly (() => void)[]): void {
+  const failures: unknown[] = [];
+  for (const announce of announcements) {
+    try {
+      announce();
+    } catch (error) {
+      failures.push(error);
+    }
+  }
+  if (failures.length > 0) throw failures[0];
 }
 
 /** The driver would cut a string at NUL and bind an object as NULL, both without a word. */

@@ -189,3 +189,20 @@ test("a repository's own queues hold at once, and its roles once it is trusted",
   await fleet.json(['bd', 'status']);
   await untilBead(fleet, waiting, 'done');
 });
+
+test('a bead that has landed and is opened again holds up no later work', async () => {
+  const fleet = newFleet();
+  configureBoard(fleet, {board, integration: {approval: 'auto'}});
+  const bead = await createBead(fleet, 'First', ['--queue', 'dev']);
+  const agent = await fleet.spawn('busy', SHARES_TOKEN);
+  const asBusy = await asAgent(fleet, agent);
+  await fleet.json(['bd', 'claim', bead.id], asBusy);
+  fleet.commit({first: '1\n'}, agent.checkout);
+  await fleet.json(['bd', 'move', bead.id, 'test'], asBusy);
+  await fleet.json(['bd', 'move', bead.id, 'verified', '--force']);
+  await untilBead(fleet, bead, 'closed');
+
+  await fleet.json(['bd', 'move', bead.id, 'dev', '--force']);
+  fleet.commit({second: '2\n'}, agent.checkout);
+  expect(await fleet.json(['agent', 'reintegrate', '--wait'], asBusy)).toMatchObject({status: 'landed'});
+});

@@ -5,6 +5,7 @@ import {fleetMaker} from '../../support/fleet.ts';
 import {untilChoices} from '../../support/inbox.ts';
 import {profile, saveProfile} from '../../support/profiles.ts';
 import {openCaco} from '../../support/screen.ts';
+import {itemOf} from '../../support/suggest.ts';
 import {until} from '../../support/until.ts';
 
 const newFleet = fleetMaker();
@@ -169,4 +170,15 @@ withBroker('suggestions and the state of their runs travel, logs do not, and rec
   expect(await atlas.refusal(['suggest', 'run', ...address])).toMatchObject({code: 'suggest_run_already_run'});
   expect(await atlas.refusal(['suggest', 'logs', ...address])).toMatchObject({node: 'borealis'});
   expect((await atlas.json(['@borealis', 'suggest', 'logs', ...address])).text).toContain('ran on borealis');
+
+  const edit = await atlas.json(['suggest', 'edit', set.uuid, '1', '--script', 'exec cat']);
+  await until('borealis to have it', () => itemOf(borealis, set, edit.number));
+  await borealis.json(['suggest', 'run', set.uuid, String(edit.number)]);
+  const statusOnAtlas = async () => (await itemOf(atlas, set, edit.number)).last_run_status;
+  await until('atlas to see it run', async () => (await statusOnAtlas()) === 'running');
+  await borealis.killDaemon();
+  await untilNode(atlas, 'borealis', ({unreachable_since: since}) => since !== null);
+  expect(await statusOnAtlas()).toBe('running');
+  await atlas.json(['node', 'forget', 'borealis']);
+  await until('atlas to give it up', async () => (await statusOnAtlas()) === 'interrupted');
 });

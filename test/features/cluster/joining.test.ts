@@ -2,6 +2,7 @@ import {execFileSync} from 'node:child_process';
 import {existsSync, readFileSync, symlinkSync} from 'node:fs';
 import {basename, join} from 'node:path';
 import {
+  brokerAnswers,
   configureNode,
   feedOf,
   freePort,
@@ -119,6 +120,19 @@ withBroker(
     expect(isAlive(last)).toBe(false);
   },
 );
+
+withBroker('a daemon that dies as it starts the broker leaves none that `down` would miss', async () => {
+  const [atlas] = await joinedFleets(newFleet, ['atlas']);
+  const {port} = readJson(atlas, 'broker/nats.conf');
+  await atlas.json(['down']);
+  const start = ['daemon', 'start', '--foreground'];
+  expect((await atlas.run(start, {env: {CACO_FAILPOINT: 'broker.launched'}})).signal).toBe('SIGKILL');
+
+  await atlas.json(['daemon', 'start']);
+  await until('a broker to listen', () => brokerAnswers(port));
+  await atlas.json(['down']);
+  expect(await brokerAnswers(port)).toBe(false);
+});
 
 withBroker('a port that is taken is named, and leaves no cluster behind', async () => {
   const fleet = newFleet();

@@ -13,6 +13,7 @@ import {actingAs, SHOWS_TOKEN} from '../../support/delegation.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {closedGate} from '../../support/gate.ts';
 import {agentWithWork, commitsOn, editIn, untilLanding} from '../../support/landing.ts';
+import {hasClosedItsFiles} from '../../support/processes.ts';
 import {until} from '../../support/until.ts';
 
 const newFleet = fleetMaker();
@@ -189,3 +190,26 @@ withBroker(
     );
   },
 );
+
+withBroker('work that was pushed as its daemon died has landed, even if its bead is taken meanwhile', async () => {
+  const {fleets} = await runningFleets(newFleet, NODES.slice(0, 2), {
+    projects: [{name: 'lighthouse', integration: {approval: 'auto'}}],
+  });
+  const [atlas, borealis] = fleets;
+  const {id: bead} = await atlas.json(['bd', 'create', '--title', 'Paint the door']);
+  const painter = await actingAs(borealis, await atlas.spawn('painter', SHOWS_TOKEN, on('borealis')));
+  await borealis.json(['bd', 'claim', bead], {env: painter.env});
+  atlas.commit({'door.txt': 'red\n'}, painter.checkout);
+  await borealis.json(['daemon', 'stop']);
+  const {daemon} = await borealis.json(['daemon', 'start'], {env: {CACO_FAILPOINT: 'landing.published'}});
+  await untilAllMeet(fleets);
+
+  await borealis.json(['agent', 'reintegrate'], {env: painter.env});
+  await until('the daemon to die', () => hasClosedItsFiles(daemon.pid));
+  await atlas.json(['bd', 'release', bead]);
+  await borealis.json(['daemon', 'start']);
+  const {landing} = await borealis.untilAgent(painter.id, ({landing}) =>
+    ['landed', 'rejected'].includes(landing.status),
+  );
+  expect(landing).toMatchObject({status: 'landed', commit: commitsOn(atlas)[1]});
+});

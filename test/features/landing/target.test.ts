@@ -290,6 +290,24 @@ test('a push that arrived just before the remote was lost counts as landed once 
   expect(commits.reverse()).toEqual(commitsOn(fleet, 'main', remote).slice(1));
 });
 
+test('a push that is found to have arrived has also landed for the agent that the work was handed from', async () => {
+  const fleet = makeFleet();
+  const remote = useRemote(fleet);
+  const keeper = await agentWithWork(fleet, 'keeper', {lamp: '1\n'});
+  const {successor} = await fleet.json(['agent', 'wip-handoff', 'keeper']);
+  const hook = fleet.write(join(remote, 'hooks/post-receive'), `#!/bin/sh\nmv ${remote} ${remote}.away\n`);
+  execFileSync('chmod', ['+x', hook]);
+  const land = ['agent', 'reintegrate', successor.id];
+  expect((await fleet.refusal([...land, '--wait'])).message).toContain('may have landed');
+
+  renameSync(`${remote}.away`, remote);
+  rmSync(hook);
+  configureProject(fleet, {remote, integration: {check: 'false'}});
+  fleet.commit({wick: '1\n'}, successor.checkout);
+  expect((await fleet.refusal([...land, '--wait'])).landing.cause).toBe('check_failed');
+  expect((await fleet.json(['agent', 'diff', keeper.id])).files).toEqual([]);
+});
+
 test('a discard that comes during the push holds, if the landing has to be built again', async () => {
   const fleet = makeFleet();
   const remote = useRemote(fleet);

@@ -3,6 +3,7 @@ import {git} from '../../../platform/git/git.ts';
 import type {AgentTable} from '../../agents/agent-table.ts';
 import {privateRef} from '../../checkouts/checkout-row.ts';
 import type {Checkouts} from '../../checkouts/checkouts.ts';
+import {landedWork} from '../../checkouts/diff-base.ts';
 import type {BeadTable} from './bead-table.ts';
 import type {Work} from './evidence.ts';
 
@@ -32,7 +33,9 @@ export class HandIns {
   /** `key` is the bead that this commit is for, if it is for one. */
   async refuseIfStacked(agentId: string, head: string, key?: number): Promise<void> {
     const checkout = this.#checkoutOf(agentId);
-    const listing = ['for-each-ref', `--merged=${head}`, '--format=%(refname:lstrip=-1) %(objectname)'];
+    // A bead that is opened again forgets that it has landed, and the checkout does not.
+    const unlanded = landedWork(checkout).map((landed) => `--no-merged=${landed.head}`);
+    const listing = ['for-each-ref', `--merged=${head}`, ...unlanded, '--format=%(refname:lstrip=-1) %(objectname)'];
     const found = await git(['--git-dir', checkout.canonical, ...listing, privateRef(checkout, 'beads')]);
     for (const [, other, commit = ''] of found.matchAll(/^(\d+) (\w+)$/gm)) {
       const bead = this.#needs.beads.get(Number(other));

@@ -82,9 +82,13 @@ export class LandingLine {
     return undefined;
   }
 
-  /** As at the home itself, an agent lands nothing for a bead that it has lost, and the operator may. */
-  async #whyRefused(home: string, {agent_id: id, asked_by: askedBy}: LandingRow): Promise<Rejection | undefined> {
-    const bead = askedBy === 'agent' && (await this.#askLostBead(home, {agent: fullId(this.#needs.agents.get(id))}));
+  /**
+   * As at the home itself, an agent lands nothing for a bead that it has lost, and the operator may.
+   * Work that is being published may be on the target already.
+   */
+  async #whyRefused(home: string, landing: LandingRow): Promise<Rejection | undefined> {
+    if (landing.asked_by !== 'agent' || landing.status === 'publishing') return undefined;
+    const bead = await this.#askLostBead(home, {agent: fullId(this.#needs.agents.get(landing.agent_id))});
     return bead
       ? new Rejection('bead_not_held', `it no longer holds ${bead}, so only you can land its work`)
       : undefined;

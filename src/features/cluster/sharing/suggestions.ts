@@ -8,6 +8,11 @@ export function shareSuggestions(needs: Pick<Shared, 'log' | 'exchange' | 'mesh'
   const ask = question<object, SharedSet[]>(needs, 'suggestions', () => exchange.offer());
   const read = new Map<string, string>();
 
+  peers.on('forgotten', () => {
+    read.clear();
+    exchange.giveUpOnAllBut(peers.all().map(({presence}) => presence.name));
+  });
+
   peers.on('heard', ({presence: {name, suggestions: version}}) => {
     if (read.get(name) === version) return;
     read.set(name, version);

@@ -41,6 +41,9 @@ export class Follower {
 
   constructor(needs: Needs) {
     this.#needs = needs;
+    needs.workers.on('changed', (id) => {
+      if (this.#readers.has(id) && needs.workers.get(id).phase !== 'active') this.#readers.delete(id);
+    });
   }
 
   /** Reads at most a MiB. */
@@ -66,7 +69,6 @@ export class Follower {
 
   catchUp(id: string): void {
     while (this.follow(id).hasMore);
-    if (this.#needs.workers.get(id).phase !== 'active') this.#readers.delete(id);
   }
 
   scrubberOf(agent: AgentRow): (text: string) => string {

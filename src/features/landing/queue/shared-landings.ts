@@ -3,19 +3,17 @@ import type {AgentTable} from '../../agents/agent-table.ts';
 import {isAncestor, targetRef} from '../../checkouts/canonical.ts';
 import type {CheckoutRow} from '../../checkouts/checkout-row.ts';
 import type {Checkouts} from '../../checkouts/checkouts.ts';
-import type {Landed} from '../../checkouts/diff-base.ts';
+import {landedWork, type Landed} from '../../checkouts/diff-base.ts';
 import {ancestryOf} from '../radar/inherited-work.ts';
 
 const IN_FAMILY = `checkout_id IN (
   WITH RECURSIVE family (id) AS (SELECT ? UNION SELECT checkouts.id FROM checkouts JOIN family ON parent_id = family.id)
   SELECT id FROM family)`;
 
-const landedIn = ({landed}: CheckoutRow) => JSON.parse(landed) as Landed[];
-
 /** A checkout's landings, as they hold for a commit that has some of its history. */
 export async function landingsSharedWith(source: CheckoutRow, commit: string): Promise<Landed[]> {
   const shared: Landed[] = [];
-  for (const landed of landedIn(source)) {
+  for (const landed of landedWork(source)) {
     const hasIt = (part: string) => isAncestor(source.canonical, part, commit);
     const isWhole = (await hasIt(landed.head)) || (await hasIt(landed.holder));
     const part = isWhole ? landed : await sharedPart(source, landed, commit, shared);
@@ -30,7 +28,7 @@ export async function landingsSharedWith(source: CheckoutRow, commit: string): P
  */
 export async function shareLanding(agents: AgentTable, checkouts: Checkouts, checkoutId: string): Promise<void> {
   const source = checkouts.get(checkoutId);
-  const landed = landedIn(source).at(-1);
+  const landed = landedWork(source).at(-1);
   if (!landed) return;
   const founder = ancestryOf(checkouts, source).at(-1) ?? source;
   for (const {checkout_id: id} of agents.where(IN_FAMILY, founder.id)) {
@@ -38,7 +36,7 @@ export async function shareLanding(agents: AgentTable, checkouts: Checkouts, che
     const commit = relative.last_checkpoint ?? relative.inherited;
     if (!commit || id === checkoutId || relative.pruned_at) continue;
 
-    const part = await sharedPart(relative, landed, commit, landedIn(relative));
+    const part = await sharedPart(relative, landed, commit, landedWork(relative));
     if (!part) continue;
     checkouts.noteLanding(id, part);
     await checkouts.recount(id);

@@ -68,6 +68,7 @@ export class Successes {
           reason: `landed ${holder.slice(0, 7)} on ${target} after all`,
         });
       });
+      await this.#share(id, checkoutId);
     }
   }
 

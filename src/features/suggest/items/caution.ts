@@ -1,13 +1,16 @@
 import type {OperationName} from '../../../../daemon-client/catalog/index.ts';
 import type {CommandLine} from '../../../../daemon-client/catalog/read-arguments.ts';
 import {oneLine} from '../../../../daemon-client/text.ts';
+import {matchAgents} from '../../agents/matching.ts';
 import type {Choices} from '../../messages/choices.ts';
+import type {Below} from '../below.ts';
 import type {ItemRow} from '../rows.ts';
 import {cacoCommandsIn} from './catalog-check.ts';
 
 const LONGEST_QUESTION = 500;
 const LANDS = 'It lands work on the target branch';
 const TRUSTS = "It lets the commands in a repository's own files run";
+const WRITES: readonly OperationName[] = ['msg.send', 'msg.broadcast', 'agent.nudge', 'loop'];
 
 /** The catalog does not call these destructive, and each is as hard to take back. */
 const WEIGHTY: Partial<Record<OperationName, string>> = {
@@ -25,7 +28,7 @@ const WEIGHTY: Partial<Record<OperationName, string>> = {
 };
 
 /** Why the operator should be asked before an item runs. */
-export function cautionFor(item: ItemRow, choices: Choices): string | undefined {
+export function cautionFor(item: ItemRow, {agents, choices}: Pick<Below, 'agents' | 'choices'>): string | undefined {
   if (item.type === 'bash') return 'It is a shell script, and may do whatever you can';
   const [line] = cacoCommandsIn(item.command);
   if (!line || line.wantsHelp || line.input.dry_run) return undefined;
@@ -35,6 +38,7 @@ export function cautionFor(item: ItemRow, choices: Choices): string | undefined 
   if (operation.destructive) return `It is destructive. ${operation.summary}`;
   const runsText = ['command', 'hooks', 'env', 'args', 'profile_path'].some((key) => key in line.input);
   if (runsText) return 'It decides what an agent runs, which may do whatever you can';
+  if (WRITES.includes(name) && mayReachShell(line, agents)) return 'It types text into a program that may be a shell';
   if (line.input.trust) return TRUSTS;
   if (line.input.force && name.startsWith('bd.')) return "It passes over the bead's holder and the board's rules";
   return line.input.force ? 'It writes over what is there' : WEIGHTY[name];
@@ -44,6 +48,14 @@ export function cautionFor(item: ItemRow, choices: Choices): string | undefined 
 export function asksForAnswer({type, command}: ItemRow): boolean {
   const [line] = type === 'bash' ? [] : cacoCommandsIn(command);
   return line?.command.name === 'choices.resolve' && !line.wantsHelp && !hasAnswer(line);
+}
+
+/** An agent CLI takes a message as a prompt, and a `command` as keys. */
+function mayReachShell({input}: CommandLine, agents: Below['agents']): boolean {
+  const {agent, body, file} = input as Partial<Record<string, string>>;
+  if (body === undefined && file === undefined) return false;
+  const readers = agent === undefined ? agents.unfinished() : matchAgents(agents.all(), agent);
+  return readers.some(({type}) => type === 'command');
 }
 
 function hasAnswer({input}: CommandLine): boolean {

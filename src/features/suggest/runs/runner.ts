@@ -56,7 +56,11 @@ export class Runner {
 
   async untilEnded({id}: RunRow, signal: AbortSignal): Promise<void> {
     const {runs} = this.#needs;
-    while (runs.find(id)?.status === 'running' && !signal.aborted) await once(runs, 'changed');
+    try {
+      while (runs.find(id)?.status === 'running') await once(runs, 'changed', {signal});
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
   }
 
   /** It ticks only while something runs. */

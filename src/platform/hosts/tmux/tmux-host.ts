@@ -21,6 +21,7 @@ export class TmuxHost extends EventEmitter<{connected: [serverPid: number]}> imp
   readonly #server: string;
   readonly #oneAtATime = pLimit(1);
   #client: ControlClient | undefined;
+  #announced: ControlClient | undefined;
   /** Set once this process has started a server. */
   #launched: Set<string> | undefined;
 
@@ -162,18 +163,25 @@ export class TmuxHost extends EventEmitter<{connected: [serverPid: number]}> imp
   /** Starts the server if there is none. */
   #connect(): Promise<ControlClient> {
     return this.#oneAtATime(async () => {
-      if (this.#client && !this.#client.closed) return this.#client;
-
-      if (!(await this.#serverListens())) this.#launched = new Set();
-      const configFile = join(this.#socketFolder(), 'tmux.conf');
-      writeFile(configFile, SERVER_CONFIG);
-      const environment = Object.fromEntries(SERVER_VARIABLES.map((name) => [name, process.env[name]]));
-      const session = ['new-session', '-A', '-s', OWN_SESSION, '-n', '-', '/bin/sh', '-c', 'exec cat'];
-      this.#client = new ControlClient(['-S', this.#socket(), '-f', configFile, ...session], environment);
-      await this.#client.ready;
-      this.emit('connected', Number(await this.#client.send('display-message', '-p', '#{pid}')));
-      return this.#client;
+      const client = this.#client?.closed === false ? this.#client : await this.#openClient();
+      // A server that was too slow for the first call may answer a later one.
+      if (this.#announced !== client) {
+        this.emit('connected', Number(await client.send('display-message', '-p', '#{pid}')));
+        this.#announced = client;
+      }
+      return client;
     });
+  }
+
+  async #openClient(): Promise<ControlClient> {
+    if (!(await this.#serverListens())) this.#launched = new Set();
+    const configFile = join(this.#socketFolder(), 'tmux.conf');
+    writeFile(configFile, SERVER_CONFIG);
+    const environment = Object.fromEntries(SERVER_VARIABLES.map((name) => [name, process.env[name]]));
+    const session = ['new-session', '-A', '-s', OWN_SESSION, '-n', '-', '/bin/sh', '-c', 'exec cat'];
+    this.#client = new ControlClient(['-S', this.#socket(), '-f', configFile, ...session], environment);
+    await this.#client.ready;
+    return this.#client;
   }
 }
 
