@@ -115,7 +115,7 @@ export class DaemonClient {
       }
       if (!NOBODY_LISTENS.includes(code)) throw error;
       throw new Refusal('daemon_not_running', 'The Caco daemon is not running', {
-        guidance: 'The operator starts it with `caco daemon start`.',
+        guidance: `${token ? 'The operator starts' : 'Start'} it with \`caco daemon start\`.`,
       });
     }
   }

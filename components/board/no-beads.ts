@@ -4,6 +4,7 @@ import {valueOf} from '../../hooks/input/text-field.ts';
 import type {Source} from '../../hooks/screen/area.ts';
 import {paragraph, span, toRow} from '../../hooks/screen/cells.ts';
 import {filterStore} from '../../hooks/stores/filter.ts';
+import {fleetStore, loadingText} from '../../hooks/stores/fleet.ts';
 import {themeStore} from '../../hooks/stores/theme.ts';
 import {titleBar} from '../kit/bar.ts';
 
@@ -13,11 +14,11 @@ export const noBeadsTitle = titleBar([], (theme) => ({name: toRow(span('Board', 
 
 /** Why there is no card to show, and what to do next. */
 export const noBeads: Source = {
-  watches: [boardStore, filterStore, keymapStore, themeStore],
+  watches: [boardStore, filterStore, fleetStore, keymapStore, themeStore],
   paint({width}) {
     const [{board, failure}, theme] = [boardStore.getState(), themeStore.getState()];
     const room = Math.min(WIDEST_TEXT, width);
-    if (!board) return {rows: paragraph(failure ?? 'Loading…', room, failure ? theme.bad : theme.muted)};
+    if (!board) return {rows: paragraph(failure ?? loadingText(), room, failure ? theme.bad : theme.muted)};
     if (valueOf(filterStore.getState().board)) {
       return {rows: paragraph('No bead matches the filter. Esc clears it.', room, theme.muted)};
     }

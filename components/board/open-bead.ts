@@ -4,7 +4,7 @@ import {agentOfCard, boardStore, selectedCard, selectedColumn} from '../../hooks
 import type {Source} from '../../hooks/screen/area.ts';
 import {fit, paragraph, span, toRow} from '../../hooks/screen/cells.ts';
 import {clockStore} from '../../hooks/stores/clock.ts';
-import {fleetStore} from '../../hooks/stores/fleet.ts';
+import {fleetStore, loadingText} from '../../hooks/stores/fleet.ts';
 import {themeStore} from '../../hooks/stores/theme.ts';
 import {uiStore} from '../../hooks/stores/ui.ts';
 import {beadViewer} from '../../hooks/viewer/viewer.ts';
@@ -45,7 +45,7 @@ export const beadBody: Source = {
     const meanwhile =
       unreadable?.id === card.id
         ? paragraph(unreadable.why, width, theme.bad)
-        : paragraph('Loading…', width, theme.muted);
+        : paragraph(loadingText(), width, theme.muted);
     return {rows: [...above.map((row) => fit(row, width)), ...(detail?.id === card.id ? rows : meanwhile)]};
   },
   onMouse: (mouse) => document.onMouse?.({...mouse, y: mouse.y - linesAbove}),

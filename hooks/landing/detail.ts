@@ -1,6 +1,6 @@
 import type {Conflict, Landing} from '../../daemon-client/records/landing.ts';
 import {oneLine} from '../../daemon-client/text.ts';
-import {fleetStore} from '../stores/fleet.ts';
+import {fleetStore, loadingText} from '../stores/fleet.ts';
 import {explain} from '../stores/notice.ts';
 import {surroundings} from '../stores/surroundings.ts';
 import {uiStore} from '../stores/ui.ts';
@@ -63,5 +63,5 @@ function contentOf({files}: Landing | Conflict, log?: string): Content {
     {heading: 'Files', text: files.map(oneLine).join('\n')},
     {heading: 'Check output', text: colorsOnly(log ?? '')},
   ].filter(({text}) => text.trim());
-  return sections.length > 0 ? textContent(sections) : message(log === undefined ? 'Loading…' : 'No check output.');
+  return sections.length > 0 ? textContent(sections) : message(log === undefined ? loadingText() : 'No check output.');
 }

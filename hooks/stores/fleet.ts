@@ -95,3 +95,9 @@ function withDelta(fleet: Fleet, {node, projects, agents, feed, ...delta}: Delta
     awaySince: undefined,
   };
 }
+
+/** What stands in for something that is read only while the daemon is there. */
+export function loadingText(): string {
+  const isAway = fleetStore.getState().awaySince !== undefined;
+  return isAway ? 'The daemon is away. Press : and choose "Start or restart the daemon".' : 'Loading…';
+}

@@ -53,6 +53,12 @@ test('F1: the cockpit shows that the daemon is away, keeps the pane live, and ca
   await screen.shows('heard anyone', /data [1-9]\d*s old/);
   await expect(fleet.agent('echo')).rejects.toMatchObject({body: {code: 'daemon_not_running'}});
 
+  screen.press('4');
+  await screen.shows('─ Board ', 'The daemon is away.');
+  screen.press('1', 'i');
+  await screen.shows('Start it with `caco daemon start`.');
+  screen.press(KEY.esc);
+
   await fleet.spawn('newcomer');
   await screen.shows('● live', /newcomer +running/, 'heard anyone');
 });

@@ -25,6 +25,7 @@ import {forkRecord, ForkTable} from './forks/fork-table.ts';
 import {forkHandlers} from './forks/handlers.ts';
 import {followFriends} from './friend-follower.ts';
 import {Launcher} from './launcher.ts';
+import {warnOfDeletedCheckouts} from './keep-work.ts';
 import {Lifecycle} from './lifecycle.ts';
 import {lineageHandlers} from './lineage/handlers.ts';
 import {LineageTable} from './lineage/lineage-table.ts';
@@ -128,6 +129,7 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts, frie
   checkouts.on('changed', (checkout) => agents.where('checkout_id = ?', checkout).forEach(({id}) => announce(id)));
   forks.on('changed', (fork) => announce(fork.agent_id));
   directory.additions.push(({id}) => ({lineage: lineage.summaryOf(id), forks: forks.openOf(id).map(forkRecord)}));
+  warnOfDeletedCheckouts(agents, checkouts);
   followFriends({checkouts, friends}, agents, directory);
   refresher.steps.push((agent) => friends.backfill(agent));
   monitor.on('surveyed', forkPanes.follow);

@@ -35,6 +35,8 @@ interface Events {
   prepared: [id: string];
   /** Its folder is there, and is about to be read for a checkpoint. */
   checkpointing: [id: string];
+  /** A checkpoint was due, and its folder has been deleted. */
+  missed: [id: string];
 }
 
 /**
@@ -255,7 +257,11 @@ export class Checkouts extends EventEmitter<Events> {
   /** A checkout that is not on disk stays at its last checkpoint. */
   async #checkpoint(id: string): Promise<string | null> {
     const checkout = this.get(id);
-    if (checkout.pruned_at || !existsSync(checkout.folder)) return checkout.last_checkpoint;
+    if (checkout.pruned_at) return checkout.last_checkpoint;
+    if (!existsSync(checkout.folder)) {
+      if (this.wasDeleted(id)) this.emit('missed', id);
+      return checkout.last_checkpoint;
+    }
 
     this.emit('checkpointing', id);
     const commit = await takeCheckpoint(checkout);

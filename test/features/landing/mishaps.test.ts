@@ -1,5 +1,6 @@
 import {renameSync, rmSync, symlinkSync} from 'node:fs';
 import {fleetMaker} from '../../support/fleet.ts';
+import {untilChoices} from '../../support/inbox.ts';
 import {agentWithWork, commitsOn, editIn} from '../../support/landing.ts';
 
 const newFleet = fleetMaker();
@@ -12,13 +13,14 @@ test('a deleted checkout is named, and its work lands once and is then no longer
   rmSync(agent.checkout, {recursive: true});
   expect(await fleet.json(['watchdog'])).toMatchObject([{kind: 'checkout_deleted', agent_id: agent.id}]);
   expect((await fleet.json(['landing', 'plan', 'keeper'])).warnings).toEqual([expect.stringContaining('was deleted')]);
+  expect((await fleet.agent('keeper')).warnings).toEqual([expect.stringContaining('was deleted')]);
 
   await fleet.json(['agent', 'complete', 'keeper', '--commit', '--wait']);
   expect((await fleet.json(['agent', 'diff', 'keeper'])).files).toEqual([]);
   await fleet.json(['agent', 'complete', 'keeper', '--commit', '--wait']);
   expect(commitsOn(fleet)).toHaveLength(2);
 
-  await fleet.json(['agent', 'restore', 'keeper']);
+  expect((await fleet.json(['agent', 'restore', 'keeper'])).warnings).toEqual([]);
   expect(fleet.git(['status', '--short', '--branch'], agent.checkout)).toBe(`## ${agent.branch}`);
   expect(fleet.git(['show', 'HEAD:wick.txt'], agent.checkout)).toBe('trimmed');
 });
@@ -41,4 +43,20 @@ test('prune can be held to the agents that a dry run has shown', async () => {
 
   expect((await fleet.json(['prune', 'run', '--only', shown.id])).removed).toEqual([shown.id]);
   expect((await fleet.json(['prune', 'run', '--dry-run'])).removed).toEqual([later.id]);
+});
+
+test('the conflict of an agent that has ended comes with commands that let the operator land it', async () => {
+  const fleet = newFleet();
+  const keeper = await agentWithWork(fleet, 'keeper', {'lamp.txt': 'lit\n'});
+  await fleet.json(['agent', 'stop', 'keeper']);
+  fleet.commit({'lamp.txt': 'dark\n'});
+  const {guidance} = await fleet.refusal(['agent', 'complete', 'keeper', '--wait']);
+  expect((await untilChoices(fleet))[0].detail).toBe(`lamp.txt\n\n${guidance}`);
+
+  const [rebase, goOn, land] = [...guidance.matchAll(/`caco (.*?)`/g)].map(([, words]) => words.split(' '));
+  await fleet.json(rebase);
+  editIn(fleet, keeper, {'lamp.txt': 'dim\n'});
+  await fleet.json(goOn);
+  await fleet.json([...land, '--wait']);
+  expect(fleet.git(['show', 'main:lamp.txt'])).toBe('dim');
 });

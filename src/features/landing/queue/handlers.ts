@@ -6,6 +6,7 @@ import {isInQueue, type Landing} from '../../../../daemon-client/records/landing
 import type {AgentTable} from '../../agents/agent-table.ts';
 import type {Directory} from '../../agents/directory.ts';
 import type {Call, Caller, Handlers} from '../../feature.ts';
+import {isBeyondReach} from '../../messages/readiness.ts';
 import type {Checker} from '../checks/checker.ts';
 import type {LandingRow, Landings} from './landings.ts';
 import type {Orders} from './orders.ts';
@@ -89,11 +90,14 @@ export function queueHandlers(needs: Needs): {handlers: Handlers; complete: Comp
 
     const log = row.cause === 'check_failed' ? evidenceOf(row, checker.logOf(agents.get(row.agent_id), id)) : '';
     const forOperator = `${status === 'rejected' ? 'Put that right, then' : 'If it should land,'} run \`caco landing retry ${id}\`.`;
+    const remedy = isBeyondReach(agents.get(row.agent_id))
+      ? remedyFor(row, landing, 'operator')
+      : `The agent's next step: ${remedyFor(row, landing)}`;
     throw new Refusal(
       'landing_rejected',
       [`The work of ${name} did not land: ${reason}`, log].filter(Boolean).join('\n'),
       {
-        guidance: isAgentsFault(row) ? `The agent's next step: ${remedyFor(row, landing)}` : forOperator,
+        guidance: isAgentsFault(row) ? remedy : forOperator,
         ...{landing, files: landing.files, log},
       },
     );

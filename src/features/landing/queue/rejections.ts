@@ -16,7 +16,7 @@ import type {Rejection} from '../destination.ts';
 import {readPolicy} from '../policy.ts';
 import type {LandingRow, Landings} from './landings.ts';
 import type {Orders} from './orders.ts';
-import {evidenceOf, isAgentsFault, rejectionLetter} from './wording.ts';
+import {evidenceOf, isAgentsFault, rejectionLetter, remedyFor} from './wording.ts';
 
 export const REJECTION_SOURCE = 'rejection';
 const TOPIC = 'landing';
@@ -131,16 +131,19 @@ export class Rejections implements ChoiceSource {
   }
 
   #escalate(landing: LandingRow, more: string): void {
-    const {agents, choices, checker} = this.#needs;
+    const {agents, checkouts, choices, checker} = this.#needs;
     const agent = agents.get(landing.agent_id);
     if (agent.state === 'discarded') return;
 
     // Resuming a command would only run it again.
     const handBack = !isBeyondReach(agent) ? [OPTIONS.sendBack] : agent.type === 'command' ? [] : [OPTIONS.resume];
+    const isForOperator = isBeyondReach(agent) && landing.cause === 'conflict';
+    const remedy = isForOperator && remedyFor(landing, checkouts.get(landing.checkout_id), 'operator');
+    const evidence = evidenceOf(landing, checker.logOf(agent, landing.id));
     const question = {
       ...{source: REJECTION_SOURCE, key: landing.id, kind: 'escalation' as const},
       question: `The work of ${agent.name} did not land: ${landing.reason}.${more}`,
-      detail: evidenceOf(landing, checker.logOf(agent, landing.id)) || undefined,
+      detail: [evidence, remedy].filter(Boolean).join('\n\n') || undefined,
       options: [...(isAgentsFault(landing) ? [...handBack, OPTIONS.retryLatest] : [OPTIONS.retry]), OPTIONS.leave],
     };
     agents.together(() => {

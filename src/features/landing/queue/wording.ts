@@ -36,14 +36,15 @@ export function listOf(lines: readonly string[]): string {
   return [...lines.slice(0, MOST_FILES), ...(more > 0 ? [`and ${more} more`] : [])].join('\n');
 }
 
-/** What the agent must do to land after all. */
-export function remedyFor(landing: LandingRow, {target, friend}: Aim): string {
-  const where = friend ? ` --friend ${friend}` : '';
+/** What must be done to land after all. The operator's commands name the agent, and its own need not. */
+export function remedyFor(landing: LandingRow, {target, friend}: Aim, doer: 'agent' | 'operator' = 'agent'): string {
+  const [whose, who] = doer === 'agent' ? ['your', ''] : ['its', ` ${landing.agent_id}`];
+  const where = friend ? `${who} --friend ${friend}` : who;
   const order = landing.ends_agent ? 'complete' : 'reintegrate';
   const work =
     landing.cause === 'conflict'
       ? `resolve the conflicts that it leaves, run \`caco agent rebase${where} --continue\``
-      : `since the check ran on your work merged with the latest ${target}. Fix the cause, commit`;
+      : `since the check ran on ${whose} work merged with the latest ${target}. Fix the cause, commit`;
   return `Run \`caco agent rebase${where}\`, ${work}, and then run \`caco agent ${order}${where} --mode ${landing.mode}\` again.`;
 }
 
