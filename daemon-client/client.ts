@@ -32,6 +32,8 @@ export interface ClientOptions {
   node?: string | undefined;
   /** Called when no daemon listens. Without it, the call is refused. */
   startDaemon?: () => Promise<void>;
+  /** Called before a request whose reply was lost is repeated. */
+  beforeRepeat?: () => Promise<void>;
 }
 
 interface CallOptions {
@@ -64,6 +66,7 @@ export class DaemonClient {
     const envelope = await attempt().catch(async (lost: unknown) => {
       if (isRefusal(lost) || signal?.aborted) throw lost;
       await delay(RETRY_AFTER_MS);
+      await this.#options.beforeRepeat?.();
       return attempt().catch(() => Promise.reject(lostReply(name, lost, id)));
     });
     if (!envelope.ok) throw Refusal.from(envelope.error);

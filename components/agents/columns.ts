@@ -37,6 +37,7 @@ const name: AgentColumn = {
   sort: 'name',
   width: 12,
   grow: 1,
+  keepsEnd: true,
   cell(agent, theme) {
     const isMarked = selectionStore.getState().marks.has(agent.id);
     const flag = agent.warnings.length > 0 ? [span(' !', theme.warning)] : [];

@@ -26,7 +26,7 @@ function childFlags(child: Agent, theme: Theme, inFull: boolean): Span[] {
   if (delegation?.verdict)
     flags.push(span(delegation.verdict, theme[delegation.verdict === 'ok' ? 'good' : 'warning']));
   if (delegation?.policy === 'herd' && delegation.taken) flags.push(span('taken', theme.muted));
-  if (usage) flags.push(span(costText(usage).replace('unknown', '$?'), theme.muted));
+  if (usage) flags.push(span(costText(usage).replace('unknown', 'cost ?'), theme.muted));
   return flags;
 }
 
@@ -38,7 +38,7 @@ function parentFlags(parent: Agent, theme: Theme, inFull: boolean): Span[] {
   }
   const children = childrenOf(parent).filter(({state}) => state !== 'discarded');
   const cost = childrenOf(parent).length > 0 && rolledUpCost(parent);
-  if (cost) flags.push(span(`${costText(cost).replace('unknown', '$?')} in all`));
+  if (cost) flags.push(span(`${costText(cost).replace('unknown', 'cost ?')} in all`));
   if (children.length > 0) flags.push(span(tally(children, inFull), theme.muted));
   return flags;
 }

@@ -22,7 +22,7 @@ const GLYPHS: Record<DecisionPoint['kind'], string> = {turn: '●', commit: '○
 
 const muted = (text: string, theme: Theme) => toRow(span(text, theme.muted));
 /** The column has no heading, so even an unknown cost has its sign. */
-const shortCost = (cost: Cost) => costText(cost).replace('unknown', '$?');
+const shortCost = (cost: Cost) => costText(cost).replace('unknown', 'cost ?');
 const nameOf = (id: string) => agentById(id)?.name ?? id;
 
 const MEMBER_COLUMNS: Column<Member>[] = [

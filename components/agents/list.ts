@@ -1,6 +1,6 @@
 import type {Agent} from '../../daemon-client/records/agent.ts';
 import {groupOf, type Group} from '../../hooks/agents/groups.ts';
-import {listingStore, positionOf, sortBy, sortStore} from '../../hooks/agents/listing.ts';
+import {FILTER_FIELDS, listingStore, positionOf, sortBy, sortStore} from '../../hooks/agents/listing.ts';
 import {markedAgents, moveSelection, select, selectionStore} from '../../hooks/agents/selection.ts';
 import {wheelLines} from '../../hooks/input/input.ts';
 import {valueOf} from '../../hooks/input/text-field.ts';
@@ -13,6 +13,8 @@ import {uiStore} from '../../hooks/stores/ui.ts';
 import {bar, titleBar} from '../kit/bar.ts';
 import {fitColumns, scrolledTo, tableRow, withCursor} from '../kit/table.ts';
 import {sideLines, stackedColumns, tableColumns, type Part} from './columns.ts';
+
+const NO_MATCH = ` No agent matches the filter.\n FIELD:VALUE works with ${Object.keys(FILTER_FIELDS).join(', ')}.`;
 
 type Line = {kind: 'heading'; group: Group} | {kind: 'agent'; agent: Agent; part: number};
 
@@ -69,7 +71,7 @@ function agentList(shape: Shape, {isGrouped}: {isGrouped: boolean}): Source {
         const parts = shape(agents);
         arranged = {agents, parts, lines: linesOf(agents, parts, isGrouped)};
       }
-      if (agents.length === 0) return {rows: paragraph(' No agent matches the filter.', width, theme.muted)};
+      if (agents.length === 0) return {rows: paragraph(NO_MATCH, width, theme.muted)};
 
       const {lines} = arranged;
       const parts = arranged.parts.map(({columns}) => fitColumns(columns, width - 1));

@@ -36,7 +36,9 @@ export function SpawnDialog() {
   );
   const error = useStore(spawnStore, (form) => form.error);
   const bead = useStore(spawnStore, (form) => form.bead?.id);
-  const problem = useStore(optionsStore, ({options, failure}) => failure ?? options?.problem);
+  // The options also decide which fields there are.
+  const {options, failure} = useStore(optionsStore);
+  const problem = failure ?? options?.problem;
   const goalLines = Math.max(1, Math.min(4, useDialogRoom(WIDTH).height - names.length - 6));
   return (
     <Dialog title={bead ? `New agent for ${bead}` : 'New agent'} width={WIDTH}>

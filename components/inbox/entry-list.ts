@@ -24,6 +24,7 @@ const COLUMNS: Column<Entry>[] = [
     title: 'WHO',
     width: 14,
     grow: 1,
+    keepsEnd: true,
     cell: (entry, theme) =>
       toRow(entry.kind === 'rule' ? span('always allowed', theme.muted) : span(nameOf(entry.choices))),
   },

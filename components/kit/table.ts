@@ -1,5 +1,7 @@
-import {fit, joinRows, restyle, span, toRow, type Row} from '../../hooks/screen/cells.ts';
+import {crop, fit, joinRows, restyle, span, toRow, type Row} from '../../hooks/screen/cells.ts';
 import type {Theme} from '../../hooks/screen/themes.ts';
+
+const END_KEPT = 3;
 
 export interface Column<Item> {
   title: string;
@@ -10,6 +12,8 @@ export interface Column<Item> {
   /** Its share of the room that is left over. */
   grow?: number;
   align?: 'right';
+  /** Too long a text is cut before its end, in which the names of siblings differ. */
+  keepsEnd?: true;
   /** On a narrow screen, the column with the highest number is left out first. */
   dispensable?: number;
   cell: (item: Item, theme: Theme) => Row;
@@ -42,7 +46,17 @@ export function fitColumns<Fitted extends Omit<Column<never>, 'cell'>>(
 }
 
 export function tableRow<Item>(columns: readonly Column<Item>[], item: Item, theme: Theme): Row {
-  return joinRows(columns.map(({cell, width, align}) => fit(fit(cell(item, theme), width, align), width + 1)));
+  return joinRows(
+    columns.map(({cell, width, align, keepsEnd}) => {
+      const row = cell(item, theme);
+      return fit(keepsEnd ? withEnd(row, width) : fit(row, width, align), width + 1);
+    }),
+  );
+}
+
+function withEnd(row: Row, width: number): Row {
+  if (row.length <= width || width <= 2 * END_KEPT) return fit(row, width);
+  return [...fit(row, width - END_KEPT), ...crop(row, row.length - END_KEPT, END_KEPT)];
 }
 
 /** Puts the cursor's bar before a row, or the room for it. */

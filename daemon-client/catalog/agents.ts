@@ -263,7 +263,12 @@ export const agentOperations = {
     command: false,
     repeatable: true,
     input: () =>
-      z.object({project: input.projectName().optional(), cwd: input.cwd(), environment: input.environment()}),
+      z.object({
+        project: input.projectName().optional(),
+        profile: input.label().optional().describe('the one whose type is wanted'),
+        cwd: input.cwd(),
+        environment: input.environment(),
+      }),
     output: () =>
       z.object({
         project: z.string().nullable(),

@@ -10,6 +10,8 @@ export interface Action {
   /** With none, it is in the palette only. */
   keys: readonly string[];
   summary: string;
+  /** Other words by which the palette finds it. */
+  synonyms?: string;
   /** Its word in the footer. */
   label?: string | (() => string | undefined);
   /** The view that it belongs to, if it does not work everywhere. */

@@ -96,9 +96,11 @@ export async function giveToEach(order: Order, agents: readonly Agent[]): Promis
 
   const done = results.filter(({status}) => status === 'done');
   const title = `${order.verb}: ${done.length} of ${results.length} done`;
+  // A sheet takes the keys that the operator is typing by then, which is worth it only if there is trouble to read.
+  if (done.length === results.length) return notify([title, ...done.slice(0, 3).map(({text}) => text)].join('. '));
   if (!isAtRest()) {
     const others = results.filter(({status}) => status !== 'done').map(({text}) => text);
-    return notify([title, ...others.slice(0, 3)].join('. '), others.length > 0 ? 'warning' : 'news');
+    return notify([title, ...others.slice(0, 3)].join('. '), 'warning');
   }
   withdrawNews();
   openSheet(title, (width, theme) => {

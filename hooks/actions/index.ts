@@ -174,6 +174,7 @@ function showPalette(): void {
     .filter(({id, isMotion}) => !isMotion && id !== 'palette')
     .map((action): PaletteEntry => ({
       title: action.summary,
+      synonyms: action.synonyms,
       aside: keyFor(action) ?? '',
       whyNot: whyUnavailable(action),
       run: () => perform(action),

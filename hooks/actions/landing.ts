@@ -33,6 +33,7 @@ export const landingActions: Action[] = [
     id: 'land',
     keys: ['L'],
     summary: 'Land the work; end the agent, or keep it',
+    synonyms: 'merge complete reintegrate',
     ...suiting(() => ({verb: 'Land', whyNot: whyNotLand})),
     label: () => (targets().some((agent) => hasWork(agent) && agent.parent === null) ? 'land' : undefined),
     run: () => askToLand(targets()),

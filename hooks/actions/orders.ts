@@ -10,6 +10,7 @@ import {giveToEach, giving, targets, unlessBorrowed, type Order} from './bulk.ts
 const LEFT_ALONE = 'A borrowed pane goes on running, and its checkout is left alone.';
 
 const isNow = ({state}: Agent) => `is ${state}`;
+const unlessPruned = ({pruned}: Agent) => (pruned ? 'has been pruned' : undefined);
 
 /** The IDs of each discard that was ordered here, oldest first. */
 const discards: string[][] = [];
@@ -25,7 +26,7 @@ const resume: Order = {
   verb: 'Resume',
   whyNot: (agent) =>
     hasEnded(agent.state) || ['paused', 'retrying', 'dormant'].includes(agent.state)
-      ? unlessBorrowed(agent)
+      ? (unlessBorrowed(agent) ?? unlessPruned(agent))
       : `is already ${agent.state}`,
   give: async ({id}) => isNow(await surroundings.daemon.call('agent.resume', {agent: id, async: true})),
 };
@@ -61,7 +62,7 @@ const discard: Order = {
 
 const restore: Order = {
   verb: 'Restore',
-  whyNot: (agent) => (hasEnded(agent.state) ? unlessBorrowed(agent) : isNow(agent)),
+  whyNot: (agent) => (hasEnded(agent.state) ? (unlessBorrowed(agent) ?? unlessPruned(agent)) : isNow(agent)),
   give: async ({id}) => `is restored, and ${(await surroundings.daemon.call('agent.restore', {agent: id})).state}`,
 };
 
@@ -95,8 +96,14 @@ export const orderActions: Action[] = [
     ),
   },
   {id: 'resume', keys: ['r'], summary: "Resume the agent's conversation", ...giving(() => resume)},
-  {id: 'stop', keys: ['x'], summary: 'Stop the agent and keep its checkout', ...giving(() => stop)},
-  {id: 'discard', keys: ['X'], summary: 'Discard the agent', ...giving(() => discard)},
+  {
+    id: 'stop',
+    keys: ['x'],
+    summary: 'Stop the agent and keep its checkout',
+    synonyms: 'kill end',
+    ...giving(() => stop),
+  },
+  {id: 'discard', keys: ['X'], summary: 'Discard the agent', synonyms: 'delete remove', ...giving(() => discard)},
   {
     id: 'undo_discard',
     keys: ['z'],

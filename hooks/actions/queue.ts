@@ -1,5 +1,6 @@
 import {landingText} from '../../daemon-client/landing-text.ts';
 import {isInQueue, type Landing} from '../../daemon-client/records/landing.ts';
+import {count} from '../../daemon-client/text.ts';
 import {reveal} from '../agents/selection.ts';
 import {confirm, openMenu} from '../dialogs/menu.ts';
 import {agentIdsOf} from '../landing/items.ts';
@@ -49,12 +50,37 @@ function onAgent(go: (id: string) => void): Parts {
   };
 }
 
-async function steer(verb: 'approve' | 'cancel' | 'retry', {id}: Landing): Promise<void> {
-  const landing = await surroundings.daemon.call(`landing.${verb}`, {landing: id});
+async function steer(verb: 'approve' | 'cancel' | 'retry', landing: Landing): Promise<void> {
+  showOutcome(landing, await surroundings.daemon.call(`landing.${verb}`, {landing: landing.id}));
+}
+
+function showOutcome({id}: Landing, landing: Landing): void {
   notify(`${landing.agent_name}: ${landingText(landing, Date.now())}`);
   // A retry is a landing of its own, and the cursor goes with it.
   const follow = () => selectedItem()?.key === id && landingStore.setState({key: landing.id});
-  if (verb === 'retry') whenKnown(landing.agent_id, follow, (agent) => agent.landing?.id === landing.id);
+  if (landing.id !== id) whenKnown(landing.agent_id, follow, (agent) => agent.landing?.id === landing.id);
+}
+
+/** A fix that is not committed would be left out, and the same commit would fail again. */
+async function retry(landing: Landing): Promise<void> {
+  const {agent_id: agent, agent_name: name, cause, order, mode} = landing;
+  if (cause !== 'check_failed' && cause !== 'conflict') return steer('retry', landing);
+
+  const {daemon} = surroundings;
+  const terms = {agent, mode, friend: landing.friend ?? undefined};
+  const {uncommitted} = await daemon.call('landing.plan', terms);
+  if (uncommitted.length === 0) return steer('retry', landing);
+  const commitAndRetry = async () =>
+    showOutcome(landing, await daemon.call(`agent.${order}`, {...terms, commit: true}));
+  openMenu({
+    title: `Retry the landing of ${name}?`,
+    lines: [`It has ${count(uncommitted.length, 'uncommitted file')}.`],
+    items: [
+      {label: 'Commit and try again', key: 'y', run: commitAndRetry},
+      {label: 'Try its latest commit again', key: 'r', run: () => steer('retry', landing)},
+      {label: 'Cancel', key: 'n'},
+    ],
+  });
 }
 
 function askToCancel(landing: Landing): void {
@@ -122,7 +148,7 @@ export const queueActions: Action[] = [
     keys: ['r'],
     summary: 'Retry the landing',
     label: 'retry',
-    ...onLanding((landing) => steer('retry', landing), unlessRetriable),
+    ...onLanding(retry, unlessRetriable),
   },
   {id: 'landing_earlier', keys: ['<'], summary: 'Move the landing up its queue', label: 'move up', ...moving(-1)},
   {id: 'landing_later', keys: ['>'], summary: 'Move the landing down its queue', label: 'move down', ...moving(1)},

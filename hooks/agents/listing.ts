@@ -8,7 +8,7 @@ import {rolledUpCost} from './children.ts';
 import {familiesOf, rankOf, unfolded, type Family, type Fold} from './families.ts';
 import type {Group} from './groups.ts';
 
-const FILTER_FIELDS: Record<string, (agent: Agent) => string | null> = {
+export const FILTER_FIELDS: Record<string, (agent: Agent) => string | null> = {
   state: ({state}) => state,
   activity: ({activity}) => activity,
   diagnosis: ({diagnosis}) => diagnosis,

@@ -6,11 +6,16 @@ import {closeDialog, uiStore} from '../stores/ui.ts';
 
 export interface PaletteEntry {
   title: string;
+  /** Other words that find it. */
+  synonyms?: string | undefined;
   /** Its key, or for an agent its state. */
   aside: string;
   whyNot?: string | undefined;
   run: () => void;
 }
+
+/** Below this score, the letters are only strewn over the title, and Enter would run something unrelated. */
+const LOOSEST_MATCH = 0.35;
 
 const COMMANDS = {title: 'Commands', hint: 'an action, a view, an agent, or text to search for', verb: 'run'};
 
@@ -64,7 +69,9 @@ function press(input: Typed): void {
   const edited = edit(query, input);
   const text = valueOf(edited).trim();
   const found = text
-    ? fuzzysort.go(text, entries, {key: 'title', limit: 200, threshold: 0}).map(({obj}) => obj)
+    ? fuzzysort
+        .go(text, entries, {keys: ['title', 'synonyms'], limit: 200, threshold: LOOSEST_MATCH})
+        .map(({obj}) => obj)
     : entries;
   paletteStore.setState({query: edited, matches: text && forText ? [...found, forText(text)] : found, index: 0});
 }

@@ -47,7 +47,14 @@ export function openSpawnForm(bead?: Card): void {
   }
   spawnStore.setState({active: 'goal', bead});
   uiStore.setState({dialog: {kind: 'spawn', press}});
-  // The branch that is checked out may have changed. While the daemon is away, the old options will do.
+  // The branch that is checked out may have changed.
+  reloadOptions();
+}
+
+/** While the daemon is away, the old options will do. */
+function reloadOptions(): void {
+  const {draft, bead} = spawnStore.getState();
+  optionsStore.setState({profile: valueOf(draft.profile) || undefined});
   loadOptions(bead?.project).catch(() => undefined);
 }
 
@@ -74,6 +81,7 @@ function pressOnChoice({name, placeholder, choices = []}: FormField, key: string
 
   change(name, fieldWith(choice));
   if (name === 'project') inBackground(loadOptions(choice));
+  if (name === 'profile') reloadOptions();
 }
 
 function recallGoal(current: string): void {

@@ -2,9 +2,9 @@ import {createStore} from 'zustand/vanilla';
 import {selectionStore} from '../agents/selection.ts';
 import {valueOf} from '../input/text-field.ts';
 import {filterStore} from '../stores/filter.ts';
-import {fleetStore} from '../stores/fleet.ts';
+import {agentById, fleetStore} from '../stores/fleet.ts';
 import {uiStore} from '../stores/ui.ts';
-import {agentIdsOf, isUnderWay, itemsOf, type Item} from './items.ts';
+import {isUnderWay, itemsOf, type Item} from './items.ts';
 
 /** The rows of the Landing view while it is open, and the one under the cursor. */
 export const landingStore = createStore<{items: readonly Item[]; key: string | undefined}>(() => ({
@@ -31,7 +31,7 @@ export function followLandings(): void {
   uiStore.subscribe(({view}, before) => view !== before.view && relist({isOpening: true}));
 }
 
-/** The cursor stays with its row as that moves. The view opens on the selected agent, if that is being landed. */
+/** The cursor stays with its row as that moves. The view opens on the selected agent, if that is being landed or was just rejected. */
 function relist({isOpening = false} = {}): void {
   if (uiStore.getState().view !== 'landing') return;
   const {landings, conflicts} = fleetStore.getState();
@@ -39,8 +39,9 @@ function relist({isOpening = false} = {}): void {
   const before = landingStore.getState();
   const {selectedId = ''} = selectionStore.getState();
 
+  const own = agentById(selectedId)?.landing;
   const wanted = isOpening
-    ? items.find((item) => item.kind === 'landing' && isUnderWay(item.landing) && agentIdsOf(item).includes(selectedId))
+    ? items.find(({key}) => own && key === own.id && (isUnderWay(own) || own.status === 'rejected'))
     : (items.find(({key}) => key === before.key) ?? items[before.items.findIndex(({key}) => key === before.key)]);
   landingStore.setState({items, key: (wanted ?? items[0])?.key});
 }

@@ -50,6 +50,9 @@ export function offerHandoff(agent: Agent): Promise<void> {
     lines: ({name, uncommitted, stops_original: stops}) => [
       `${name} starts with its files${uncommittedText(uncommitted)}, its goal and a short brief.`,
       `${agent.name} ${stops ? 'is stopped, and ' : ''}keeps its checkout.`,
+      ...(agent.comments > 0
+        ? [`It also keeps ${count(agent.comments, 'review comment')} that you have not sent.`]
+        : []),
     ],
     order: (choices) => surroundings.daemon.call('agent.wip-handoff', {...input, ...choices}),
   });

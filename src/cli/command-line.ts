@@ -5,7 +5,7 @@ import {commandHelp, commandsBelow, groupHelp} from './help.ts';
 /** The completion scripts call this, with the words typed so far. */
 export const CANDIDATES_COMMAND = '__complete';
 
-/** What people try, since the cockpit has these words. */
+/** What people try, since the cockpit or other tools have these words. */
 const OTHER_WORDS = new Map([
   ['land', 'agent complete'],
   ['merge', 'agent complete'],
@@ -13,6 +13,9 @@ const OTHER_WORDS = new Map([
   ['board', 'bd list'],
   ['spawn', 'agent new'],
   ['ls', 'agent list'],
+  ['agents', 'agent list'],
+  ['version', '--version'],
+  ['daemon status', 'status'],
 ]);
 
 export type CommandRequest = {kind: 'command'} & Omit<CommandLine, 'wantsHelp'>;
@@ -54,11 +57,12 @@ function parseGroup(argv: readonly string[]): Request {
   const name = ['caco', ...group].join(' ');
   const choices = new Set(commandsBelow(group).map(({words}) => words[group.length]));
   const message = next === undefined ? `\`${name}\` needs a command` : `\`${name}\` has no command ${next}`;
-  const guess = next !== undefined && (group[0] ?? 'agent') === 'agent' && likelyMeant(next);
+  const guess = next !== undefined && likelyMeant(group[0] ?? 'agent', next);
   const advice = guess ? `Did you mean \`caco ${guess}\`?` : `Choose from: ${[...choices].join(', ')}.`;
   throw new Refusal('usage', message, {guidance: `${advice} See \`${name} --help\`.`});
 }
 
-function likelyMeant(word: string): string | undefined {
+function likelyMeant(group: string, word: string): string | undefined {
+  if (group !== 'agent') return OTHER_WORDS.get(`${group} ${word}`);
   return OTHER_WORDS.get(word) ?? (commandsBelow(['agent', word]).length > 0 ? `agent ${word}` : undefined);
 }

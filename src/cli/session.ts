@@ -1,5 +1,5 @@
 import {DaemonClient} from '../../daemon-client/client.ts';
-import {startDaemon} from '../../daemon-client/daemon-process.ts';
+import {awaitRestart, startDaemon} from '../../daemon-client/daemon-process.ts';
 import {stateFolder} from '../../daemon-client/locations.ts';
 import {nodeTransport} from '../../daemon-client/node-transport.ts';
 import {cacoCommand} from '../platform/installation.ts';
@@ -23,10 +23,14 @@ export function openSession(node?: string): Session {
   const folder = stateFolder();
   const token = process.env.CACO_TOKEN || undefined;
   const options = {stateFolder: folder, transport: nodeTransport, token, node};
+  const quietClient = new DaemonClient(options);
+  const whenAway = token
+    ? {beforeRepeat: () => awaitRestart(quietClient)}
+    : {startDaemon: () => startDaemon(folder, cacoCommand)};
   return {
     stateFolder: folder,
-    client: new DaemonClient({...options, startDaemon: token ? undefined : () => startDaemon(folder, cacoCommand)}),
-    quietClient: new DaemonClient(options),
+    client: new DaemonClient({...options, ...whenAway}),
+    quietClient,
     token,
     agentId: token && process.env.CACO_AGENT_ID,
     get isInteractive() {

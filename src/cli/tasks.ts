@@ -23,7 +23,7 @@ export const tasks: Task[] = [
       choices: 'the inbox: every prompt that waits for you',
       msg: 'send a message, with a receipt',
       loop: 'repeat a message',
-      suggest: 'ask a model what to do next',
+      suggest: 'list what to do next',
     },
     examples: ['choices list', "msg send login --body 'Add a test too'"],
   },

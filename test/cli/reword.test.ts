@@ -24,6 +24,7 @@ test.each([
   ['land', 'Did you mean `caco agent complete`?'],
   ['agent land', 'Did you mean `caco agent complete`?'],
   ['list', 'Did you mean `caco agent list`?'],
+  ['daemon status', 'Did you mean `caco status`?'],
   ['bd land', 'Choose from: '],
 ])('mistake %# is named in the words of a shell', (line, complaint) => {
   expect(complaintAbout(line)).toMatch(complaint);

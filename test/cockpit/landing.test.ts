@@ -3,7 +3,7 @@ import {runToEnd} from '../support/agents.ts';
 import {fleetMaker} from '../support/fleet.ts';
 import {closedGate} from '../support/gate.ts';
 import {standInGitHub} from '../support/github.ts';
-import {asAgent, configureProject, editIn, SHARES_TOKEN} from '../support/landing.ts';
+import {agentWithWork, asAgent, configureProject, editIn, SHARES_TOKEN} from '../support/landing.ts';
 import {KEY, openCockpit} from '../support/screen.ts';
 
 const newFleet = fleetMaker();
@@ -142,4 +142,20 @@ test('another mode opens a pull request, whose checks and review show on its row
   await screen.shows(/keeper +completed.*PR #1 checks fail/);
   screen.press('3');
   await screen.shows('PULL REQUESTS', 'PR #1 checks fail, needs review', 'https://github.com/team/lighthouse/pull/1');
+});
+
+test('the Landing view opens on a rejection, whose retry offers to commit a fix', async () => {
+  const fleet = newFleet();
+  configureProject(fleet, {integration: {check: 'grep -q lit lamp.txt'}});
+  const keeper = await agentWithWork(fleet, 'keeper', {'lamp.txt': 'dark\n'});
+  await fleet.refusal(['agent', 'complete', 'keeper', '--wait']);
+  editIn(fleet, keeper, {'lamp.txt': 'lit\n'});
+  const screen = await openCockpit(fleet);
+  await screen.shows('rejected');
+
+  screen.press('3', 'r');
+  await screen.shows('It has 1 uncommitted file.', '❯ Commit and try again');
+  screen.press(KEY.enter);
+  await fleet.untilAgent('keeper', 'completed');
+  expect(fleet.git(['show', 'main:lamp.txt'])).toBe('lit');
 });

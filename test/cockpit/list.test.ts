@@ -50,8 +50,7 @@ test('a discard asks first with Cancel selected, no digit answers it, and z undo
   expect(await states(fleet)).toEqual(['running', 'running']);
 
   screen.press('y');
-  await screen.shows('Discard: 2 of 2 done');
-  screen.press(KEY.esc);
+  await screen.shows('Discard: 2 of 2 done. alpha is discarded. bravo is discarded');
   await screen.shows('No agents yet', 'z undo discard');
   screen.press('z');
   await screen.shows('Restore: 2 of 2 done');
@@ -135,4 +134,13 @@ test('s and e lend the terminal to a shell and an editor in the checkout', async
   await screen.shows('+ by hand');
   screen.press('e');
   await screen.shows('+ edited with --wait .');
+});
+
+test('long names keep the ends in which they differ, and the palette knows other words and guesses none', async () => {
+  const fleet = await fleetOf(...[1, 2].map((number) => `a-name-that-is-far-too-long-for-its-column-${number}`));
+  const screen = await openCockpit(fleet);
+  await screen.shows(/a-name\S*…n-1 +running/, /a-name\S*…n-2 +running/);
+  screen.press(':', 'merge');
+  await screen.shows('Land the work');
+  expect(screen.lines.join()).not.toContain('Mute');
 });

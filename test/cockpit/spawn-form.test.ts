@@ -1,3 +1,4 @@
+import {join} from 'node:path';
 import {fleetMaker} from '../support/fleet.ts';
 import {KEY, openCockpit, pasted} from '../support/screen.ts';
 
@@ -68,4 +69,14 @@ test('outside a repository it says so, and another one can be opened', async () 
   await screen.shows('Agents will work on lighthouse');
   screen.press('n', 'Trim the wick', KEY.enter);
   await screen.shows(/trim.* +running/);
+});
+
+test('the type row shows what the chosen profile would run', async () => {
+  const fleet = fleetWithCli();
+  fleet.write(join(fleet.stateFolder, 'profiles/zz-shell.md'), '---\ncommand: exec cat\n---\n');
+  const screen = await openCockpit(fleet);
+  screen.press('n');
+  await screen.shows(/type +claude/, /profile +worker/);
+  screen.press(KEY.tab.repeat(3), KEY.right);
+  await screen.shows('zz-shell', /type +command/, /command +the profile's/);
 });

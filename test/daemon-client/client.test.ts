@@ -4,6 +4,8 @@ import {undiciTransport} from '../../daemon-client/undici-transport.ts';
 import {watchFleet} from '../../daemon-client/watch.ts';
 import {COUNTS_LAUNCHES, launchesOf} from '../support/agents.ts';
 import {fleetMaker} from '../support/fleet.ts';
+import {asAgent, SHARES_TOKEN} from '../support/landing.ts';
+import {hasClosedItsFiles} from '../support/processes.ts';
 import {until} from '../support/until.ts';
 
 const newFleet = fleetMaker();
@@ -38,6 +40,19 @@ test('F5: when a reply is lost, the retry has no second effect, even from a late
   expect(await fleet.json(['agent', 'stop', agent.id, ...repeat])).toMatchObject({state: 'stopped'});
   expect(await fleet.agent(agent.id)).toMatchObject({state: 'running'});
   expect(await fleet.refusal(['agent', 'pause', agent.id, ...repeat])).toMatchObject({code: 'request_id_reused'});
+});
+
+test("an agent's command whose daemon dies under it is answered by the next one", async () => {
+  const fleet = newFleet();
+  const sender = await asAgent(fleet, await fleet.spawn('sender', SHARES_TOKEN));
+  await fleet.json(['daemon', 'stop']);
+  const {daemon} = await fleet.json(['daemon', 'start'], {env: {CACO_FAILPOINT: 'message.stored'}});
+
+  const sending = fleet.json(['msg', 'send', 'sender', '--body', 'Hello'], sender);
+  await until('the daemon to die', () => hasClosedItsFiles(daemon.pid));
+  await fleet.json(['daemon', 'start']);
+  const {id} = await sending;
+  expect(await fleet.json(['msg', 'inbox', 'sender'])).toMatchObject([{id}]);
 });
 
 test('F5: repeats that arrive together share one outcome', async () => {

@@ -8,7 +8,7 @@ import type {AgentTable} from './agent-table.ts';
 import {awaitStart} from './await-start.ts';
 import type {Directory} from './directory.ts';
 import type {Lifecycle} from './lifecycle.ts';
-import {isEnding} from './rows.ts';
+import {isEnding, type AgentRow} from './rows.ts';
 import type {Starter} from './starter.ts';
 
 interface Needs {
@@ -30,7 +30,10 @@ export function fleetHandlers({agents, directory, starter, lifecycle, hosts, dow
         // A dormant agent has no process to stop, and its next message wakes it.
         const own = agents.all().filter((agent) => !isBorrowed(agent));
         const live = own.filter(({state}) => !hasEnded(state) && state !== 'dormant');
-        await Promise.all(live.map((agent) => lifecycle.end(agent.id, 'stop', {resumeOnUp: !isEnding(agent)})));
+        // One that is ending already stays ended, unless an earlier `down` is what ends it.
+        const stop = (agent: AgentRow) =>
+          lifecycle.end(agent.id, 'stop', {resumeOnUp: !isEnding(agent) || agent.resume_on_up === 1});
+        await Promise.all(live.map(stop));
         await hosts.shutDown();
         return {stopped: live.map(({id}) => id)};
       } catch (error) {

@@ -54,8 +54,8 @@ export async function planSpawn(order: Order, surroundings: Surroundings): Promi
   const asked = askedIn(order, defaults);
   const profile = await loadProfile(asked, profiles, project);
 
-  const impliedType = (order.command && 'command') ?? profile.type ?? (profile.command && 'command');
-  const type = order.type ?? (impliedType || defaults.type) ?? firstInstalled({...order.environment, ...order.env});
+  const impliedType = order.command ? 'command' : typeOf(profile);
+  const type = order.type ?? impliedType ?? defaults.type ?? firstInstalled({...order.environment, ...order.env});
   const command = type === 'command' ? (order.command ?? profile.command) : undefined;
   checkOrder(order, type, command);
 
@@ -112,16 +112,25 @@ export async function spawnOptions(input: ParsedInput<'agent.options'>, surround
 
   const {defaults, profiles} = await readProject(project, target, input.environment, surroundings);
   const clis = agentClis(input.environment);
+  const noteRefusal = (error: unknown): undefined => {
+    if (!isRefusal(error)) throw error;
+    problem ??= error.message;
+  };
+  const profile = project && (await loadProfile(askedIn(input, defaults), profiles, project).catch(noteRefusal));
   return {
     project: project?.id ?? null,
     base: target?.branch ?? null,
     problem: problem ?? null,
-    type: defaults.type ?? clis.find(({installed}) => installed)?.type ?? null,
+    type: (profile && typeOf(profile)) ?? defaults.type ?? clis.find(({installed}) => installed)?.type ?? null,
     profile: namesIn(defaults.profile).join(',') || DEFAULT_PROFILE,
     profiles: profileNames(profiles),
     providers: Object.keys(surroundings.config.agents.transient_compute.providers),
     runtimes: clis,
   } satisfies Output<'agent.options'>;
+}
+
+function typeOf({type, command}: {type?: AgentType | undefined; command?: string | undefined}): AgentType | undefined {
+  return type ?? (command ? 'command' : undefined);
 }
 
 async function readProject(

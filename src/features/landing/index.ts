@@ -44,7 +44,7 @@ export function landingFeature(
     queue,
     radar,
     comparisons(below, targets, landings, queue.complete),
-    upkeep({foundation, checkouts, agents, messages, targets}),
+    upkeep({foundation, checkouts, agents, activity, messages, targets}),
   ];
 
   return {

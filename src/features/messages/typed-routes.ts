@@ -1,6 +1,7 @@
 import {setTimeout as delay} from 'node:timers/promises';
 import type {Hosts} from '../../platform/hosts/hosts.ts';
 import {isBorrowed} from '../../platform/hosts/terminal-host.ts';
+import type {MessageRow} from './mailbox.ts';
 import {envelope, type Delivery, type Route} from './route.ts';
 
 /** Gemini CLI takes an Enter that closely follows a paste for part of it. */
@@ -11,6 +12,7 @@ const LONGEST_LINE_BYTES = process.platform === 'linux' ? 4095 : 1023;
 const SET_UP_MS = {oneLine: 1000, more: 4000};
 /** The end of a prompt, or the echo of an Enter in a raw terminal. */
 const NOT_A_DRAFT = /(^|[>$#%❯›»│]|\^M)\s*$/u;
+const SHELL_PROMPT = /[$#%]\s*$/;
 
 const textBuffer = ({message}: Delivery) => `caco-${message.id}`;
 const enterBuffer = ({message}: Delivery) => `caco-${message.id}-enter`;
@@ -62,6 +64,11 @@ export function inputBoxRoute(hosts: Hosts): Route {
   };
 }
 
+/** Any other message is prose, and may quote code or a check's output, which a shell would run. */
+function isMeantAsKeys({kind, sender}: MessageRow): boolean {
+  return kind === 'loop' || (sender === 'the operator' && (kind === 'message' || kind === 'nudge'));
+}
+
 /** For any other program, which gets the body alone. */
 export function commandRoute(hosts: Hosts): Route {
   return {
@@ -71,6 +78,9 @@ export function commandRoute(hosts: Hosts): Route {
     async obstacle({message, run}, {pane}) {
       const {isLineMode, beforeCursor} = await hosts.of(pane).inputPoint(pane);
       if (!NOT_A_DRAFT.test(beforeCursor)) return {wait: 'its cursor follows text that may be a draft or a question'};
+      if (SHELL_PROMPT.test(beforeCursor) && !isMeantAsKeys(message)) {
+        return {refuse: "it shows a shell's prompt, so it takes only the operator's own messages"};
+      }
       if (!isLineMode) return undefined;
 
       const lines = message.body.split('\n');

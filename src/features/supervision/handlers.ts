@@ -1,21 +1,25 @@
 import type {ParsedInput} from '../../../daemon-client/catalog/index.ts';
 import type {Finding} from '../../../daemon-client/records/health.ts';
 import {hasEnded} from '../../../daemon-client/states.ts';
+import type {LiveConfig} from '../../platform/config/config-file.ts';
 import type {Feed} from '../../platform/store/feed.ts';
 import type {AgentsFeature} from '../agents/index.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
+import type {Projects} from '../checkouts/projects.ts';
 import type {Call, Handlers} from '../feature.ts';
 import type {MessagesFeature} from '../messages/index.ts';
 import type {Governor} from './governor.ts';
 import type {Heartbeats} from './heartbeats.ts';
 import type {Keeper} from './persistent/keeper.ts';
 import type {Remediator} from './remediator.ts';
-import {checkoutsOnDisk, findings} from './watchdog.ts';
+import {checkoutsOnDisk, configFindings, findings} from './watchdog.ts';
 
 interface Needs
   extends Pick<AgentsFeature, 'agents' | 'directory' | 'announce'>, Pick<MessagesFeature, 'mailbox' | 'choices'> {
   stateFolder: string;
+  config: LiveConfig;
   feed: Feed;
+  projects: Projects;
   checkouts: Checkouts;
   heartbeats: Heartbeats;
   remediator: Remediator;
@@ -67,7 +71,8 @@ export function supervisionHandlers(needs: Needs): Handlers {
         checkouts: checkoutsOnDisk(stateFolder),
         wasDeleted: (id: string) => needs.checkouts.wasDeleted(id) && !needs.checkouts.get(id).pruned_at,
       };
-      return [...findings(fleet, Date.now()), ...needs.boardFindings()];
+      const projects = needs.projects.all().map(({id}) => id);
+      return [...findings(fleet, Date.now()), ...configFindings(needs.config, projects), ...needs.boardFindings()];
     },
   };
 }

@@ -88,7 +88,9 @@ export function supervisionFeature(
     snapshot: () => ({incidents: governor.incidents()}),
     handlers: supervisionHandlers({
       stateFolder,
+      config,
       feed,
+      projects,
       checkouts,
       agents,
       directory,

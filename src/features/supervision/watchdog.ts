@@ -4,6 +4,7 @@ import type {Finding, Incident} from '../../../daemon-client/records/health.ts';
 import type {Persistent} from '../../../daemon-client/records/persistent.ts';
 import {hasEnded} from '../../../daemon-client/states.ts';
 import {age, clockTime} from '../../../daemon-client/text.ts';
+import type {LiveConfig} from '../../platform/config/config-file.ts';
 import {lookUp} from '../../platform/files/look-up.ts';
 import type {AgentRow} from '../agents/rows.ts';
 import type {ChoiceRow} from '../messages/choices.ts';
@@ -126,4 +127,21 @@ function unfinished(agent: AgentRow, messages: readonly MessageRow[], now: numbe
         ]
       : [],
   );
+}
+
+/** Settings that are written down, and are not in force. */
+export function configFindings({error, current}: LiveConfig, projects: readonly string[]): Finding[] {
+  const finding = (kind: string, text: string, guidance: string) => ({kind, agent_id: null, text, guidance});
+  // Before the first project there is nothing that a name could have missed.
+  const strays = projects.length > 0 ? current.projects.filter(({name}) => !projects.includes(name)) : [];
+  return [
+    ...(error ? [finding('config_invalid', error, 'Correct it. Until then, the last good config holds.')] : []),
+    ...strays.map(({name}) =>
+      finding(
+        'unknown_project',
+        `config.yaml has settings for ${name}, and no project has that name`,
+        `The projects are ${projects.join(', ')}. Correct the name, or add it with \`caco project add\`.`,
+      ),
+    ),
+  ];
 }

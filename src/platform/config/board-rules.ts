@@ -22,6 +22,8 @@ export interface QueueRules {
 
 export type RoleRules = RoleSettings & {name: string};
 
+type Hindrance = [problem: string, roles: readonly string[]];
+
 export interface BoardRules {
   /** In the order of the board's columns. */
   queues: Map<string, QueueRules>;
@@ -30,6 +32,8 @@ export interface BoardRules {
   turns: TurnPolicy;
   stand: StandSettings;
   problems: string[];
+  /** Those of the problems that hinder only some roles, with their names. */
+  hindered: Map<string, readonly string[]>;
 }
 
 /** One board from several layers of settings. A later layer's queue, role or key takes the place of an earlier one's. */
@@ -54,9 +58,11 @@ export function boardRules(layers: readonly BoardSettings[]): BoardRules {
   const queues = new Map([...names].map((name) => [name, queueOf(name)]));
   const wantedDefault = layers.findLast(({board}) => board.default_queue)?.board.default_queue ?? OPEN;
 
+  const hindered = new Map([...unreached(queues, new Set([...declared.keys(), wantedDefault])), ...workless(queues)]);
   return {
     queues,
     roles,
+    hindered,
     defaultQueue: queues.has(wantedDefault) ? wantedDefault : OPEN,
     turns: {...USUAL_TURNS, ...merged(({turns}) => turns)},
     stand: {...merged(({stand}) => stand), profiles: merged(({stand}) => stand.profiles)},
@@ -64,26 +70,29 @@ export function boardRules(layers: readonly BoardSettings[]): BoardRules {
       ...(queues.has(wantedDefault) ? [] : [`board.default_queue is ${wantedDefault}, which is no queue`]),
       ...(named.includes(BACK) ? [`no queue can be named ${BACK}, which means where a bead came from`] : []),
       ...[...queues.values()].flatMap((queue) => problemsOf(queue, names)),
-      ...unreached(queues, new Set([...declared.keys(), wantedDefault])),
+      ...hindered.keys(),
     ],
   };
 }
 
 /** On a board with moves, a queue that only a role names is most likely misspelt. */
-function unreached(queues: BoardRules['queues'], declared: ReadonlySet<string>): string[] {
+function unreached(queues: BoardRules['queues'], declared: ReadonlySet<string>): Hindrance[] {
   const aims = [...queues.values()].flatMap(({moves}) => [...(moves?.keys() ?? [])]);
   return [...queues.values()]
     .filter(({name, isBuiltIn}) => aims.length > 0 && !isBuiltIn && !declared.has(name) && !aims.includes(name))
-    .map(
-      ({name, owners}) =>
-        `${owners.join(', ')} has the queue ${name}, which is not in board.queues, and no move leads to`,
-    );
+    .map(({name, owners}) => [
+      `${owners.join(', ')} has the queue ${name}, which is not in board.queues, and no move leads to it`,
+      owners,
+    ]);
 }
 
-function problemsOf({name, kind, moves, owners}: QueueRules, names: ReadonlySet<string>): string[] {
+function workless(queues: BoardRules['queues']): Hindrance[] {
+  return [...queues.values()]
+    .filter(({kind, owners}) => kind !== 'work' && owners.length > 0)
+    .map(({name, kind, owners}) => [`${owners.join(', ')} gets no work from ${name}, a ${kind} queue`, owners]);
+}
+
+function problemsOf({name, moves}: QueueRules, names: ReadonlySet<string>): string[] {
   const strays = [...(moves?.keys() ?? [])].filter((aim) => aim !== BACK && !names.has(aim));
-  const problems = strays.map((aim) => `the queue ${name} has a move to ${aim}, which is no queue`);
-  if (kind !== 'work' && owners.length > 0)
-    problems.push(`${owners.join(', ')} gets no work from ${name}, a ${kind} queue`);
-  return problems;
+  return strays.map((aim) => `the queue ${name} has a move to ${aim}, which is no queue`);
 }

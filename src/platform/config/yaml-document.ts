@@ -2,6 +2,7 @@ import {readFileSync} from 'node:fs';
 import {isAlias, isMap, isScalar, isSeq, Lexer, LineCounter, parseDocument, type Document} from 'yaml';
 import * as z from 'zod';
 import {lookUp} from '../files/look-up.ts';
+import {aboutUnknownKey} from './unknown-key.ts';
 
 export const MAX_DOCUMENT_BYTES = 1024 * 1024;
 /** The parser keeps every fault that it finds, and a megabyte of them would take gigabytes. */
@@ -66,7 +67,10 @@ export function checkYaml<Value>(schema: z.ZodType<Value>, text: string, file: s
     return found.length > MOST_FINDINGS ? [...lines, `${file}: and ${found.length - MOST_FINDINGS} more`] : lines;
   };
   const warnings = list(
-    findings.unknown.map((path) => ({path, message: 'this version of Caco has no such key, and ignores it'})),
+    findings.unknown.map((path, index) => ({
+      path,
+      message: index < MOST_FINDINGS ? aboutUnknownKey(schema, (key) => stem(key) === stem(path.at(-1))) : '',
+    })),
   );
   const errors = list([
     ...findings.repeated.map((path) => ({path, message: 'is given twice, in different spellings'})),
@@ -103,6 +107,10 @@ export function spelling(word: unknown): string {
   return String(word)
     .toLowerCase()
     .replace(/[-_\s]/g, '');
+}
+
+function stem(key: unknown): string {
+  return spelling(key).replace(/s$/, '');
 }
 
 /** Rewrites keys and choices to the schema's own spelling, and drops keys that were left empty. */

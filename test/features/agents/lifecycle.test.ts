@@ -174,3 +174,15 @@ test('`down` stops everything, `up` resumes what `down` stopped, and `restart` d
   expect(await fleet.agent('talker')).toMatchObject({session_id: talker.session_id});
   expect(readText(talker.checkout, 'README.md')).toBe('# Lighthouse\n');
 });
+
+test('`up` resumes the agents of a `down` whose daemon died, and which the next one finished', async () => {
+  const fleet = newFleet();
+  fleet.configure('agents: {stop_grace_secs: 3}');
+  const slow = await fleet.spawn('slow', "trap '' TERM HUP INT; echo ready; exec cat");
+  await fleet.untilOutput('slow', 'ready');
+  await fleet.json(['daemon', 'stop']);
+  await fleet.json(['daemon', 'start'], {env: {CACO_FAILPOINT: 'stop.stored'}});
+
+  expect(await fleet.json(['down'])).toEqual({stopped: [slow.id]});
+  expect(await fleet.json(['up'])).toEqual({resumed: [slow.id], failed: []});
+});

@@ -1,7 +1,8 @@
 import {renameSync, rmSync, symlinkSync} from 'node:fs';
+import {join} from 'node:path';
 import {fleetMaker} from '../../support/fleet.ts';
 import {untilChoices} from '../../support/inbox.ts';
-import {agentWithWork, commitsOn, editIn} from '../../support/landing.ts';
+import {agentWithWork, commitsOn, configureProject, editIn} from '../../support/landing.ts';
 
 const newFleet = fleetMaker();
 
@@ -59,4 +60,26 @@ test('the conflict of an agent that has ended comes with commands that let the o
   await fleet.json(goOn);
   await fleet.json([...land, '--wait']);
   expect(fleet.git(['show', 'main:lamp.txt'])).toBe('dim');
+});
+
+test("a failed check's output is not typed at a shell's prompt, and goes to the inbox", async () => {
+  const fleet = newFleet();
+  const check = fleet.write(join(fleet.folder, 'check'), 'echo "touch ran"; exit 1');
+  configureProject(fleet, {integration: {check: `sh ${check}`}});
+  const shell = await fleet.spawn('shell', "PS1='$ ' exec sh -i");
+  fleet.commit({'lamp.txt': 'lit\n'}, shell.checkout);
+  await fleet.refusal(['agent', 'complete', 'shell', '--wait']);
+  expect((await untilChoices(fleet))[0].question).toContain("The agent cannot be told: it shows a shell's prompt");
+
+  await fleet.json(['msg', 'send', 'shell', '--body', 'echo "files: $(echo *)."']);
+  await fleet.untilOutput('shell', 'files: README.md lamp.txt.');
+});
+
+test('the commits of a squash are listed once for each subject', async () => {
+  const fleet = newFleet();
+  const keeper = await agentWithWork(fleet, 'keeper', {'lamp.txt': 'lit\n'}, ['--goal', 'Keep watch']);
+  fleet.commit({'wick.txt': 'short\n'}, keeper.checkout);
+  editIn(fleet, keeper, {'wick.txt': 'long\n'});
+  await fleet.json(['agent', 'complete', 'keeper', '--commit', '--wait']);
+  expect(fleet.git(['log', '-1', '--format=%B'])).toMatch(/^Keep watch\n\n- A change\n\nCaco-Agent: /);
 });

@@ -97,3 +97,16 @@ test('a run that asks for an answer ends when the choice is answered elsewhere',
   await fleet.json(['choices', 'resolve', choice.id, '--option', '1']);
   expect((await untilRun(fleet, set, 1, 'failed')).text).toMatch(/\n.*That choice has been answered/);
 });
+
+test('agents that `down` has stopped are offered for `up`, and not for landing or pruning', async () => {
+  const fleet = newFleet();
+  await agentWithWork(fleet, 'halfway', {'lamp.txt': 'lit\n'});
+  await fleet.spawn('idler');
+  await runToEnd(fleet, 'done', 'true');
+  await fleet.json(['down']);
+
+  const set = await fleet.json(['suggest']);
+  expect(namesOf(set)).toEqual(['Bring the fleet up', 'Prune 1 checkout']);
+  await fleet.json(['suggest', 'run', set.uuid, '1', '--wait']);
+  expect(await fleet.agent('halfway')).toMatchObject({state: 'running'});
+});

@@ -64,3 +64,12 @@ test('an empty or missing file gives the defaults', () => {
   expect(check('')).toMatchObject({value: {agents: {async_spawn: false}}, errors: []});
   expect(checkConfig(join(folder, 'missing.yaml'))).toEqual(check(''));
 });
+
+test.each([
+  ['projects: [{name: lighthouse, check: make}]', 'did you mean projects[].integration.check'],
+  ['roles: {}', 'did you mean projects[].roles'],
+  ['agent_default: {}', 'did you mean agent_defaults'],
+  ['lamp: lit', /lamp: there is no such key here, so it is ignored$/],
+])('the unknown key in %j is named with the place where it may belong', (text, warning) => {
+  expect(check(text).warnings[0]).toMatch(warning);
+});

@@ -18,7 +18,9 @@ const OF_EVERY_ROLE: Check[] = [
     'its settings are sound',
     ({config, rulebook}, project, {name}) => {
       const strayKeys = config.warnings.filter((warning) => warning.toLowerCase().includes(`.roles.${name}.`));
-      const [problem = config.error] = [...rulebook.of(project).problems, ...strayKeys];
+      const {problems, hindered} = rulebook.of(project);
+      const own = problems.filter((problem) => hindered.get(problem)?.includes(name) ?? true);
+      const [problem = config.error] = [...own, ...strayKeys];
       return problem !== null && [problem, 'Correct that. `caco config validate` checks the files.'];
     },
   ],

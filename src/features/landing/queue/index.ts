@@ -81,6 +81,7 @@ export function mergeQueue(
   agents.on('changed', (id) => steering.followDiscard(id));
   watcher.on('turnEnded', (id) => rejections.noteTurnEnd(id));
   feed.on('appended', ({kind, agent_id: id}) => {
+    if (id && kind === 'message.undelivered') rejections.noteUndelivered(id);
     if (id && (kind === 'agent.completed' || kind === 'agent.failed')) rejections.noteExit(id);
   });
   directory.additions.push(({id}) => {

@@ -73,6 +73,16 @@ export class Rejections implements ChoiceSource {
     }
   }
 
+  /** A live agent that cannot be told would wait for ever. */
+  noteUndelivered(agentId: string): void {
+    const {agents, landings, mailbox} = this.#needs;
+    const {recovery, state, intent} = agents.get(agentId);
+    const landing = recovery && state === 'recovering' && !intent ? landings.latestOf(agentId) : undefined;
+    if (!landing || !isAgentsFault(landing)) return;
+    const letter = mailbox.where("agent_id = ? AND kind = 'landing'", agentId).at(-1);
+    if (letter?.status === 'undelivered') this.#escalate(landing, ` The agent cannot be told: ${letter.reason}.`);
+  }
+
   /** Its program has ended by itself. */
   noteExit(agentId: string): void {
     const {landings} = this.#needs;

@@ -74,8 +74,9 @@ export function subjectFor({goal, name}: AgentRow): string {
 function describe(agent: AgentRow, messages: readonly string[]): string {
   const [only, second] = messages;
   if (second === undefined) return only?.trim() || subjectFor(agent);
-  const subjects = messages.slice(-MOST_COMMITS_LISTED).map((text) => `- ${oneLine(text.split('\n')[0] ?? '')}`);
-  return `${subjectFor(agent)}\n\n${subjects.join('\n')}`;
+  const subjects = new Set(messages.slice(-MOST_COMMITS_LISTED).map((text) => oneLine(text.split('\n')[0] ?? '')));
+  subjects.delete(subjectFor(agent));
+  return `${subjectFor(agent)}\n\n${[...subjects].map((subject) => `- ${subject}`).join('\n')}`;
 }
 
 /** git reads trailers from the last paragraph alone, so they join any that the message has. */

@@ -1,4 +1,5 @@
 import {KeyedQueue} from '../../../platform/process/keyed-queue.ts';
+import type {ActivityFeature} from '../../activity/index.ts';
 import type {AgentsFeature} from '../../agents/index.ts';
 import type {CheckoutsFeature} from '../../checkouts/index.ts';
 import type {Feature, Foundation} from '../../feature.ts';
@@ -15,6 +16,7 @@ export interface UpkeepNeeds {
   foundation: Foundation;
   checkouts: CheckoutsFeature;
   agents: AgentsFeature;
+  activity: ActivityFeature;
   messages: MessagesFeature;
   targets: TargetWatch;
 }
@@ -41,7 +43,13 @@ export function upkeep({foundation, targets, ...features}: UpkeepNeeds): Pick<Fe
       return Promise.resolve();
     },
     handlers: {
-      'agent.rebase': async (order, {caller}) => rebase(await directory.find(order, caller), order),
+      async 'agent.rebase'(order, {caller}) {
+        const id = await directory.find(order, caller);
+        const outcome = await rebase(id, order);
+        // Nothing on its screen has changed, so its conflicts would go unseen.
+        await features.activity.watcher.look(id);
+        return outcome;
+      },
       'prune.run'(order) {
         const isKnown = order.project === undefined || agents.where('project = ?', order.project).length > 0;
         // The agents of a project that was removed can still be pruned.

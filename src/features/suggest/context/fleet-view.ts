@@ -14,8 +14,12 @@ const RECENT_BEADS = 30;
 const RECENT_MESSAGES = 20;
 const RECENT_EVENTS = 60;
 
-/** `unfinished` is what git is in the middle of in its checkout, such as a rebase. */
-export type SeenAgent = Agent & {unfinished: string | undefined};
+export type SeenAgent = Agent & {
+  /** What git is in the middle of in its checkout, such as a rebase. */
+  unfinished: string | undefined;
+  /** `caco down` has stopped it. */
+  awaitsUp: boolean;
+};
 
 /** The fleet at one moment, as far as a scope reaches. */
 export interface FleetView {
@@ -49,6 +53,7 @@ export function viewFleet(scope: Scope, below: Below): FleetView {
       .map((row) => ({
         ...directory.record(row),
         unfinished: unfinishedOperation(repositoryOf(checkouts.get(row.checkout_id)).gitFolder),
+        awaitsUp: row.state === 'stopped' && row.resume_on_up === 1,
       })),
     choices: choices
       .open()

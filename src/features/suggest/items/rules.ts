@@ -21,13 +21,14 @@ type Seen = Pick<FleetView, 'scope' | 'agents' | 'choices'>;
 
 /** What plain rules suggest, most pressing first, in the form of a model's items. */
 export function adviseByRules(view: Seen): object[] {
-  const own = view.agents.filter((agent) => !agent.pruned && !agent.borrowed && !agent.in_progress);
+  const own = view.agents.filter((agent) => !agent.pruned && !agent.borrowed && !agent.in_progress && !agent.awaitsUp);
   const free = own.filter(
     (agent) => agent.choices === 0 && !hasHandedOff(agent) && !isLanding(agent) && !isSeenTo(agent),
   );
   const failed = free.filter(({state}) => state === 'failed');
   const advice = [
     ...view.choices.map(answering),
+    ...comingUp(view.agents.filter(({awaitsUp}) => awaitsUp)),
     ...failed.map(resuming),
     ...free.filter((agent) => agent.unfinished && isIdle(agent)).map(finishing),
     ...free.filter(hasFinishedWork).flatMap((agent) => rebasing(agent) ?? landing(agent) ?? []),
@@ -105,6 +106,11 @@ function landing(agent: Agent): Advice | undefined {
   ];
   const args = ['agent', persistent ? 'reintegrate' : 'complete', id, '--commit', '--wait'];
   return {name: `Land ${name}`, reason: reason.filter(Boolean).join(' '), args};
+}
+
+function comingUp(agents: readonly Agent[]): Advice[] {
+  const reason = `\`caco down\` has stopped ${listed(agents.map(({name}) => name))}.`;
+  return agents.length > 0 ? [{name: 'Bring the fleet up', reason, args: ['up']}] : [];
 }
 
 function pruning(agents: readonly Agent[], toResume: readonly Agent[], {scope}: Seen): Advice[] {

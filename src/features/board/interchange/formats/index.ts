@@ -39,7 +39,11 @@ function read(text: string, file: string, format: ImportFormat | undefined): Rea
   const entries = readChecklist(text);
   if (entries.length > 0 || !text.trim()) return {format: 'markdown', entries, skipped: 0};
   const why = format ? 'has no item such as `- [ ] Title`' : 'is not JSONL, a checklist or what `gh issue list` prints';
-  throw badInput('the text', why, 'If it is one of these, --format names it, and shows which line is wrong.');
+  throw badInput(
+    'the text',
+    why,
+    'If it is one of those, name it with --format jsonl, markdown or github, to see which line is wrong.',
+  );
 }
 
 function refuseTooMany({length}: readonly unknown[]): void {
