@@ -48,6 +48,22 @@ export const projectOperations = {
     output: projectRecord,
   }),
 
+  'project.move': operation({
+    summary: "Tell Caco the new folder of a project's repository",
+    details: 'It moves no file. Its agents, beads and trust stay, and work lands in the new folder.',
+    route: 'POST /projects/:project/move',
+    callers: 'operator',
+    runsOn: 'node',
+    command: {positional: ['project', 'path']},
+    input: () =>
+      z.object({
+        project: input.projectName().describe("the project's name"),
+        path: input.path().describe('where the repository is now'),
+        cwd: input.cwd(),
+      }),
+    output: projectRecord,
+  }),
+
   'project.remove': operation({
     summary: "Forget a project; its repository and its agents' files stay",
     route: 'DELETE /projects/:project',

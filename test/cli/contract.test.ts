@@ -31,7 +31,7 @@ const BASIC_COMMANDS = commandLines(`doctor, config validate, config show, compl
   agi on keeper, agi edit keeper --file goal --text Light, agi note keeper --text Lit, agi status keeper, agi context keeper,
   agi archive keeper, agi off keeper,
   project poll, prune run --dry-run, status, feed, daemon restart, restart, down, up, agent stop keeper, agent discard keeper, agent restore keeper,
-  project remove lighthouse, daemon stop`);
+  project move lighthouse ., project remove lighthouse, daemon stop`);
 
 const LIFECYCLE_COMMANDS = commandLines(`project add ., profile list, profile show worker, profile validate,
   agent run --command pwd --name errand, agent replay errand --export errand.cast, git clone --into ../copy --check,

@@ -25,6 +25,7 @@ const BODIES = {
   'choices.ask': {question: 'Why?'},
   'git.clone': {into: 'copy'},
   'project.add': {repository: '.'},
+  'project.move': {path: '.'},
   'suggest.edit': {script: 'true'},
   'suggest.check': {script: 'true'},
   'agi.edit': {file: 'goal', text: 'Go'},

@@ -8,7 +8,8 @@ export type LocalHandlers = {
 
 /** The operations that run in the client. Those that start or end the daemon load nothing for the others. */
 export async function localHandler(name: ClientOperationName): Promise<LocalHandlers[ClientOperationName]> {
-  if (name in daemonHandlers) return daemonHandlers[name as keyof typeof daemonHandlers];
+  const ofDaemon: Partial<LocalHandlers> = daemonHandlers;
+  if (ofDaemon[name]) return ofDaemon[name];
   const handlers: LocalHandlers = {...daemonHandlers, ...(await import('./tools.ts')).toolHandlers};
   return handlers[name];
 }

@@ -39,6 +39,7 @@ export const systemPrinters: Printers = {
   completion: ({text}) => text,
   'project.add': ({name, remote}) => `${name} is a project, from ${remote}`,
   'project.list': projectTable,
+  'project.move': ({name, remote}) => `${name} is now at ${remote}`,
   'project.trust': ({name, trusted}) => `${name} is ${trusted ? 'trusted' : 'not trusted'}`,
   'project.remove': ({name}) => `${name} is forgotten. Its repository and its agents' files stay.`,
 };

@@ -1,6 +1,6 @@
 import {askGit, git} from '../../platform/git/git.ts';
 import {lookUp} from '../../platform/files/look-up.ts';
-import {canonicalFolder, rememberedTarget, targetRef} from '../checkouts/canonical.ts';
+import {canonicalOf, rememberedTarget, targetRef} from '../checkouts/canonical.ts';
 import type {ProjectRow} from '../checkouts/projects.ts';
 import {findTarget, Target} from '../checkouts/target.ts';
 
@@ -38,7 +38,7 @@ export class Targets {
 
   /** A remote is fetched only if it never has been. */
   async of(project: ProjectRow, base?: string): Promise<Target> {
-    const repository = project.path ?? canonicalFolder(this.#stateFolder, project.id, project.remote);
+    const repository = project.path ?? canonicalOf(this.#stateFolder, project);
     const tip = await (project.path ? localTip : fetchedTip)(repository, base);
     // This fetches, or says what is wrong.
     if (!tip) return findTarget(this.#stateFolder, {project, folder: undefined}, base);

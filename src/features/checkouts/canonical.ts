@@ -5,6 +5,7 @@ import {messageOf, Refusal} from '../../../daemon-client/errors.ts';
 import {makeFolderWhole} from '../../platform/files/make-folder.ts';
 import {askGit, git} from '../../platform/git/git.ts';
 import {KeyedQueue} from '../../platform/process/keyed-queue.ts';
+import type {ProjectRow} from './projects.ts';
 import {recloneIfChanged} from './reclone.ts';
 import {withShape} from './shape.ts';
 
@@ -18,6 +19,11 @@ const updates = new KeyedQueue();
 /** A project that is given another remote gets another folder, so older checkouts keep their objects. */
 export function canonicalFolder(stateFolder: string, project: string, remote: string): string {
   return join(stateFolder, 'projects', `${project}-${hash('sha256', remote).slice(0, 8)}.git`);
+}
+
+/** A repository that was only moved keeps its folder, so that all its agents share one queue and one radar. */
+export function canonicalOf(stateFolder: string, {id, remote, first_remote: first}: ProjectRow): string {
+  return canonicalFolder(stateFolder, id, first ?? remote);
 }
 
 /** Where the target branch was last seen. An agent that pushes to its origin moves the branch, but not this. */
@@ -92,7 +98,7 @@ export function unreachable(error: unknown): never {
   const folder = /'(\/.*)' does not appear to be a git repository/.exec(messageOf(error))?.[1];
   if (folder) {
     throw new Refusal('repository_unreachable', `There is no git repository at ${folder}`, {
-      guidance: 'If it was moved, put it back or leave a link to it there. The work of its agents is safe meanwhile.',
+      guidance: 'If it was moved, run `caco project move PROJECT PATH`. The work of its agents is safe meanwhile.',
     });
   }
   const gone = /couldn't find remote ref refs\/heads\/(.+)/.exec(messageOf(error))?.[1];

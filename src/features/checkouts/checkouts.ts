@@ -6,7 +6,7 @@ import {oneLine} from '../../../daemon-client/text.ts';
 import {git} from '../../platform/git/git.ts';
 import {KeyedQueue} from '../../platform/process/keyed-queue.ts';
 import type {Store} from '../../platform/store/store.ts';
-import {canonicalFolder, rememberedTarget, targetRef, updateCanonical} from './canonical.ts';
+import {canonicalOf, rememberedTarget, targetRef, updateCanonical} from './canonical.ts';
 import type {CheckoutRow} from './checkout-row.ts';
 import {
   checkpointAt,
@@ -92,7 +92,7 @@ export class Checkouts extends EventEmitter<Events> {
     project: ProjectRow,
     plan: Pick<CheckoutRow, 'id' | 'type' | 'folder' | 'branch' | 'target'> & Partial<CheckoutRow>,
   ): void {
-    const canonical = canonicalFolder(this.#stateFolder, project.id, project.remote);
+    const canonical = canonicalOf(this.#stateFolder, project);
     this.#store.insert('checkouts', {canonical, remote: project.remote, source_path: project.path, ...plan});
   }
 

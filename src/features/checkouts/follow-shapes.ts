@@ -1,5 +1,5 @@
 import type {Store} from '../../platform/store/store.ts';
-import {canonicalFolder} from './canonical.ts';
+import {canonicalOf} from './canonical.ts';
 import type {Projects} from './projects.ts';
 import {saveShape, shapeFrom} from './shape.ts';
 
@@ -8,9 +8,10 @@ const OF_PULL_REQUESTS = `SELECT DISTINCT canonical FROM checkouts JOIN agents O
 
 /** Gives each project's canonical repositories the shape that config.yaml now asks for. */
 export function followShapes(stateFolder: string, store: Store, projects: Projects): void {
-  for (const {id, remote} of projects.all()) {
+  for (const project of projects.all()) {
+    const {id} = project;
     const shape = shapeFrom(projects.declared(id), stateFolder);
-    saveShape(canonicalFolder(stateFolder, id, remote), shape);
+    saveShape(canonicalOf(stateFolder, project), shape);
     for (const {canonical} of store.all<{canonical: string}>(OF_PULL_REQUESTS, id)) saveShape(canonical, shape);
   }
 }

@@ -7,7 +7,7 @@ import {messageOf} from '../../../daemon-client/errors.ts';
 import type {Friend} from '../../../daemon-client/records/checkout.ts';
 import {KeyedQueue} from '../../platform/process/keyed-queue.ts';
 import type {Store} from '../../platform/store/store.ts';
-import {canonicalFolder} from './canonical.ts';
+import {canonicalFolder, canonicalOf} from './canonical.ts';
 import type {CheckoutRow} from './checkout-row.ts';
 import type {Checkouts} from './checkouts.ts';
 import {mayWrite, writeAccess} from './friend-access.ts';
@@ -169,7 +169,7 @@ export class Friends extends EventEmitter<{settled: [owner: Owner, friend: Frien
     const {stateFolder, projects} = this.#needs;
     const project = projects.get(friend);
     const {branch: target} = await findTarget(stateFolder, {project, folder: undefined});
-    const canonical = canonicalFolder(stateFolder, friend, project.remote);
+    const canonical = canonicalOf(stateFolder, project);
     return {canonical, remote: project.remote, source_path: project.path, target, base_commit: null};
   }
 

@@ -6,7 +6,7 @@ import {sparseFolder} from '../../platform/config/git-schema.ts';
 import {lookUp} from '../../platform/files/look-up.ts';
 import {git, GitError} from '../../platform/git/git.ts';
 import {redactUrls} from '../../platform/guard/redact.ts';
-import {canonicalFolder, remoteTarget, unreachable} from './canonical.ts';
+import {canonicalOf, remoteTarget, unreachable} from './canonical.ts';
 import {cloneRemote} from './own-objects.ts';
 import {chooseProject} from './project-choice.ts';
 import type {Projects} from './projects.ts';
@@ -18,8 +18,9 @@ type Check = Output<'git.clone'>['checks'][number];
 
 /** `caco git clone`: the clone that a `full` checkout begins as, in a folder of the operator's. */
 export async function cloneByHand(stateFolder: string, projects: Projects, order: Order): Promise<Output<'git.clone'>> {
-  const {id, remote} = (await chooseProject(projects, order)).project;
-  const canonical = canonicalFolder(stateFolder, id, remote);
+  const {project} = await chooseProject(projects, order);
+  const {id, remote} = project;
+  const canonical = canonicalOf(stateFolder, project);
   const shape = shapeOf(canonical);
   const sparse = order.sparse.length > 0 ? order.sparse.map(parseFolder) : shape.sparse;
   const cwd = resolve(order.cwd ?? '/', order.into);

@@ -3,6 +3,7 @@ import {Checkouts} from './checkouts.ts';
 import {followShapes} from './follow-shapes.ts';
 import {Friends} from './friends.ts';
 import {cloneByHand} from './hand-clone.ts';
+import {moveProject} from './move-project.ts';
 import {addProject, trustProject} from './project-choice.ts';
 import {Projects} from './projects.ts';
 import {RefPacker} from './ref-packer.ts';
@@ -38,6 +39,8 @@ export function checkoutsFeature({stateFolder, store, feed, config, log, publish
       'git.clone': (input) => cloneByHand(stateFolder, projects, input),
       'project.list': list,
       'project.trust': async (input) => projects.record(await trustProject(projects, input)),
+      'project.move': async (input) =>
+        projects.record(await moveProject({stateFolder, store, projects, checkouts}, input)),
       'project.remove': ({project}) => projects.record(projects.remove(project)),
     },
   };

@@ -29,7 +29,7 @@ export async function findRepository(folder: string): Promise<LocalRepository | 
 export async function localTarget(folder: string, base: string | undefined): Promise<string> {
   if (!lookUp(folder)) {
     throw new Refusal('repository_unreachable', `The project's repository, ${folder}, is gone`, {
-      guidance: 'Put it back, or forget it with `caco project remove`.',
+      guidance: 'If it was moved, run `caco project move PROJECT PATH`. `caco project remove` forgets it.',
     });
   }
   const ask = (...args: string[]) => askGit(args, {cwd: folder});

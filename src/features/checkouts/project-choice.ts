@@ -48,12 +48,16 @@ export async function trustProject(projects: Projects, input: ParsedInput<'proje
   return projects.setTrust(projects.register(project).id, !input.revoke);
 }
 
-async function locate(repository: string, cwd = '/'): Promise<Pick<ProjectRow, 'remote' | 'path'>> {
+async function locate(repository: string, cwd: string | undefined): Promise<Pick<ProjectRow, 'remote' | 'path'>> {
   if (isUrl(repository)) {
     await remoteTarget(repository, undefined);
     return {remote: repository, path: null};
   }
-  const folder = resolve(cwd, repository);
+  return locateFolder(repository, cwd);
+}
+
+export async function locateFolder(path: string, cwd = '/'): Promise<Pick<ProjectRow, 'remote' | 'path'>> {
+  const folder = resolve(cwd, path);
   const found = await findRepository(folder);
   if (found) return {remote: found.root, path: found.bare ? null : found.root};
   throw new Refusal('not_a_repository', `${folder} is not a git repository`, {

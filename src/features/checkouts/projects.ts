@@ -18,6 +18,8 @@ const REMOTE_OF_CHECKOUT = `SELECT coalesce(pull_request ->> '$.home.remote', re
 export interface ProjectRow {
   id: string;
   remote: string;
+  /** Where its repository was, if that has been moved. */
+  first_remote: string | null;
   path: string | null;
   source: Project['source'];
   trusted: number;
@@ -76,7 +78,16 @@ export class Projects extends EventEmitter<{changed: []}> {
     let id = stem;
     for (let number = 2; this.find(id); number += 1) id = `${stem}-${number}`;
     const now = new Date().toISOString();
-    return {id, remote, path, source: 'registered', trusted: 0, shared_max_agents: null, created_at: now};
+    return {
+      id,
+      remote,
+      first_remote: null,
+      path,
+      source: 'registered',
+      trusted: 0,
+      shared_max_agents: null,
+      created_at: now,
+    };
   }
 
   /** Stores a draft. Two spawns in a new repository may both try, and get the same project. */
@@ -101,6 +112,12 @@ export class Projects extends EventEmitter<{changed: []}> {
       );
     }
     return this.get(name);
+  }
+
+  move({id, remote: from, first_remote: first}: ProjectRow, {remote, path}: Pick<ProjectRow, 'remote' | 'path'>): void {
+    this.#commit(id, 'project.moved', `project ${id} has moved to ${remote}`, () =>
+      this.#store.update('projects', id, {remote, path, first_remote: first ?? from}),
+    );
   }
 
   rememberSharedCeiling(name: string, ceiling: number | null): void {

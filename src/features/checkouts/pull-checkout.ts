@@ -6,7 +6,7 @@ import {Pulls} from '../../platform/github/pulls.ts';
 import {fullName, repositoryAt, type Repository} from '../../platform/github/repository.ts';
 import {redactUrls} from '../../platform/guard/redact.ts';
 import type {Environment} from '../../platform/runtimes/runtime.ts';
-import {canonicalFolder, rememberedTarget, targetRef, updateCanonical} from './canonical.ts';
+import {canonicalFolder, canonicalOf, rememberedTarget, targetRef, updateCanonical} from './canonical.ts';
 import type {CheckoutRow} from './checkout-row.ts';
 import type {ProjectRow} from './projects.ts';
 import {saveShape, shapeFrom, type Declared} from './shape.ts';
@@ -67,7 +67,7 @@ export async function planPullCheckout(number: number, wanted: Wanted): Promise<
   // A repository apart, so that a fork's `main` is not the project's, and no project hook is read from the branch.
   const canonical = canonicalFolder(stateFolder, project.id, `${remote} for pull requests`);
   const home = {
-    canonical: canonicalFolder(stateFolder, project.id, project.remote),
+    canonical: canonicalOf(stateFolder, project),
     remote: project.remote,
     target: homeBranch,
   };

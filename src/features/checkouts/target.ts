@@ -3,7 +3,7 @@ import {checkProjectSettings, PROJECT_FILE} from '../../platform/config/config-f
 import type {ProjectSettings} from '../../platform/config/schema.ts';
 import {MAX_DOCUMENT_BYTES} from '../../platform/config/yaml-document.ts';
 import {git, splitZ} from '../../platform/git/git.ts';
-import {canonicalFolder, rememberedTarget, remoteTarget, targetRef, updateCanonical} from './canonical.ts';
+import {canonicalOf, rememberedTarget, remoteTarget, targetRef, updateCanonical} from './canonical.ts';
 import {localTarget} from './local-repository.ts';
 import type {ProjectChoice} from './project-choice.ts';
 
@@ -49,13 +49,13 @@ export class Target {
 }
 
 export async function findTarget(stateFolder: string, choice: ProjectChoice, base?: string): Promise<Target> {
-  const {id, path, remote} = choice.project;
+  const {path, remote} = choice.project;
   if (path) {
     const branch = await localTarget(choice.folder ?? path, base);
     return new Target(branch, path, `refs/heads/${branch}`);
   }
 
-  const canonical = canonicalFolder(stateFolder, id, remote);
+  const canonical = canonicalOf(stateFolder, choice.project);
   try {
     const branch = await remoteTarget(remote, base, canonical);
     await updateCanonical(canonical, remote, branch);

@@ -27,7 +27,7 @@ export const feedKinds = [
   ...kindsOf('node', ['joined', 'left', 'unreachable', 'reachable', 'drained', 'resumed']),
   ...kindsOf('notify', ['failed']),
   ...kindsOf('persistent', ['refused']),
-  ...kindsOf('project', ['added', 'removed', 'trust']),
+  ...kindsOf('project', ['added', 'moved', 'removed', 'trust']),
   ...kindsOf('provider', ['limited', 'lifting', 'holding', 'recovered']),
   ...kindsOf('remediation', ['observe', 'notify', 'nudge', 'dismiss', 'pause_resume', 'ask_restart']),
   ...kindsOf('role', ['sent', 'woken', 'refused']),

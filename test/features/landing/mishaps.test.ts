@@ -31,7 +31,10 @@ test('a repository that was moved is named, and a link to it lets the work land'
   const {id} = await agentWithWork(fleet, 'keeper', {'lamp.txt': 'lit\n'});
   const [order, outside] = [['agent', 'complete', id, '--wait'], {cwd: fleet.folder}];
   renameSync(fleet.repository, `${fleet.repository}-moved`);
-  expect((await fleet.refusal(order, outside)).message).toBe(`There is no git repository at ${fleet.repository}`);
+  expect(await fleet.refusal(order, outside)).toMatchObject({
+    message: `There is no git repository at ${fleet.repository}`,
+    guidance: expect.stringContaining('caco project move'),
+  });
 
   symlinkSync(`${fleet.repository}-moved`, fleet.repository);
   expect(await fleet.json(order, outside)).toMatchObject({status: 'landed'});

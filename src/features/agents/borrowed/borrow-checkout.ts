@@ -3,7 +3,7 @@ import {dirname} from 'node:path';
 import {Refusal} from '../../../../daemon-client/errors.ts';
 import {lookUp} from '../../../platform/files/look-up.ts';
 import {askGit, git} from '../../../platform/git/git.ts';
-import {canonicalFolder, targetRef, updateCanonical} from '../../checkouts/canonical.ts';
+import {canonicalOf, targetRef, updateCanonical} from '../../checkouts/canonical.ts';
 import {privateRef, sideFile, type CheckoutRow} from '../../checkouts/checkout-row.ts';
 import {fetchBranches} from '../../checkouts/checkpoint.ts';
 import {chooseProject} from '../../checkouts/project-choice.ts';
@@ -46,7 +46,7 @@ export async function borrowCheckout(
   const {project} = await chooseProject(projects, {cwd: folder});
   // A linked worktree works towards the branch of the project's own folder, and not towards itself.
   const {branch: target} = await findTarget(stateFolder, {project, folder: undefined}, base);
-  const canonical = canonicalFolder(stateFolder, project.id, project.remote);
+  const canonical = canonicalOf(stateFolder, project);
   await updateCanonical(canonical, project.remote, target);
 
   const branch = await askGit(['symbolic-ref', '--quiet', '--short', 'HEAD'], {cwd: folder});

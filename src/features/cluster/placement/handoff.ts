@@ -5,7 +5,7 @@ import type {Succession} from '../../../../daemon-client/records/decision-point.
 import {git} from '../../../platform/git/git.ts';
 import {orderOf} from '../../agents/lineage/successor-order.ts';
 import type {Errands} from '../../agents/spawn.ts';
-import {canonicalFolder, updateCanonical} from '../../checkouts/canonical.ts';
+import {canonicalOf, updateCanonical} from '../../checkouts/canonical.ts';
 import {privateRef, type CheckoutRow} from '../../checkouts/checkout-row.ts';
 import {landedWork} from '../../checkouts/diff-base.ts';
 import {leftBehind} from '../../lineage/left-behind.ts';
@@ -87,7 +87,7 @@ export function heritageErrand({stateFolder, store, projects, agents, gitService
     if (!heritage || !name || !base) return undefined;
     const {node, checkpoint, base_commit, upstream, landed, brief} = heritage;
     const project = projects.get(name);
-    await updateCanonical(canonicalFolder(stateFolder, name, project.remote), project.remote, base);
+    await updateCanonical(canonicalOf(stateFolder, project), project.remote, base);
     const commits = [checkpoint, base_commit, upstream ?? [], landed.map(({head}) => head)].flat();
     const canonical = await gitService.fetchWork(project, node, commits);
     await git(['--git-dir', canonical, 'update-ref', privateRef({id} as CheckoutRow, 'inherited'), checkpoint]);

@@ -8,7 +8,7 @@ import {askGit, git, helperFolders, serveFetch} from '../../../platform/git/git.
 import {cacoCommand} from '../../../platform/installation.ts';
 import {KeyedQueue} from '../../../platform/process/keyed-queue.ts';
 import {shellCommand} from '../../../platform/process/shell-quote.ts';
-import {canonicalFolder, remoteTarget, updateCanonical} from '../../checkouts/canonical.ts';
+import {canonicalOf, remoteTarget, updateCanonical} from '../../checkouts/canonical.ts';
 import type {ProjectRow} from '../../checkouts/projects.ts';
 import {isUrl} from '../../checkouts/remotes.ts';
 import type {Shared} from '../below.ts';
@@ -50,8 +50,9 @@ export class GitService {
   }
 
   /** Clones it if it must. */
-  async canonicalOf({id, remote}: ProjectRow): Promise<string> {
-    const canonical = canonicalFolder(this.#needs.stateFolder, id, remote);
+  async canonicalOf(project: ProjectRow): Promise<string> {
+    const {remote} = project;
+    const canonical = canonicalOf(this.#needs.stateFolder, project);
     if (!existsSync(canonical))
       await updateCanonical(canonical, remote, await remoteTarget(remote, undefined, canonical));
     return canonical;

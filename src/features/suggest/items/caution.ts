@@ -23,6 +23,7 @@ const WEIGHTY: Partial<Record<OperationName, string>> = {
   'bd.release': 'It takes the bead from its holder',
   'agent.recreate': 'It ends the agent, and puts a fresh one in its place',
   'project.trust': TRUSTS,
+  'project.move': 'Work then lands in another folder',
   'cluster.join': 'It lets every node of that cluster run commands here',
   'daemon.install': 'It writes a service that starts at login',
 };

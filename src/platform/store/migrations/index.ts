@@ -12,6 +12,7 @@ import {herd} from './011-herd.ts';
 import {workers} from './012-workers.ts';
 import {cluster} from './013-cluster.ts';
 import {compute} from './014-compute.ts';
+import {movedProjects} from './015-moved-projects.ts';
 
 /** Migration N brings the schema from version N - 1 to N. A released migration never changes. */
 export const migrations: readonly string[] = [
@@ -29,4 +30,5 @@ export const migrations: readonly string[] = [
   workers,
   cluster,
   compute,
+  movedProjects,
 ];

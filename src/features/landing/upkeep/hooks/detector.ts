@@ -2,7 +2,7 @@ import {EventEmitter} from 'node:events';
 import type {HookEvent} from '../../../../../daemon-client/catalog/upkeep.ts';
 import {PROJECT_FILE} from '../../../../platform/config/config-file.ts';
 import type {ProjectHooks} from '../../../../platform/config/hooks-schema.ts';
-import {canonicalFolder} from '../../../checkouts/canonical.ts';
+import {canonicalOf} from '../../../checkouts/canonical.ts';
 import type {ProjectRow, Projects} from '../../../checkouts/projects.ts';
 import type {Foundation} from '../../../feature.ts';
 import {lineKey, type Line} from '../../target-watch.ts';
@@ -53,8 +53,8 @@ export class Detector extends EventEmitter<{looked: [Sighting]}> {
     this.#marks.keepOnly(watched.map((project) => this.canonicalOf(project)));
   }
 
-  canonicalOf({id, remote}: ProjectRow): string {
-    return canonicalFolder(this.#foundation.stateFolder, id, remote);
+  canonicalOf(project: ProjectRow): string {
+    return canonicalOf(this.#foundation.stateFolder, project);
   }
 
   /** Looks at one project must take turns. Tags belong to no branch, so they go with the main one. */

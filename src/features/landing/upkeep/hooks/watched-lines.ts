@@ -1,6 +1,6 @@
 import {hasEnded} from '../../../../../daemon-client/states.ts';
 import type {AgentTable} from '../../../agents/agent-table.ts';
-import {canonicalFolder} from '../../../checkouts/canonical.ts';
+import {canonicalOf} from '../../../checkouts/canonical.ts';
 import type {Checkouts} from '../../../checkouts/checkouts.ts';
 import type {ProjectRow} from '../../../checkouts/projects.ts';
 import {lineKey, type Line} from '../../target-watch.ts';
@@ -43,12 +43,14 @@ export class WatchedLines {
 
   async watch(project: ProjectRow): Promise<void> {
     const {id, remote} = project;
-    const canonical = canonicalFolder(this.#stateFolder, id, remote);
+    const canonical = canonicalOf(this.#stateFolder, project);
     const target = await mainBranch(project, canonical);
     this.#mainLines.set(id, {canonical, remote, target});
   }
 
   keepOnly(projects: readonly ProjectRow[]): void {
+    // A repository may have moved.
+    this.#targets.clear();
     for (const [name, line] of this.#mainLines) {
       if (!projects.some(({id, remote}) => id === name && remote === line.remote)) this.#mainLines.delete(name);
     }

@@ -1,0 +1,3 @@
+export const movedProjects = `
+ALTER TABLE projects ADD COLUMN first_remote TEXT
+`;
