@@ -5,7 +5,7 @@ import {markedAgents, moveSelection, select, selectionStore} from '../../hooks/a
 import {wheelLines} from '../../hooks/input/input.ts';
 import {valueOf} from '../../hooks/input/text-field.ts';
 import type {Source} from '../../hooks/screen/area.ts';
-import {paragraph, span, toRow, type Row} from '../../hooks/screen/cells.ts';
+import {BLANK, paragraph, span, toRow, type Row} from '../../hooks/screen/cells.ts';
 import {clockStore} from '../../hooks/stores/clock.ts';
 import {filterStore} from '../../hooks/stores/filter.ts';
 import {themeStore} from '../../hooks/stores/theme.ts';
@@ -14,7 +14,7 @@ import {bar, titleBar} from '../kit/bar.ts';
 import {fitColumns, scrolledTo, tableRow, withCursor} from '../kit/table.ts';
 import {sideLines, stackedColumns, tableColumns, type Part} from './columns.ts';
 
-const NO_MATCH = ` No agent matches the filter.\n FIELD:VALUE works with ${Object.keys(FILTER_FIELDS).join(', ')}.`;
+const NO_MATCH = `No agent matches the filter.\nFIELD:VALUE works with ${Object.keys(FILTER_FIELDS).join(', ')}.`;
 
 type Line = {kind: 'heading'; group: Group} | {kind: 'agent'; agent: Agent; part: number};
 
@@ -71,7 +71,7 @@ function agentList(shape: Shape, {isGrouped}: {isGrouped: boolean}): Source {
         const parts = shape(agents);
         arranged = {agents, parts, lines: linesOf(agents, parts, isGrouped)};
       }
-      if (agents.length === 0) return {rows: paragraph(NO_MATCH, width, theme.muted)};
+      if (agents.length === 0) return {rows: paragraph(NO_MATCH, width - 1, theme.muted).map((row) => [BLANK, ...row])};
 
       const {lines} = arranged;
       const parts = arranged.parts.map(({columns}) => fitColumns(columns, width - 1));

@@ -54,7 +54,7 @@ export function tableRow<Item>(columns: readonly Column<Item>[], item: Item, the
   );
 }
 
-function withEnd(row: Row, width: number): Row {
+export function withEnd(row: Row, width: number): Row {
   if (row.length <= width || width <= 2 * END_KEPT) return fit(row, width);
   return [...fit(row, width - END_KEPT), ...crop(row, row.length - END_KEPT, END_KEPT)];
 }

@@ -13,7 +13,7 @@ import {filterStore} from '../../hooks/stores/filter.ts';
 import {themeStore} from '../../hooks/stores/theme.ts';
 import {uiStore} from '../../hooks/stores/ui.ts';
 import {titleBar} from '../kit/bar.ts';
-import {scrolledTo, withCursor} from '../kit/table.ts';
+import {scrolledTo, withCursor, withEnd} from '../kit/table.ts';
 
 const AGE_WIDTH = 5;
 
@@ -70,7 +70,7 @@ function itemRow(item: Item, width: number, theme: Theme): Row {
   const nameWidth = Math.min(22, Math.round(width * 0.3));
   const why = landing.status === 'rejected' || landing.status === 'checking' ? `  ${oneLine(landing.reason)}` : '';
   const since = isUnderWay(landing) ? landing.created_at : landing.updated_at;
-  const start = [...toRow(span(`${glyph} `, theme[tone])), ...fit(toRow(span(landing.agent_name)), nameWidth)];
+  const start = [...toRow(span(`${glyph} `, theme[tone])), ...withEnd(toRow(span(landing.agent_name)), nameWidth)];
   return [
     ...fit([...start, ...toRow(span(` ${words}`, theme[tone]), span(why, theme.muted))], width - AGE_WIDTH),
     ...fit(toRow(span(age(since, Date.now()), theme.muted)), AGE_WIDTH, 'right'),
