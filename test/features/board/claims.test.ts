@@ -3,6 +3,7 @@ import {configureBoard, createBead, onBoard, untilBead} from '../../support/boar
 import {fleetMaker} from '../../support/fleet.ts';
 import {holdGit} from '../../support/gate.ts';
 import {asAgent, commitsOn, SHARES_TOKEN, untilLanding} from '../../support/landing.ts';
+import {until} from '../../support/until.ts';
 
 const newFleet = fleetMaker();
 
@@ -154,4 +155,14 @@ test('a restore does not bring back the landing for a bead that another has take
   await fleet.json(['agent', 'restore', 'oiler']);
   const {landing} = await fleet.untilAgent('oiler', ({landing}) => landing.reason.includes('taken up by another'));
   expect(landing.status).toBe('cancelled');
+});
+
+test("a bead's text is not typed at the prompt of a shell that it is assigned to", async () => {
+  const fleet = newFleet();
+  await fleet.spawn('shell', "PS1='$ ' exec sh -i");
+  await fleet.untilOutput('shell', '$');
+  const {id} = await fleet.json(['bd', 'create', '--title', '; touch ran']);
+  await fleet.json(['bd', 'assign', id, 'shell']);
+  const settled = async () => (await fleet.client.call('msg.inbox', {})).find(({status}) => status !== 'queued');
+  expect(await until('a receipt', settled)).toMatchObject({status: 'undelivered', from: 'the board'});
 });

@@ -110,7 +110,8 @@ export function beadHandlers(needs: Needs): Handlers {
       return beads.together(() => {
         const bead = claims.claim(key, actorFor(agent), {force: true, by: actor});
         const body = `You now hold a bead, and are to work on it next: ${bead.title}\n\n${briefing(records.detail(bead))}`;
-        mailbox.post(agent.id, {kind: 'message', sender: 'the operator', body});
+        // Any agent may have written the bead, so this must not pass for the operator's words, which a shell is given.
+        mailbox.post(agent.id, {kind: 'message', sender: 'the board', body});
         return claimed(bead);
       });
     },
