@@ -65,7 +65,8 @@ export function inputBoxRoute(hosts: Hosts): Route {
 }
 
 /** Any other message is prose, and may quote code or a check's output, which a shell would run. */
-function isMeantAsKeys({kind, sender}: MessageRow): boolean {
+function suitsShell({kind, sender, body}: MessageRow): boolean {
+  if (kind === 'wake' || kind === 'herd') return body.split('\n').every((line) => line.startsWith('#'));
   return kind === 'loop' || (sender === 'the operator' && (kind === 'message' || kind === 'nudge'));
 }
 
@@ -78,7 +79,7 @@ export function commandRoute(hosts: Hosts): Route {
     async obstacle({message, run}, {pane}) {
       const {isLineMode, beforeCursor} = await hosts.of(pane).inputPoint(pane);
       if (!NOT_A_DRAFT.test(beforeCursor)) return {wait: 'its cursor follows text that may be a draft or a question'};
-      if (SHELL_PROMPT.test(beforeCursor) && !isMeantAsKeys(message)) {
+      if (SHELL_PROMPT.test(beforeCursor) && !suitsShell(message)) {
         return {refuse: "it shows a shell's prompt, so it takes only the operator's own messages"};
       }
       if (!isLineMode) return undefined;
