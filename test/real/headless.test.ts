@@ -12,6 +12,7 @@ import {startScriptedModel, TOKENS_PER_REPLY} from './support/scripted-model.ts'
 const makeFleet = fleetMaker();
 
 const WITHOUT_EXTENSION = `shift 2; exec ${which.sync('pi')} "$@"`;
+const SLOW_EXTENSION = `export default (pi) => pi.on('session_start', () => new Promise((done) => setTimeout(done, 1000)));`;
 
 let model;
 let home;
@@ -145,6 +146,17 @@ test.each(['pi', 'pico'])('%s runs commands and records heartbeats with no model
   expect(await send(fleet, 'Stand by again')).toMatchObject({reason: 'its CLI took it as a prompt'});
   await until('the next request', () => model.requests.length > requests);
   expect(said('user')).toEqual(['Stand by', expect.stringContaining('Stand by again')]);
+});
+
+test("a first turn has Caco's tools, however long another extension takes to start", async () => {
+  model.when('Stand by', {answer: 'Standing by.'});
+  const fleet = makeFleet({parent: process.env.CACO_TEST_CACHE, environment: home.environment});
+  const extension = fleet.write(join(fleet.folder, 'slow.js'), SLOW_EXTENSION);
+  const earlier = model.requests.length;
+  await fleet.json(['agent', 'new', '--type', 'pico', '--name', 'keeper', '--goal', 'Stand by', '--', '-e', extension]);
+
+  const request = await until('the first request', () => model.requests[earlier]);
+  expect(request.tools).toContain('mcp__caco__agent_complete');
 });
 
 test('CACO_PI_HEARTBEAT_PROMPT makes a heartbeat a turn, and an agent with no pane lands its own work', async () => {

@@ -106,6 +106,7 @@ async function play(prompt) {
 });
 process.on('SIGTERM', () => process.exit(143));
 await emit('session_start', {reason: 'startup'});
+await emit('resources_discover', {reason: 'startup'});
 
 for await (const line of createInterface({input: process.stdin})) {
   const {type, id, value} = line ? JSON.parse(line) : {};

@@ -26,6 +26,7 @@ export interface Message {
 
 export interface Events {
   session_start: {reason: string};
+  resources_discover: unknown;
   session_shutdown: unknown;
   input: {text: string};
   before_agent_start: {

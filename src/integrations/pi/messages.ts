@@ -66,9 +66,12 @@ export function takeMessages(pi: Pi, hasFirstPrompt: boolean, {folderNow, report
     takeNext(context);
   }
 
-  pi.on('session_start', ({reason}, context) => {
-    // pi would refuse its first prompt if a message had started a turn before it.
-    if (reason !== 'startup' || !hasFirstPrompt) start(context);
+  // pi would refuse its first prompt if a message had started a turn before it.
+  let awaitsFirstPrompt = false;
+  pi.on('session_start', ({reason}) => void (awaitsFirstPrompt = reason === 'startup' && hasFirstPrompt));
+  // Every extension has started by now. A turn that began before pi's own for MCP would not wait for Caco's tools.
+  pi.on('resources_discover', (_event, context) => {
+    if (!awaitsFirstPrompt) start(context);
   });
   pi.on('agent_start', (_event, context) => start(context));
   // A reload or another session loads the extension afresh, and this copy can no longer reach pi.
