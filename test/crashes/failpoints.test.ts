@@ -20,8 +20,9 @@ async function crashAt(failpoint, fleet, order) {
 }
 
 const ofSuggestions = failpoints.filter((name) => name.startsWith('suggestion.'));
-// The broker's is tested with the cluster.
-const ofOrders = failpoints.filter((name) => !ofSuggestions.includes(name) && name !== 'broker.launched');
+// A budget's is tested with costs, and the broker's with the cluster.
+const withTestsOfTheirOwn = [...ofSuggestions, 'budget.asked', 'broker.launched'];
+const ofOrders = failpoints.filter((name) => !withTestsOfTheirOwn.includes(name));
 
 test.each(ofOrders)('every promise holds for a daemon that dies at %s', async (failpoint) => {
   const fleet = newFleet();

@@ -105,7 +105,8 @@ export class AgentTable extends EventEmitter<{changed: [id: string]}> {
   }
 
   update(id: string, change: AgentChange): void {
-    this.#store.update('agents', id, {...change, ...(change.intent && {intent_since: new Date().toISOString()})});
+    const ofNewIntent = change.intent && {intent_since: new Date().toISOString(), intent_reason: null};
+    this.#store.update('agents', id, {...ofNewIntent, ...change});
     this.#announce(id);
   }
 

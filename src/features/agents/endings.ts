@@ -18,17 +18,19 @@ export interface Ending {
 export const DORMANT = {state: 'dormant', reason: 'idle, with no process; a message wakes it'} as const;
 
 /** How a run ends whose agent's intent is to end, or to sleep. */
-export function orderedEnding({intent, completion, resume_on_up: resumesOnUp, host}: AgentRow): Ending {
-  if (isBorrowed({host})) {
+export function orderedEnding(agent: AgentRow): Ending {
+  const {intent, completion, resume_on_up: resumesOnUp} = agent;
+  const why = agent.intent_reason ?? 'on request';
+  if (isBorrowed(agent)) {
     return {
       state: intent === 'discard' ? 'discarded' : 'stopped',
-      reason: 'on request; its pane and checkout are left alone',
+      reason: `${why}; its pane and checkout are left alone`,
     };
   }
   if (intent === 'sleep') return DORMANT;
-  if (intent === 'discard') return {state: 'discarded', reason: 'on request; it can be restored'};
+  if (intent === 'discard') return {state: 'discarded', reason: `${why}; it can be restored`};
   if (intent === 'complete') return {state: 'completed', reason: completion ?? 'on request'};
-  const reason = resumesOnUp ? 'by `caco down`; `caco up` resumes it' : 'on request; its checkout is kept';
+  const reason = resumesOnUp ? 'by `caco down`; `caco up` resumes it' : `${why}; its checkout is kept`;
   return {state: 'stopped', reason};
 }
 

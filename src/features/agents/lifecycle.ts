@@ -27,6 +27,12 @@ export const PAUSED_BY_OPERATOR = 'frozen by the operator';
 
 type Relaunch = Exclude<RunRow['kind'], 'spawn' | 'wake'>;
 
+interface EndTerms {
+  resumeOnUp?: boolean;
+  /** By default, that it was asked for. */
+  reason?: string;
+}
+
 interface Needs {
   stateFolder: string;
   agents: AgentTable;
@@ -49,7 +55,7 @@ export class Lifecycle {
     this.#needs = needs;
   }
 
-  async pause(id: string, reason?: string): Promise<void> {
+  async pause(id: string, reason: string | null = null): Promise<void> {
     const {agents} = this.#needs;
     const check = (agent: AgentRow) => {
       if (isActive(agent.state) || agent.state === 'paused' || agent.state === 'dormant') return;
@@ -59,8 +65,8 @@ export class Lifecycle {
     await this.#inTurn(id, async (agent) => {
       check(agent);
       if (agent.state === 'paused') return;
-      agents.update(id, {intent: 'pause'});
-      await this.finishIntent(id, reason);
+      agents.update(id, {intent: 'pause', intent_reason: reason});
+      await this.finishIntent(id);
     });
   }
 
@@ -140,7 +146,7 @@ export class Lifecycle {
   }
 
   /** The intent is stored before this returns its promise, so the order holds even if nobody waits for it. */
-  end(id: string, order: 'stop' | 'discard', {resumeOnUp = false} = {}): Promise<void> {
+  end(id: string, order: 'stop' | 'discard', {resumeOnUp = false, reason}: EndTerms = {}): Promise<void> {
     const {agents, starter, turns} = this.#needs;
     const agent = agents.get(id);
     if (order === 'stop' ? hasEnded(agent.state) : agent.state === 'discarded') {
@@ -148,7 +154,8 @@ export class Lifecycle {
       return Promise.resolve();
     }
     const intent = order === 'stop' && isEnding(agent) ? agent.intent : order;
-    agents.update(id, {intent, resume_on_up: Number(resumeOnUp)});
+    const earlierReason = intent === agent.intent ? agent.intent_reason : null;
+    agents.update(id, {intent, intent_reason: earlierReason ?? reason ?? null, resume_on_up: Number(resumeOnUp)});
     failpoint(`${order}.stored`);
     starter.interrupt(id);
     return turns.take(id, () => this.finishIntent(id));
@@ -192,7 +199,7 @@ export class Lifecycle {
   }
 
   /** Does what the stored intent says. It must be the agent's turn. */
-  async finishIntent(id: string, pauseReason = PAUSED_BY_OPERATOR): Promise<void> {
+  async finishIntent(id: string): Promise<void> {
     const {agents, forkPanes, stateFolder} = this.#needs;
     const agent = agents.get(id);
     if (isEnding(agent) || agent.intent === 'sleep') return this.#finishEnding(agent);
@@ -207,7 +214,7 @@ export class Lifecycle {
     // A stop that was ordered meanwhile has replaced this intent, and is next in turn.
     const current = agents.get(id);
     const change = current.intent === agent.intent ? {intent: null} : {};
-    if (agent.intent === 'pause') agents.changeState(id, 'paused', pauseReason, change);
+    if (agent.intent === 'pause') agents.changeState(id, 'paused', agent.intent_reason ?? PAUSED_BY_OPERATOR, change);
     else if (run.phase === 'ended') agents.changeState(id, DORMANT.state, DORMANT.reason, change);
     else agents.changeState(id, ...liveState(current), change);
   }

@@ -55,6 +55,8 @@ export interface AgentRow {
   /** An order that was acknowledged and is not finished. The next daemon finishes it if this one dies. */
   intent: Agent['in_progress'];
   intent_since: string | null;
+  /** Why it is to pause or stop, unless the operator simply asked for that. */
+  intent_reason: string | null;
   activity: Agent['activity'];
   question: string | null;
   diagnosis: Agent['diagnosis'];

@@ -82,7 +82,7 @@ export class Handoffs {
   async #carryOut(id: string, {wanted, stops}: Order, planned: Planned): Promise<Outcome> {
     const {store, agents, checkouts, lifecycle, points, successors} = this.#needs;
     // It stops first, so that it writes nothing after the checkpoint.
-    if (!wanted.keep_running) await lifecycle.end(id, 'stop');
+    if (!wanted.keep_running) await lifecycle.end(id, 'stop', {reason: 'for a handoff'});
     const point = await points.capture(agents.get(id), HANDOFF);
     const warning = await leftBehind(checkouts.get(agents.get(id).checkout_id));
 

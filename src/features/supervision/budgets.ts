@@ -2,6 +2,7 @@ import {isActive} from '../../../daemon-client/states.ts';
 import {dollars} from '../../../daemon-client/usage-text.ts';
 import type {LiveConfig} from '../../platform/config/config-file.ts';
 import {isBorrowed} from '../../platform/hosts/terminal-host.ts';
+import {failpoint} from '../../platform/process/failpoint.ts';
 import type {Store} from '../../platform/store/store.ts';
 import {dayOf, type Ledger} from '../activity/ledger.ts';
 import type {AgentTable} from '../agents/agent-table.ts';
@@ -71,15 +72,17 @@ export class Budgets {
 
   async #pause(agent: AgentRow, {scope, title, usd}: Budget): Promise<void> {
     const {agents, lifecycle, choices} = this.#needs;
-    const question = `The agent is paused, since ${title} is used up.`;
+    const reason = `${title} is used up`;
+    const question = `The agent is paused, since ${reason}.`;
     const options = ['Leave it paused', `Allow another ${dollars(usd)} and go on`];
     const asked = {source: SOURCE, key: scope, kind: 'escalation', question, options} as const;
     // The intent is stored with the question, so that no daemon leaves one without the other.
     agents.together(() => {
-      agents.update(agent.id, {intent: 'pause'});
+      agents.update(agent.id, {intent: 'pause', intent_reason: reason});
       choices.ask(agent, asked, 'needs your leave to spend more');
     });
-    await lifecycle.pause(agent.id, `${title} is used up`);
+    failpoint('budget.asked');
+    await lifecycle.pause(agent.id, reason);
   }
 
   #budgetsOf({id, project}: AgentRow): Budget[] {

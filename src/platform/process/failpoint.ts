@@ -5,7 +5,7 @@ export const failpoints = [
   ...(['message.stored', 'message.prepared', 'message.marked', 'message.begun', 'message.received'] as const),
   ...(['landing.stored', 'landing.checked', 'landing.marked', 'landing.published', 'landing.recorded'] as const),
   ...(['claim.stored', 'suggestion.claimed', 'suggestion.launched', 'suggestion.closed'] as const),
-  'broker.launched' as const,
+  ...(['budget.asked', 'broker.launched'] as const),
 ];
 
 const armed = process.env.CACO_FAILPOINT;

@@ -2,6 +2,8 @@ import {totalUsage} from '../../../src/features/activity/pricing.ts';
 import {fleetMaker} from '../../support/fleet.ts';
 import {untilChoices} from '../../support/inbox.ts';
 import {idleLookalike, installLookalike} from '../../support/lookalike.ts';
+import {isAlive} from '../../support/processes.ts';
+import {until} from '../../support/until.ts';
 
 const makeFleet = fleetMaker();
 const newFleet = () => installLookalike(makeFleet());
@@ -76,4 +78,21 @@ test("a fork that works on past its idle agent's budget has both paused", async 
 
   await fleet.json(['agent', 'fork', 'spender', '--prompt', 'hang:']);
   expect((await fleet.untilAgent('spender', 'paused')).reason).toContain('$1.00, is used up');
+});
+
+test("a budget's pause keeps its reason and its question when the daemon dies in between", async () => {
+  const fleet = newFleet();
+  await idleLookalike(fleet, 'spender');
+  await fleet.untilAgent('spender', ({usage}) => usage !== null);
+  await fleet.json(['daemon', 'stop']);
+  fleet.configure(`${PRICES}budget: {agent_usd: 1}`);
+  const {daemon} = await fleet.json(['daemon', 'start'], {env: {CACO_FAILPOINT: 'budget.asked'}});
+  await fleet.client.call('msg.send', {agent: 'spender', body: 'hang:'});
+  await until('the daemon to die', () => !isAlive(daemon.pid));
+
+  await fleet.json(['daemon', 'start']);
+  expect(await fleet.untilAgent('spender', 'paused')).toMatchObject({
+    reason: expect.stringContaining('$1.00, is used up'),
+    choices: 1,
+  });
 });

@@ -90,7 +90,7 @@ export class Recreator {
       const successor = storeAgent({...order, name}, plan, wanted.requestId, {...surroundings, agents, checkouts});
       agents.update(successor, {persistent: agent.persistent, muted: agent.muted, comparison: agent.comparison});
       if (!isLaunched) this.#keepStopped(successor, agent);
-      if (!hasEnded(agent.state)) agents.update(id, {intent: 'stop'});
+      if (!hasEnded(agent.state)) agents.update(id, {intent: 'stop', intent_reason: `${successor} takes its place`});
 
       const usual = isSameKind ? 'on request' : `by ${plan.type} with the profile ${plan.profile.name}`;
       const transition = isSameKind ? 'recreate' : 'replace';

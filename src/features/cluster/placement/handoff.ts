@@ -42,7 +42,7 @@ export async function handOffTo(node: string, request: Request, needs: Needs): P
   if (wanted.dry_run) return outline;
 
   // It stops first, so that it writes nothing after the checkpoint.
-  if (!wanted.keep_running) await lifecycle.end(id, 'stop');
+  if (!wanted.keep_running) await lifecycle.end(id, 'stop', {reason: 'for a handoff'});
   const agent = agents.get(id);
   const checkpoint = await checkouts.current(agent.checkout_id);
   const checkout = checkouts.get(agent.checkout_id);

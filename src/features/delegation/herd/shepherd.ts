@@ -1,3 +1,4 @@
+import type {ChildOutcome} from '../../../../daemon-client/records/child.ts';
 import {hasEnded} from '../../../../daemon-client/states.ts';
 import {isDue, secondsAfter} from '../../../platform/time.ts';
 import {readSignal} from '../../activity/signal.ts';
@@ -24,6 +25,11 @@ interface View {
   since: number;
   hasResult: boolean;
 }
+
+const STOP_REASONS: Partial<Record<ChildOutcome, string>> = {
+  timeout: 'its time ran out',
+  no_result: 'it gave no report',
+};
 
 /** Compares each open child with its files, its agent and its parent. Recovery after a restart is just a visit. */
 export class Shepherd {
@@ -139,8 +145,11 @@ export class Shepherd {
         herd.note(id, 'closed', `it is ${agent.state}`);
       });
     }
-    if (outcome === 'done' && !hasEnded(agent.state))
-      lifecycle.complete(id, 'it has reported', () => Promise.resolve());
-    else lifecycle.end(id, 'stop').catch((err: unknown) => log.warn({err, agent: id}, 'a child could not be closed'));
+    if (outcome === 'done' && !hasEnded(agent.state)) {
+      return lifecycle.complete(id, 'it has reported', () => Promise.resolve());
+    }
+    lifecycle
+      .end(id, 'stop', {reason: (outcome && STOP_REASONS[outcome]) ?? 'it was closed'})
+      .catch((err: unknown) => log.warn({err, agent: id}, 'a child could not be closed'));
   }
 }

@@ -13,6 +13,7 @@ import {workers} from './012-workers.ts';
 import {cluster} from './013-cluster.ts';
 import {compute} from './014-compute.ts';
 import {movedProjects} from './015-moved-projects.ts';
+import {intentReasons} from './016-intent-reasons.ts';
 
 /** Migration N brings the schema from version N - 1 to N. A released migration never changes. */
 export const migrations: readonly string[] = [
@@ -31,4 +32,5 @@ export const migrations: readonly string[] = [
   cluster,
   compute,
   movedProjects,
+  intentReasons,
 ];

@@ -1,0 +1,3 @@
+export const intentReasons = `
+ALTER TABLE agents ADD COLUMN intent_reason TEXT
+`;
