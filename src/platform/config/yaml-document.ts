@@ -2,12 +2,14 @@ import {readFileSync} from 'node:fs';
 import {isAlias, isMap, isScalar, isSeq, Lexer, LineCounter, parseDocument, type Document} from 'yaml';
 import * as z from 'zod';
 import {lookUp} from '../files/look-up.ts';
+import {inPlainWords} from './plain-words.ts';
 import {aboutUnknownKey} from './unknown-key.ts';
 
 export const MAX_DOCUMENT_BYTES = 1024 * 1024;
 /** The parser keeps every fault that it finds, and a megabyte of them would take gigabytes. */
 const MOST_TOKENS = 100_000;
 const MOST_FINDINGS = 50;
+const BARE_COLOR = /^\w+: +#[\da-f]{6}\b/i;
 
 type KeyPath = readonly PropertyKey[];
 
@@ -53,7 +55,7 @@ export function checkYaml<Value>(schema: z.ZodType<Value>, text: string, file: s
 
   const locate = (path: KeyPath, message: string) =>
     [at(offsetOf(document, path)), z.core.toDotPath([...path]), message].filter(Boolean).join(': ');
-  const findings: Findings = {unknown: [], repeated: []};
+  const findings: Findings = {unknown: [], repeated: [], empty: []};
   let written: unknown;
   try {
     written = document.toJS();
@@ -66,12 +68,16 @@ export function checkYaml<Value>(schema: z.ZodType<Value>, text: string, file: s
     const lines = found.slice(0, MOST_FINDINGS).map(({path, message}) => locate(path, message));
     return found.length > MOST_FINDINGS ? [...lines, `${file}: and ${found.length - MOST_FINDINGS} more`] : lines;
   };
-  const warnings = list(
-    findings.unknown.map((path, index) => ({
+  const warnings = list([
+    ...findings.unknown.map((path, index) => ({
       path,
       message: index < MOST_FINDINGS ? aboutUnknownKey(schema, (key) => stem(key) === stem(path.at(-1))) : '',
     })),
-  );
+    ...findings.empty
+      .slice(0, MOST_FINDINGS)
+      .filter((path) => BARE_COLOR.test(source.slice(offsetOf(document, path))))
+      .map((path) => ({path, message: 'is empty, since # starts a comment; put the colour in quotes'})),
+  ]);
   const errors = list([
     ...findings.repeated.map((path) => ({path, message: 'is given twice, in different spellings'})),
     ...(parsed.error?.issues ?? []),
@@ -87,11 +93,6 @@ function hasTooManyTokens(text: string): boolean {
   return true;
 }
 
-function inPlainWords({input}: {input?: unknown}): string | undefined {
-  if (input === undefined) return 'is missing';
-  return input === '' ? 'is empty' : undefined;
-}
-
 interface Finding {
   path: KeyPath;
   message: string;
@@ -100,6 +101,7 @@ interface Finding {
 interface Findings {
   unknown: KeyPath[];
   repeated: KeyPath[];
+  empty: KeyPath[];
 }
 
 /** `Max-Agents`, `maxAgents` and `max_agents` are one word. */
@@ -148,7 +150,8 @@ function tidy(schema: z.core.$ZodType, value: unknown, path: KeyPath, findings: 
     const [key, field] = fields.find(([known]) => spelling(known) === spelling(written)) ?? [];
     if (!key || !field) findings.unknown.push([...path, written]);
     else if (key in tidied) findings.repeated.push([...path, key]);
-    else if (inner !== null) tidied[key] = tidy(field, inner, [...path, key], findings);
+    else if (inner === null) findings.empty.push([...path, key]);
+    else tidied[key] = tidy(field, inner, [...path, key], findings);
   }
   return tidied;
 }

@@ -31,7 +31,18 @@ test.each([
 });
 
 test.each([
-  ['a wrong type', 'projects:\n  - name: a\n  - name: b\n    concurrency: 3', ':4: projects[1].concurrency: '],
+  [
+    'a wrong type',
+    'projects:\n  - name: a\n  - name: b\n    concurrency: 3',
+    ':4: projects[1].concurrency: must be keys with values, not 3',
+  ],
+  ['a word for a switch', 'agents: {async_spawn: yes}', ':1: agents.async_spawn: must be true or false, not text'],
+  ['a number out of range', 'agents: {stop_grace_secs: -1}', ':1: agents.stop_grace_secs: must be at least 0'],
+  [
+    'an unknown choice',
+    'agents: {runtime: {multiplexer: screen}}',
+    ':1: agents.runtime.multiplexer: must be tmux or herdr',
+  ],
   ['a missing key', 'projects:\n  - name: a\n  - remote: b', ':3: projects[1].name: is missing'],
   ['a misspelt event', 'notify: {events: [agent.fail]}', ':1: notify.events[0]: '],
   [
@@ -72,4 +83,9 @@ test.each([
   ['lamp: lit', /lamp: there is no such key here, so it is ignored$/],
 ])('the unknown key in %j is named with the place where it may belong', (text, warning) => {
   expect(check(text).warnings[0]).toMatch(warning);
+});
+
+test('a colour without its quotes is warned of, and a comment after an empty key is not', () => {
+  const {warnings} = check('cockpit:\n  colors:\n    good: # later\n    accent: #FF0000\n');
+  expect(warnings).toEqual([expect.stringContaining(':4: cockpit.colors.accent: is empty, since # starts a comment')]);
 });
