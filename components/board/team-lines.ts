@@ -20,8 +20,10 @@ const STAND_LOOKS = {
 } as const;
 
 function problems(): string[] {
-  const {board, failure, stand} = boardStore.getState();
-  return board ? [...(failure ? [failure] : []), ...board.problems, ...(stand?.problems ?? [])] : [];
+  const {board, failure, roles, stand} = boardStore.getState();
+  if (!board) return [];
+  const ofRoles = roles.flatMap(({name, problem}) => (problem ? `${name} cannot run: ${problem}` : []));
+  return [...new Set([...(failure ? [failure] : []), ...ofRoles, ...board.problems, ...(stand?.problems ?? [])])];
 }
 
 export function teamLineCount(): number {
@@ -56,13 +58,19 @@ export const teamLines: Source = {
   },
 };
 
-/** A role looks as the most pressing of its agents does. */
-function roleRow({name, workers, unread, lifecycle}: Role, isWordy: boolean, theme: Theme): Row {
+/** A role that can run looks as the most pressing of its agents does. */
+function roleLook({workers, lifecycle, problem}: Role): ReturnType<typeof stateLook> {
+  if (problem) return {glyph: '✗', word: 'cannot run', tone: 'bad'};
   const [agent] = workers
     .flatMap(({agent_id: id}) => agentById(id) ?? [])
     .sort((one, other) => groups.indexOf(groupOf(one)) - groups.indexOf(groupOf(other)));
   const unstarted = lifecycle === 'driven' ? {glyph: '○', word: 'dormant'} : {glyph: '·', word: 'not launched'};
-  const {glyph, word, tone} = agent ? stateLook(agent) : {...unstarted, tone: 'muted' as const};
+  return agent ? stateLook(agent) : {...unstarted, tone: 'muted'};
+}
+
+function roleRow(role: Role, isWordy: boolean, theme: Theme): Row {
+  const {name, unread} = role;
+  const {glyph, word, tone} = roleLook(role);
   return toRow(
     span(`${isWordy ? '   ' : '  '}${glyph} `, theme[tone]),
     span(name),

@@ -75,9 +75,11 @@ function parseCommand(command: Command, args: readonly string[]): CommandLine {
 }
 
 function hintForStrayText(fields: readonly Field[], flags: readonly Flag[], text: string): string {
-  const home = flags.find(({name}) => ['goal', 'body', 'question', 'task', 'text'].includes(name));
+  const home = ['goal', 'title', 'body', 'question', 'task', 'text'].find((word) =>
+    flags.some(({name}) => name === word),
+  );
   if (fields.some(({key}) => key === 'decision_point_id')) return '. Name a point with --decision-point-id';
-  if (home) return `. Give text as --${home.name} 'TEXT', in quotes`;
+  if (home) return `. Give text as --${home} 'TEXT', in quotes`;
   return fields.some(({key}) => key === 'text') && !text.includes(' ')
     ? '. Put quotes around text that has spaces'
     : '';

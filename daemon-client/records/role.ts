@@ -41,6 +41,8 @@ export const roleRecord = () =>
     agent_id: z.string().nullable(),
     /** What it is doing, or what it waits for. */
     reason: z.string(),
+    /** Why it cannot run, and what to do about that. */
+    problem: z.string().nullable(),
     /** How many beads are ready for it. */
     ready: z.int(),
     unread: z.int(),

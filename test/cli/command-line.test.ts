@@ -25,6 +25,7 @@ test.each([
   ['agent', '`caco agent` needs a command'],
   ['agnet list', '`caco` has no command agnet'],
   ['agent new --gaol x', 'Did you mean --goal?'],
+  ['bd create Paint', "Give text as --title 'TEXT'"],
   ['agent new --goal fix the lens', '"the" was not expected here'],
   ['agent new --goal', 'argument missing'],
   ['agent new --env A', '--env takes NAME=VALUE'],

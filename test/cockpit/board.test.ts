@@ -182,3 +182,25 @@ test('roles are launched, written to and asked why they wait, and a driven agent
   const attached = openCaco(fleet, ['agent', 'attach', (await show(fleet, id)).agent_id]);
   await attached.shows('turn of developer', 'A message wakes it');
 });
+
+test('a role that cannot run says why, until its settings are put right', async () => {
+  const fleet = await fleetWith({roles: {painter: {type: 'command', queues: ['dev']}}});
+  const configure = (painter) => fleet.configure(JSON.stringify({projects: [{name: 'lighthouse', roles: {painter}}]}));
+  const {warnings} = await fleet.json(['config', 'validate']);
+  expect(warnings).toEqual([expect.stringContaining('the role painter has the type command, and no command')]);
+  await create(fleet, 'Paint');
+  const screen = await openCockpit(fleet);
+  screen.press('4');
+  await screen.shows('✗ painter cannot run', 'Set `command` on the role.');
+
+  configure({type: 'command', command: 'true', queues: ['dev']});
+  await screen.shows('○ painter dormant');
+  await screen.drops('cannot run');
+
+  configure({profile: 'nobody', queues: ['dev']});
+  const {id} = await create(fleet, 'Varnish', {queue: 'dev'});
+  await screen.shows('✗ painter cannot run');
+  await fleet.json(['bd', 'close', id]);
+  configure({type: 'command', command: 'true', queues: ['dev']});
+  await screen.drops('cannot run');
+});

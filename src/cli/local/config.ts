@@ -2,7 +2,7 @@ import {existsSync} from 'node:fs';
 import {basename, join, resolve} from 'node:path';
 import type {Output, ParsedInput} from '../../../daemon-client/catalog/index.ts';
 import {Refusal} from '../../../daemon-client/errors.ts';
-import {boardRules, type BoardSettings} from '../../platform/config/board-rules.ts';
+import {boardRules, lacksCommand, type BoardSettings} from '../../platform/config/board-rules.ts';
 import {checkConfig, checkProjectSettings, configPath, PROJECT_FILE} from '../../platform/config/config-file.ts';
 import {redactedGitConfig} from '../../platform/config/git-schema.ts';
 import type {Config} from '../../platform/config/schema.ts';
@@ -78,9 +78,12 @@ function boardWarnings(files: readonly string[], checks: readonly Checked<unknow
   });
   return boards.flatMap(({file, place, settings}) => {
     const joined = boards.filter((other) => other.file !== file).map((other) => boardRules([other.settings, settings]));
-    const {problems} = boardRules([settings]);
+    const {problems, roles} = boardRules([settings]);
     const lasting = problems.filter((problem) => joined.every((rules) => rules.problems.includes(problem)));
-    return lasting.map((problem) => `${place}: ${problem}`);
+    const ofRoles = [...roles.values()]
+      .filter(lacksCommand)
+      .map(({name}) => `the role ${name} has the type command, and no command`);
+    return [...lasting, ...ofRoles].map((problem) => `${place}: ${problem}`);
   });
 }
 

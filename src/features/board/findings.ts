@@ -21,6 +21,7 @@ export function boardFindings(team: Team, now: number): Finding[] {
       ...ofRoles(team, project, rules),
       ...ofTurns(team, project, rules, now),
       ...ofBeads(team, project, rules, now),
+      ...ofRemovedQueues(team, project, rules),
     ];
   });
 }
@@ -107,6 +108,21 @@ function ofBeads(
       ),
     );
   return [...abandoned, ...stranded, ...stale];
+}
+
+/** No role takes work from a queue that the settings do not have. */
+function ofRemovedQueues({listing}: Team, project: string, {queues}: BoardRules): Finding[] {
+  return listing
+    .queuesWithWork(project)
+    .filter((name) => !queues.has(name))
+    .map((name) =>
+      finding(
+        'stranded_bead',
+        null,
+        `${project} has beads in ${name}, a queue that its settings no longer have`,
+        `\`caco bd list --queue ${name}\` shows them. Move them, or put the queue back.`,
+      ),
+    );
 }
 
 function finding(kind: string, agentId: string | null, text: string, guidance: string): Finding {

@@ -29,9 +29,10 @@ export class Scope {
     return (caller.kind === 'operator' ? this.#projects.register(project) : this.#projects.get(project.id)).id;
   }
 
-  /** An ID that only one project has needs no project. */
+  /** An ID that only one project has needs no project. The `bd-` of one that Caco made may be left out. */
   async bead({bead: id, ...place}: Place & {bead: string}, caller: Caller): Promise<BeadRow> {
-    const namesakes = this.#beads.where('id = ?', id);
+    const exact = this.#beads.where('id = ?', id);
+    const namesakes = exact.length > 0 ? exact : this.#beads.where('id = ?', `bd-${id}`);
     const project = place.project ?? (namesakes.length > 1 ? await this.project(place, caller) : undefined);
     const found = namesakes.find((bead) => bead.project === (project ?? bead.project));
     if (found) return this.#beads.get(found.key);

@@ -75,6 +75,11 @@ export function boardRules(layers: readonly BoardSettings[]): BoardRules {
   };
 }
 
+/** A profile may give the command. */
+export function lacksCommand({type, command, profile}: RoleSettings): boolean {
+  return type === 'command' && !command && !profile;
+}
+
 /** On a board with moves, a queue that only a role names is most likely misspelt. */
 function unreached(queues: BoardRules['queues'], declared: ReadonlySet<string>): Hindrance[] {
   const aims = [...queues.values()].flatMap(({moves}) => [...(moves?.keys() ?? [])]);

@@ -206,3 +206,16 @@ test('a bead that has landed and is opened again holds up no later work', async 
   fleet.commit({second: '2\n'}, agent.checkout);
   expect(await fleet.json(['agent', 'reintegrate', '--wait'], asBusy)).toMatchObject({status: 'landed'});
 });
+
+test('the watchdog finds a bead in a queue that has been removed, and its ID needs no `bd-`', async () => {
+  const fleet = newFleet();
+  configureBoard(fleet, {board: {queues: {attic: {}}}});
+  const {id} = await createBead(fleet, 'Dust', ['--queue', 'attic']);
+  expect(await fleet.json(['watchdog'])).toEqual([]);
+
+  configureBoard(fleet, {});
+  const finding = await until('a finding', async () => (await fleet.json(['watchdog']))[0]);
+  expect(finding).toMatchObject({kind: 'stranded_bead', text: expect.stringContaining('beads in attic')});
+  expect(await fleet.json(['bd', 'move', id.replace('bd-', ''), 'open'])).toMatchObject({id, queue: 'open'});
+  expect(await fleet.json(['watchdog'])).toEqual([]);
+});

@@ -51,6 +51,10 @@ export class Listing {
     );
   }
 
+  queuesWithWork(project: string): string[] {
+    return [...new Set(this.#counts(project).flatMap(({queue, status}) => (status === 'closed' ? [] : queue)))];
+  }
+
   countReady(project: string, queues: readonly string[]): number {
     return sum(this.#counts(project).filter((row) => isReady(row) && queues.includes(row.queue)));
   }

@@ -3,7 +3,7 @@ import {delimiter, join} from 'node:path';
 import {parseInput} from '../../../../daemon-client/catalog/fields.ts';
 import {catalog} from '../../../../daemon-client/catalog/index.ts';
 import {errorBody, Refusal} from '../../../../daemon-client/errors.ts';
-import type {RoleRules} from '../../../platform/config/board-rules.ts';
+import {lacksCommand, type RoleRules} from '../../../platform/config/board-rules.ts';
 import type {LiveConfig} from '../../../platform/config/config-file.ts';
 import {cliOf, runtimes} from '../../../platform/runtimes/index.ts';
 import type {Environment} from '../../../platform/runtimes/runtime.ts';
@@ -13,6 +13,7 @@ import type {Order} from '../../agents/lineage/successor-order.ts';
 import {ROLE_PROFILE} from '../../agents/profiles/built-in.ts';
 import {planSpawn, type SpawnPlan} from '../../agents/spawn-plan.ts';
 import type {Projects} from '../../checkouts/projects.ts';
+import type {Publisher} from '../publisher.ts';
 import type {Rulebook} from '../rulebook.ts';
 import {goalOf, instructionsOf} from './wording.ts';
 
@@ -30,6 +31,7 @@ interface Needs {
   feed: Feed;
   projects: Projects;
   rulebook: Rulebook;
+  publisher: Publisher;
 }
 
 /** Works out, from a role's settings and its profile as they are now, what its agents are to run. */
@@ -46,7 +48,7 @@ export class RolePlans {
   async of(project: string, role: RoleRules, environment = daemonEnvironment()): Promise<RolePlan | undefined> {
     try {
       const planned = await this.#plan(project, role, environment);
-      this.#problems.delete(`${project} ${role.name}`);
+      if (this.#problems.delete(`${project} ${role.name}`)) this.#needs.publisher.noteChange();
       return planned;
     } catch (error) {
       return void this.noteProblem(project, role, error);
@@ -75,6 +77,11 @@ export class RolePlans {
     if (oneShot && !isDriven) {
       throw new Refusal('config_invalid', `${oneShot} takes only driven turns`, {
         guidance: 'Set `lifecycle: driven`, or run it as a `command`.',
+      });
+    }
+    if (lacksCommand(role)) {
+      throw new Refusal('config_invalid', 'Its type is command, and it has no command', {
+        guidance: 'Set `command` on the role.',
       });
     }
 

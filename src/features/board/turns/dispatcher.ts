@@ -38,7 +38,8 @@ export class Dispatcher {
 
   async drive(project: string, role: RoleRules): Promise<void> {
     const {crew, plans, rulebook, starter, turns} = this.#needs;
-    if (crew.ownOf(project, role.name) && !this.#due(project, role)) return;
+    const isSetUp = crew.ownOf(project, role.name) && !plans.problemOf(project, role.name);
+    if (isSetUp && !this.#due(project, role)) return;
     const planned = await plans.of(project, role);
     if (!planned || starter.closed) return;
 
