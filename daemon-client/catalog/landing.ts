@@ -78,6 +78,8 @@ export const landingOperations = {
         checks: z.array(z.object({name: z.string(), command: z.string()})),
         /** The repository's own check is among them, and nothing lands until the project is trusted. */
         needs_trust: z.boolean(),
+        /** A rebase, merge or the like is unfinished there, and an order would be refused. */
+        is_busy: z.boolean(),
         warnings: z.array(z.string()),
       }),
   }),

@@ -82,7 +82,7 @@ function offer(prospects: readonly Prospect[], mode: LandingMode | undefined): v
     title: `Land ${subjectOf((ready.length > 0 ? ready : prospects).map(({agent}) => agent))}?`,
     content: planContent(prospects),
     items,
-    index: needsTrust || ready.length === 0 ? items.length - 1 : 0,
+    index: needsTrust || ready.every(({plan}) => plan?.is_busy) ? items.length - 1 : 0,
   });
 }
 

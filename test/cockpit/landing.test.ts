@@ -3,7 +3,7 @@ import {runToEnd} from '../support/agents.ts';
 import {fleetMaker} from '../support/fleet.ts';
 import {closedGate} from '../support/gate.ts';
 import {standInGitHub} from '../support/github.ts';
-import {agentWithWork, asAgent, configureProject, editIn, SHARES_TOKEN} from '../support/landing.ts';
+import {agentWithWork, asAgent, configureProject, editIn, SHARES_TOKEN, untilRadar} from '../support/landing.ts';
 import {KEY, openCockpit} from '../support/screen.ts';
 
 const newFleet = fleetMaker();
@@ -158,4 +158,18 @@ test('the Landing view opens on a rejection, whose retry offers to commit a fix'
   screen.press(KEY.enter);
   await fleet.untilAgent('keeper', 'completed');
   expect(fleet.git(['show', 'main:lamp.txt'])).toBe('lit');
+});
+
+test('a rebase that has stopped is not called solved, and Enter does not land it', async () => {
+  const fleet = newFleet();
+  await agentWithWork(fleet, 'keeper', {'lamp.txt': 'lit\n'});
+  fleet.commit({'lamp.txt': 'dark\n'});
+  await untilRadar(fleet, 'keeper main: lamp.txt');
+  await fleet.run(['agent', 'rebase', 'keeper']);
+  await fleet.json(['agent', 'conflicts']);
+  const screen = await openCockpit(fleet);
+  await screen.shows('keeper has its conflict with main to resolve, in an unfinished rebase');
+
+  screen.press('L');
+  await screen.shows('It is in the middle of a rebase', /❯ .*Cancel/);
 });

@@ -8,8 +8,7 @@ import type {AgentsFeature} from '../agents/index.ts';
 import {sharesCheckout, type AgentRow} from '../agents/rows.ts';
 import {fetchBranches} from '../checkouts/checkpoint.ts';
 import type {Checkouts} from '../checkouts/checkouts.ts';
-import {unfinishedOperation} from '../checkouts/commit-work.ts';
-import {repositoryOf} from '../checkouts/git-folders.ts';
+import {operationIn} from '../checkouts/commit-work.ts';
 import type {CheckoutsFeature} from '../checkouts/index.ts';
 import type {Feature, Foundation} from '../feature.ts';
 import {someOf} from '../landing/overlap.ts';
@@ -56,7 +55,7 @@ async function checkpoint({checkout_id: id}: AgentRow, checkouts: Checkouts): Pr
   await fetchBranches(checkouts.get(id));
   const places = await placesLeftBehind(checkouts.get(id));
   const warnings = places.length > 0 ? [`its work in ${someOf(places)} is not in the backup`] : [];
-  const operation = unfinishedOperation(repositoryOf(checkouts.get(id)).gitFolder);
+  const operation = operationIn(checkouts.get(id));
   if (operation) warnings.push(`its ${operation} is not finished, and a restore gives only its files and branches`);
   return warnings;
 }

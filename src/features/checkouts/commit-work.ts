@@ -23,6 +23,10 @@ export function unfinishedOperation(gitFolder: string): string | undefined {
   return Object.entries(UNFINISHED).find(([marker]) => existsSync(join(gitFolder, marker)))?.[1];
 }
 
+export function operationIn(checkout: CheckoutRow): string | undefined {
+  return unfinishedOperation(repositoryOf(checkout).gitFolder);
+}
+
 /** Settings that name the operator as a commit's author, or Caco where git knows nobody. */
 export async function operatorIdentity({source_path: source, canonical}: CheckoutRow): Promise<string[]> {
   const cwd = source && existsSync(source) ? source : canonical;

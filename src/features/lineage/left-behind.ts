@@ -5,7 +5,7 @@ import {git, splitZ} from '../../platform/git/git.ts';
 import type {AgentRow} from '../agents/rows.ts';
 import type {CheckoutRow} from '../checkouts/checkout-row.ts';
 import {nestedRepositories} from '../checkouts/checkpoint.ts';
-import {unfinishedOperation} from '../checkouts/commit-work.ts';
+import {operationIn} from '../checkouts/commit-work.ts';
 import {isObserver, repositoryOf} from '../checkouts/git-folders.ts';
 import {someOf} from '../landing/overlap.ts';
 import {changedTrackedFiles, gitFolderAt, inRepository} from '../landing/upkeep/in-checkout.ts';
@@ -31,7 +31,7 @@ export async function placesLeftBehind(checkout: CheckoutRow): Promise<string[]>
 
 /** A successor would get the conflict markers, and none of the commits that are still to be applied. */
 export function refuseIfMidway({id, name}: AgentRow, checkout: CheckoutRow): void {
-  const operation = hasRepository(checkout) && unfinishedOperation(repositoryOf(checkout).gitFolder);
+  const operation = hasRepository(checkout) && operationIn(checkout);
   if (!operation) return;
   throw new Refusal('checkout_busy', `${name} is in the middle of a ${operation}, which cannot pass on`, {
     guidance: `Finish or abort it first. \`caco agent fork ${id} --type TYPE\` lets another CLI do that in its checkout.`,

@@ -10,7 +10,7 @@ import {refuseMode} from '../../checkouts/checkout-choice.ts';
 import type {CheckoutRow} from '../../checkouts/checkout-row.ts';
 import type {Checkouts} from '../../checkouts/checkouts.ts';
 import {uncommittedIn} from '../../checkouts/checkpoint.ts';
-import {commitCheckpoint} from '../../checkouts/commit-work.ts';
+import {commitCheckpoint, operationIn} from '../../checkouts/commit-work.ts';
 import {diffBase} from '../../checkouts/diff-base.ts';
 import {changedFiles, sumOf} from '../../checkouts/diff.ts';
 import {projectOf, refuseUnlessWritable} from '../../checkouts/friend-access.ts';
@@ -89,6 +89,7 @@ export class Orders {
       uncommitted,
       checks: checksFor(policy, {merges: publishes(mode)}).map(({name, command}) => ({name, command})),
       needs_trust: policy.needsTrust && publishes(mode),
+      is_busy: mode !== 'none' && operationIn(checkout) !== undefined,
       warnings: [...remarksOn(checkout), ...warnings],
     };
   }

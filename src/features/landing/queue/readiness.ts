@@ -6,9 +6,9 @@ import {unmergedInIndex} from '../../activity/unmerged.ts';
 import type {AgentRow} from '../../agents/rows.ts';
 import type {CheckoutRow} from '../../checkouts/checkout-row.ts';
 import {inCheckout, nestedRepositories} from '../../checkouts/checkpoint.ts';
-import {unfinishedOperation} from '../../checkouts/commit-work.ts';
+import {operationIn} from '../../checkouts/commit-work.ts';
 import {projectOf} from '../../checkouts/friend-access.ts';
-import {isObserver, repositoryOf} from '../../checkouts/git-folders.ts';
+import {isObserver} from '../../checkouts/git-folders.ts';
 import {unpushedSubmodules} from '../../checkouts/submodules.ts';
 import {someOf} from '../overlap.ts';
 import type {Policy} from '../policy.ts';
@@ -22,7 +22,7 @@ export function refuseIfDiscarded({id, name, state, intent}: AgentRow): void {
 
 /** Refuses work that no commit would give as the agent means it. */
 export async function refuseIfUnfinished({name}: AgentRow, checkout: CheckoutRow, uncommitted: readonly string[]) {
-  const operation = unfinishedOperation(repositoryOf(checkout).gitFolder);
+  const operation = operationIn(checkout);
   if (operation) {
     throw new Refusal('checkout_busy', `${name} is in the middle of a ${operation}`, {
       guidance: `Finish or abort the ${operation}, then land again.`,
@@ -111,6 +111,6 @@ export function remarksOn(checkout: CheckoutRow): string[] {
 }
 
 function midway(checkout: CheckoutRow): string[] {
-  const operation = unfinishedOperation(repositoryOf(checkout).gitFolder);
+  const operation = operationIn(checkout);
   return operation ? [`It is in the middle of a ${operation}, and cannot land until that is finished or aborted.`] : [];
 }

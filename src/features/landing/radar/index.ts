@@ -4,6 +4,7 @@ import {hasEnded} from '../../../../daemon-client/states.ts';
 import {KeyedQueue} from '../../../platform/process/keyed-queue.ts';
 import type {AgentRow} from '../../agents/rows.ts';
 import {isAncestor} from '../../checkouts/canonical.ts';
+import {operationIn} from '../../checkouts/commit-work.ts';
 import type {Feature} from '../../feature.ts';
 import type {Below} from '../below.ts';
 import type {Landings} from '../queue/landings.ts';
@@ -41,6 +42,12 @@ export function conflictRadar(
       .filter(({checkout}) => lineKey(checkout) === lineKey(line));
   }
 
+  /** The agent may be another node's. */
+  function operationOf(id: string): string | undefined {
+    const [agent] = agents.where('id = ?', id);
+    return agent && operationIn(checkouts.get(agent.checkout_id));
+  }
+
   const radar = new Radar({log, checkouts, subjectsOn});
   const limit = pLimit(CHECKPOINTS_AT_ONCE);
   const recounts = new KeyedQueue();
@@ -62,7 +69,7 @@ export function conflictRadar(
   radar.on('swept', (now, before) => {
     publish({conflicts: radar.conflicts()});
     for (const id of agentsAffected(before ?? [], now)) if (agents.where('id = ?', id).length > 0) announce(id);
-    if (before) agents.together(() => tellOfConflicts(feed, before, now));
+    if (before) agents.together(() => tellOfConflicts(feed, before, now, operationOf));
   });
   checkouts.on('changed', (id) => noteChange(checkouts.get(id)));
   landings.on('changed', ({agent_id: id, status}) => status !== 'checking' && noteChange(lineOf(agents.get(id))));

@@ -12,17 +12,24 @@ export function agentsAffected(before: readonly Conflict[], now: readonly Confli
 }
 
 /** The feed hears when two parties begin or cease to conflict, and not of each further file. */
-export function tellOfConflicts(feed: Feed, before: readonly Conflict[], now: readonly Conflict[]): void {
+export function tellOfConflicts(
+  feed: Feed,
+  before: readonly Conflict[],
+  now: readonly Conflict[],
+  operationOf: (agentId: string) => string | undefined,
+): void {
   const parties = ({agents}: Conflict) => agents.join();
   for (const {agents, names, project, target, files} of missingFrom(before, now, parties)) {
     const text = `${names[0]} conflicts with ${names[1] ?? target} in ${someOf(files) || 'a renamed folder'}`;
     feed.append('conflict.found', text, {agentId: agents[0], project});
   }
   for (const {agents, names, project, target} of missingFrom(now, before, parties)) {
-    feed.append('conflict.cleared', `${names[0]} no longer conflicts with ${names[1] ?? target}`, {
-      agentId: agents[0],
-      project,
-    });
+    // Conflict markers merge cleanly with the target, and nothing is solved by that.
+    const operation = agents.length === 1 && operationOf(String(agents[0]));
+    const text = operation
+      ? `${names[0]} has its conflict with ${target} to resolve, in an unfinished ${operation}`
+      : `${names[0]} no longer conflicts with ${names[1] ?? target}`;
+    feed.append('conflict.cleared', text, {agentId: agents[0], project});
   }
 }
 

@@ -5,8 +5,7 @@ import type {FeedEvent} from '../../../../daemon-client/records/feed.ts';
 import type {Conflict, Landing} from '../../../../daemon-client/records/landing.ts';
 import type {Message} from '../../../../daemon-client/records/message.ts';
 import type {Project} from '../../../../daemon-client/records/project.ts';
-import {unfinishedOperation} from '../../checkouts/commit-work.ts';
-import {repositoryOf} from '../../checkouts/git-folders.ts';
+import {operationIn} from '../../checkouts/commit-work.ts';
 import type {Below} from '../below.ts';
 import type {Scope} from './scope.ts';
 
@@ -52,7 +51,7 @@ export function viewFleet(scope: Scope, below: Below): FleetView {
       .filter(inScope)
       .map((row) => ({
         ...directory.record(row),
-        unfinished: unfinishedOperation(repositoryOf(checkouts.get(row.checkout_id)).gitFolder),
+        unfinished: operationIn(checkouts.get(row.checkout_id)),
         awaitsUp: row.state === 'stopped' && row.resume_on_up === 1,
       })),
     choices: choices
