@@ -58,9 +58,14 @@ function answer({outcome, verdict, findings = [], question, result}: Answer): st
 }
 
 function childTable(children: readonly Agent[]): string {
-  const rows = children.map(({id, name, profile, type, state, reason, delegation}) => [
-    ...[id, name, profile, type, state],
+  const isMixed = new Set(children.map(({parent}) => parent)).size > 1;
+  const ifMixed = (cell: string) => (isMixed ? [cell] : []);
+  const rows = children.map(({id, name, parent, profile, type, state, reason, delegation}) => [
+    ...[id, name, ...ifMixed(parent ?? 'operator'), profile, type, state],
     ...[delegation?.outcome ?? '-', delegation?.verdict ?? '-', delegation?.question?.slice(0, 120) ?? reason],
   ]);
-  return table([['ID', 'NAME', 'DEFINITION', 'TYPE', 'STATE', 'OUTCOME', 'VERDICT', 'REASON'], ...rows]);
+  return table([
+    ['ID', 'NAME', ...ifMixed('PARENT'), 'DEFINITION', 'TYPE', 'STATE', 'OUTCOME', 'VERDICT', 'REASON'],
+    ...rows,
+  ]);
 }

@@ -49,14 +49,21 @@ export async function spawnChild(needs: Needs, order: Order, parent: AgentRow | 
   const inherits = source && !isObserver(source) && !isObserver({type: plan.checkout.type, folder: ''});
   const checkpoint = inherits ? await checkouts.current(source.id) : undefined;
   const root = source?.folder ?? plan.project.path;
+  async function kindAtStart(path: string): Promise<string | undefined> {
+    if (source && checkpoint) return askGit(['--git-dir', source.canonical, 'cat-file', '-t', `${checkpoint}:${path}`]);
+    const [first] = (await definitions.target?.list(`:(literal)${path}`)) ?? [];
+    return first && (first.path === path ? 'blob' : 'tree');
+  }
+
   const folder = order.cwd === undefined ? '' : inCheckout(order.cwd, root);
   if (folder) {
-    const isThere =
-      source && checkpoint
-        ? (await askGit(['--git-dir', source.canonical, 'cat-file', '-t', `${checkpoint}:${folder}`])) === 'tree'
-        : (await definitions.target?.list(folder))?.some(({path}) => path.startsWith(`${folder}/`));
-    if (!isThere) throw noSuchFolder(String(order.cwd));
+    if ((await kindAtStart(folder)) !== 'tree') throw noSuchFolder(String(order.cwd));
     plan.settings.folder = folder;
+  }
+  // It is no refusal, since a bootstrap may make the file, or the child itself.
+  for (const path of order.files.flatMap((file) => below(file, root) || [])) {
+    if (!(await kindAtStart(path)))
+      plan.warnings.push(`It is to read ${path}, which git does not have where it starts.`);
   }
   const point = checkpoint && ({kind: 'capture', checkpoint, at: new Date().toISOString()} as const);
   const inheritance = source && point && (await bequeath(checkouts.get(source.id), point, id));

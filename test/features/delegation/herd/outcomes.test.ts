@@ -94,7 +94,7 @@ test('a child that is out of time is rescued and then closed, and rescue_secs: 0
   const slow = await spawnScript(fleet, lead, 'touch half-done; echo begun; exec cat', {timeout_ms: 4000});
   await fleet.untilOutput(slow.id, 'begun');
   await untilOutcome(fleet, slow, 'timeout');
-  await fleet.untilAgent(slow.id, 'stopped');
+  expect((await fleet.untilAgent(slow.id, 'stopped')).reason).toContain('its time ran out');
   expect(await messagesOf(fleet, slow)).toMatchObject([
     {body: expect.stringMatching(/^Your time is up.*What was done/)},
   ]);
@@ -175,4 +175,20 @@ test('outcomes that come while the daemon is dead wake the parent once each', as
 
   for (const {id} of children) await fleet.untilAgent(id, 'completed');
   expect((await wakesOf(fleet, lead)).map(({id}) => id).sort()).toEqual(children.map(({id}) => id).sort());
+});
+
+test("a file to read that is not there is warned of, and the operator's list says whose each child is", async () => {
+  const fleet = newFleet();
+  const lead = await commandParent(fleet);
+  fleet.write(`${lead.checkout}/draft.md`, '');
+  const files = ['README.md', 'draft.md', ':(odd'];
+  const child = await spawnScript(fleet, lead, 'exec cat', {name: 'theirs', files});
+  const order = ['--definition', 'script', '--name', 'mine', '--task', 'exec cat # README.md must stay'];
+  await fleet.json(['herd', 'spawn', ...order, ...files.flatMap((file) => ['--files', file])]);
+
+  const unread = async (name) =>
+    (await fleet.agent(name)).warnings.flatMap((text) => /read (.*),/.exec(text)?.[1] ?? []);
+  expect(await unread(child.id)).toEqual([':(odd']);
+  expect(await unread('mine')).toEqual(['draft.md', ':(odd']);
+  expect((await fleet.run(['herd', 'status'])).stdout).toMatch(new RegExp(`theirs +${lead.id}.*mine +operator`, 's'));
 });
