@@ -4,6 +4,7 @@ import {Entries} from '../../hosts/none/entries.ts';
 import type {Entry, Protocol} from '../../hosts/none/protocol.ts';
 import {sameDialog} from '../../screens/dialog-key.ts';
 import type {Answer, Dialog, Reading, Verdict} from '../../screens/reading.ts';
+import {callText} from '../../transcripts/call-text.ts';
 import {inBrief} from '../reports.ts';
 import type {Trouble} from '../runtime.ts';
 import {failure} from '../trouble.ts';
@@ -84,7 +85,7 @@ export class PiRpc implements Protocol {
       case 'message_end':
         return this.#finish(record.message);
       case 'tool_execution_start': {
-        const text = `${record.toolName} ${subjectOf(record.args)}`.trim().slice(0, LONGEST_CALL);
+        const text = callText(String(record.toolName), record.args).slice(0, LONGEST_CALL);
         return void this.#tools.set(record.toolCallId, this.#entries.add({kind: 'tool', text, status: 'running'}));
       }
       case 'tool_execution_update':
@@ -167,11 +168,4 @@ function promptOf(content: string): Entry {
   if (!envelope) return {kind: 'prompt', text: content.trim()};
   const from = kind === 'message' ? sender : `${kind} from ${sender}`;
   return {kind: 'prompt', text: content.slice(envelope.length).trim(), from};
-}
-
-/** The argument that says what a tool does, or else all of them. */
-function subjectOf(args: unknown): string {
-  const {command, path, question} = (args ?? {}) as Record<string, unknown>;
-  const named = command ?? path ?? question;
-  return typeof named === 'string' ? named : JSON.stringify(args ?? {}).replace(/^\{\}$/, '');
 }

@@ -1,5 +1,6 @@
 import {briefWithoutKeys, kindOfFailure} from '../../runtimes/trouble.ts';
 import type {Answer} from '../../screens/reading.ts';
+import {callText} from '../../transcripts/call-text.ts';
 import type {TurnDialog, TurnEvent} from '../events.ts';
 import type {TurnFailure} from '../turn-files.ts';
 
@@ -47,7 +48,7 @@ export class Narrator {
 
   callStarted(id: string, tool: string, input: unknown): void {
     this.modelAnswered();
-    const text = `${tool} ${subjectOf(input)}`.trim().slice(0, LONGEST.call);
+    const text = callText(tool, input).slice(0, LONGEST.call);
     this.#tell({caco: 'entry', id, entry: {kind: 'tool', text, status: 'running'}});
   }
 
@@ -130,12 +131,4 @@ export class Narrator {
 
 function detailOf(message: string): string {
   return briefWithoutKeys(message, LONGEST.detail);
-}
-
-/** The argument that says what a tool does, or else all of them. */
-function subjectOf(input: unknown): string {
-  if (typeof input === 'string') return input;
-  const {command, file_path: file, path} = (input ?? {}) as Record<string, unknown>;
-  const named = command ?? file ?? path;
-  return typeof named === 'string' ? named : JSON.stringify(input ?? {}).replace(/^\{\}$/, '');
 }
