@@ -3,6 +3,7 @@ import {conversationStore} from '../conversation/conversation.ts';
 import {conversationHints} from '../conversation/typing.ts';
 import {paletteStore} from '../dialogs/palette.ts';
 import {promptStore} from '../dialogs/prompt.ts';
+import {sheetStore} from '../dialogs/sheet.ts';
 import {REPLAY_HINTS} from '../history/replay.ts';
 import {SEARCH_HINTS} from '../history/search.ts';
 import {LEAVE_KEYS} from '../input/input.ts';
@@ -121,6 +122,7 @@ export function currentHints(): {hints: Hint[]; always: Hint[]} {
 
 function dialogHints({kind}: Dialog): Record<string, string> {
   const hints = DIALOG_HINTS[kind];
+  if (kind === 'sheet' && sheetStore.getState().search) return {...hints, '/': 'search'};
   if (kind === 'palette') return {...hints, enter: paletteStore.getState().labels.verb};
   return kind === 'letter' ? {...hints, enter: promptStore.getState().letter?.verb ?? 'send'} : hints;
 }

@@ -165,7 +165,7 @@ function showHelp(): void {
     .filter((group) => group.actions.length > 0)
     .sort((one, other) => rank(one) - rank(other));
   const keys = keyGroups(groups, keymapStore.getState(), {hasReplays: !uiStore.getState().isInline});
-  openSheet('Keys', helpContent(keys), HELP_WIDTH);
+  openSheet('Keys', helpContent(keys), HELP_WIDTH, showPalette);
 }
 
 function showPalette(): void {

@@ -4,13 +4,20 @@ import {closeDialog, uiStore} from '../stores/ui.ts';
 import type {Content} from '../viewer/document.ts';
 import {Viewer} from '../viewer/viewer.ts';
 
+interface Sheet {
+  title: string;
+  width: number;
+  /** What `/` opens in its place. */
+  search?: (() => void) | undefined;
+}
+
 export const sheetViewer = new Viewer();
-export const sheetStore = createStore(() => ({title: '', width: 80}));
+export const sheetStore = createStore<Sheet>(() => ({title: '', width: 80}));
 
 /** A dialog that is only read: the help, or a report. */
-export function openSheet(title: string, content: Content, width = 80): void {
+export function openSheet(title: string, content: Content, width = 80, search?: () => void): void {
   sheetViewer.open(content, 'start');
-  sheetStore.setState({title, width});
+  sheetStore.setState({title, width, search});
   uiStore.setState({dialog: {kind: 'sheet', press}});
 }
 
@@ -27,5 +34,6 @@ function press(input: Typed): void {
   };
   const step = steps[nameOf(input)];
   if (step) sheetViewer.scrollBy(step);
+  else if (nameOf(input) === '/') sheetStore.getState().search?.();
   else if (['esc', 'enter', 'q', '?', 'ctrl+c'].includes(nameOf(input))) closeDialog();
 }

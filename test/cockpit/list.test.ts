@@ -97,7 +97,9 @@ test('the mouse selects rows, tabs and views, and the palette finds agents and a
   screen.press(':pause', KEY.enter);
   await fleet.untilAgent('alpha', 'paused');
   screen.press('?');
-  await screen.shows(/U +Pause or unpause/);
+  await screen.shows(/U +Pause or unpause/, '/ search');
+  screen.press('/unpause', KEY.enter);
+  await fleet.untilAgent('alpha', 'running');
 });
 
 test('the feed follows, pauses while it is scrolled, and filters', async () => {
