@@ -19,16 +19,30 @@ const FAREWELL_MS = 500;
 
 const currentProject = () => selectedAgent()?.project ?? optionsStore.getState().options?.project ?? undefined;
 
+const withHome = (typed: string) => typed.replace(/^~(?=\/|$)/, () => surroundings.environment.HOME ?? '~');
+
 async function addProject(typed: string): Promise<void> {
-  const {daemon, cwd, environment} = surroundings;
+  const {daemon, cwd} = surroundings;
   notify(`Adding ${typed}…`);
-  const repository = typed.replace(/^~(?=\/|$)/, () => environment.HOME ?? '~');
-  const {name} = await daemon.call('project.add', {repository, cwd});
+  const {name} = await daemon.call('project.add', {repository: withHome(typed), cwd});
   spawnStore.setState(({draft}) => ({
     draft: {...draft, project: fieldWith(), profile: fieldWith(), base: fieldWith()},
   }));
   await loadOptions(name);
   notify(`New agents now start in ${name}`);
+}
+
+/** Of several projects whose repository is gone, the selected agent's comes first. */
+async function askWhereMoved(): Promise<void> {
+  const {daemon, cwd} = surroundings;
+  const missing = (await daemon.call('project.list', {})).filter(({is_missing: isMissing}) => isMissing);
+  const project = missing.find(({name}) => name === currentProject()) ?? missing[0];
+  if (!project) return notify("Every project's repository is where it was");
+  openPrompt(`Where is ${project.name} now?`, `it was at ${project.remote}`, async (typed) => {
+    const {name, remote} = await daemon.call('project.move', {project: project.name, path: withHome(typed), cwd});
+    await loadOptions(name);
+    notify(`${name} is now at ${remote}`);
+  });
 }
 
 function askToTrust(): void {
@@ -104,6 +118,7 @@ export const fleetActions: Action[] = [
     },
     run: askToTrust,
   },
+  {id: 'move_project', keys: [], summary: 'Say where a repository has moved', run: askWhereMoved},
   {id: 'demo', keys: ['D'], summary: 'Try the demo', run: runDemo},
   {
     id: 'restart_daemon',

@@ -111,12 +111,20 @@ async function daemonAndTools(session: Session, probe: boolean): Promise<Check[]
     const {pid, version, build: id} = (await session.quietClient.call('status', {})).daemon;
     const why = whyOutdated({version, id}, build);
     if (why) return [warning('daemon', why, 'caco daemon restart'), ...notProbed(probe, 'caco daemon restart')];
-    return [ok('daemon', `${version}, pid ${pid}`), ...(await drivenTools(session, probe))];
+    const ofDaemon = [...(await missingRepositories(session)), ...(await drivenTools(session, probe))];
+    return [ok('daemon', `${version}, pid ${pid}`), ...ofDaemon];
   } catch (error) {
     if (!isRefusal(error, 'daemon_not_running'))
       return [problem('daemon', messageOf(error), errorBody(error).guidance)];
     return [ok('daemon', 'not running; it starts on demand'), ...notProbed(probe, 'caco daemon start')];
   }
+}
+
+async function missingRepositories({quietClient}: Session): Promise<Check[]> {
+  const projects = await quietClient.call('project.list', {});
+  return projects
+    .filter(({is_missing: isMissing}) => isMissing)
+    .map(({name, remote}) => warning(`project ${name}`, `${remote} is gone`, `caco project move ${name} PATH`));
 }
 
 /** A turn has the daemon's PATH and logins, which need not be this shell's. */

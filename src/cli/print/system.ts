@@ -78,7 +78,10 @@ function resumed(outcome: Output<'up'>): string {
 function projectTable(projects: readonly Project[]): string {
   if (projects.length === 0) return 'No projects. Run `caco` in a git repository, or `caco project add URL_OR_PATH`.';
   const rows = projects.map(({name, trusted, remote}) => [name, trusted ? 'yes' : 'no', remote]);
-  return table([['NAME', 'TRUSTED', 'REMOTE'], ...rows]);
+  const warnings = projects
+    .filter(({is_missing: isMissing}) => isMissing)
+    .map(({name}) => `The repository of ${name} is gone. If it was moved, run \`caco project move ${name} PATH\`.`);
+  return withWarnings(table([['NAME', 'TRUSTED', 'REMOTE'], ...rows]), warnings);
 }
 
 function withWarnings(line: string, warnings: readonly string[]): string {

@@ -9,7 +9,7 @@ import type {FeedKind} from '../../platform/store/feed-kinds.ts';
 import type {Feed} from '../../platform/store/feed.ts';
 import type {Store} from '../../platform/store/store.ts';
 import type {LocalRepository} from './local-repository.ts';
-import {nameForRemote, sameRemote} from './remotes.ts';
+import {isUrl, nameForRemote, sameRemote} from './remotes.ts';
 
 /** The tree that observers share is known by its origin. A pull request's checkout may be of a fork. */
 const REMOTE_OF_CHECKOUT = `SELECT coalesce(pull_request ->> '$.home.remote', remote) AS remote FROM checkouts
@@ -170,7 +170,17 @@ export class Projects extends EventEmitter<{changed: []}> {
 
   record({id, remote, path, source, trusted, created_at}: ProjectRow): Project {
     const max_agents = this.ceiling(id) ?? null;
-    return {name: id, remote: redactUrls(remote), path, source, trusted: Boolean(trusted), max_agents, created_at};
+    const is_missing = source === 'registered' && !isUrl(remote) && !existsSync(remote);
+    return {
+      name: id,
+      remote: redactUrls(remote),
+      path,
+      is_missing,
+      source,
+      trusted: Boolean(trusted),
+      max_agents,
+      created_at,
+    };
   }
 
   #ownDeclaration(name: string): Declaration | undefined {

@@ -1,6 +1,7 @@
 import {renameSync} from 'node:fs';
 import {fleetMaker} from '../../support/fleet.ts';
 import {agentWithWork, untilRadar} from '../../support/landing.ts';
+import {KEY, openCockpit} from '../../support/screen.ts';
 
 const newFleet = fleetMaker();
 
@@ -48,4 +49,22 @@ test("another repository, a plain folder and another project's folder are refuse
   const {guidance} = await fleet.refusal(['project', 'move', 'lighthouse', '.']);
   await fleet.json(/`caco (.*?)`/.exec(guidance)[1].split(' '));
   expect(await fleet.json(['project', 'move', 'lighthouse', '.'])).toMatchObject({path: fleet.repository});
+});
+
+test('a repository that is gone is named by the list and the doctor, and the cockpit asks where it is', async () => {
+  const fleet = newFleet();
+  await fleet.spawn('keeper');
+  const screen = await openCockpit(fleet, {cwd: fleet.folder});
+  screen.press(':has moved', KEY.enter);
+  await screen.shows('is where it was');
+
+  rename(fleet, '-moved');
+  for (const command of [['project', 'list'], ['doctor']]) {
+    expect((await fleet.run(command, {all: true})).all).toContain('caco project move lighthouse PATH');
+  }
+  screen.press(':has moved', KEY.enter);
+  await screen.shows('Where is lighthouse now?');
+  screen.press('lighthouse-moved', KEY.enter);
+  await screen.shows('lighthouse is now at');
+  expect(await fleet.json(['project', 'list'])).toMatchObject([{path: fleet.repository, is_missing: false}]);
 });
