@@ -166,6 +166,7 @@ test('a rebase that has stopped is not called solved, and Enter does not land it
   fleet.commit({'lamp.txt': 'dark\n'});
   await untilRadar(fleet, 'keeper main: lamp.txt');
   await fleet.run(['agent', 'rebase', 'keeper']);
+  expect(await fleet.agent('keeper')).toMatchObject({diagnosis: 'merge_conflict'});
   await fleet.json(['agent', 'conflicts']);
   const screen = await openCockpit(fleet);
   await screen.shows('keeper has its conflict with main to resolve, in an unfinished rebase');

@@ -66,11 +66,15 @@ test('capture, handoff and recreate are actions, and the tree keeps a discarded 
   screen.press('BBefore the storm', KEY.enter);
   await screen.shows(/◆ capture 1 +Before the storm/, 'All the work at capture 1', '+ half done');
 
+  await fleet.client.call('review.comment', {agent: keeper.id, path: 'draft.txt', line: 1, body: 'Finish it'});
+  await screen.shows('1 comment');
   screen.press('O');
   await screen.shows('Hand off keeper', '(1 uncommitted)', 'keeper is stopped, and keeps its checkout', '❯ Cancel');
+  await screen.shows('1 review comment that you have not sent');
   screen.press('j', KEY.enter);
   const successor = await fleet.untilAgent('keeper-2', 'running');
   expect(workOf(fleet, successor)).toEqual(workOf(fleet, keeper));
+  expect((await fleet.agent(keeper.id)).reason).toContain('for a handoff');
   await screen.shows('─ keeper-2 ─', /ENDED.*\n.*■ keeper /);
 
   screen.press('Tg', KEY.enter);

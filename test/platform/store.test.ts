@@ -16,3 +16,19 @@ test('all who wait for a commit hear of it, even if one of them throws', () => {
   expect(heard).toEqual(['first', 'last']);
   store.close();
 });
+
+test('what an inner transaction did outside the store is undone when the outer one fails, and only then', () => {
+  const store = new Store(':memory:');
+  const undone = [];
+  const inner = (name) => store.transaction(() => store.afterRollback(() => undone.push(name)));
+  const failing = () =>
+    store.transaction(() => {
+      inner('lost');
+      throw new Error('refused');
+    });
+
+  inner('kept');
+  expect(failing).toThrow('refused');
+  expect(undone).toEqual(['lost']);
+  store.close();
+});

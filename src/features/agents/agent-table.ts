@@ -94,6 +94,10 @@ export class AgentTable extends EventEmitter<{changed: [id: string]}> {
     return this.#store.transaction(work);
   }
 
+  afterRollback(undo: () => void): void {
+    this.#store.afterRollback(undo);
+  }
+
   /** Stores a new agent, queued for its first run. */
   create(agent: Partial<AgentRow> & Pick<AgentRow, 'id'>): void {
     const now = new Date().toISOString();

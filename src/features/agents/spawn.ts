@@ -70,43 +70,39 @@ export function storeAgent(
   const [project, goal] = [plan.project.id, order.goal ?? ''];
   const name = chooseName(agents, project, order.name, goal, plan.type);
   const files = agentFiles(stateFolder, {project, id});
-  saveEnvironment(files, {...inheritedFrom(order.environment), ...order.env});
 
-  try {
-    agents.together(() => {
-      projects.register(plan.project);
-      projects.rememberSharedCeiling(project, plan.sharedCeiling);
-      const branch = branchName(node, project, id);
-      checkouts.plan(plan.project, {id, folder: files.checkout, branch, ...plan.checkout});
-      agents.create({
-        id,
-        request_id: requestId ?? null,
-        node,
-        project,
-        name,
-        goal,
-        type: plan.type,
-        ...withRoom(plan.host, agents),
-        profile: plan.profile.name,
-        role: plan.profile.role.toLowerCase(),
-        profile_heartbeat: JSON.stringify(plan.profile.heartbeat),
-        model: plan.model,
-        launch_settings: JSON.stringify(plan.settings),
-        spawn_order: rememberOrder(order),
-        placement_reason: order.placement_reason ?? (order.node ? 'operator_preferred' : 'only_eligible_node'),
-        compute: order.compute === LOCAL_COMPUTE ? null : (order.compute ?? null),
-        checkout_id: id,
-        warnings: '[]',
-      });
-      const purpose = goal && `: ${[...oneLine(goal)].slice(0, GOAL_IN_FEED).join('')}`;
-      agents.tell(agents.get(id), 'agent.created', `created (${plan.type}, from ${plan.checkout.target})${purpose}`);
-      for (const warning of plan.warnings) agents.warn(id, warning);
-      whenStored?.();
+  agents.together(() => {
+    agents.afterRollback(() => rmSync(files.folder, {recursive: true, force: true}));
+    saveEnvironment(files, {...inheritedFrom(order.environment), ...order.env});
+    projects.register(plan.project);
+    projects.rememberSharedCeiling(project, plan.sharedCeiling);
+    const branch = branchName(node, project, id);
+    checkouts.plan(plan.project, {id, folder: files.checkout, branch, ...plan.checkout});
+    agents.create({
+      id,
+      request_id: requestId ?? null,
+      node,
+      project,
+      name,
+      goal,
+      type: plan.type,
+      ...withRoom(plan.host, agents),
+      profile: plan.profile.name,
+      role: plan.profile.role.toLowerCase(),
+      profile_heartbeat: JSON.stringify(plan.profile.heartbeat),
+      model: plan.model,
+      launch_settings: JSON.stringify(plan.settings),
+      spawn_order: rememberOrder(order),
+      placement_reason: order.placement_reason ?? (order.node ? 'operator_preferred' : 'only_eligible_node'),
+      compute: order.compute === LOCAL_COMPUTE ? null : (order.compute ?? null),
+      checkout_id: id,
+      warnings: '[]',
     });
-  } catch (error) {
-    rmSync(files.folder, {recursive: true, force: true});
-    throw error;
-  }
+    const purpose = goal && `: ${[...oneLine(goal)].slice(0, GOAL_IN_FEED).join('')}`;
+    agents.tell(agents.get(id), 'agent.created', `created (${plan.type}, from ${plan.checkout.target})${purpose}`);
+    for (const warning of plan.warnings) agents.warn(id, warning);
+    whenStored?.();
+  });
   return id;
 }
 

@@ -23,6 +23,7 @@ export class Store {
   readonly #database: DatabaseSyncInstance;
   readonly #statements = new Map<string, StatementSyncInstance>();
   #afterCommit: (() => void)[] = [];
+  #afterRollback: (() => void)[] = [];
 
   constructor(file: string) {
     this.#database = new DatabaseSync(file, {timeout: 5000});
@@ -78,8 +79,10 @@ export class Store {
     } catch (error) {
       this.#afterCommit = [];
       if (this.#database.isTransaction) this.#database.exec('ROLLBACK');
+      callAll(this.#afterRollback.splice(0));
       throw error;
     }
+    this.#afterRollback = [];
     callAll(this.#afterCommit.splice(0));
     return result;
   }
@@ -88,6 +91,11 @@ export class Store {
   afterCommit(announce: () => void): void {
     if (this.#database.isTransaction) this.#afterCommit.push(announce);
     else announce();
+  }
+
+  /** For what a transaction has done outside the store. Call it inside one. */
+  afterRollback(undo: () => void): void {
+    this.#afterRollback.push(undo);
   }
 
   /** The copy is whole or absent, and is as of one moment. */
