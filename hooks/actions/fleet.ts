@@ -118,7 +118,13 @@ export const fleetActions: Action[] = [
     },
     run: askToTrust,
   },
-  {id: 'move_project', keys: [], summary: 'Say where a repository has moved', run: askWhereMoved},
+  {
+    id: 'move_project',
+    keys: [],
+    summary: 'Say where a repository has moved',
+    synonyms: 'move or rename a project',
+    run: askWhereMoved,
+  },
   {id: 'demo', keys: ['D'], summary: 'Try the demo', run: runDemo},
   {
     id: 'restart_daemon',

@@ -138,6 +138,7 @@ export function agentsFeature(foundation: Foundation, {projects, checkouts, frie
   config.on('reloaded', monitor.noteChange);
   starter.on('started', () => monitor.hurry());
   projects.removalGates.push((project) => refuseIfInUse(agents, project));
+  projects.users.push((project) => agents.columnWhere('id', 'project = ?', project).length > 0);
   writeCacoShim(stateFolder);
   writeGuestExtension(stateFolder);
   learnSecrets(stateFolder, config.current, agents.unfinished());

@@ -31,6 +31,7 @@ export function boardFeature(below: Below): BoardFeature {
   const publisher = new Publisher(publish, listing);
   const board: Board = {...below, ...ofBeads, publisher};
 
+  below.projects.users.push((project) => beads.where('project = ? LIMIT 1', project).length > 0);
   beads.on('changed', publisher.noteChange);
   rulebook.on('changed', publisher.noteChange);
   beads.on('changed', (before, after) => {

@@ -25,6 +25,11 @@ export async function findRepository(folder: string): Promise<LocalRepository | 
   return {root: realpathSync(workingFolder ?? gitFolder), bare: !workingFolder, origin};
 }
 
+export async function hasCommit(repository: string, commit: string): Promise<boolean> {
+  const options = {cwd: repository, environment: {GIT_NO_LAZY_FETCH: '1'}};
+  return (await askGit(['cat-file', '-e', commit], options)) !== undefined;
+}
+
 /** The branch that was asked for, or else the one that is checked out in this folder. */
 export async function localTarget(folder: string, base: string | undefined): Promise<string> {
   if (!lookUp(folder)) {

@@ -34,6 +34,8 @@ export type Declaration = Config['projects'][number];
 export class Projects extends EventEmitter<{changed: []}> {
   /** Each may refuse to let a project go, by throwing. */
   readonly removalGates: ((project: string) => void)[] = [];
+  /** Each says whether it keeps anything under a project's name. */
+  readonly users: ((project: string) => boolean)[] = [];
   /** In a cluster: how a project whose home is another node is declared, given this node's own declaration. */
   abroad: (name: string, own: Declaration | undefined) => Declaration | undefined = () => undefined;
   readonly #store: Store;
@@ -99,7 +101,9 @@ export class Projects extends EventEmitter<{changed: []}> {
         guidance: 'Choose another name: `caco project add PATH --name NAME`.',
       });
     }
-    this.#commit(draft.id, 'project.added', `project ${draft.id} added: ${redactUrls(draft.remote)}`, () =>
+    const [gone] = draft.path ? this.missing() : [];
+    const doubt = gone ? ` (if it is ${gone.id}, whose folder is gone, run \`caco project move ${gone.id} .\`)` : '';
+    this.#commit(draft.id, 'project.added', `project ${draft.id} added${doubt}: ${redactUrls(draft.remote)}`, () =>
       this.#store.insert('projects', draft),
     );
     return draft;
@@ -118,6 +122,15 @@ export class Projects extends EventEmitter<{changed: []}> {
     this.#commit(id, 'project.moved', `project ${id} has moved to ${remote}`, () =>
       this.#store.update('projects', id, {remote, path, first_remote: first ?? from}),
     );
+  }
+
+  isUsed(name: string): boolean {
+    return this.declared(name) !== undefined || this.users.some((hasAnyOf) => hasAnyOf(name));
+  }
+
+  /** Those whose repository was a folder of this machine, and is no longer there. */
+  missing(): ProjectRow[] {
+    return this.all().filter(isMissing);
   }
 
   rememberSharedCeiling(name: string, ceiling: number | null): void {
@@ -168,14 +181,14 @@ export class Projects extends EventEmitter<{changed: []}> {
     return this.declared(name)?.concurrency.max_agents ?? this.find(name)?.shared_max_agents ?? undefined;
   }
 
-  record({id, remote, path, source, trusted, created_at}: ProjectRow): Project {
+  record(project: ProjectRow): Project {
+    const {id, remote, path, source, trusted, created_at} = project;
     const max_agents = this.ceiling(id) ?? null;
-    const is_missing = source === 'registered' && !isUrl(remote) && !existsSync(remote);
     return {
       name: id,
       remote: redactUrls(remote),
       path,
-      is_missing,
+      is_missing: isMissing(project),
       source,
       trusted: Boolean(trusted),
       max_agents,
@@ -200,4 +213,8 @@ export class Projects extends EventEmitter<{changed: []}> {
       this.#store.afterCommit(() => this.emit('changed'));
     });
   }
+}
+
+function isMissing({source, remote}: ProjectRow): boolean {
+  return source === 'registered' && !isUrl(remote) && !existsSync(remote);
 }

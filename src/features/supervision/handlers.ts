@@ -68,6 +68,7 @@ export function supervisionHandlers(needs: Needs): Handlers {
         messagesUnderWay: mailbox.where("settled = 0 AND status = 'sent'"),
         incidents: governor.incidents(),
         declarations: needs.keeper.list(),
+        missingProjects: needs.projects.missing(),
         checkouts: checkoutsOnDisk(stateFolder),
         wasDeleted: (id: string) => needs.checkouts.wasDeleted(id) && !needs.checkouts.get(id).pruned_at,
       };

@@ -19,6 +19,7 @@ export interface Fleet {
   messagesUnderWay: readonly MessageRow[];
   incidents: readonly Incident[];
   declarations: readonly Persistent[];
+  missingProjects: readonly {id: string; remote: string}[];
   /** Each checkout on the disk. */
   checkouts: readonly {agentId: string; folder: string}[];
   wasDeleted: (checkoutId: string) => boolean;
@@ -45,6 +46,12 @@ export function findings(fleet: Fleet, now: number): Finding[] {
       agent_id: null,
       text: `${provider} is rate limited; the next agent tries it from ${clockTime(at)}`,
       guidance: 'Wait, or nudge one of its agents to try now.',
+    })),
+    ...fleet.missingProjects.map(({id, remote}) => ({
+      kind: 'repository_missing',
+      agent_id: null,
+      text: `the repository of ${id}, ${remote}, is gone`,
+      guidance: `If it was moved, run \`caco project move ${id} PATH\`.`,
     })),
     ...declarations
       .filter(({problem}) => problem !== null)

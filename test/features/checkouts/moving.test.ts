@@ -35,7 +35,7 @@ test('a renamed repository keeps its beads and its trust, and old and new agents
   expect(await fleet.json(['project', 'list'])).toHaveLength(1);
 });
 
-test("another repository, a plain folder and another project's folder are refused", async () => {
+test('another repository, a plain folder and the folder of a project that is in use are refused', async () => {
   const fleet = newFleet();
   await fleet.spawn('keeper');
   const stranger = fleet.makeRepository('stranger', {empty: true});
@@ -45,13 +45,13 @@ test("another repository, a plain folder and another project's folder are refuse
   expect(await whyNot(fleet.home)).toContain('is not a git repository');
 
   rename(fleet, '-moved');
-  await fleet.json(['bd', 'list']);
+  await fleet.json(['bd', 'create', '--title', 'Paint']);
   const {guidance} = await fleet.refusal(['project', 'move', 'lighthouse', '.']);
   await fleet.json(/`caco (.*?)`/.exec(guidance)[1].split(' '));
   expect(await fleet.json(['project', 'move', 'lighthouse', '.'])).toMatchObject({path: fleet.repository});
 });
 
-test('a repository that is gone is named by the list and the doctor, and the cockpit asks where it is', async () => {
+test('a repository that is gone is named by the list, the doctor and the watchdog, and the cockpit asks where it is', async () => {
   const fleet = newFleet();
   await fleet.spawn('keeper');
   const screen = await openCockpit(fleet, {cwd: fleet.folder});
@@ -59,12 +59,45 @@ test('a repository that is gone is named by the list and the doctor, and the coc
   await screen.shows('is where it was');
 
   rename(fleet, '-moved');
-  for (const command of [['project', 'list'], ['doctor']]) {
+  for (const command of [['project', 'list'], ['doctor'], ['watchdog']]) {
     expect((await fleet.run(command, {all: true})).all).toContain('caco project move lighthouse PATH');
   }
+  await fleet.json(['bd', 'list']);
+  await screen.shows('if it is lighthouse, whose folder is gone');
   screen.press(':has moved', KEY.enter);
   await screen.shows('Where is lighthouse now?');
   screen.press('lighthouse-moved', KEY.enter);
   await screen.shows('lighthouse is now at');
   expect(await fleet.json(['project', 'list'])).toMatchObject([{path: fleet.repository, is_missing: false}]);
+});
+
+test('no work lands in another repository that has taken the path, and the true one can still be named', async () => {
+  const fleet = newFleet();
+  await agentWithWork(fleet, 'keeper', {'lamp.txt': 'lit\n'});
+  rename(fleet, '-moved');
+  const stranger = fleet.makeRepository('lighthouse', {empty: true});
+  fleet.commit({'other.txt': ''}, stranger);
+
+  const {message} = await fleet.refusal(['agent', 'complete', 'keeper', '--wait']);
+  expect(message).toContain('has none of the history that the work began from');
+  expect(fleet.git(['ls-tree', '--name-only', 'main'], stranger)).toBe('other.txt');
+
+  await fleet.json(['project', 'move', 'lighthouse', '.']);
+  await fleet.json(['agent', 'complete', 'keeper', '--wait']);
+  expect(fleet.git(['show', 'main:lamp.txt'])).toBe('lit');
+});
+
+test('work lands on an amended first commit, and after a rebase on a history that was rewritten for good', async () => {
+  const fleet = newFleet();
+  await agentWithWork(fleet, 'one', {'one.txt': ''});
+  await agentWithWork(fleet, 'two', {'two.txt': ''});
+  fleet.git(['commit', '--amend', '--message', 'Begin']);
+  await fleet.json(['agent', 'complete', 'one', '--wait']);
+
+  fleet.git(['reflog', 'expire', '--expire=now', '--all']);
+  fleet.git(['gc', '--prune=now']);
+  const {message} = await fleet.refusal(['agent', 'complete', 'two', '--wait']);
+  await fleet.json(/`caco (agent rebase .*?)`/.exec(message)[1].split(' '));
+  await fleet.json(['agent', 'complete', 'two', '--wait']);
+  expect(fleet.git(['ls-tree', '--name-only', 'main'])).toBe('README.md\none.txt\ntwo.txt');
 });

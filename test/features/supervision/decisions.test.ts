@@ -163,6 +163,7 @@ test('the watchdog reports an intent only once it is five minutes old', () => {
     messagesUnderWay: [],
     incidents: [],
     declarations: [],
+    missingProjects: [],
     checkouts: [],
     wasDeleted: () => false,
   };

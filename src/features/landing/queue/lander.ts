@@ -22,6 +22,7 @@ import type {PullRequests} from '../pull-requests/index.ts';
 import type {TargetWatch} from '../target-watch.ts';
 import {pullRequestOf, type LandingRow, type Landings} from './landings.ts';
 import {squash} from './squash.ts';
+import {rejectIfStranger} from './stranger.ts';
 
 const MOST_BUILDS = 10;
 
@@ -108,6 +109,7 @@ export class Lander {
       throw new Rejection('setup_failed', `the repository's own check may not run before \`${trust}\``);
     }
     this.#rejectUnlessWritable(delivery);
+    await rejectIfStranger(delivery, landing.head, onto);
     const {commit, summaries} = await squash(delivery, landing, onto, destination.name);
     if (commit === undefined) {
       await this.#check(delivery, checksFor(policy, {merges: false}), {commit: landing.head, onto});
