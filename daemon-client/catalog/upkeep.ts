@@ -34,6 +34,9 @@ export const upkeepOperations = {
     output: () =>
       z.object({
         status: z.enum(['rebased', 'up_to_date', 'conflict', 'aborted']),
+        agent_id: z.string(),
+        friend: z.string().nullable(),
+        checkout: z.string(),
         target: z.string(),
         head: z.string(),
         files: z.array(z.string()),

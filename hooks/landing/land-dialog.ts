@@ -72,8 +72,9 @@ function offer(prospects: readonly Prospect[], mode: LandingMode | undefined): v
     : leavesWork
       ? [keep, end]
       : [end, keep];
+  const canLand = ready.some(({plan}) => !plan?.is_busy);
   const items = [
-    ...(ready.length > 0 ? ways : []),
+    ...(canLand ? ways : []),
     ...otherProjects(prospects),
     {label: 'Another mode…', key: 'm', run: () => chooseMode(prospects)},
     {label: 'Cancel', key: 'n'},
@@ -82,7 +83,7 @@ function offer(prospects: readonly Prospect[], mode: LandingMode | undefined): v
     title: `Land ${subjectOf((ready.length > 0 ? ready : prospects).map(({agent}) => agent))}?`,
     content: planContent(prospects),
     items,
-    index: needsTrust || ready.every(({plan}) => plan?.is_busy) ? items.length - 1 : 0,
+    index: needsTrust || !canLand ? items.length - 1 : 0,
   });
 }
 

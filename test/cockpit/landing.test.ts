@@ -165,7 +165,8 @@ test('a rebase that has stopped is not called solved, and Enter does not land it
   await agentWithWork(fleet, 'keeper', {'lamp.txt': 'lit\n'});
   fleet.commit({'lamp.txt': 'dark\n'});
   await untilRadar(fleet, 'keeper main: lamp.txt');
-  await fleet.run(['agent', 'rebase', 'keeper']);
+  const {stdout} = await fleet.run(['agent', 'rebase', 'keeper']);
+  expect(stdout).toMatch(/Resolve them in \/.*\/checkout,\s+then run `caco agent rebase \w{16} --continue`/);
   expect(await fleet.agent('keeper')).toMatchObject({diagnosis: 'merge_conflict'});
   await fleet.json(['agent', 'conflicts']);
   const screen = await openCockpit(fleet);
@@ -173,4 +174,5 @@ test('a rebase that has stopped is not called solved, and Enter does not land it
 
   screen.press('L');
   await screen.shows('It is in the middle of a rebase', /❯ .*Cancel/);
+  expect(screen.text).not.toContain('and end it');
 });

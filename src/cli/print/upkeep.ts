@@ -15,7 +15,7 @@ export const upkeepPrinters: Printers = {
   'project.poll': (outcome) => [...warningLines(outcome.warnings), ...pollLines(outcome)].join('\n'),
 };
 
-function rebaseLines({status, target, head, files}: Output<'agent.rebase'>): string[] {
+function rebaseLines({status, target, head, files, agent_id: id, friend, checkout}: Output<'agent.rebase'>): string[] {
   const at = head.slice(0, 7);
   if (status === 'rebased') return [`Rebased onto ${target}, and now at ${at}.`];
   if (status === 'up_to_date') return [`Already up to date with ${target}.`];
@@ -23,7 +23,8 @@ function rebaseLines({status, target, head, files}: Output<'agent.rebase'>): str
   return [
     `The rebase onto ${target} stopped at conflicts in ${count(files.length, 'file')}:`,
     ...files.map((path) => `  ${oneLine(path)}`),
-    'Resolve them, then run `caco agent rebase --continue`. `--abort` puts the branch back.',
+    `Resolve them in ${checkout},`,
+    `then run \`caco agent rebase ${id}${friend ? ` --friend ${friend}` : ''} --continue\`. \`--abort\` puts the branch back.`,
   ];
 }
 

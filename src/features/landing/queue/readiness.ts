@@ -21,11 +21,13 @@ export function refuseIfDiscarded({id, name, state, intent}: AgentRow): void {
 }
 
 /** Refuses work that no commit would give as the agent means it. */
-export async function refuseIfUnfinished({name}: AgentRow, checkout: CheckoutRow, uncommitted: readonly string[]) {
+export async function refuseIfUnfinished({id, name}: AgentRow, checkout: CheckoutRow, uncommitted: readonly string[]) {
   const operation = operationIn(checkout);
   if (operation) {
+    const isByCaco = operation === 'rebase' && !checkout.friend;
+    const how = isByCaco ? ` (\`caco agent rebase ${id} --continue\`, or \`--abort\`)` : '';
     throw new Refusal('checkout_busy', `${name} is in the middle of a ${operation}`, {
-      guidance: `Finish or abort the ${operation}, then land again.`,
+      guidance: `Finish or abort the ${operation}${how}, then land again.`,
     });
   }
   const unmerged = uncommitted.length > 0 && existsSync(checkout.folder) ? await unmergedInIndex(checkout.folder) : [];

@@ -66,7 +66,8 @@ export function rebaser(needs: Needs) {
       checkouts.noteRebase(checkout.id, base.tip);
     }
     const [head, files] = await Promise.all([git.run(['rev-parse', 'HEAD']), conflictingFiles(git)]);
-    return {status, target, head, files, repairs: rebase.repairs, warnings: rebase.warnings};
+    const place = {agent_id: agent.id, friend: checkout.friend, checkout: checkout.folder};
+    return {status, ...place, target, head, files, repairs: rebase.repairs, warnings: rebase.warnings};
   }
 
   /** A checkpoint of a damaged repository holds its files and not its commits, which is too little to go on with. */
