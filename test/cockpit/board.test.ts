@@ -201,6 +201,6 @@ test('a role that cannot run says why, until its settings are put right', async 
   const {id} = await create(fleet, 'Varnish', {queue: 'dev'});
   await screen.shows('✗ painter cannot run');
   await fleet.json(['bd', 'close', id]);
-  configure({type: 'command', command: 'true', queues: ['dev']});
+  fleet.write(`${fleet.stateFolder}/profiles/nobody.md`, '---\nname: nobody\ntype: command\ncommand: "true"\n---\n');
   await screen.drops('cannot run');
 });

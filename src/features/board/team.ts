@@ -55,8 +55,8 @@ export function assembleTeam(board: Board): {team: Team; start: () => Promise<vo
     const {roles} = projects.find(project) ? await rulebook.known(project) : rulebook.of(project);
     beadLandings.sendBackReviewed(project);
     const delays = await Promise.all(
-      [...roles.values()].map(async (role) =>
-        role.lifecycle === 'driven' ? void (await dispatcher.drive(project, role)) : waker.wake(project, role),
+      [...roles.values()].map((role) =>
+        role.lifecycle === 'driven' ? dispatcher.drive(project, role) : waker.wake(project, role),
       ),
     );
     await beadLandings.orderLandings(project);

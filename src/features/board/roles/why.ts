@@ -1,7 +1,7 @@
 import type {Output} from '../../../../daemon-client/catalog/index.ts';
 import {hasEnded} from '../../../../daemon-client/states.ts';
 import {count} from '../../../../daemon-client/text.ts';
-import type {RoleRules} from '../../../platform/config/board-rules.ts';
+import {lacksCommand, type RoleRules} from '../../../platform/config/board-rules.ts';
 import {probeTool} from '../../../platform/turns/index.ts';
 import type {AgentRow} from '../../agents/rows.ts';
 import type {Team} from '../team.ts';
@@ -16,7 +16,9 @@ const OF_EVERY_ROLE: Check[] = [
   ['the daemon takes work', ({starter}) => starter.closed && ['the fleet is going down', 'Run `caco up`.']],
   [
     'its settings are sound',
-    ({config, rulebook}, project, {name}) => {
+    ({config, rulebook}, project, role) => {
+      const {name} = role;
+      if (lacksCommand(role)) return ['its type is command, and it has no command', 'Set `command` on the role.'];
       const strayKeys = config.warnings.filter((warning) => warning.toLowerCase().includes(`.roles.${name}.`));
       const {problems, hindered} = rulebook.of(project);
       const own = problems.filter((problem) => hindered.get(problem)?.includes(name) ?? true);
@@ -31,8 +33,7 @@ const OF_DRIVEN: Check[] = [
     'its profile and its tool are usable',
     async ({plans}, project, role) => {
       const planned = await plans.of(project, role);
-      if (!planned?.driver)
-        return [String(plans.problemOf(project, role.name)), 'It is tried again at the next event or backlog check.'];
+      if (!planned?.driver) return [String(plans.problemOf(project, role.name)), 'It is tried again every 10 seconds.'];
       const {problem, fix} = await probeTool(planned.driver, {...daemonEnvironment(), ...role.env}, {live: false});
       return (
         problem !== null && [

@@ -14,6 +14,9 @@ import {runaway} from './runaway.ts';
 import {firstThatFit, turnPrompt} from './turn-prompt.ts';
 import type {TurnTable} from './turn-table.ts';
 
+/** Nothing tells of a profile that has been written or mended. */
+const PLAN_AGAIN_MS = 10_000;
+
 interface Needs extends Pick<BeadParts, 'beads' | 'claims' | 'records' | 'rulebook' | 'workplaces'> {
   feed: Feed;
   agents: AgentTable;
@@ -36,12 +39,14 @@ export class Dispatcher {
     this.#needs = needs;
   }
 
-  async drive(project: string, role: RoleRules): Promise<void> {
+  /** Resolves to how soon it should be asked again, if no event may come. */
+  async drive(project: string, role: RoleRules): Promise<number | undefined> {
     const {crew, plans, rulebook, starter, turns} = this.#needs;
     const isSetUp = crew.ownOf(project, role.name) && !plans.problemOf(project, role.name);
-    if (isSetUp && !this.#due(project, role)) return;
+    if (isSetUp && !this.#due(project, role)) return undefined;
     const planned = await plans.of(project, role);
-    if (!planned || starter.closed) return;
+    if (!planned) return PLAN_AGAIN_MS;
+    if (starter.closed) return undefined;
 
     try {
       if (!crew.ownOf(project, role.name)) crew.addOwn(planned);
@@ -50,6 +55,7 @@ export class Dispatcher {
     } catch (error) {
       plans.noteProblem(project, role, error);
     }
+    return undefined;
   }
 
   #due(project: string, role: RoleRules): Job | undefined {
