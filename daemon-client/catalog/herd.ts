@@ -41,7 +41,7 @@ export const herdOperations = {
           .array(input.text(512).min(1, 'must not be empty'))
           .max(64)
           .default([])
-          .describe('to read first, as paths from the top'),
+          .describe('a file to read first, as a path from the top; may be repeated'),
         async: input.flag('answer at once (the default); false waits for the outcome'),
         sync: input.flag('wait for the outcome').meta({commandLineOnly: true}),
         keep_alive: input.flag('keep it open for more work once it has reported'),

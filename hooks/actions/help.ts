@@ -1,6 +1,6 @@
 import {replayKeys} from '../history/replay.ts';
 import {LEAVE_KEYS} from '../input/input.ts';
-import {fit, span, toRow, type Row} from '../screen/cells.ts';
+import {fit, span, toRow, wrap, type Row} from '../screen/cells.ts';
 import {documentOf, type Content} from '../viewer/document.ts';
 import {readerKeys} from '../viewer/reader.ts';
 import type {ActionGroup} from './action.ts';
@@ -8,6 +8,7 @@ import type {Keymap} from './keymap.ts';
 
 const KEYS_WIDTH = 17;
 const COLUMN_WIDTH = 60;
+const GUTTER = 2;
 export const HELP_WIDTH = 2 * COLUMN_WIDTH + 4;
 
 export interface KeyGroup {
@@ -30,17 +31,21 @@ export function keyGroups(groups: readonly ActionGroup[], {keysOf}: Keymap, {has
 
 export function helpContent(groups: readonly KeyGroup[]): Content {
   return (width, theme) => {
+    const isWide = width >= 2 * COLUMN_WIDTH;
+    const room = (isWide ? COLUMN_WIDTH - GUTTER : width) - KEYS_WIDTH;
     const blocks = groups.map(({title, entries}): Row[] => [
       toRow(span(title, theme.strong)),
       ...entries
         .filter(({keys}) => keys.length > 0)
-        .map(({keys, summary}) => [
-          ...fit(toRow(span(keys.slice(0, 2).join(' '), theme.accent)), KEYS_WIDTH),
-          ...toRow(span(summary)),
-        ]),
+        .flatMap(({keys, summary}) =>
+          wrap(toRow(span(summary)), room, {atWords: true}).map((words, line) => [
+            ...fit(toRow(span(line === 0 ? keys.slice(0, 2).join(' ') : '', theme.accent)), KEYS_WIDTH),
+            ...words,
+          ]),
+        ),
       [],
     ]);
-    if (width < 2 * COLUMN_WIDTH) return documentOf(blocks.flat().slice(0, -1));
+    if (!isWide) return documentOf(blocks.flat().slice(0, -1));
 
     const [left, right]: [Row[], Row[]] = [[], []];
     for (const block of blocks) (left.length <= right.length ? left : right).push(...block);

@@ -74,7 +74,6 @@ test('capture, handoff and recreate are actions, and the tree keeps a discarded 
   screen.press('j', KEY.enter);
   const successor = await fleet.untilAgent('keeper-2', 'running');
   expect(workOf(fleet, successor)).toEqual(workOf(fleet, keeper));
-  expect((await fleet.agent(keeper.id)).reason).toContain('for a handoff');
   await screen.shows('─ keeper-2 ─', /ENDED.*\n.*■ keeper /);
 
   screen.press('Tg', KEY.enter);

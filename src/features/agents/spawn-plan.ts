@@ -52,7 +52,13 @@ export async function planSpawn(order: Order, surroundings: Surroundings): Promi
     surroundings.target ?? (await findTarget(surroundings.stateFolder, choice, order.pr ? undefined : order.base));
   const {shared, defaults, profiles} = await readProject(project, target, order.environment, surroundings);
   const asked = askedIn(order, defaults);
-  const profile = await loadProfile(asked, profiles, project);
+  const profile = await loadProfile(asked, profiles, project).catch((error: unknown) => {
+    const isDefault = defaults.profile && !order.profile && !order.profile_path && !order.mixin?.length;
+    if (!isDefault || !isRefusal(error, 'profile_not_found')) throw error;
+    throw new Refusal('profile_not_found', error.message, {
+      guidance: `It comes from \`agent_defaults.profile\` in the settings. ${error.body.guidance}`,
+    });
+  });
 
   const impliedType = order.command ? 'command' : typeOf(profile);
   const type = order.type ?? impliedType ?? defaults.type ?? firstInstalled({...order.environment, ...order.env});

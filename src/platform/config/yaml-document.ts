@@ -65,7 +65,10 @@ export function checkYaml<Value>(schema: z.ZodType<Value>, text: string, file: s
 
   const parsed = schema.safeParse(tidy(schema, written ?? {}, [], findings), {error: inPlainWords});
   const list = (found: Finding[]) => {
-    const lines = found.slice(0, MOST_FINDINGS).map(({path, message}) => locate(path, message));
+    const lines = found
+      .slice(0, MOST_FINDINGS)
+      .sort((one, other) => offsetOf(document, one.path) - offsetOf(document, other.path))
+      .map(({path, message}) => locate(path, message));
     return found.length > MOST_FINDINGS ? [...lines, `${file}: and ${found.length - MOST_FINDINGS} more`] : lines;
   };
   const warnings = list([

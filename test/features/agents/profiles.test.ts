@@ -122,3 +122,10 @@ test("--profile-path takes the operator's own file, wherever it is", async () =>
   expect(await fleet.refusal(fromFile('drafts'))).toMatchObject({code: 'profile_not_found'});
   expect(await fleet.refusal(fromFile('drafts/scout.md', '--profile', 'worker'))).toMatchObject({exitCode: 2});
 });
+
+test('a default profile that is missing says which setting names it', async () => {
+  const fleet = newFleet();
+  fleet.configure('agent_defaults: {profile: nobody}');
+  const {guidance} = await fleet.refusal(['agent', 'new', '--command', 'true']);
+  expect(guidance).toContain('agent_defaults.profile');
+});
