@@ -111,7 +111,7 @@ test('a path outside the bundle, a file past the limit and a faulty manifest are
     [{log: 'pipe'}, 'pipe is not a plain file'],
     [{log: 'none'}, 'The bundle has no file none'],
     [{tarballs: ['huge']}, 'larger than the limit of 1 GiB'],
-    [{tarballs: Array(257).fill('sub/file')}, 'tarballs: Too big'],
+    [{tarballs: Array(257).fill('sub/file')}, 'tarballs: must have at most 256 items'],
     [{recording: 'bad.cast'}, 'bad.cast:1: is not the header'],
     [{agent: {id: '../../x'}, log: 'sub/file'}, 'manifest.json:3: agent.id: must be 16 hexadecimal digits'],
     [{version: 2}, 'version: must be 1'],

@@ -171,7 +171,7 @@ test('errors in hooks name the line and the key, whatever the line ends and the 
   expect(errors.toSorted()).toEqual([
     'p.yaml:3: hooks.tag_pushed[0].agent: is missing',
     'p.yaml:7: hooks.tag_pushed[1].voice: is no key of shell',
-    expect.stringMatching(/^p\.yaml:9: hooks\.checkout_updated\[0\]\.action: .*"notify_agent"/),
+    'p.yaml:9: hooks.checkout_updated[0].action: must be notify_agent, shell, broadcast or speak',
   ]);
   expect(checkProjectSettings(text.toUpperCase().replaceAll('\n', '\r\n'), 'p.yaml').errors).toEqual(errors);
   expect(checkProjectSettings('Hooks: {Tag-Pushed: [{Action: Speak, Message: Hi}]}', 'p.yaml').value.hooks).toEqual({
